@@ -1,0 +1,61 @@
+// Package config declares every setting once. The same struct gives the flags, the environment
+// variables, the help text and docs/configuration.md.
+package config
+
+import (
+	"net/netip"
+	"net/url"
+)
+
+// Config holds the settings of one node. Call Resolve before using it.
+type Config struct {
+	Listen      string `group:"Serving" env:"TERSE_LISTEN" placeholder:"HOST:PORT" help:"Address to listen on. Defaults to 127.0.0.1:8080, or to :$PORT if PORT is set."`
+	BaseURL     string `group:"Serving" env:"TERSE_BASE_URL" placeholder:"URL" help:"Public address, which begins every short link. Defaults to http://localhost and the port."`
+	DataDir     string `group:"Serving" env:"TERSE_DATA_DIR" default:"./data" help:"Folder for the SQLite file and the click journal."`
+	DatabaseURL string `group:"Serving" env:"DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use instead of SQLite, as postgres://user:password@host/name."`
+
+	DatabaseConnections int            `group:"Serving" env:"TERSE_DATABASE_CONNECTIONS" default:"16" help:"Most connections that one node opens to PostgreSQL."`
+	TrustedProxies      []netip.Prefix `group:"Serving" env:"TERSE_TRUSTED_PROXIES" placeholder:"CIDR" help:"Networks whose X-Forwarded-For is believed, separated by commas."`
+	CacheMegabytes      int            `group:"Serving" env:"TERSE_CACHE_MEGABYTES" default:"64" help:"Memory for cached redirects."`
+	JournalMegabytes    int            `group:"Serving" env:"TERSE_JOURNAL_MEGABYTES" default:"1024" help:"Disk for clicks that wait for the database. Past it, redirects go on uncounted."`
+
+	Google      OAuthApp `group:"Signing in" embed:"" prefix:"google-" envprefix:"TERSE_GOOGLE_" set:"provider=Google"`
+	Facebook    OAuthApp `group:"Signing in" embed:"" prefix:"facebook-" envprefix:"TERSE_FACEBOOK_" set:"provider=Facebook"`
+	OIDC        OIDC     `group:"Signing in" embed:"" prefix:"oidc-" envprefix:"TERSE_OIDC_"`
+	AdminEmails []string `group:"Signing in" env:"TERSE_ADMIN_EMAILS" placeholder:"EMAIL" help:"Addresses that become admins on signing in with that address vouched for, separated by commas."`
+
+	CodeLength        int    `group:"Links" env:"TERSE_CODE_LENGTH" default:"6" help:"Length of generated base62 codes, from 1 to 10. It grows by one when a length is used up."`
+	DateOrder         string `group:"Links" env:"TERSE_DATE_ORDER" placeholder:"dmy|mdy" help:"How to read a date such as 1/10/2028: dmy or mdy. Unset, such a date is refused."`
+	AllowPrivateHosts bool   `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations."`
+
+	RateLimits bool   `group:"Safety" env:"TERSE_RATE_LIMITS" default:"true" negatable:"" help:"Limit callers by user and by address. Turn it off only for load tests."`
+	WebRiskKey string `group:"Safety" env:"TERSE_WEB_RISK_KEY" placeholder:"KEY" help:"API key that turns on Google Web Risk."`
+	WebRiskURL string `group:"Safety" env:"TERSE_WEB_RISK_URL" default:"https://webrisk.googleapis.com" help:"Scheme and host of Web Risk, for a proxy."`
+
+	Port string `hidden:"" env:"PORT"`
+	Dyno string `hidden:"" env:"DYNO"`
+}
+
+// OAuthApp is Terse's registration with a provider whose endpoints are well known.
+type OAuthApp struct {
+	ClientID     string `env:"CLIENT_ID" placeholder:"ID" help:"Client id that turns on signing in with ${provider}."`
+	ClientSecret string `env:"CLIENT_SECRET" placeholder:"SECRET" help:"Client secret from ${provider}."`
+	URL          string `env:"URL" placeholder:"URL" help:"Scheme and host to use in place of ${provider}'s own, for a proxy."`
+}
+
+// OIDC is Terse's registration with any other OpenID Connect provider.
+type OIDC struct {
+	Issuer       string `env:"ISSUER" placeholder:"URL" help:"Issuer that turns on signing in with any other OpenID Connect provider."`
+	ClientID     string `env:"CLIENT_ID" placeholder:"ID" help:"Client id from that provider."`
+	ClientSecret string `env:"CLIENT_SECRET" placeholder:"SECRET" help:"Client secret from that provider."`
+	Name         string `env:"NAME" default:"single sign-on" help:"Name of that provider on the sign-in button."`
+}
+
+// Public is BaseURL, parsed.
+func (c *Config) Public() *url.URL {
+	public, _ := url.Parse(c.BaseURL) // Resolve has checked it.
+	return public
+}
+
+// Secure reports whether browsers reach Terse over HTTPS.
+func (c *Config) Secure() bool { return c.Public().Scheme == "https" }

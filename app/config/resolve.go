@@ -1,0 +1,124 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/mail"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// Parse reads settings from flags and the environment, as the command line does.
+func Parse(flags ...string) (*Config, error) {
+	var config Config
+	parser, err := kong.New(&config)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := parser.Parse(flags); err != nil {
+		return nil, err
+	}
+	return &config, config.Resolve()
+}
+
+// Resolve fills in the defaults that depend on other settings, and names the first bad value.
+func (c *Config) Resolve() error {
+	if c.Dyno != "" && (c.DatabaseURL == "" || c.BaseURL == "") {
+		return errors.New("on Heroku, whose disk is wiped daily, DATABASE_URL and TERSE_BASE_URL must both be set")
+	}
+	listenSetting := "TERSE_LISTEN"
+	if c.Listen == "" && c.Port != "" {
+		c.Listen, listenSetting = ":"+c.Port, "PORT"
+	}
+	c.Listen = cmp.Or(c.Listen, "127.0.0.1:8080")
+	_, port, _ := net.SplitHostPort(c.Listen)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return fmt.Errorf("%s must give a port, as in 127.0.0.1:8080, not %q", listenSetting, c.Listen)
+	}
+	c.BaseURL = cmp.Or(c.BaseURL, "http://localhost:"+port)
+	c.DateOrder = strings.ToLower(c.DateOrder)
+
+	return cmp.Or(
+		origin("TERSE_BASE_URL", &c.BaseURL),
+		origin("TERSE_WEB_RISK_URL", &c.WebRiskURL),
+		origin("TERSE_GOOGLE_URL", &c.Google.URL),
+		origin("TERSE_FACEBOOK_URL", &c.Facebook.URL),
+		postgresURL("DATABASE_URL", c.DatabaseURL),
+		between("TERSE_CODE_LENGTH", c.CodeLength, 1, 10),
+		between("TERSE_DATABASE_CONNECTIONS", c.DatabaseConnections, 4, 1000),
+		between("TERSE_CACHE_MEGABYTES", c.CacheMegabytes, 1, 1<<20),
+		between("TERSE_JOURNAL_MEGABYTES", c.JournalMegabytes, 1, 1<<20),
+		oneOf("TERSE_DATE_ORDER", c.DateOrder, "dmy", "mdy"),
+		together("TERSE_GOOGLE_CLIENT_ID", c.Google.ClientID, "TERSE_GOOGLE_CLIENT_SECRET", c.Google.ClientSecret),
+		together("TERSE_FACEBOOK_CLIENT_ID", c.Facebook.ClientID, "TERSE_FACEBOOK_CLIENT_SECRET", c.Facebook.ClientSecret),
+		together("TERSE_OIDC_ISSUER", c.OIDC.Issuer, "TERSE_OIDC_CLIENT_ID", c.OIDC.ClientID),
+		webAddress("TERSE_OIDC_ISSUER", c.OIDC.Issuer),
+		emailAddresses("TERSE_ADMIN_EMAILS", c.AdminEmails),
+	)
+}
+
+func webAddress(setting, value string) error {
+	parsed, err := url.Parse(value)
+	if value != "" && (err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https")) {
+		return fmt.Errorf("%s must begin with http:// or https:// and a host, not %q", setting, value)
+	}
+	return nil
+}
+
+// origin accepts a scheme and host alone, and drops a trailing slash.
+func origin(setting string, value *string) error {
+	*value = strings.TrimSuffix(*value, "/")
+	if err := webAddress(setting, *value); err != nil || *value == "" {
+		return err
+	}
+	if _, host, _ := strings.Cut(*value, "://"); strings.ContainsAny(host, "/?#@") {
+		return fmt.Errorf("%s must be a scheme and host with no path, not %q", setting, *value)
+	}
+	return nil
+}
+
+// postgresURL never quotes the value, which holds a password.
+func postgresURL(setting, value string) error {
+	if value != "" && !strings.HasPrefix(value, "postgres://") && !strings.HasPrefix(value, "postgresql://") {
+		return fmt.Errorf("%s must begin with postgres://; leave it unset to use SQLite", setting)
+	}
+	return nil
+}
+
+func between(setting string, value, least, most int) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s must be from %d to %d, not %d", setting, least, most, value)
+	}
+	return nil
+}
+
+func oneOf(setting, value string, choices ...string) error {
+	if value != "" && !slices.Contains(choices, value) {
+		return fmt.Errorf("%s must be %s, not %q", setting, strings.Join(choices, " or "), value)
+	}
+	return nil
+}
+
+func together(setting, value, otherSetting, otherValue string) error {
+	if (value == "") != (otherValue == "") {
+		return fmt.Errorf("%s and %s must be set together", setting, otherSetting)
+	}
+	return nil
+}
+
+func emailAddresses(setting string, values []string) error {
+	for i, value := range values {
+		address, err := mail.ParseAddress(value)
+		if err != nil {
+			return fmt.Errorf("%s holds %q, which is not an e-mail address", setting, value)
+		}
+		values[i] = address.Address
+	}
+	return nil
+}
