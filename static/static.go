@@ -1,0 +1,52 @@
+// Package static embeds the stylesheet, the scripts and the favicon, and serves them under a hash of their content.
+package static
+
+import (
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"strings"
+	"sync"
+)
+
+const prefix = "/static/"
+
+//go:embed assets
+var assets embed.FS
+
+// version is one hash over every file. It is a folder of the URL, not part of each name, so that
+// scripts import each other by relative path: an import map would have to be inline.
+var version = sync.OnceValue(func() string {
+	hash := sha256.New()
+	// Reading embedded files cannot fail.
+	entries, _ := assets.ReadDir("assets")
+	for _, entry := range entries {
+		content, _ := assets.ReadFile("assets/" + entry.Name())
+		hash.Write(fmt.Appendf(nil, "%s %d\n%s", entry.Name(), len(content), content))
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
+})
+
+// Path gives the URL of a file, such as "app.css". The URL changes whenever the file does.
+func Path(name string) string { return prefix + version() + "/" + name }
+
+// Handler serves the URLs that Path gives.
+func Handler() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requested, name, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, prefix), "/")
+		file := "assets/" + name
+		if _, err := fs.Stat(assets, file); err != nil {
+			http.NotFound(w, r)
+			return
+		}
+		// During a rolling upgrade, a page from another release gets this one's files, but must not keep them.
+		caching := "no-store"
+		if requested == version() {
+			caching = "public, max-age=31536000, immutable"
+		}
+		w.Header().Set("Cache-Control", caching)
+		http.ServeFileFS(w, r, assets, file)
+	})
+}
