@@ -1,0 +1,42 @@
+// Package harness runs Terse for whole-program tests: in the test's process, on a clock that the test
+// moves, or as the real binary. Each test gets its own data, on SQLite or, with
+// TERSE_TEST_DATABASE=postgres, on a PostgreSQL that the harness starts and stops.
+package harness
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const databaseSetting = "TERSE_TEST_DATABASE"
+
+// outsideSetting matches the variables through which a developer's own installation could leak in.
+var outsideSetting = regexp.MustCompile(`^(TERSE_.*|PG[A-Z]+|DATABASE_URL|REDIS_URL|PORT|DYNO)$`)
+
+// Main is the body of TestMain. It returns the exit code.
+func Main(m *testing.M) int {
+	if database := os.Getenv(databaseSetting); database != "" && database != "sqlite" && database != "postgres" {
+		fmt.Fprintf(os.Stderr, "%s must be sqlite or postgres, not %q\n", databaseSetting, database)
+		return 2
+	}
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); outsideSetting.MatchString(name) && name != databaseSetting {
+			_ = os.Unsetenv(name)
+		}
+	}
+	defer removeBinary()
+	defer stopPostgres()
+	return m.Run()
+}
+
+// Missing skips a test for want of a program, or fails it in CI, where nothing may be left out.
+func Missing(t testing.TB, program string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("%s is not installed", program)
+	}
+	t.Skipf("%s is not installed", program)
+}

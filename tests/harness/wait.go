@@ -1,0 +1,41 @@
+package harness
+
+import (
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	// patience is generous because it is spent only by a test that is about to fail.
+	patience     = 30 * time.Second
+	pollInterval = 20 * time.Millisecond
+)
+
+// Eventually waits for background work to make get return want.
+func Eventually[T comparable](t testing.TB, want T, get func() T) {
+	t.Helper()
+	got := get()
+	for deadline := time.Now().Add(patience); got != want && time.Now().Before(deadline); got = get() {
+		time.Sleep(pollInterval)
+	}
+	require.Equal(t, want, got, "still not so after %s", patience)
+}
+
+// AtOnce releases n calls together, and returns their results in order.
+func AtOnce[T any](n int, call func(i int) T) []T {
+	results := make([]T, n)
+	start := make(chan struct{})
+	var calls sync.WaitGroup
+	for i := range n {
+		calls.Go(func() {
+			<-start
+			results[i] = call(i)
+		})
+	}
+	close(start)
+	calls.Wait()
+	return results
+}
