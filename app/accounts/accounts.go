@@ -1,0 +1,129 @@
+// Package accounts makes and changes users, and says who a caller is.
+package accounts
+
+import (
+	"context"
+	"net/mail"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"terse/app/fault"
+	"terse/app/plans"
+	"terse/models"
+)
+
+const maxEmailBytes = 254
+
+// Service manages accounts.
+type Service struct {
+	db          *models.DB
+	plans       *plans.Service
+	adminEmails []string
+}
+
+// New returns the service. People who sign in with one of adminEmails vouched for become admins.
+func New(db *models.DB, plans *plans.Service, adminEmails []string) *Service {
+	return &Service{db: db, plans: plans, adminEmails: adminEmails}
+}
+
+// Changes lists what to set on an account. A nil field keeps its value.
+type Changes struct {
+	Tier  *string
+	Admin *bool
+}
+
+// Find looks a user up by id, or by an e-mail address that identifies them.
+func (s *Service) Find(ctx context.Context, emailOrID string) (*models.User, error) {
+	return find(s.db.Read(ctx), emailOrID)
+}
+
+func find(db *gorm.DB, emailOrID string) (*models.User, error) {
+	if id, err := strconv.ParseInt(emailOrID, 10, 64); err == nil {
+		db = db.Where("id = ?", id)
+	} else {
+		db = db.Where("email_key = ?", emailKey(emailOrID))
+	}
+	var user models.User
+	err := db.Take(&user).Error
+	if models.Missing(err) {
+		return nil, fault.New(fault.NotFound, "There is no user %q.", emailOrID)
+	}
+	return &user, err
+}
+
+// Add makes an account for an address that an admin vouches for.
+func (s *Service) Add(ctx context.Context, email string, changes Changes) (user *models.User, err error) {
+	if email, err = parseEmail(email); err != nil {
+		return nil, err
+	}
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
+		user = &models.User{Email: email, EmailKey: new(emailKey(email))}
+		if err := create(tx, user); err != nil {
+			return err
+		}
+		return s.change(tx, user, changes)
+	})
+	if models.Duplicate(err) {
+		return nil, fault.New(fault.Conflict, "There is already a user %q.", email).On("email")
+	}
+	return user, err
+}
+
+// Set changes an account.
+func (s *Service) Set(ctx context.Context, emailOrID string, changes Changes) (user *models.User, err error) {
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
+		if user, err = find(tx.DB, emailOrID); err != nil {
+			return err
+		}
+		return s.change(tx, user, changes)
+	})
+	return user, err
+}
+
+func (s *Service) change(tx *models.Tx, user *models.User, changes Changes) error {
+	if changes.Admin != nil {
+		if err := setAdmin(tx, user, *changes.Admin); err != nil {
+			return err
+		}
+	}
+	if changes.Tier != nil {
+		if err := s.plans.Move(tx, user.ID, *changes.Tier); err != nil {
+			return err
+		}
+	}
+	return tx.Take(user).Error
+}
+
+// create stores a user on the default tier, with a workspace of their own.
+func create(tx *models.Tx, user *models.User) error {
+	tier, err := plans.FindTier(tx.DB, models.DefaultTier)
+	if err != nil {
+		return err
+	}
+	user.TierID = tier.ID
+	if err := tx.Create(user).Error; err != nil {
+		return err
+	}
+	return tx.Create(&models.Workspace{OwnerID: user.ID, Name: "Personal"}).Error
+}
+
+func parseEmail(typed string) (string, error) {
+	typed = strings.TrimSpace(typed)
+	address, err := mail.ParseAddress(typed)
+	if err != nil || address.Address != typed || len(typed) > maxEmailBytes {
+		return "", fault.New(fault.Invalid, "%q is not an e-mail address. Write it as name@example.com.", typed).On("email")
+	}
+	return typed, nil
+}
+
+// emailKey lowers ASCII only: Unicode would turn the Kelvin sign into someone else's k.
+func emailKey(email string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, strings.TrimSpace(email))
+}

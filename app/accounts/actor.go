@@ -1,0 +1,61 @@
+package accounts
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"terse/app/dates"
+	"terse/app/fault"
+	"terse/models"
+)
+
+// Actor is a user at work in one workspace.
+type Actor struct {
+	UserID        int64
+	WorkspaceID   int64
+	WorkspaceName string
+	Email         string
+	Name          string
+	Admin         bool
+	// TimeZone is an IANA name, or empty if the user has chosen none.
+	TimeZone string
+}
+
+// Actor returns the user as a member of the workspace, unless they are not one or are suspended.
+func (s *Service) Actor(ctx context.Context, userID, workspaceID int64) (Actor, error) {
+	return actor(s.db.Read(ctx).Where("u.id = ? AND w.id = ?", userID, workspaceID))
+}
+
+// Home returns the user in their own first workspace.
+func (s *Service) Home(ctx context.Context, userID int64) (Actor, error) {
+	return actor(s.db.Read(ctx).Where("u.id = ?", userID).Order("w.id"))
+}
+
+func actor(query *gorm.DB) (Actor, error) {
+	var row struct {
+		Actor
+		SuspendedAt *time.Time
+	}
+	err := query.Table("users u").Joins("JOIN workspaces w ON w.owner_id = u.id").
+		Select("u.id AS user_id, w.id AS workspace_id, w.name AS workspace_name, u.email, u.name, u.admin, u.time_zone, u.suspended_at").
+		Take(&row).Error
+	switch {
+	case models.Missing(err):
+		return Actor{}, fault.New(fault.Unauthorized, "This account no longer has access to that workspace.")
+	case row.SuspendedAt != nil:
+		return Actor{}, fault.New(fault.Forbidden, "This account is suspended.")
+	}
+	return row.Actor, err
+}
+
+// SetTimeZone stores the zone in which the user reads times. An empty name follows the browser.
+func (s *Service) SetTimeZone(ctx context.Context, actor Actor, name string) error {
+	if _, err := dates.Zone(name); err != nil {
+		return fault.Blame("time_zone", err)
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		return tx.Model(&models.User{}).Where("id = ?", actor.UserID).Update("time_zone", name).Error
+	})
+}

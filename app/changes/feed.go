@@ -1,0 +1,153 @@
+// Package changes is the change feed: how every node learns that a cached answer is out of date.
+// Unlike pub/sub it cannot lose a message, and it carries changes made from the command line too.
+package changes
+
+import (
+	"context"
+	"maps"
+	"sync"
+	"time"
+
+	"terse/app/slugs"
+	"terse/models"
+)
+
+const (
+	// Counter is the row that gives changes their positions.
+	Counter = "changes"
+	// PollInterval bounds how long another node's change goes unseen.
+	PollInterval = 200 * time.Millisecond
+	// retention is longer than a cached answer goes without being read again.
+	retention = 3 * time.Hour
+	// remembered bounds the memory that a burst of changes can take.
+	remembered = 100_000
+	pageSize   = 5000
+)
+
+// Slug names a change to what one name leads to.
+func Slug(key slugs.Key) models.Change {
+	return models.Change{Kind: models.ChangeSlug, DomainID: key.DomainID, Folded: key.Folded}
+}
+
+// Owner names a change to all of one user's links.
+func Owner(userID int64) models.Change {
+	return models.Change{Kind: models.ChangeOwner, OwnerID: userID}
+}
+
+// Everything names a change that could touch any link.
+func Everything() models.Change { return models.Change{Kind: models.ChangeEverything} }
+
+// Feed publishes changes, and remembers the latest position at which each thing changed.
+type Feed struct {
+	db *models.DB
+
+	mu         sync.RWMutex
+	position   int64
+	everything int64
+	slugs      map[slugs.Key]int64
+	owners     map[int64]int64
+}
+
+// Open starts at the feed's present position, and distrusts any answer read before it.
+func Open(ctx context.Context, db *models.DB) (*Feed, error) {
+	var counter models.Counter
+	if err := db.Read(ctx).Where("name = ?", Counter).Take(&counter).Error; err != nil {
+		return nil, err
+	}
+	return &Feed{
+		db: db, position: counter.Value, everything: counter.Value,
+		slugs: map[slugs.Key]int64{}, owners: map[int64]int64{},
+	}, nil
+}
+
+// Publish writes changes with the transaction that makes them. This node sees them before Write returns.
+func (f *Feed) Publish(tx *models.Tx, changes ...models.Change) {
+	if len(changes) == 0 {
+		return
+	}
+	// Taking the counter last keeps its lock short, and makes the order of positions the order of commits.
+	tx.BeforeCommit(func() error {
+		last, err := tx.Advance(Counter, int64(len(changes)))
+		if err != nil {
+			return err
+		}
+		for i := range changes {
+			changes[i].Position = last - int64(len(changes)-1-i)
+		}
+		return tx.Create(&changes).Error
+	})
+	tx.AfterCommit(func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		for _, change := range changes {
+			f.remember(change)
+		}
+	})
+}
+
+// Position is a point up to which every change is known to have been committed.
+func (f *Feed) Position() int64 {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return f.position
+}
+
+// Outdates reports whether a name or its owner has changed since the position at which it was read.
+func (f *Feed) Outdates(key slugs.Key, ownerID, readAt int64) bool {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return readAt < f.everything || readAt < f.slugs[key] || readAt < f.owners[ownerID]
+}
+
+// CatchUp reads the changes that other processes have made.
+func (f *Feed) CatchUp(ctx context.Context) error {
+	for {
+		var page []models.Change
+		if err := f.db.Read(ctx).Where("position > ?", f.Position()).Order("position").Limit(pageSize).Find(&page).Error; err != nil {
+			return err
+		}
+		f.advance(page)
+		if len(page) < pageSize {
+			return nil
+		}
+	}
+}
+
+func (f *Feed) advance(page []models.Change) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, change := range page {
+		// A gap means that rows were pruned before this node read them.
+		if change.Position > f.position+1 {
+			f.everything = max(f.everything, change.Position-1)
+		}
+		f.position = max(f.position, change.Position)
+		f.remember(change)
+	}
+}
+
+func (f *Feed) remember(change models.Change) {
+	switch change.Kind {
+	case models.ChangeSlug:
+		key := slugs.Key{DomainID: change.DomainID, Folded: change.Folded}
+		f.slugs[key] = max(f.slugs[key], change.Position)
+	case models.ChangeOwner:
+		f.owners[change.OwnerID] = max(f.owners[change.OwnerID], change.Position)
+	default:
+		f.everything = max(f.everything, change.Position)
+	}
+	if len(f.slugs)+len(f.owners) > remembered {
+		// Forgetting the older half is safe once everything read that long ago is refused.
+		f.everything = max(f.everything, change.Position-remembered/2)
+		maps.DeleteFunc(f.slugs, func(_ slugs.Key, position int64) bool { return position <= f.everything })
+		maps.DeleteFunc(f.owners, func(_, position int64) bool { return position <= f.everything })
+	}
+}
+
+// Prune deletes old rows. It keeps the newest, so that a node that has fallen behind sees the gap.
+func (f *Feed) Prune(ctx context.Context) error {
+	return f.db.Write(ctx, func(tx *models.Tx) error {
+		return tx.Where("created_at < ? AND position < (SELECT max(position) FROM changes)", f.db.Now().Add(-retention)).
+			Delete(&models.Change{}).Error
+	})
+}

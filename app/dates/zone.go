@@ -1,0 +1,18 @@
+package dates
+
+import (
+	"time"
+	_ "time/tzdata" // Windows and small containers have no zone files.
+
+	"terse/app/fault"
+)
+
+// Zone loads an IANA time zone. An empty name is UTC.
+func Zone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	// "Local" would be the server's zone, which differs from node to node.
+	if err != nil || name == "Local" {
+		return nil, fault.New(fault.Invalid, "%q is not a time zone. Use a name such as Europe/Paris.", name)
+	}
+	return zone, nil
+}

@@ -1,0 +1,73 @@
+package plans
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+
+	"terse/app/changes"
+	"terse/app/fault"
+	"terse/models"
+)
+
+// ExpiryInForce is the earlier of what the owner asked for and the end of the tier's lifetime.
+func ExpiryInForce(tier models.Tier, requested *time.Time, now time.Time) *time.Time {
+	end := tier.LifetimeEnd(now)
+	if end == nil || (requested != nil && requested.Before(*end)) {
+		return requested
+	}
+	return end
+}
+
+// Move puts a user on another tier. Their live links get its lifetime from now.
+func (s *Service) Move(tx *models.Tx, userID int64, tierName string) error {
+	tier, err := FindTier(tx.DB, tierName)
+	if err != nil {
+		return err
+	}
+	before, err := loadPlan(tx.Locking(), tx.DB, userID)
+	if models.Missing(err) {
+		return fault.New(fault.NotFound, "There is no such user.")
+	}
+	if err != nil {
+		return err
+	}
+	if err := tx.Model(&models.User{}).Where("id = ?", userID).Update("tier_id", tier.ID).Error; err != nil {
+		return err
+	}
+	if tier.LifetimeDays == before.Tier.LifetimeDays {
+		return nil
+	}
+	s.feed.Publish(tx, changes.Owner(userID))
+	return s.applyLifetime(ownedBy(tx.DB, userID), tier)
+}
+
+func (s *Service) applyLifetimeToTier(tx *models.Tx, tier models.Tier) error {
+	// Locking the owners first keeps to the lock order, and holds back creates that would use the old lifetime.
+	var owners int64
+	members := tx.Locking().Model(&models.User{}).Select("id").Where("tier_id = ?", tier.ID).Order("id")
+	if err := tx.Table("(?) AS members", members).Count(&owners).Error; err != nil || owners == 0 {
+		return err
+	}
+	s.feed.Publish(tx, changes.Everything())
+	return s.applyLifetime(onTier(tx.DB, tier.ID), tier)
+}
+
+// applyLifetime is ExpiryInForce for many links at once. Links that have expired stay expired.
+func (s *Service) applyLifetime(links *gorm.DB, tier models.Tier) error {
+	now := s.db.Now()
+	expiry := gorm.Expr("requested_expiry")
+	if end := tier.LifetimeEnd(now); end != nil {
+		expiry = gorm.Expr("CASE WHEN requested_expiry < ? THEN requested_expiry ELSE ? END", *end, *end)
+	}
+	return links.Where("expires_at IS NULL OR expires_at > ?", now).UpdateColumn("expires_at", expiry).Error
+}
+
+func ownedBy(db *gorm.DB, userID int64) *gorm.DB {
+	return db.Model(&models.Link{}).Where("workspace_id IN (SELECT id FROM workspaces WHERE owner_id = ?)", userID)
+}
+
+func onTier(db *gorm.DB, tierID int64) *gorm.DB {
+	return db.Model(&models.Link{}).
+		Where("workspace_id IN (SELECT w.id FROM workspaces w JOIN users u ON u.id = w.owner_id WHERE u.tier_id = ?)", tierID)
+}

@@ -1,0 +1,146 @@
+package plans
+
+import (
+	"context"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"gorm.io/gorm"
+
+	"terse/app/fault"
+	"terse/models"
+)
+
+const releaseBatch = 500
+
+// Plan is what a workspace's owner may have, and how much of it is in use.
+type Plan struct {
+	OwnerID int64
+	Tier    models.Tier
+	Used    int
+	Limit   int
+}
+
+// Full reports whether another link would pass the quota.
+func (p Plan) Full() bool { return p.Used >= p.Limit }
+
+// Of returns a workspace's plan as its users see it: links that have expired are not counted,
+// even before they are released.
+func (s *Service) Of(ctx context.Context, workspaceID int64) (plan Plan, err error) {
+	err = s.db.Snapshot(ctx, func(view *gorm.DB) error {
+		if plan, err = loadPlan(view, view, ownerOf(workspaceID)); err != nil {
+			return err
+		}
+		var expired int64
+		err := expiredHolders(ownedBy(view, plan.OwnerID), s.db.Now()).Count(&expired).Error
+		plan.Used -= int(expired)
+		return err
+	})
+	return plan, err
+}
+
+// TierOf returns the tier that governs a workspace.
+func (s *Service) TierOf(ctx context.Context, workspaceID int64) (tier models.Tier, err error) {
+	err = s.db.Read(ctx).Where("id = (SELECT tier_id FROM users WHERE id = ?)", ownerOf(workspaceID)).Take(&tier).Error
+	return tier, err
+}
+
+// Lock holds the row of a workspace's owner until the commit. Every change to a link starts with it.
+func Lock(tx *models.Tx, workspaceID int64) (Plan, error) {
+	return loadPlan(tx.Locking(), tx.DB, ownerOf(workspaceID))
+}
+
+func ownerOf(workspaceID int64) any {
+	return gorm.Expr("(SELECT owner_id FROM workspaces WHERE id = ?)", workspaceID)
+}
+
+// loadPlan reads the tier in a query of its own: joined to a locked row, it could be the tier from before the wait.
+func loadPlan(users, tiers *gorm.DB, userID any) (Plan, error) {
+	var owner models.User
+	if err := users.Select("id", "tier_id", "url_count", "link_limit").Where("id = ?", userID).Take(&owner).Error; err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{OwnerID: owner.ID, Used: owner.URLCount}
+	err := tiers.Where("id = ?", owner.TierID).Take(&plan.Tier).Error
+	plan.Limit = plan.Tier.MaxLinks
+	if owner.LinkLimit != nil {
+		plan.Limit = *owner.LinkLimit
+	}
+	return plan, err
+}
+
+// TakeSlot raises the count for a link that the caller marks as holding a slot.
+func (p *Plan) TakeSlot(tx *models.Tx, now time.Time) error {
+	if err := p.makeRoom(tx, 1, now); err != nil {
+		return err
+	}
+	return p.add(tx, 1)
+}
+
+// CheckWithinQuota refuses to lengthen a link's life while its owner has more links than the limit.
+func (p *Plan) CheckWithinQuota(tx *models.Tx, now time.Time) error { return p.makeRoom(tx, 0, now) }
+
+// ReturnSlot lowers the count for a link that the caller deletes or stops marking.
+func (p *Plan) ReturnSlot(tx *models.Tx) error { return p.add(tx, -1) }
+
+// makeRoom releases the owner's expired links at the limit, so that nobody waits for a job.
+func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
+	if p.Used+wanted > p.Limit {
+		if err := p.release(tx, ownedBy(tx.DB, p.OwnerID), now); err != nil {
+			return err
+		}
+	}
+	if p.Used+wanted <= p.Limit {
+		return nil
+	}
+	excess := p.Used + wanted - p.Limit
+	return fault.New(fault.QuotaExceeded, "The %s tier allows %s live %s, and you have %s. Delete %s, or upgrade.",
+		p.Tier.Name, humanize.Comma(int64(p.Limit)), english.PluralWord(p.Limit, "link", ""),
+		humanize.Comma(int64(p.Used)), english.Plural(excess, "link", ""))
+}
+
+func (p *Plan) release(tx *models.Tx, links *gorm.DB, now time.Time) error {
+	released := expiredHolders(links, now).UpdateColumns(map[string]any{"holds_slot": false, "repeat_key": nil})
+	if released.Error != nil || released.RowsAffected == 0 {
+		return released.Error
+	}
+	return p.add(tx, -int(released.RowsAffected))
+}
+
+func (p *Plan) add(tx *models.Tx, slots int) error {
+	p.Used += slots
+	return tx.Exec("UPDATE users SET url_count = url_count + ? WHERE id = ?", slots, p.OwnerID).Error
+}
+
+func expiredHolders(links *gorm.DB, now time.Time) *gorm.DB {
+	return links.Where("holds_slot = TRUE AND expires_at <= ?", now)
+}
+
+// ReleaseExpired frees the slots of all expired links, in short transactions.
+func (s *Service) ReleaseExpired(ctx context.Context) error {
+	now := s.db.Now()
+	for {
+		var due []models.Link
+		err := expiredHolders(s.db.Read(ctx), now).Select("id", "workspace_id").Limit(releaseBatch).Find(&due).Error
+		if err != nil || len(due) == 0 {
+			return err
+		}
+		byWorkspace := map[int64][]int64{}
+		for _, link := range due {
+			byWorkspace[link.WorkspaceID] = append(byWorkspace[link.WorkspaceID], link.ID)
+		}
+		for workspaceID, ids := range byWorkspace {
+			err := s.db.Write(ctx, func(tx *models.Tx) error {
+				plan, err := Lock(tx, workspaceID)
+				if err != nil {
+					return err
+				}
+				return plan.release(tx, tx.Model(&models.Link{}).Where("id IN ?", ids), now)
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+}

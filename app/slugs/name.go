@@ -1,0 +1,71 @@
+// Package slugs holds the rules for the names of links: what they may contain, how they are
+// compared, and who may have one.
+package slugs
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"terse/app/fault"
+)
+
+// MaxLength is the most characters in a name.
+const MaxLength = 64
+
+// Reserved names are Terse's own top-level routes. New routes go beneath them, so the list never grows.
+var Reserved = []string{
+	"app", "admin", "auth", "login", "static", "v1", "v2", "rest", "healthz", "readyz", "report",
+	"short", "url-shortener", "url-extractor",
+}
+
+// Key gathers every spelling of a name. Partitions, caches, locks and the change feed all use it.
+type Key struct {
+	DomainID int64
+	Folded   string
+}
+
+// KeyOf returns the key of a name on a domain.
+func KeyOf(domainID int64, name string) Key { return Key{DomainID: domainID, Folded: Fold(name)} }
+
+// Fold removes the differences of case and Unicode composition.
+func Fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(name)
+	}
+	return norm.NFC.String(cases.Fold().String(norm.NFC.String(name)))
+}
+
+// IsReserved reports whether a name, in any case, is one of Terse's routes.
+func IsReserved(name string) bool { return slices.Contains(Reserved, Fold(name)) }
+
+// Possible reports whether a link could have this name, which spares the database a lookup for junk.
+func Possible(name string) bool {
+	// A decomposed spelling may have up to four times the characters of the composed one.
+	return name != "" && len(name) <= 4*MaxLength*utf8.UTFMax && !strings.ContainsFunc(name, forbidden)
+}
+
+func forbidden(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '-' && r != '_'
+}
+
+// ParseAlias returns a typed alias in the form in which it is stored.
+func ParseAlias(typed string) (string, error) {
+	alias := norm.NFC.String(strings.TrimSpace(typed))
+	if length := utf8.RuneCountInString(alias); length == 0 || length > MaxLength {
+		return "", fault.New(fault.Invalid, "An alias has 1 to %d characters, and this one has %d.", MaxLength, length)
+	}
+	for _, r := range alias {
+		if forbidden(r) {
+			return "", fault.New(fault.Invalid, "An alias may hold only letters, digits, - and _. Remove %q.", string(r))
+		}
+	}
+	if IsReserved(alias) {
+		return "", fault.New(fault.Invalid, "The name %q is reserved for Terse's own pages. Choose another alias.", alias)
+	}
+	return alias, nil
+}

@@ -1,0 +1,109 @@
+package models
+
+import "time"
+
+// DefaultDomain is the domain id of Terse's own host.
+const DefaultDomain = 0
+
+// Link is a destination with a short name.
+type Link struct {
+	ID          int64
+	WorkspaceID int64
+	DomainID    int64
+	// Code is the current name. Slugs holds it too, with the earlier ones.
+	Code string
+	// Destination is stored as it was typed.
+	Destination string
+	// Site and MatchKey are the destination in the form that blocks are compared with.
+	Site     string
+	MatchKey string
+	Title    string
+	// RepeatKey is set while shortening the same URL again should return this link.
+	RepeatKey []byte
+	// HoldsSlot marks the link as counted in its owner's URLCount.
+	HoldsSlot bool
+	// RequestedExpiry is what the owner asked for, and ExpiresAt is what the tier allows of it.
+	RequestedExpiry *time.Time
+	ExpiresAt       *time.Time
+	CheckedAt       time.Time
+	CreatedAt       time.Time
+	UpdatedAt       time.Time
+}
+
+// Expired reports whether the link has reached its end.
+func (l Link) Expired(now time.Time) bool { return l.ExpiresAt != nil && !now.Before(*l.ExpiresAt) }
+
+// LinkTag is one label on a link.
+type LinkTag struct {
+	LinkID      int64  `gorm:"primaryKey;autoIncrement:false"`
+	Folded      string `gorm:"primaryKey"`
+	Name        string
+	Position    int
+	WorkspaceID int64
+}
+
+// SlugKind decides how a name is matched.
+type SlugKind string
+
+// An alias is found in any case, and a code by its exact case.
+const (
+	SlugAlias SlugKind = "alias"
+	SlugCode  SlugKind = "code"
+)
+
+// Slug is a name that a link has or had.
+type Slug struct {
+	DomainID int64  `gorm:"primaryKey;autoIncrement:false"`
+	Folded   string `gorm:"primaryKey"`
+	Name     string `gorm:"primaryKey"`
+	Kind     SlugKind
+	// LinkID is nil for a tombstone, which keeps a printed link from passing to a stranger.
+	LinkID      *int64
+	WorkspaceID int64
+	// Position orders a link's names from its first to its current one.
+	Position int
+}
+
+// BlockScope says how much a block stops.
+type BlockScope string
+
+// The scopes of a block.
+const (
+	BlockHost   BlockScope = "host"
+	BlockPrefix BlockScope = "prefix"
+	BlockLink   BlockScope = "link"
+	BlockOwner  BlockScope = "owner"
+)
+
+// Block stops the links that have its Anchor and whose MatchKey begins with its own.
+type Block struct {
+	ID    int64
+	Scope BlockScope
+	// Pattern is the block as people read it.
+	Pattern   string
+	Anchor    string
+	MatchKey  string
+	Source    string
+	Reason    string
+	CreatedAt time.Time
+}
+
+// ChangeKind says which cached answers a change outdates.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	ChangeSlug       ChangeKind = "slug"
+	ChangeOwner      ChangeKind = "owner"
+	ChangeEverything ChangeKind = "everything"
+)
+
+// Change is a row of the change feed.
+type Change struct {
+	Position  int64 `gorm:"primaryKey;autoIncrement:false"`
+	Kind      ChangeKind
+	DomainID  int64
+	Folded    string
+	OwnerID   int64
+	CreatedAt time.Time
+}

@@ -1,0 +1,90 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"hash/crc32"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// Tx is a write transaction.
+//
+// To rule out deadlocks on PostgreSQL, locks are taken in one order: users by id, slugs,
+// statistics, and last the change feed's counter.
+type Tx struct {
+	*gorm.DB
+	postgres     bool
+	beforeCommit []func() error
+	afterCommit  []func()
+}
+
+// Write runs work in one transaction, and commits unless it fails.
+func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
+	if db.writeTurn != nil {
+		select {
+		case db.writeTurn <- struct{}{}:
+			defer func() { <-db.writeTurn }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	tx := &Tx{postgres: db.postgres}
+	// A caller who hangs up must not leave it unknown whether the commit happened.
+	err := db.writer.WithContext(context.WithoutCancel(ctx)).Transaction(func(handle *gorm.DB) error {
+		tx.DB = handle
+		if err := work(tx); err != nil {
+			return err
+		}
+		for _, step := range tx.beforeCommit {
+			if err := step(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, step := range tx.afterCommit {
+		step()
+	}
+	return nil
+}
+
+// Snapshot runs queries that all see the database as it was at one moment.
+func (db *DB) Snapshot(ctx context.Context, queries func(view *gorm.DB) error) error {
+	options := &sql.TxOptions{ReadOnly: true}
+	if db.postgres {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	return db.Read(ctx).Transaction(queries, options)
+}
+
+// BeforeCommit defers a step until the rest of the transaction's work is done.
+func (tx *Tx) BeforeCommit(step func() error) { tx.beforeCommit = append(tx.beforeCommit, step) }
+
+// AfterCommit runs a step once the transaction has committed, before Write returns.
+func (tx *Tx) AfterCommit(step func()) { tx.afterCommit = append(tx.afterCommit, step) }
+
+// Locking makes a query hold its rows until the commit. SQLite needs nothing: it has one writer.
+func (tx *Tx) Locking() *gorm.DB { return tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}) }
+
+// LockSpace keeps unrelated locks from colliding.
+type LockSpace int32
+
+// The things that are locked by name, because they may have no row yet.
+const (
+	LockSlug LockSpace = iota + 1
+	LockStatistics
+	LockAdmins
+)
+
+// Lock holds a named lock until the commit.
+func (tx *Tx) Lock(space LockSpace, name string) error {
+	if !tx.postgres {
+		return nil
+	}
+	return tx.Exec("SELECT pg_advisory_xact_lock(?::int, ?::int)", int32(space), crc32.ChecksumIEEE([]byte(name))>>1).Error
+}

@@ -1,0 +1,107 @@
+// Package page holds what every handler of an HTML page shares.
+package page
+
+import (
+	"bytes"
+	"net/http"
+	"net/netip"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/auth"
+)
+
+// Routes adds routes that all pass through the same guards.
+type Routes struct {
+	echo   *echo.Echo
+	guards []echo.MiddlewareFunc
+}
+
+// NewRoutes returns routes with no guard. Echo's own groups would also claim every unknown path, and with it the short links.
+func NewRoutes(e *echo.Echo) Routes { return Routes{echo: e} }
+
+// With returns routes that also pass through more guards.
+func (r Routes) With(guards ...echo.MiddlewareFunc) Routes {
+	return Routes{echo: r.echo, guards: append(r.guards[:len(r.guards):len(r.guards)], guards...)}
+}
+
+// GET adds a route that reads.
+func (r Routes) GET(path string, handler echo.HandlerFunc, guards ...echo.MiddlewareFunc) {
+	r.Add(http.MethodGet, path, handler, guards...)
+}
+
+// POST adds a route that writes.
+func (r Routes) POST(path string, handler echo.HandlerFunc, guards ...echo.MiddlewareFunc) {
+	r.Add(http.MethodPost, path, handler, guards...)
+}
+
+// Add adds a route for any method.
+func (r Routes) Add(method, path string, handler echo.HandlerFunc, guards ...echo.MiddlewareFunc) *echo.Route {
+	return r.echo.Add(method, path, handler, r.With(guards...).guards...)
+}
+
+// Render draws the whole component first, so that a failure gives an error page and not half a page.
+func Render(c echo.Context, status int, component templ.Component) error {
+	var html bytes.Buffer
+	if err := component.Render(c.Request().Context(), &html); err != nil {
+		return err
+	}
+	Protect(c.Response().Header())
+	return c.HTMLBlob(status, html.Bytes())
+}
+
+// Protect sets the headers that every page has.
+func Protect(header http.Header) {
+	header.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+}
+
+// CSRF is the token that a form sends back in the field _csrf.
+func CSRF(c echo.Context) string {
+	token, _ := c.Get(middleware.DefaultCSRFConfig.ContextKey).(string)
+	return token
+}
+
+// Actor is the signed-in user, on a route that requires one.
+func Actor(c echo.Context) accounts.Actor {
+	actor, _ := auth.ActorFrom(c.Request().Context())
+	return actor
+}
+
+// Address is the caller's address, taken from X-Forwarded-For only behind a trusted proxy.
+func Address(c echo.Context) netip.Addr {
+	address, _ := netip.ParseAddr(c.RealIP())
+	return address.Unmap().WithZone("")
+}
+
+// Status is the HTTP status of a kind of fault.
+func Status(kind fault.Kind) int {
+	switch kind {
+	case fault.Invalid, fault.UnsafeDestination:
+		return http.StatusUnprocessableEntity
+	case fault.AliasTaken, fault.Conflict:
+		return http.StatusConflict
+	case fault.QuotaExceeded, fault.Forbidden, fault.Blocked:
+		return http.StatusForbidden
+	case fault.RateLimited:
+		return http.StatusTooManyRequests
+	case fault.CheckUnavailable, fault.Unavailable:
+		return http.StatusServiceUnavailable
+	case fault.Unauthorized:
+		return http.StatusUnauthorized
+	case fault.NotFound:
+		return http.StatusNotFound
+	case fault.Gone:
+		return http.StatusGone
+	case fault.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	default:
+		return http.StatusInternalServerError
+	}
+}
