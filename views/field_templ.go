@@ -602,4 +602,15 @@ func (v FieldView) aria() templ.Attributes {
 	return aria
 }
 
+// Problem is why a form was refused. With no Field it is about the whole form.
+type Problem struct{ Field, Text string }
+
+// On returns the text if it belongs beside that field.
+func (p Problem) On(field string) string {
+	if p.Field == field {
+		return p.Text
+	}
+	return ""
+}
+
 var _ = templruntime.GeneratedTemplate

@@ -1,0 +1,8 @@
+// Everything here is a shortcut: each page and form also works without script.
+import "./alias.js";
+import "./chart.js";
+import "./forms.js";
+import "./keys.js";
+import "./search.js";
+import "./selection.js";
+import "./time.js";
