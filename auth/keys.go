@@ -1,0 +1,122 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"gorm.io/gorm"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/models"
+)
+
+const (
+	// keyMark lets people and secret scanners tell what a stray key is.
+	keyMark        = "terse_"
+	shownKeyLength = len(keyMark) + 4
+	maxKeyName     = 60
+	// lastUsedGrain is how far LastUsedAt may lag, so that a busy key does not cost a write per request.
+	lastUsedGrain = 5 * time.Minute
+)
+
+var errUnknownKey = fault.New(fault.Unauthorized, "This API key is not valid. It may have been revoked; make another in Settings.")
+
+// Keys are the API keys. Each belongs to a user in one workspace.
+type Keys struct {
+	db       *models.DB
+	accounts *accounts.Service
+}
+
+// NewKeys returns the service.
+func NewKeys(db *models.DB, accounts *accounts.Service) *Keys {
+	return &Keys{db: db, accounts: accounts}
+}
+
+// Create returns the new key, which cannot be read again.
+func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string) (string, error) {
+	name = strings.TrimSpace(name)
+	if err := checkKeyName(name); err != nil {
+		return "", fault.Blame("name", err)
+	}
+	// The shown characters are extra, so that the hidden ones keep their full strength.
+	prefix := (keyMark + rand.Text())[:shownKeyLength]
+	secret := prefix + rand.Text()
+	key := models.APIKey{TokenHash: hashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID, Name: name, Prefix: prefix}
+	if err := k.db.Write(ctx, func(tx *models.Tx) error { return tx.Create(&key).Error }); err != nil {
+		return "", err
+	}
+	return secret, nil
+}
+
+func checkKeyName(name string) error {
+	switch {
+	case name == "":
+		return fault.New(fault.Invalid, "Name the key after what will use it.")
+	case utf8.RuneCountInString(name) > maxKeyName:
+		return fault.New(fault.Invalid, "A key's name has at most %d characters.", maxKeyName)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return fault.New(fault.Invalid, "A key's name must be one line of plain text.")
+	}
+	return nil
+}
+
+// List returns the actor's keys, newest first.
+func (k *Keys) List(ctx context.Context, actor accounts.Actor) (keys []models.APIKey, err error) {
+	err = heldBy(k.db.Read(ctx), actor).Omit("token_hash").Order("id DESC").Find(&keys).Error
+	return keys, err
+}
+
+// Revoke stops one of the actor's keys at once.
+func (k *Keys) Revoke(ctx context.Context, actor accounts.Actor, id int64) error {
+	return k.db.Write(ctx, func(tx *models.Tx) error {
+		deleted := heldBy(tx.DB, actor).Where("id = ?", id).Delete(&models.APIKey{})
+		if deleted.Error == nil && deleted.RowsAffected == 0 {
+			return fault.New(fault.NotFound, "There is no such API key.")
+		}
+		return deleted.Error
+	})
+}
+
+func heldBy(db *gorm.DB, actor accounts.Actor) *gorm.DB {
+	return db.Where("workspace_id = ? AND user_id = ?", actor.WorkspaceID, actor.UserID)
+}
+
+// Authenticate returns whose key this is, in two reads by index. Nothing is cached, so a
+// revocation or a suspension holds at once on every node.
+func (k *Keys) Authenticate(ctx context.Context, secret string) (accounts.Actor, error) {
+	if !strings.HasPrefix(secret, keyMark) {
+		return accounts.Actor{}, errUnknownKey
+	}
+	var key models.APIKey
+	err := k.db.Read(ctx).Select("id", "user_id", "workspace_id", "last_used_at").
+		Where("token_hash = ?", hashToken(secret)).Take(&key).Error
+	if models.Missing(err) {
+		return accounts.Actor{}, errUnknownKey
+	}
+	if err != nil {
+		return accounts.Actor{}, err
+	}
+	actor, err := k.accounts.Actor(ctx, key.UserID, key.WorkspaceID)
+	if err == nil {
+		k.noteUse(ctx, key)
+	}
+	return actor, err
+}
+
+func (k *Keys) noteUse(ctx context.Context, key models.APIKey) {
+	now := k.db.Now()
+	if key.LastUsedAt != nil && now.Sub(*key.LastUsedAt) < lastUsedGrain {
+		return
+	}
+	// A database that cannot be written to must not lock out those who only read. The next request tries again.
+	_ = k.db.Write(ctx, func(tx *models.Tx) error {
+		return tx.Model(&models.APIKey{}).
+			Where("id = ? AND (last_used_at IS NULL OR last_used_at <= ?)", key.ID, now.Add(-lastUsedGrain)).
+			Update("last_used_at", now).Error
+	})
+}

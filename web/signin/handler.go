@@ -1,0 +1,53 @@
+// Package signin serves the ways in and out: providers, one-time links and the session cookie.
+package signin
+
+import (
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/accounts"
+	"terse/app/config"
+	"terse/auth"
+	"terse/views"
+	"terse/web/page"
+)
+
+// Handler serves everything beneath /login and /auth.
+type Handler struct {
+	Sessions   *auth.Sessions
+	LoginLinks *auth.LoginLinks
+	Providers  auth.Providers
+	Accounts   *accounts.Service
+	Config     *config.Config
+	// Log gets the reason why a provider failed, which the page leaves out.
+	Log *slog.Logger
+}
+
+// Mount adds the routes.
+func (h *Handler) Mount(routes page.Routes) {
+	routes.GET("/login", h.login)
+	routes.GET(auth.LoginLinkPath+":token", h.showLink)
+	routes.POST(auth.LoginLinkPath+":token", h.spendLink)
+	routes.GET("/auth/:provider", h.begin)
+	routes.GET("/auth/:provider/callback", h.callback)
+	routes.POST("/auth/logout", h.logout)
+}
+
+func (h *Handler) login(c echo.Context) error {
+	next := returnPath(c.QueryParam("next"))
+	if _, signedIn := auth.ActorFrom(c.Request().Context()); signedIn {
+		return c.Redirect(http.StatusSeeOther, next)
+	}
+	return h.showLogin(c, http.StatusOK, next, "")
+}
+
+// showLogin also answers a sign-in that failed, so that the way to try again is beside the reason.
+func (h *Handler) showLogin(c echo.Context, status int, next, problem string) error {
+	view := views.LoginView{Problem: problem}
+	for _, provider := range h.Providers {
+		view.Providers = append(view.Providers, views.LoginProvider{Name: provider.Name, Href: withNext(provider.StartURL, next)})
+	}
+	return page.Render(c, status, views.Login(view))
+}

@@ -1,0 +1,45 @@
+package signin
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
+	"terse/views"
+	"terse/web/page"
+)
+
+func (h *Handler) showLink(c echo.Context) error {
+	offer, err := h.LoginLinks.Inspect(c.Request().Context(), c.Param("token"))
+	if err != nil {
+		return h.refuseLink(c, err)
+	}
+	if offer.FirstAdmin {
+		return page.Render(c, http.StatusOK, views.FirstAdmin(views.FirstAdminView{CSRF: page.CSRF(c)}))
+	}
+	account := cmp.Or(offer.Actor.Email, offer.Actor.Name, "user "+strconv.FormatInt(offer.Actor.UserID, 10))
+	return page.Render(c, http.StatusOK, views.LoginLink(views.LoginLinkView{CSRF: page.CSRF(c), Account: account}))
+}
+
+func (h *Handler) spendLink(c echo.Context) error {
+	userID, err := h.LoginLinks.Spend(c.Request().Context(), c.Param("token"), c.FormValue("email"))
+	if err != nil {
+		return h.refuseLink(c, err)
+	}
+	return h.enter(c, userID, home)
+}
+
+func (h *Handler) refuseLink(c echo.Context, err error) error {
+	refusal, ok := fault.As(err)
+	switch {
+	case ok && refusal.Field == "email":
+		view := views.FirstAdminView{CSRF: page.CSRF(c), Email: c.FormValue("email"), Error: refusal.Message}
+		return page.Render(c, page.Status(refusal.Kind), views.FirstAdmin(view))
+	case ok && refusal.Kind == fault.Gone:
+		return h.showLogin(c, http.StatusGone, home, refusal.Message)
+	}
+	return err
+}

@@ -1,0 +1,38 @@
+package signin
+
+import (
+	"net/url"
+	"path"
+	"strings"
+)
+
+const (
+	home = "/app/links"
+	// maxReturnPath keeps the cookie that carries it under the 4 KiB that browsers store.
+	maxReturnPath = 2500
+)
+
+// returnPath is where to go after signing in: the wanted page if it is in the dashboard, or else
+// home. Being on this host is not enough, since any short link is, and leads anywhere.
+func returnPath(wanted string) string {
+	parsed, err := url.Parse(wanted)
+	if err != nil || parsed.Scheme != "" || parsed.Host != "" {
+		return home
+	}
+	area, _, _ := strings.Cut(strings.TrimPrefix(parsed.Path, "/"), "/")
+	if (area != "app" && area != "admin") || path.Clean("/"+parsed.Path) != parsed.Path || strings.Contains(parsed.Path, `\`) {
+		return home
+	}
+	rebuilt := (&url.URL{Path: parsed.Path, RawQuery: parsed.Query().Encode()}).String()
+	if len(rebuilt) > maxReturnPath {
+		return home
+	}
+	return rebuilt
+}
+
+func withNext(target, next string) string {
+	if next == home {
+		return target
+	}
+	return target + "?" + url.Values{"next": {next}}.Encode()
+}
