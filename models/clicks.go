@@ -12,13 +12,19 @@ type ClickTotal struct {
 	Clicks int64
 }
 
-// WholeWorkspace is the LinkID of the ClickDay that adds up a workspace's links.
-const WholeWorkspace = 0
+// DayTable names one of the two tables that hold ClickDays.
+type DayTable string
 
-// ClickDay is one UTC day of a link's figures, in the encodings of package rollup.
+// A workspace's day is the sum of its links' days.
+const (
+	LinkDays      DayTable = "link_days"
+	WorkspaceDays DayTable = "workspace_days"
+)
+
+// ClickDay is one UTC day of figures, in the encodings of package rollup.
 type ClickDay struct {
-	WorkspaceID int64 `gorm:"primaryKey;autoIncrement:false"`
-	LinkID      int64 `gorm:"primaryKey;autoIncrement:false"`
+	// ID is the link's or the workspace's.
+	ID int64 `gorm:"primaryKey;autoIncrement:false"`
 	// Day counts days from the Unix epoch.
 	Day    int64 `gorm:"primaryKey;autoIncrement:false"`
 	Series []byte
@@ -26,13 +32,13 @@ type ClickDay struct {
 	Detail []byte
 }
 
-// ClickQuarter holds a link's clicks in a quarter of an hour, counted by kind of visitor.
-type ClickQuarter struct {
-	WorkspaceID int64 `gorm:"primaryKey;autoIncrement:false"`
+// LinkQuarter holds a link's clicks in a quarter of an hour, counted by kind of visitor.
+type LinkQuarter struct {
+	LinkID int64 `gorm:"primaryKey;autoIncrement:false"`
 	// Quarter counts quarters of an hour from the Unix epoch.
-	Quarter  int64 `gorm:"primaryKey;autoIncrement:false"`
-	LinkID   int64 `gorm:"primaryKey;autoIncrement:false"`
-	Profiles []byte
+	Quarter     int64 `gorm:"primaryKey;autoIncrement:false"`
+	WorkspaceID int64
+	Profiles    []byte
 }
 
 // VisitorKey is the secret that one day's visitors are hashed with.

@@ -12,12 +12,16 @@ type Link struct {
 	DomainID    int64
 	// Code is the current name. Slugs holds it too, with the earlier ones.
 	Code string
+	// Aliased says that the owner chose Code.
+	Aliased bool
 	// Destination is stored as it was typed.
 	Destination string
 	// Site and MatchKey are the destination in the form that blocks are compared with.
 	Site     string
 	MatchKey string
 	Title    string
+	// Labels is the code, title and tags with their case folded, for search.
+	Labels string
 	// RepeatKey is set while shortening the same URL again should return this link.
 	RepeatKey []byte
 	// HoldsSlot marks the link as counted in its owner's URLCount.
@@ -32,6 +36,14 @@ type Link struct {
 
 // Expired reports whether the link has reached its end.
 func (l Link) Expired(now time.Time) bool { return l.ExpiresAt != nil && !now.Before(*l.ExpiresAt) }
+
+// SlugKind says how the link's current name is matched.
+func (l Link) SlugKind() SlugKind {
+	if l.Aliased {
+		return SlugAlias
+	}
+	return SlugCode
+}
 
 // LinkTag is one label on a link.
 type LinkTag struct {

@@ -11,7 +11,7 @@ import (
 
 // Tx is a write transaction.
 //
-// To rule out deadlocks on PostgreSQL, locks are taken in one order: users by id, slugs,
+// To rule out deadlocks on PostgreSQL, locks are taken in one order: admins, users by id, slugs,
 // statistics, and last the change feed's counter.
 type Tx struct {
 	*gorm.DB
@@ -88,3 +88,6 @@ func (tx *Tx) Lock(space LockSpace, name string) error {
 	}
 	return tx.Exec("SELECT pg_advisory_xact_lock(?::int, ?::int)", int32(space), crc32.ChecksumIEEE([]byte(name))>>1).Error
 }
+
+// Postgres reports whether other writers can be at work during the transaction.
+func (tx *Tx) Postgres() bool { return tx.postgres }

@@ -84,6 +84,11 @@ func (p *Plan) CheckWithinQuota(tx *models.Tx, now time.Time) error { return p.m
 // ReturnSlot lowers the count for a link that the caller deletes or stops marking.
 func (p *Plan) ReturnSlot(tx *models.Tx) error { return p.add(tx, -1) }
 
+// Release frees the slot of an expired link, if it still holds one.
+func (p *Plan) Release(tx *models.Tx, linkID int64, now time.Time) error {
+	return p.release(tx, tx.Model(&models.Link{}).Where("id = ?", linkID), now)
+}
+
 // makeRoom releases the owner's expired links at the limit, so that nobody waits for a job.
 func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
 	if p.Used+wanted > p.Limit {

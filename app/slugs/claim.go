@@ -18,7 +18,7 @@ var ErrCodeTaken = errors.New("the generated code is taken")
 
 // Claim gives a link its Code as a name. It reports whether that replaced an earlier slug, which
 // caches may still hold.
-func Claim(tx *models.Tx, link *models.Link, kind models.SlugKind, position int) (replaced bool, err error) {
+func Claim(tx *models.Tx, link *models.Link, position int) (replaced bool, err error) {
 	key := KeyOf(link.DomainID, link.Code)
 	if err := tx.Lock(models.LockSlug, fmt.Sprint(key.DomainID, "/", key.Folded)); err != nil {
 		return false, err
@@ -27,11 +27,11 @@ func Claim(tx *models.Tx, link *models.Link, kind models.SlugKind, position int)
 	if err != nil {
 		return false, err
 	}
-	if kind == models.SlugCode {
-		err = refuseCode(link.Code, rivals)
-	} else {
+	if link.Aliased {
 		err = refuseAlias(link, rivals)
 		replaced = len(rivals) > 0
+	} else {
+		err = refuseCode(link.Code, rivals)
 	}
 	if err != nil {
 		return false, err
@@ -42,7 +42,7 @@ func Claim(tx *models.Tx, link *models.Link, kind models.SlugKind, position int)
 		}
 	}
 	return replaced, tx.Create(&models.Slug{
-		DomainID: key.DomainID, Folded: key.Folded, Name: link.Code, Kind: kind,
+		DomainID: key.DomainID, Folded: key.Folded, Name: link.Code, Kind: link.SlugKind(),
 		LinkID: &link.ID, WorkspaceID: link.WorkspaceID, Position: position,
 	}).Error
 }
@@ -56,13 +56,13 @@ func CheckAlias(db *gorm.DB, link *models.Link) error {
 	return refuseAlias(link, rivals)
 }
 
-// Rename gives a link its new Code as an alias, and retires all but its latest earlier names.
+// Rename gives a link its new Code as a name, and retires all but its latest earlier names.
 func Rename(tx *models.Tx, link *models.Link) error {
 	var last int
 	if err := ofLink(tx.DB, link.ID).Select("coalesce(max(position), 0)").Scan(&last).Error; err != nil {
 		return err
 	}
-	if _, err := Claim(tx, link, models.SlugAlias, last+1); err != nil {
+	if _, err := Claim(tx, link, last+1); err != nil {
 		return err
 	}
 	kept := ofLink(tx.DB, link.ID).Select("position").Order("position DESC").Limit(keptNames)

@@ -89,10 +89,12 @@ CREATE TABLE links (
     workspace_id     BIGINT NOT NULL REFERENCES workspaces (id),
     domain_id        BIGINT NOT NULL,
     code             TEXT NOT NULL,
+    aliased          BOOLEAN NOT NULL,
     destination      TEXT NOT NULL,
     site             TEXT NOT NULL,
     match_key        TEXT NOT NULL,
     title            TEXT NOT NULL,
+    labels           TEXT NOT NULL,
     repeat_key       BYTEA,
     holds_slot       BOOLEAN NOT NULL,
     requested_expiry TIMESTAMPTZ,
@@ -167,25 +169,31 @@ CREATE TABLE click_totals (
     clicks  BIGINT NOT NULL
 );
 
--- Link 0 stands for the whole workspace.
-CREATE TABLE click_days (
-    workspace_id BIGINT NOT NULL,
-    day          BIGINT NOT NULL,
-    link_id      BIGINT NOT NULL,
-    series       BYTEA NOT NULL,
-    detail       BYTEA,
-    PRIMARY KEY (workspace_id, link_id, day)
+CREATE TABLE link_days (
+    id     BIGINT NOT NULL,
+    day    BIGINT NOT NULL,
+    series BYTEA NOT NULL,
+    detail BYTEA,
+    PRIMARY KEY (id, day)
 );
-CREATE INDEX click_days_detail ON click_days (workspace_id, day) WHERE link_id = 0 AND detail IS NOT NULL;
 
-CREATE TABLE click_quarters (
-    workspace_id BIGINT NOT NULL,
-    quarter      BIGINT NOT NULL,
-    link_id      BIGINT NOT NULL,
-    profiles     BYTEA NOT NULL,
-    PRIMARY KEY (workspace_id, quarter, link_id)
+CREATE TABLE workspace_days (
+    id     BIGINT NOT NULL,
+    day    BIGINT NOT NULL,
+    series BYTEA NOT NULL,
+    detail BYTEA,
+    PRIMARY KEY (id, day)
 );
-CREATE INDEX click_quarters_link ON click_quarters (link_id, quarter);
+CREATE INDEX workspace_days_detail ON workspace_days (day) WHERE detail IS NOT NULL;
+
+CREATE TABLE link_quarters (
+    link_id      BIGINT NOT NULL,
+    quarter      BIGINT NOT NULL,
+    workspace_id BIGINT NOT NULL,
+    profiles     BYTEA NOT NULL,
+    PRIMARY KEY (link_id, quarter)
+);
+CREATE INDEX link_quarters_workspace ON link_quarters (workspace_id, quarter);
 
 CREATE TABLE visitor_keys (
     day   BIGINT PRIMARY KEY,

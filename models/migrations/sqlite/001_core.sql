@@ -89,10 +89,12 @@ CREATE TABLE links (
     workspace_id     INTEGER NOT NULL REFERENCES workspaces (id),
     domain_id        INTEGER NOT NULL,
     code             TEXT NOT NULL,
+    aliased          BOOLEAN NOT NULL,
     destination      TEXT NOT NULL,
     site             TEXT NOT NULL,
     match_key        TEXT NOT NULL,
     title            TEXT NOT NULL,
+    labels           TEXT NOT NULL,
     repeat_key       BLOB,
     holds_slot       BOOLEAN NOT NULL,
     requested_expiry DATETIME,
@@ -160,25 +162,31 @@ CREATE TABLE click_totals (
     clicks  INTEGER NOT NULL
 );
 
--- Link 0 stands for the whole workspace.
-CREATE TABLE click_days (
-    workspace_id INTEGER NOT NULL,
-    day          INTEGER NOT NULL,
-    link_id      INTEGER NOT NULL,
-    series       BLOB NOT NULL,
-    detail       BLOB,
-    PRIMARY KEY (workspace_id, link_id, day)
+CREATE TABLE link_days (
+    id     INTEGER NOT NULL,
+    day    INTEGER NOT NULL,
+    series BLOB NOT NULL,
+    detail BLOB,
+    PRIMARY KEY (id, day)
 );
-CREATE INDEX click_days_detail ON click_days (workspace_id, day) WHERE link_id = 0 AND detail IS NOT NULL;
 
-CREATE TABLE click_quarters (
-    workspace_id INTEGER NOT NULL,
-    quarter      INTEGER NOT NULL,
-    link_id      INTEGER NOT NULL,
-    profiles     BLOB NOT NULL,
-    PRIMARY KEY (workspace_id, quarter, link_id)
+CREATE TABLE workspace_days (
+    id     INTEGER NOT NULL,
+    day    INTEGER NOT NULL,
+    series BLOB NOT NULL,
+    detail BLOB,
+    PRIMARY KEY (id, day)
 );
-CREATE INDEX click_quarters_link ON click_quarters (link_id, quarter);
+CREATE INDEX workspace_days_detail ON workspace_days (day) WHERE detail IS NOT NULL;
+
+CREATE TABLE link_quarters (
+    link_id      INTEGER NOT NULL,
+    quarter      INTEGER NOT NULL,
+    workspace_id INTEGER NOT NULL,
+    profiles     BLOB NOT NULL,
+    PRIMARY KEY (link_id, quarter)
+);
+CREATE INDEX link_quarters_workspace ON link_quarters (workspace_id, quarter);
 
 CREATE TABLE visitor_keys (
     day   INTEGER PRIMARY KEY,

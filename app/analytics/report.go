@@ -1,0 +1,127 @@
+// Package analytics answers questions about clicks from the rollups, at a cost that follows the
+// range asked about and not the number of clicks in it.
+package analytics
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"terse/app/folding"
+	"terse/app/plans"
+	"terse/app/rollup"
+	"terse/models"
+)
+
+// Service makes reports.
+type Service struct {
+	db    *models.DB
+	plans *plans.Service
+}
+
+// New returns the service.
+func New(db *models.DB, plans *plans.Service) *Service { return &Service{db: db, plans: plans} }
+
+// Scope is a workspace, or with LinkID one of its links.
+type Scope struct {
+	WorkspaceID int64
+	LinkID      int64
+}
+
+// Request asks for a report, in the words of a query string. Its zero value means the last 30 days, by day, in UTC.
+type Request struct {
+	// From and To are dates, both included.
+	From, To string
+	Zone     string
+	Interval Interval
+	// Filter keeps the clicks that have each name that it sets, in any case.
+	Filter rollup.Profile
+	// Compare also asks for the figures of the period before.
+	Compare bool
+	// AllRows lists every name in a breakdown, instead of the first hundred and "Other".
+	AllRows bool
+}
+
+// Filtered reports whether the request narrows the clicks.
+func (r Request) Filtered() bool { return r.Filter != rollup.Profile{} }
+
+// Point is one bucket of a series.
+type Point struct {
+	Start time.Time
+	rollup.Figures
+}
+
+// Report is a period's figures. Its total, its series and each of its breakdowns add up to the same clicks.
+type Report struct {
+	Period Period
+	rollup.Figures
+	Previous   rollup.Figures
+	Series     []Point
+	Breakdowns [rollup.Dimensions][]Row
+	Links      []Row
+	// DetailDays is how far back breakdowns and filters reach.
+	DetailDays int
+}
+
+// Report adds up the clicks of a link or a workspace.
+func (s *Service) Report(ctx context.Context, scope Scope, request Request) (*Report, error) {
+	now := s.db.Now()
+	period, err := parsePeriod(request, now)
+	if err != nil {
+		return nil, err
+	}
+	tier, err := s.plans.TierOf(ctx, scope.WorkspaceID)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Period: period, DetailDays: tier.DetailDays}
+	// One snapshot, or a fold between two queries would make the parts disagree.
+	err = s.db.Snapshot(ctx, func(view *gorm.DB) error {
+		source, err := openSource(view, scope, folding.FirstDetailedDay(tier, now))
+		if err != nil {
+			return err
+		}
+		sums, err := source.sum(period, request.Filter, true)
+		if err != nil {
+			return err
+		}
+		report.Figures, report.Series = sums.total, sums.series
+		if err := report.rank(view, sums.detail, request.AllRows); err != nil || !request.Compare {
+			return err
+		}
+		sums, err = source.sum(period.before(), request.Filter, false)
+		report.Previous = sums.total
+		return err
+	})
+	return report, err
+}
+
+// Sparklines returns the clicks of links that the caller may see, for each of the last days, oldest first.
+func (s *Service) Sparklines(ctx context.Context, linkIDs []int64, days int, zone *time.Location) (map[int64][]int64, error) {
+	today := dateOf(s.db.Now(), zone)
+	period, err := Period{From: today.AddDate(0, 0, 1-days), To: today, Zone: zone}.cutInto(Day)
+	if err != nil {
+		return nil, err
+	}
+	lines := make(map[int64][]int64, len(linkIDs))
+	for _, id := range linkIDs {
+		lines[id] = make([]int64, days)
+	}
+	var rows []models.ClickDay
+	if err := daysIn(s.db.Read(ctx), models.LinkDays, period).Omit("detail").Where("id IN ?", linkIDs).Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		series, err := rollup.DecodeSeries(row.Series)
+		if err != nil {
+			return nil, err
+		}
+		for _, slot := range series {
+			if bucket, inside := period.bucket(row.Day*rollup.QuartersPerDay + slot.Quarter); inside {
+				lines[row.ID][bucket] += slot.Clicks
+			}
+		}
+	}
+	return lines, nil
+}

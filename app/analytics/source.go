@@ -1,0 +1,142 @@
+package analytics
+
+import (
+	"strings"
+
+	"gorm.io/gorm"
+
+	"terse/app/fault"
+	"terse/app/rollup"
+	"terse/models"
+)
+
+// source reads the rollups of one scope.
+type source struct {
+	view             *gorm.DB
+	table            models.DayTable
+	quarterColumn    string
+	id               int64
+	firstDetailedDay int64
+}
+
+// sums is what has been added up for a period.
+type sums struct {
+	period Period
+	total  rollup.Figures
+	series []Point
+	detail rollup.Detail
+}
+
+func openSource(view *gorm.DB, scope Scope, firstDetailedDay int64) (source, error) {
+	if scope.LinkID == 0 {
+		return source{view, models.WorkspaceDays, "workspace_id", scope.WorkspaceID, firstDetailedDay}, nil
+	}
+	err := view.Select("id").Where("id = ? AND workspace_id = ?", scope.LinkID, scope.WorkspaceID).Take(&models.Link{}).Error
+	if models.Missing(err) {
+		err = fault.New(fault.NotFound, "There is no such link.")
+	}
+	return source{view, models.LinkDays, "link_id", scope.LinkID, firstDetailedDay}, err
+}
+
+func daysIn(db *gorm.DB, table models.DayTable, period Period) *gorm.DB {
+	first, end := period.quarters()
+	return db.Table(string(table)).Where("day BETWEEN ? AND ?", first/rollup.QuartersPerDay, (end-1)/rollup.QuartersPerDay)
+}
+
+func (s source) sum(period Period, filter rollup.Profile, withDetail bool) (*sums, error) {
+	result := &sums{period: period, series: make([]Point, len(period.edges)-1)}
+	for i := range result.series {
+		result.series[i].Start = period.edges[i]
+	}
+	if filter == (rollup.Profile{}) {
+		return result, s.sumDays(result, withDetail)
+	}
+	first, end := period.quarters()
+	return result, s.eachCell(first, end, func(row *models.LinkQuarter, cell *rollup.Cell) {
+		if !matches(&cell.Profile, &filter) {
+			return
+		}
+		result.add(row.Quarter, rollup.Figures{Clicks: cell.Clicks, Visitors: cell.Visitors})
+		if withDetail {
+			result.detail.Add(row.LinkID, &cell.Profile, cell.Clicks)
+		}
+	})
+}
+
+// sumDays takes whole days from their own rows. Only a day that the time zone cuts needs its quarters.
+func (s source) sumDays(result *sums, withDetail bool) error {
+	days := daysIn(s.view, s.table, result.period).Where("id = ?", s.id)
+	if !withDetail {
+		days = days.Omit("detail")
+	}
+	var rows []models.ClickDay
+	if err := days.Find(&rows).Error; err != nil {
+		return err
+	}
+	first, end := result.period.quarters()
+	for _, row := range rows {
+		series, err := rollup.DecodeSeries(row.Series)
+		if err != nil {
+			return err
+		}
+		dayStart, whole := row.Day*rollup.QuartersPerDay, true
+		for _, slot := range series {
+			whole = result.add(dayStart+slot.Quarter, slot.Figures) && whole
+		}
+		switch {
+		case !withDetail || row.Day < s.firstDetailedDay:
+		case whole:
+			err = result.detail.AddEncoded(row.Detail)
+		default:
+			err = s.eachCell(max(first, dayStart), min(end, dayStart+rollup.QuartersPerDay), func(row *models.LinkQuarter, cell *rollup.Cell) {
+				result.detail.Add(row.LinkID, &cell.Profile, cell.Clicks)
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s source) eachCell(first, end int64, visit func(*models.LinkQuarter, *rollup.Cell)) error {
+	rows, err := s.view.Model(&models.LinkQuarter{}).Select("link_id", "quarter", "profiles").
+		Where(s.quarterColumn+" = ? AND quarter >= ? AND quarter < ?", s.id, max(first, s.firstDetailedDay*rollup.QuartersPerDay), end).Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	var row models.LinkQuarter
+	var cells []rollup.Cell
+	for rows.Next() {
+		if err := rows.Scan(&row.LinkID, &row.Quarter, &row.Profiles); err != nil {
+			return err
+		}
+		if cells, err = rollup.DecodeCells(cells[:0], row.Profiles); err != nil {
+			return err
+		}
+		for i := range cells {
+			visit(&row, &cells[i])
+		}
+	}
+	return rows.Err()
+}
+
+// add counts a quarter's figures if it is inside the period, and reports whether it is.
+func (s *sums) add(quarter int64, figures rollup.Figures) bool {
+	bucket, inside := s.period.bucket(quarter)
+	if inside {
+		s.series[bucket].Add(figures)
+		s.total.Add(figures)
+	}
+	return inside
+}
+
+func matches(profile, filter *rollup.Profile) bool {
+	for dimension, wanted := range filter {
+		if wanted != "" && !strings.EqualFold(profile[dimension], wanted) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,70 @@
+package blocks
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"gorm.io/gorm/clause"
+
+	"terse/app/changes"
+	"terse/app/destination"
+	"terse/app/fault"
+	"terse/models"
+)
+
+// SourceAdmin is the source of a block that a person made.
+const SourceAdmin = "admin"
+
+// Service keeps the blocklist.
+type Service struct {
+	db   *models.DB
+	feed *changes.Feed
+}
+
+// New returns the service.
+func New(db *models.DB, feed *changes.Feed) *Service { return &Service{db: db, feed: feed} }
+
+// Add blocks a host or a URL prefix, for new links and for those that exist. Adding it again changes its reason.
+func (s *Service) Add(ctx context.Context, pattern, reason string) error {
+	block, err := ParsePattern(pattern)
+	if err != nil {
+		return err
+	}
+	block.Source, block.Reason = SourceAdmin, cmp.Or(strings.TrimSpace(reason), "Blocked by an admin.")
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		s.feed.Publish(tx, changes.Everything())
+		return tx.Clauses(clause.OnConflict{
+			Columns:   []clause.Column{{Name: "anchor"}, {Name: "match_key"}, {Name: "source"}},
+			DoUpdates: clause.AssignmentColumns([]string{"reason"}),
+		}).Create(&block).Error
+	})
+}
+
+// Remove lifts the block that Add made from the same pattern.
+func (s *Service) Remove(ctx context.Context, pattern string) error {
+	block, err := ParsePattern(pattern)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		removed := tx.Where("anchor = ? AND match_key = ?", block.Anchor, block.MatchKey).Delete(&models.Block{})
+		if removed.Error == nil && removed.RowsAffected == 0 {
+			return fault.New(fault.NotFound, "%q is not on the blocklist.", block.Pattern)
+		}
+		s.feed.Publish(tx, changes.Everything())
+		return removed.Error
+	})
+}
+
+// Match returns a block that covers a destination, or nil.
+func (s *Service) Match(ctx context.Context, url destination.URL) (*models.Block, error) {
+	target := TargetOf(url)
+	var found []models.Block
+	err := s.db.Read(ctx).Where("anchor = ? AND substr(?, 1, length(match_key)) = match_key", target.Site, target.Key).
+		Limit(1).Find(&found).Error
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}

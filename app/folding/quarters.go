@@ -1,0 +1,60 @@
+package folding
+
+import (
+	"maps"
+	"slices"
+
+	"gorm.io/gorm/clause"
+
+	"terse/app/rollup"
+	"terse/models"
+)
+
+func updateQuarters(tx *models.Tx, quarter int64, clicks []visit, workspaces map[int64]int64) error {
+	byLink := groupBy(clicks, func(v *visit) int64 { return v.linkID })
+	var cells []rollup.Cell
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(byLink)), rowsPerStatement) {
+		var found []models.LinkQuarter
+		err := tx.Where("quarter = ? AND link_id IN ?", quarter, ids).Find(&found).Error
+		if err != nil {
+			return err
+		}
+		stored := make(map[int64][]byte, len(found))
+		for _, row := range found {
+			stored[row.LinkID] = row.Profiles
+		}
+		rows := make([]models.LinkQuarter, len(ids))
+		for i, id := range ids {
+			if cells, err = rollup.DecodeCells(cells[:0], stored[id]); err != nil {
+				return err
+			}
+			cells = addToCells(cells, byLink[id])
+			rows[i] = models.LinkQuarter{LinkID: id, Quarter: quarter, WorkspaceID: workspaces[id], Profiles: rollup.EncodeCells(cells)}
+		}
+		err = tx.Clauses(clause.OnConflict{
+			Columns:   []clause.Column{{Name: "link_id"}, {Name: "quarter"}},
+			DoUpdates: clause.AssignmentColumns([]string{"profiles"}),
+		}).Create(rows).Error
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func addToCells(cells []rollup.Cell, clicks []visit) []rollup.Cell {
+	places := make(map[rollup.Profile]int, len(cells))
+	for i := range cells {
+		places[cells[i].Profile] = i
+	}
+	for _, click := range clicks {
+		place, known := places[*click.profile]
+		if !known {
+			place = len(cells)
+			places[*click.profile], cells = place, append(cells, rollup.Cell{Profile: *click.profile})
+		}
+		cells[place].Clicks++
+		cells[place].Visitors += figuresOf(click).Visitors
+	}
+	return cells
+}

@@ -1,0 +1,72 @@
+// Package links makes, changes and lists links. Every door into Terse comes through here, so the
+// rules hold for all of them.
+package links
+
+import (
+	"net/url"
+	"time"
+
+	"terse/app/changes"
+	"terse/app/codes"
+	"terse/app/fault"
+	"terse/app/redirect"
+	"terse/app/reputation"
+	"terse/models"
+)
+
+// Service manages links.
+type Service struct {
+	DB       *models.DB
+	Feed     *changes.Feed
+	Codes    *codes.Generator
+	Gate     *reputation.Gate
+	Resolver *redirect.Resolver
+	BaseURL  string
+	// DateOrder settles dates such as 1/10/2028.
+	DateOrder string
+}
+
+// Status is the state of a link, as the API names it.
+type Status string
+
+// The statuses of a link.
+const (
+	Active    Status = "active"
+	Scheduled Status = "scheduled"
+	Expired   Status = "expired"
+	UsedUp    Status = "used_up"
+	Blocked   Status = "blocked"
+)
+
+// Link is a stored link with what its owner sees of it.
+type Link struct {
+	models.Link
+	ShortURL string
+	Tags     []string
+	Status   Status
+	Clicks   int64
+	// BlockReason is set while the link is blocked.
+	BlockReason string
+}
+
+// The API's names for the inputs, which faults blame and forms reuse.
+const (
+	FieldLongURL = "long_url"
+	FieldAlias   = "custom_alias"
+	FieldExpiry  = "expiration_date"
+	FieldTitle   = "title"
+	FieldTags    = "tags"
+)
+
+var errNotFound = fault.New(fault.NotFound, "There is no such link.")
+
+func (s *Service) present(stored models.Link, tags []string, clicks int64, blockReason *string, now time.Time) *Link {
+	link := &Link{Link: stored, ShortURL: s.BaseURL + "/" + url.PathEscape(stored.Code), Tags: tags, Status: Active, Clicks: clicks}
+	switch {
+	case blockReason != nil:
+		link.Status, link.BlockReason = Blocked, *blockReason
+	case stored.Expired(now):
+		link.Status = Expired
+	}
+	return link
+}

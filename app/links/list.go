@@ -1,0 +1,171 @@
+package links
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"terse/app/accounts"
+	"terse/app/blocks"
+	"terse/app/fault"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+// The sizes of a page of links.
+const (
+	DefaultPageSize = 50
+	MaxPageSize     = 200
+	maxSearch       = 2000
+)
+
+// Query narrows and pages a workspace's links.
+type Query struct {
+	// Search matches part of the code, destination, title or a tag.
+	Search string
+	Tag    string
+	Status Status
+	Limit  int
+	Cursor string
+}
+
+// Page is some links, newest first. NextCursor is empty on the last page.
+type Page struct {
+	Links      []*Link
+	NextCursor string
+}
+
+// Get returns one of the workspace's links.
+func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*Link, error) {
+	found, err := s.load(ctx, s.inWorkspace(ctx, actor).Where("l.id = ?", id))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, errNotFound
+	}
+	return found[0], nil
+}
+
+// Find returns the workspace's link that a name leads to.
+func (s *Service) Find(ctx context.Context, actor accounts.Actor, name string) (*Link, error) {
+	slug, err := slugs.Find(s.DB.Read(ctx), models.DefaultDomain, name)
+	if err != nil {
+		return nil, err
+	}
+	if slug == nil || slug.LinkID == nil {
+		return nil, errNotFound
+	}
+	return s.Get(ctx, actor, *slug.LinkID)
+}
+
+// List returns a page of the workspace's links.
+func (s *Service) List(ctx context.Context, actor accounts.Actor, query Query) (page Page, err error) {
+	if query.Limit == 0 {
+		query.Limit = DefaultPageSize
+	}
+	if query.Limit < 1 || query.Limit > MaxPageSize {
+		return page, fault.New(fault.Invalid, "The limit must be from 1 to %d.", MaxPageSize).On("limit")
+	}
+	links, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
+	if err != nil {
+		return page, err
+	}
+	if query.Cursor != "" {
+		lastID, err := strconv.ParseInt(query.Cursor, 36, 64)
+		if err != nil {
+			return page, fault.New(fault.Invalid, "The cursor must be the next_cursor of an earlier page.").On("cursor")
+		}
+		links = links.Where("l.id < ?", lastID)
+	}
+	page.Links, err = s.load(ctx, links.Order("l.id DESC").Limit(query.Limit+1))
+	if len(page.Links) > query.Limit {
+		page.Links = page.Links[:query.Limit]
+		page.NextCursor = strconv.FormatInt(page.Links[query.Limit-1].ID, 36)
+	}
+	return page, err
+}
+
+// Tags lists the workspace's tags in alphabetical order.
+func (s *Service) Tags(ctx context.Context, actor accounts.Actor) (tags []string, err error) {
+	err = s.DB.Read(ctx).Model(&models.LinkTag{}).Where("workspace_id = ?", actor.WorkspaceID).
+		Group("folded").Order("folded").Limit(MaxPageSize).Pluck("min(name)", &tags).Error
+	return tags, err
+}
+
+func (s *Service) inWorkspace(ctx context.Context, actor accounts.Actor) *gorm.DB {
+	return s.DB.Read(ctx).Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id").Where("l.workspace_id = ?", actor.WorkspaceID)
+}
+
+var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*gorm.DB, error) {
+	search, err := parseLine("q", "A search", query.Search, maxSearch)
+	if err != nil {
+		return nil, err
+	}
+	tag, err := parseLine("tag", "A tag", query.Tag, MaxTag)
+	if err != nil {
+		return nil, err
+	}
+	if search != "" {
+		// A whole short link finds its link too.
+		search = strings.TrimPrefix(search, s.BaseURL+"/")
+		contains := func(text string) string { return "%" + likeEscapes.Replace(text) + "%" }
+		like := "LIKE" // SQLite's ignores the case of ASCII, which is all that a URL needs.
+		if s.DB.Postgres() {
+			like = "ILIKE"
+		}
+		links = links.Where(`l.destination `+like+` ? ESCAPE '\' OR l.labels LIKE ? ESCAPE '\'`, contains(search), contains(slugs.Fold(search)))
+	}
+	if tag != "" {
+		links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, slugs.Fold(tag))
+	}
+	switch query.Status {
+	case "":
+		return links, nil
+	case Active:
+		return links.Where("(l.expires_at IS NULL OR l.expires_at > ?) AND NOT "+blocks.Stopped, s.DB.Now()), nil
+	case Expired:
+		return links.Where("l.expires_at <= ? AND NOT "+blocks.Stopped, s.DB.Now()), nil
+	case Blocked:
+		return links.Where(blocks.Stopped), nil
+	case Scheduled, UsedUp: // No link has a start time or a click limit.
+		return links.Where("FALSE"), nil
+	default:
+		return nil, fault.New(fault.Invalid, "The status must be active, scheduled, expired, used_up or blocked, not %q.", query.Status).On("status")
+	}
+}
+
+func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
+	var rows []struct {
+		models.Link
+		Clicks      int64
+		BlockReason *string
+	}
+	err := links.Select(`l.*, coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
+		(SELECT b.reason FROM blocks b WHERE ` + blocks.Stops + ` LIMIT 1) AS block_reason`).Find(&rows).Error
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	ids := make([]int64, len(rows))
+	for i := range rows {
+		ids[i] = rows[i].ID
+	}
+	var tagRows []models.LinkTag
+	if err := s.DB.Read(ctx).Where("link_id IN ?", ids).Order("position").Find(&tagRows).Error; err != nil {
+		return nil, err
+	}
+	tags := map[int64][]string{}
+	for _, tag := range tagRows {
+		tags[tag.LinkID] = append(tags[tag.LinkID], tag.Name)
+	}
+	now := s.DB.Now()
+	found := make([]*Link, len(rows))
+	for i, row := range rows {
+		found[i] = s.present(row.Link, tags[row.ID], row.Clicks, row.BlockReason, now)
+	}
+	return found, nil
+}

@@ -1,0 +1,192 @@
+package links
+
+import (
+	"context"
+	"time"
+
+	"terse/app/accounts"
+	"terse/app/changes"
+	"terse/app/destination"
+	"terse/app/fault"
+	"terse/app/plans"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+// Patch lists what to change. A nil field keeps its value, and an empty one clears it.
+type Patch struct {
+	LongURL *string
+	// Alias renames the link; its last five names keep working. Clearing it gives the link a generated code.
+	Alias *string
+	// Expiry, when cleared, ends the link the tier's lifetime from now.
+	Expiry *string
+	Title  *string
+	Tags   *[]string
+	// Zone is where a date in Expiry ends; nil means UTC.
+	Zone *time.Location
+}
+
+// edit is a Patch that has been validated, less what it would leave as it is.
+type edit struct {
+	url    *destination.URL
+	name   string
+	kind   models.SlugKind
+	expiry *expiryRequest
+	title  *string
+	tags   []string
+}
+
+// Update changes a link. Visits see the change before it returns.
+func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, patch Patch) (*Link, error) {
+	current, err := s.Get(ctx, actor, id)
+	if err != nil {
+		return nil, err
+	}
+	e, err := s.newEdit(current, patch)
+	if err != nil {
+		return nil, err
+	}
+	if e.url != nil {
+		if err := s.Gate.Check(ctx, *e.url); err != nil {
+			return nil, fault.Blame(FieldLongURL, err)
+		}
+	}
+	update := func(tx *models.Tx) error {
+		return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error { return s.apply(tx, link, plan, e) })
+	}
+	if e.kind == models.SlugCode {
+		err = s.writeWithCode(ctx, &e.name, update)
+	} else {
+		err = s.DB.Write(ctx, update)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.Get(ctx, actor, id)
+}
+
+// Renew ends a link the tier's lifetime from now, and revives it if it has expired.
+func (s *Service) Renew(ctx context.Context, actor accounts.Actor, id int64) (*Link, error) {
+	return s.Update(ctx, actor, id, Patch{Expiry: new("")})
+}
+
+func (s *Service) newEdit(current *Link, patch Patch) (e *edit, err error) {
+	e = &edit{}
+	if patch.LongURL != nil && *patch.LongURL != current.Destination {
+		url, err := parseDestination(*patch.LongURL)
+		if err != nil {
+			return nil, err
+		}
+		e.url = &url
+	}
+	switch {
+	case patch.Alias == nil || *patch.Alias == current.Code:
+	case *patch.Alias == "":
+		if current.Aliased {
+			e.kind = models.SlugCode
+		}
+	default:
+		e.kind = models.SlugAlias
+		if e.name, err = parseAlias(*patch.Alias); err != nil {
+			return nil, err
+		}
+	}
+	if patch.Expiry != nil {
+		e.expiry = &expiryRequest{}
+		if *e.expiry, err = s.parseExpiry(*patch.Expiry, patch.Zone); err != nil {
+			return nil, err
+		}
+	}
+	if patch.Title != nil {
+		e.title = new("")
+		if *e.title, err = parseTitle(*patch.Title); err != nil {
+			return nil, err
+		}
+	}
+	if patch.Tags != nil {
+		e.tags, err = parseTags(*patch.Tags)
+	}
+	return e, err
+}
+
+// change runs work on a link under its owner's lock, and outdates the names that led to it.
+func (s *Service) change(tx *models.Tx, workspaceID, id int64, work func(*models.Link, *plans.Plan) error) error {
+	plan, err := plans.Lock(tx, workspaceID)
+	if err != nil {
+		return err
+	}
+	var link models.Link
+	if err = tx.Where("id = ? AND workspace_id = ?", id, workspaceID).Take(&link).Error; models.Missing(err) {
+		return errNotFound
+	}
+	if err != nil {
+		return err
+	}
+	keys, err := slugs.Keys(tx.DB, id)
+	if err != nil {
+		return err
+	}
+	outdated := make([]models.Change, len(keys))
+	for i, key := range keys {
+		outdated[i] = changes.Slug(key)
+	}
+	s.Feed.Publish(tx, outdated...)
+	return work(&link, &plan)
+}
+
+func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *edit) error {
+	now := s.DB.Now()
+	if e.url != nil || e.kind != "" || (e.expiry != nil && !e.expiry.At.IsZero()) || link.Expired(now) {
+		link.RepeatKey = nil
+	}
+	if e.url != nil {
+		setDestination(link, *e.url, now)
+	}
+	if e.expiry != nil {
+		if err := setExpiry(tx, link, plan, *e.expiry, now); err != nil {
+			return err
+		}
+	}
+	if e.kind != "" {
+		link.Code, link.Aliased = e.name, e.kind == models.SlugAlias
+		if err := slugs.Rename(tx, link); err != nil {
+			return fault.Blame(FieldAlias, err)
+		}
+		s.Feed.Publish(tx, changes.Slug(slugs.KeyOf(link.DomainID, link.Code)))
+	}
+	if e.title != nil {
+		link.Title = *e.title
+	}
+	if e.tags != nil {
+		if err := tx.Where("link_id = ?", link.ID).Delete(&models.LinkTag{}).Error; err != nil {
+			return err
+		}
+		if err := insertTags(tx, link, e.tags); err != nil {
+			return err
+		}
+	}
+	var tags []string
+	if err := tx.Model(&models.LinkTag{}).Where("link_id = ?", link.ID).Pluck("name", &tags).Error; err != nil {
+		return err
+	}
+	link.Labels = labels(link, tags)
+	return tx.Select("*").Updates(link).Error
+}
+
+func setExpiry(tx *models.Tx, link *models.Link, plan *plans.Plan, request expiryRequest, now time.Time) (err error) {
+	if link.RequestedExpiry, err = request.within(plan.Tier, now); err != nil {
+		return err
+	}
+	end := plans.ExpiryInForce(plan.Tier, link.RequestedExpiry, now)
+	switch {
+	case link.Expired(now):
+		// Releasing first leaves one way back to life, whether or not the job had got to this link.
+		if err = plan.Release(tx, link.ID, now); err == nil {
+			err = plan.TakeSlot(tx, now)
+		}
+	case request.At.IsZero() || (link.ExpiresAt != nil && end.After(*link.ExpiresAt)):
+		err = plan.CheckWithinQuota(tx, now)
+	}
+	link.ExpiresAt, link.HoldsSlot = end, true
+	return err
+}

@@ -1,0 +1,154 @@
+// Package redirect finds what a short name leads to, from the cache whenever it can.
+package redirect
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/maypok86/otter/v2"
+	"golang.org/x/sync/singleflight"
+
+	"terse/app/changes"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+const (
+	// refreshAfter is a backstop: the change feed is what keeps answers right.
+	refreshAfter = time.Hour
+	// retryRefreshAfter spaces out the attempts while the database is away.
+	retryRefreshAfter = 10 * time.Second
+	// cacheOverheadBytes is what otter and the allocator add to an entry.
+	cacheOverheadBytes = 160
+	maxLoads           = 3
+)
+
+// Outcome is the kind of answer that a visit gets.
+type Outcome int
+
+// The outcomes of a visit.
+const (
+	NotFound Outcome = iota
+	Live
+	Gone
+	Blocked
+)
+
+// Answer is what a name leads to now. Only a live one has a Location.
+type Answer struct {
+	Outcome  Outcome
+	LinkID   int64
+	Location string
+}
+
+// entry is every spelling of one key, as they were at one position of the change feed.
+type entry struct {
+	targets  []target
+	position int64
+	// refreshAt is in Unix seconds.
+	refreshAt atomic.Int64
+}
+
+// Resolver answers visits.
+type Resolver struct {
+	db      *models.DB
+	feed    *changes.Feed
+	cache   *otter.Cache[slugs.Key, *entry]
+	lookup  *sql.Stmt
+	loading singleflight.Group
+}
+
+// NewResolver returns a resolver whose cache takes up to cacheBytes.
+func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, cacheBytes uint64) (*Resolver, error) {
+	lookup, err := db.Prepare(ctx, lookupQuery)
+	if err != nil {
+		return nil, err
+	}
+	cache, err := otter.New(&otter.Options[slugs.Key, *entry]{MaximumWeight: cacheBytes, Weigher: weigh})
+	return &Resolver{db: db, feed: feed, cache: cache, lookup: lookup}, err
+}
+
+func weigh(key slugs.Key, e *entry) uint32 {
+	size := cacheOverheadBytes + len(key.Folded)
+	for i := range e.targets {
+		size += int(unsafe.Sizeof(target{})) + len(e.targets[i].code) + len(e.targets[i].location)
+	}
+	return uint32(size)
+}
+
+// Resolve answers a visit to a name. It fails only if the cache cannot answer and the database does not.
+func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, error) {
+	if !slugs.Possible(name) {
+		return Answer{}, nil
+	}
+	key := slugs.KeyOf(domainID, name)
+	if cached, ok := r.cache.GetIfPresent(key); ok {
+		if found := cached.find(name); found != nil && !r.feed.Outdates(key, found.ownerID, cached.position) {
+			r.refreshIfDue(key, cached, now)
+			return found.answer(now), nil
+		}
+	}
+	for loads := 1; ; loads++ {
+		loaded, shared, err := r.loadOnce(key)
+		if err != nil {
+			return Answer{}, err
+		}
+		found := loaded.find(name)
+		// A load that this visit joined may have begun before the link was made or changed. The next one cannot have.
+		switch {
+		case found == nil && (!shared || loads > 1):
+			return Answer{}, nil
+		case found != nil && (loads == maxLoads || !r.feed.Outdates(key, found.ownerID, loaded.position)):
+			return found.answer(now), nil
+		}
+	}
+}
+
+// Remember caches a new link, whose checks began when the change feed was at position.
+func (r *Resolver) Remember(link *models.Link, ownerID, position int64) {
+	created := newTarget(link.Code, link.SlugKind(), link.Destination, link.ExpiresAt)
+	created.linkID, created.ownerID = link.ID, ownerID
+	r.store(slugs.KeyOf(link.DomainID, link.Code), &entry{targets: []target{created}, position: position})
+}
+
+// refreshIfDue lets the old entry serve meanwhile, and for as long as the database is away.
+func (r *Resolver) refreshIfDue(key slugs.Key, cached *entry, now time.Time) {
+	due := cached.refreshAt.Load()
+	if now.Unix() >= due && cached.refreshAt.CompareAndSwap(due, now.Add(retryRefreshAfter).Unix()) {
+		go func() { _, _, _ = r.loadOnce(key) }()
+	}
+}
+
+func (r *Resolver) loadOnce(key slugs.Key) (loaded *entry, shared bool, err error) {
+	result, err, shared := r.loading.Do(strconv.FormatInt(key.DomainID, 10)+"/"+key.Folded, func() (any, error) {
+		loaded, err := r.load(key)
+		// "Not found" is not kept: a create on another node could not remove it.
+		if err == nil && len(loaded.targets) > 0 {
+			r.store(key, loaded)
+		}
+		return loaded, err
+	})
+	loaded, _ = result.(*entry)
+	return loaded, shared, err
+}
+
+func (r *Resolver) store(key slugs.Key, e *entry) {
+	e.refreshAt.Store(r.db.Now().Add(refreshAfter).Unix())
+	// A name cut from a request would keep the whole request line alive.
+	key.Folded = strings.Clone(key.Folded)
+	r.cache.Set(key, e)
+}
+
+func (e *entry) find(name string) *target {
+	for i := range e.targets {
+		if found := &e.targets[i]; found.code == "" || found.code == name {
+			return found
+		}
+	}
+	return nil
+}
