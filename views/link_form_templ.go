@@ -15,7 +15,7 @@ import (
 )
 
 // AliasHint stands beneath an alias until there is something to say about it.
-const AliasHint = "Letters, digits, - and _."
+const AliasHint = "Letters, digits, - and _. Left empty, a code is made for you."
 
 // LinkForm is a link's fields as text. Their names are the API's, which faults use too.
 type LinkForm struct {
@@ -24,6 +24,8 @@ type LinkForm struct {
 	Expiry  string `form:"expiration_date"`
 	Title   string `form:"title"`
 	Tags    string `form:"tags"`
+	// ShownExpiry is the Expiry that an edit began with.
+	ShownExpiry string `form:"shown_expiry"`
 }
 
 // LinkFormView is a LinkForm and what its fields say about themselves.
@@ -49,7 +51,7 @@ func (v LinkFormView) expiryHint() string {
 	if v.LifetimeDays == 0 {
 		return "Left empty, the link never expires."
 	}
-	return fmt.Sprintf("Left empty, it lasts %s and can be renewed.", Days(v.LifetimeDays))
+	return fmt.Sprintf("Left empty, the link lasts %s and can be renewed.", Days(v.LifetimeDays))
 }
 
 // unfolded keeps typed options, and any error among them, in sight.
@@ -77,14 +79,14 @@ func (v LinkFormView) options() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = Field(FieldView{
-			Name: "custom_alias", Label: "Alias", Value: v.Alias, Prefix: v.Host + "/", Placeholder: "spring-sale",
+			Name: "custom_alias", Label: "Alias", Value: v.Alias, Prefix: v.Host + "/",
 			Hint: AliasHint, Error: v.Problem.On("custom_alias"),
 			Attrs: templ.Attributes{"data-check": fmt.Sprintf("/app/alias?link=%d&alias=", v.LinkID), "autocapitalize": "off", "spellcheck": "false"},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Field(FieldView{Name: "expiration_date", Label: "Last day", Type: "date", Value: v.Expiry, Hint: v.expiryHint(), Error: v.Problem.On("expiration_date")}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Field(FieldView{Name: "expiration_date", Label: "Expiry date", Type: "date", Value: v.Expiry, Hint: v.expiryHint(), Error: v.Problem.On("expiration_date")}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -153,7 +155,7 @@ func createForm(frame FrameView, v LinkFormView) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(v.Problem.Text)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 72, Col: 20}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 74, Col: 20}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -276,7 +278,7 @@ func quotaReached(q QuotaView) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(q.text())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 95, Col: 34}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 97, Col: 34}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -294,7 +296,7 @@ func quotaReached(q QuotaView) templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(Count(q.Used-q.Limit+1, "link"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 97, Col: 60}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 99, Col: 60}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -307,7 +309,7 @@ func quotaReached(q QuotaView) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(UpgradeSection)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 97, Col: 98}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 99, Col: 98}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 				if templ_7745c5c3_Err != nil {
@@ -325,7 +327,7 @@ func quotaReached(q QuotaView) templ.Component {
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(UpgradeSection)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 99, Col: 50}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/link_form.templ`, Line: 101, Col: 50}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 				if templ_7745c5c3_Err != nil {

@@ -1,0 +1,128 @@
+package dashboard
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
+	"terse/app/links"
+	"terse/views"
+	"terse/web/page"
+)
+
+// namedInQuestion is how many links are listed when asking whether to delete them.
+const namedInQuestion = 5
+
+func (h *Handler) renewLinks(c echo.Context) error {
+	chosen, err := h.chosenLinks(c)
+	if err != nil {
+		return err
+	}
+	var last *links.Link
+	var refused refusal
+	var renewed int64
+	for _, link := range chosen {
+		// One refusal does not stop the rest: a live link can be renewed when an expired one finds no slot.
+		if link, err = h.Links.Renew(c.Request().Context(), page.Actor(c), link.ID); err == nil {
+			last, renewed = link, renewed+1
+		} else if refused, err = refuse(c, err); err != nil {
+			return err
+		}
+	}
+	count := views.Count(renewed, "link")
+	switch {
+	case last == nil:
+		return h.finish(c, back(c), views.Danger, refused.Text)
+	case refused.Text != "":
+		return h.finish(c, back(c), views.Danger, fmt.Sprintf("Renewed only %s of %d. %s", count, len(chosen), refused.Text))
+	case last.ExpiresAt == nil:
+		return h.finish(c, back(c), views.Success, "Renewed "+count+", with no end date.")
+	default:
+		return h.finish(c, back(c), views.Success, "Renewed "+count+" until "+last.ExpiresAt.In(zoneOf(c)).Format("2 January 2006")+".")
+	}
+}
+
+func (h *Handler) deleteLinks(c echo.Context) error {
+	chosen, err := h.chosenLinks(c)
+	if err != nil {
+		return err
+	}
+	if !confirmed(c) {
+		return h.askToDelete(c, chosen)
+	}
+	next := back(c)
+	for _, link := range chosen {
+		if err := h.Links.Delete(c.Request().Context(), page.Actor(c), link.ID); err != nil {
+			return err
+		}
+		if next == linkPath(link.ID) {
+			next = linksPath
+		}
+	}
+	return h.finish(c, next, views.Success, "Deleted "+views.Count(int64(len(chosen)), "link")+".")
+}
+
+func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
+	v, err := h.viewer(c, views.LinksSection)
+	if err != nil {
+		return err
+	}
+	question := views.QuestionView{
+		Frame: v.frame, Title: "Delete this link?", Confirm: "Delete", Cancel: back(c),
+		Text:   "It stops working at once, wherever it was shared, and its clicks are erased. This cannot be undone.",
+		Action: linksPath + "/delete", Fields: url.Values{"back": {back(c)}},
+	}
+	if len(chosen) > 1 {
+		question.Title = fmt.Sprintf("Delete %d links?", len(chosen))
+		question.Text = "They stop working at once, wherever they were shared, and their clicks are erased. This cannot be undone."
+	}
+	for i, link := range chosen {
+		question.Fields.Add("id", fmt.Sprint(link.ID))
+		if i < namedInQuestion {
+			question.Items = append(question.Items, v.linkView(link).Name())
+		}
+	}
+	if unnamed := len(chosen) - namedInQuestion; unnamed > 0 {
+		question.Items = append(question.Items, fmt.Sprintf("and %d more", unnamed))
+	}
+	return page.Render(c, http.StatusOK, views.QuestionPage(question))
+}
+
+// chosenLinks loads every link first, so that one wrong id changes nothing.
+func (h *Handler) chosenLinks(c echo.Context) ([]*links.Link, error) {
+	form, err := c.FormParams()
+	if err != nil {
+		return nil, err
+	}
+	if count := len(form["id"]); count == 0 || count > links.MaxPageSize {
+		return nil, fault.New(fault.Invalid, "Select from 1 to %d links.", links.MaxPageSize)
+	}
+	var chosen []*links.Link
+	for _, id := range form["id"] {
+		link, err := h.Links.Get(c.Request().Context(), page.Actor(c), parseID(id))
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(chosen, func(earlier *links.Link) bool { return earlier.ID == link.ID }) {
+			chosen = append(chosen, link)
+		}
+	}
+	return chosen, nil
+}
+
+// back is the page that the form was on. It is rebuilt, so it can only be the list or a link's page.
+func back(c echo.Context) string {
+	from, err := url.Parse(c.FormValue("back"))
+	if err != nil {
+		return linksPath
+	}
+	if id := parseID(path.Base(from.Path)); from.Path == linkPath(id) {
+		return from.Path
+	}
+	return filterOf(from.Query()).Path()
+}

@@ -1,0 +1,62 @@
+// Package dashboard serves the landing page and the pages of a signed-in user. Every form answers
+// with a whole page or a redirect; scripts post the same forms and lift out the parts they need.
+package dashboard
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/accounts"
+	"terse/app/analytics"
+	"terse/app/config"
+	"terse/app/limits"
+	"terse/app/links"
+	"terse/app/plans"
+	"terse/auth"
+	"terse/web/page"
+)
+
+const (
+	linksPath    = "/app/links"
+	settingsPath = "/app/settings"
+)
+
+// Handler serves the dashboard.
+type Handler struct {
+	Accounts  *accounts.Service
+	Analytics *analytics.Service
+	Keys      *auth.Keys
+	Limits    *limits.Service
+	Links     *links.Service
+	Plans     *plans.Service
+	Providers auth.Providers
+	Config    *config.Config
+	Now       func() time.Time
+}
+
+// MountPublic adds the routes that need no sign-in.
+func (h *Handler) MountPublic(routes page.Routes) {
+	routes.GET("/", h.landing)
+}
+
+// Mount adds the routes of a signed-in user.
+func (h *Handler) Mount(routes page.Routes) {
+	routes.GET("/app", home)
+	routes.GET("/app/", home)
+	routes.GET("/app/alias", h.checkAlias)
+	routes.GET("/app/links", h.listLinks)
+	routes.POST("/app/links", h.createLink)
+	routes.POST("/app/links/renew", h.renewLinks)
+	routes.POST("/app/links/delete", h.deleteLinks)
+	routes.GET("/app/links/:id", h.showLink)
+	routes.POST("/app/links/:id", h.editLink)
+	routes.GET("/app/settings", h.showSettings)
+	routes.POST("/app/settings/zone", h.setZone)
+	routes.POST("/app/settings/keys", h.createKey)
+	routes.POST("/app/settings/keys/:id/revoke", h.revokeKey)
+	routes.GET("/app/upgrade", h.upgrade)
+}
+
+func home(c echo.Context) error { return c.Redirect(http.StatusSeeOther, linksPath) }

@@ -1,0 +1,130 @@
+package dashboard
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
+	"terse/app/links"
+	"terse/views"
+	"terse/web/page"
+)
+
+const trendDays = 14
+
+func (h *Handler) listLinks(c echo.Context) error { return h.drawLinks(c, views.LinkForm{}, refusal{}) }
+
+func (h *Handler) createLink(c echo.Context) error {
+	var form views.LinkForm
+	if err := c.Bind(&form); err != nil {
+		return err
+	}
+	link, created, err := h.create(c, form)
+	if err != nil {
+		refused, err := refuse(c, err)
+		if err != nil {
+			return err
+		}
+		return h.drawLinks(c, form, refused)
+	}
+	path := fmt.Sprintf("%s?made=%d", linksPath, link.ID)
+	if !created {
+		path += "&repeat=1"
+	}
+	return c.Redirect(http.StatusSeeOther, path)
+}
+
+func (h *Handler) create(c echo.Context, form views.LinkForm) (link *links.Link, created bool, err error) {
+	ctx, actor := c.Request().Context(), page.Actor(c)
+	if err := h.Limits.Create(ctx, actor, page.Address(c)); err != nil {
+		return nil, false, err
+	}
+	return h.Links.Create(ctx, actor, links.Input{
+		LongURL: form.LongURL, Alias: form.Alias, Expiry: form.Expiry, Title: form.Title,
+		Tags: strings.Split(form.Tags, ","), Zone: zoneOf(c),
+	})
+}
+
+func (h *Handler) checkAlias(c echo.Context) error {
+	alias := strings.TrimSpace(c.QueryParam("alias"))
+	if alias == "" {
+		return page.Render(c, http.StatusOK, views.FieldNote(links.FieldAlias, "", views.AliasHint))
+	}
+	tone, text := views.Success, "This alias is available."
+	if err := h.Links.CheckAlias(c.Request().Context(), page.Actor(c), parseID(c.QueryParam("link")), alias); err != nil {
+		refused, err := refuse(c, err)
+		if err != nil {
+			return err
+		}
+		tone, text = views.Danger, refused.Text
+	}
+	return page.Render(c, http.StatusOK, views.FieldNote(links.FieldAlias, tone, text))
+}
+
+func (h *Handler) drawLinks(c echo.Context, form views.LinkForm, refused refusal) error {
+	ctx := c.Request().Context()
+	v, err := h.viewer(c, views.LinksSection)
+	if err != nil {
+		return err
+	}
+	view := views.LinksView{
+		Frame: v.frame, Form: h.formView(v, 0, form, refused), Filter: filterOf(c.QueryParams()), Repeat: c.QueryParams().Has("repeat"),
+	}
+	if err := h.fillList(c, v, &view); err != nil {
+		return err
+	}
+	if view.Tags, err = h.Links.Tags(ctx, v.Actor); err != nil {
+		return err
+	}
+	if id := parseID(c.QueryParam("made")); id != 0 {
+		made, err := h.Links.Get(ctx, v.Actor, id)
+		if err == nil {
+			view.Made = new(v.linkView(made))
+		} else if !fault.Is(err, fault.NotFound) { // The back button can lead here after the link is deleted.
+			return err
+		}
+	}
+	return page.Render(c, refused.status(), views.LinksPage(view))
+}
+
+func filterOf(query url.Values) views.LinkFilter {
+	return views.LinkFilter{Search: query.Get("q"), Status: query.Get("status"), Tag: query.Get("tag"), Cursor: query.Get("cursor")}
+}
+
+func (h *Handler) fillList(c echo.Context, v viewer, view *views.LinksView) error {
+	ctx, filter := c.Request().Context(), view.Filter
+	found, err := h.Links.List(ctx, v.Actor, links.Query{Search: filter.Search, Status: links.Status(filter.Status), Tag: filter.Tag, Cursor: filter.Cursor})
+	if err != nil {
+		return err
+	}
+	ids := make([]int64, len(found.Links))
+	for i, link := range found.Links {
+		ids[i] = link.ID
+	}
+	trends, err := h.Analytics.Sparklines(ctx, ids, trendDays, v.zone)
+	for _, link := range found.Links {
+		row := v.linkView(link)
+		row.Trend = trends[link.ID]
+		view.Links = append(view.Links, row)
+	}
+	view.NextCursor = found.NextCursor
+	return err
+}
+
+func (h *Handler) formView(v viewer, linkID int64, form views.LinkForm, refused refusal) views.LinkFormView {
+	return views.LinkFormView{
+		LinkForm: form, Problem: refused.Problem, Host: h.Config.Public().Host, LinkID: linkID, LifetimeDays: v.plan.Tier.LifetimeDays,
+	}
+}
+
+func (v viewer) linkView(link *links.Link) views.LinkView {
+	return views.LinkView{
+		ID: link.ID, ShortURL: link.ShortURL, Code: link.Code, LongURL: link.Destination, Title: link.Title, Tags: link.Tags,
+		Expired: link.Status == links.Expired, Blocked: link.Status == links.Blocked, BlockReason: link.BlockReason,
+		Created: v.moment(link.CreatedAt), Expires: v.optionalMoment(link.ExpiresAt), Clicks: link.Clicks,
+	}
+}

@@ -1,0 +1,89 @@
+package dashboard
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
+	"terse/models"
+	"terse/views"
+	"terse/web/page"
+)
+
+func (h *Handler) showSettings(c echo.Context) error {
+	return h.drawSettings(c, views.SettingsView{TimeZone: page.Actor(c).TimeZone}, nil)
+}
+
+func (h *Handler) setZone(c echo.Context) error {
+	typed := strings.TrimSpace(c.FormValue("time_zone"))
+	if err := h.Accounts.SetTimeZone(c.Request().Context(), page.Actor(c), typed); err != nil {
+		return h.drawSettings(c, views.SettingsView{TimeZone: typed}, err)
+	}
+	return h.finish(c, settingsPath, views.Success, "Time zone saved.")
+}
+
+// createKey answers with the page, not a redirect, so that the secret is never in a URL or a cookie.
+func (h *Handler) createKey(c echo.Context) (err error) {
+	actor, name := page.Actor(c), c.FormValue("name")
+	view := views.SettingsView{TimeZone: actor.TimeZone}
+	if view.NewKey, err = h.Keys.Create(c.Request().Context(), actor, name); err != nil {
+		view.KeyName = name
+	}
+	return h.drawSettings(c, view, err)
+}
+
+func (h *Handler) revokeKey(c echo.Context) error {
+	id := parseID(c.Param("id"))
+	if !confirmed(c) {
+		return h.askToRevoke(c, id)
+	}
+	if err := h.Keys.Revoke(c.Request().Context(), page.Actor(c), id); err != nil {
+		return err
+	}
+	return h.finish(c, settingsPath, views.Success, "Key revoked.")
+}
+
+func (h *Handler) askToRevoke(c echo.Context, id int64) error {
+	keys, err := h.Keys.List(c.Request().Context(), page.Actor(c))
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(keys, func(key models.APIKey) bool { return key.ID == id })
+	if at < 0 {
+		return fault.New(fault.NotFound, "There is no such API key.")
+	}
+	v, err := h.viewer(c, views.SettingsSection)
+	if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
+		Frame: v.frame, Title: "Revoke this key?", Text: "Programs that use it lose access at once. This cannot be undone.",
+		Items: []string{keys[at].Name}, Confirm: "Revoke", Action: c.Request().URL.Path, Cancel: settingsPath,
+	}))
+}
+
+// drawSettings completes a view that holds what was typed. If a form failed, cause says why.
+func (h *Handler) drawSettings(c echo.Context, view views.SettingsView, cause error) error {
+	refused, err := refuse(c, cause)
+	if err != nil {
+		return err
+	}
+	v, err := h.viewer(c, views.SettingsSection)
+	if err != nil {
+		return err
+	}
+	keys, err := h.Keys.List(c.Request().Context(), v.Actor)
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		view.Keys = append(view.Keys, views.KeyView{
+			ID: key.ID, Name: key.Name, Prefix: key.Prefix, Created: v.moment(key.CreatedAt), LastUsed: v.optionalMoment(key.LastUsedAt),
+		})
+	}
+	view.Frame, view.Problem, view.BrowserZone, view.BaseURL = v.frame, refused.Problem, browserZone(c).String(), h.Config.BaseURL
+	return page.Render(c, refused.status(), views.SettingsPage(view))
+}
