@@ -25,6 +25,8 @@ type URL struct {
 	// Host is the name a browser would look up: lower case, punycode, with no port or trailing dot.
 	// An IP address is in its canonical form, and in brackets if it is IPv6.
 	Host string
+	// Port is empty for the scheme's usual one.
+	Port string
 	// Path is the path and query that a browser would send.
 	Path string
 }
@@ -56,6 +58,7 @@ func Parse(raw string) (URL, error) {
 		Text:     text,
 		Location: typed.location(parsed.Hostname()),
 		Host:     strings.TrimSuffix(parsed.Hostname(), "."),
+		Port:     parsed.Port(),
 		Path:     parsed.Pathname() + parsed.Search(),
 	}, nil
 }

@@ -39,11 +39,12 @@ const (
 	Blocked
 )
 
-// Answer is what a name leads to now. Only a live one has a Location.
+// Answer is what a name leads to now. Only a live one has a destination.
 type Answer struct {
-	Outcome  Outcome
-	LinkID   int64
-	Location string
+	Outcome Outcome
+	LinkID  int64
+	// Destination is as it was typed, and Location is fit for the header.
+	Destination, Location string
 }
 
 // entry is every spelling of one key, as they were at one position of the change feed.
@@ -76,10 +77,13 @@ func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, cacheBy
 func weigh(key slugs.Key, e *entry) uint32 {
 	size := cacheOverheadBytes + len(key.Folded)
 	for i := range e.targets {
-		size += int(unsafe.Sizeof(target{})) + len(e.targets[i].code) + len(e.targets[i].location)
+		size += int(unsafe.Sizeof(target{})) + len(e.targets[i].code) + len(e.targets[i].destination)
 	}
 	return uint32(size)
 }
+
+// TrimName returns the name in a path, without what a link picks up when it is copied out of a sentence.
+func TrimName(path string) string { return strings.TrimRight(strings.TrimPrefix(path, "/"), "/.,)") }
 
 // Resolve answers a visit to a name. It fails only if the cache cannot answer and the database does not.
 func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, error) {

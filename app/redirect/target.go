@@ -26,7 +26,9 @@ WHERE s.domain_id = $1 AND s.folded = $2`
 // target is what one spelling of a name leads to.
 type target struct {
 	// code is the exact spelling, or empty for an alias, which any spelling finds.
-	code     string
+	code        string
+	destination string
+	// location is nearly always the same string as destination.
 	location string
 	// linkID is 0 for a tombstone.
 	linkID  int64
@@ -37,7 +39,7 @@ type target struct {
 }
 
 func newTarget(name string, kind models.SlugKind, typed string, expiresAt *time.Time) target {
-	t := target{expiresAt: math.MaxInt64}
+	t := target{destination: typed, expiresAt: math.MaxInt64}
 	if typed != "" {
 		t.location = destination.Location(typed)
 	}
@@ -59,7 +61,7 @@ func (t *target) answer(now time.Time) Answer {
 	case now.UnixMicro() >= t.expiresAt:
 		return Answer{Outcome: Gone, LinkID: t.linkID}
 	default:
-		return Answer{Outcome: Live, LinkID: t.linkID, Location: t.location}
+		return Answer{Outcome: Live, LinkID: t.linkID, Destination: t.destination, Location: t.location}
 	}
 }
 

@@ -28,8 +28,8 @@ type Source interface {
 
 // Gate is the one check that every destination passes before it is saved.
 type Gate struct {
-	// OwnHost is Terse's host, as destination.URL spells it.
-	OwnHost      string
+	// Own is Terse's public address.
+	Own          destination.URL
 	AllowPrivate bool
 	Blocks       *blocks.Service
 	Sources      []Source
@@ -38,7 +38,7 @@ type Gate struct {
 
 // Check refuses a destination that must not be saved. It calls outside services, so no transaction may be open.
 func (g *Gate) Check(ctx context.Context, url destination.URL) error {
-	if url.Host == g.OwnHost {
+	if g.isOwn(url) {
 		return fault.New(fault.UnsafeDestination, "This is already one of this service's own addresses. Shorten the page that it leads to.")
 	}
 	if !g.AllowPrivate && url.Private() {
@@ -57,6 +57,11 @@ func (g *Gate) Check(ctx context.Context, url destination.URL) error {
 		}
 	}
 	return nil
+}
+
+// isOwn ignores the port, except on a developer's machine, where other ports are other programs.
+func (g *Gate) isOwn(url destination.URL) bool {
+	return url.Host == g.Own.Host && (!url.Private() || url.Port == g.Own.Port)
 }
 
 func (g *Gate) ask(ctx context.Context, source Source, url destination.URL) error {

@@ -5,13 +5,14 @@ import (
 	"bytes"
 	"net/http"
 	"net/netip"
+	"net/url"
+	"slices"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
 	"terse/app/accounts"
-	"terse/app/fault"
 	"terse/auth"
 )
 
@@ -26,7 +27,7 @@ func NewRoutes(e *echo.Echo) Routes { return Routes{echo: e} }
 
 // With returns routes that also pass through more guards.
 func (r Routes) With(guards ...echo.MiddlewareFunc) Routes {
-	return Routes{echo: r.echo, guards: append(r.guards[:len(r.guards):len(r.guards)], guards...)}
+	return Routes{echo: r.echo, guards: slices.Concat(r.guards, guards)}
 }
 
 // GET adds a route that reads.
@@ -42,6 +43,14 @@ func (r Routes) POST(path string, handler echo.HandlerFunc, guards ...echo.Middl
 // Add adds a route for any method.
 func (r Routes) Add(method, path string, handler echo.HandlerFunc, guards ...echo.MiddlewareFunc) *echo.Route {
 	return r.echo.Add(method, path, handler, r.With(guards...).guards...)
+}
+
+// Guard wraps a handler that is routed some other way.
+func (r Routes) Guard(handler echo.HandlerFunc) echo.HandlerFunc {
+	for _, guard := range slices.Backward(r.guards) {
+		handler = guard(handler)
+	}
+	return handler
 }
 
 // Render draws the whole component first, so that a failure gives an error page and not half a page.
@@ -80,28 +89,10 @@ func Address(c echo.Context) netip.Addr {
 	return address.Unmap().WithZone("")
 }
 
-// Status is the HTTP status of a kind of fault.
-func Status(kind fault.Kind) int {
-	switch kind {
-	case fault.Invalid, fault.UnsafeDestination:
-		return http.StatusUnprocessableEntity
-	case fault.AliasTaken, fault.Conflict:
-		return http.StatusConflict
-	case fault.QuotaExceeded, fault.Forbidden, fault.Blocked:
-		return http.StatusForbidden
-	case fault.RateLimited:
-		return http.StatusTooManyRequests
-	case fault.CheckUnavailable, fault.Unavailable:
-		return http.StatusServiceUnavailable
-	case fault.Unauthorized:
-		return http.StatusUnauthorized
-	case fault.NotFound:
-		return http.StatusNotFound
-	case fault.Gone:
-		return http.StatusGone
-	case fault.TooLarge:
-		return http.StatusRequestEntityTooLarge
-	default:
-		return http.StatusInternalServerError
+// Param unescapes a path parameter. Echo leaves it escaped when the client's escapes differ from Go's own.
+func Param(c echo.Context, value string) string {
+	if unescaped, err := url.PathUnescape(value); err == nil && c.Request().URL.RawPath != "" {
+		return unescaped
 	}
+	return value
 }

@@ -1,0 +1,2 @@
+release: bin/terse migrate
+web: bin/terse serve

@@ -1,0 +1,113 @@
+// Package doctor checks that an installation's records agree with each other.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"terse/app/rollup"
+	"terse/models"
+)
+
+const examples = 5
+
+// Check is one thing that should hold.
+type Check struct {
+	Name string
+	Run  func(context.Context) error
+}
+
+// rowRules are queries for the ids of the records that break each rule.
+var rowRules = []struct{ name, records, query string }{
+	{"each user's URL count equals their links that hold a slot", "users", `SELECT u.id FROM users u WHERE u.url_count <>
+		(SELECT count(*) FROM links l JOIN workspaces w ON w.id = l.workspace_id WHERE w.owner_id = u.id AND l.holds_slot = TRUE)`},
+	{"each user has a workspace", "users", `SELECT u.id FROM users u WHERE NOT EXISTS (SELECT 1 FROM workspaces w WHERE w.owner_id = u.id)`},
+	{"each link without an end holds a slot", "links", `SELECT id FROM links WHERE holds_slot = FALSE AND expires_at IS NULL`},
+	{"each link has a slug for its code", "links", `SELECT l.id FROM links l WHERE NOT EXISTS
+		(SELECT 1 FROM slugs s WHERE s.link_id = l.id AND s.name = l.code AND s.domain_id = l.domain_id)`},
+	{"each slug leads to a link of its workspace", "links", `SELECT s.link_id FROM slugs s WHERE s.link_id IS NOT NULL AND NOT EXISTS
+		(SELECT 1 FROM links l WHERE l.id = s.link_id AND l.workspace_id = s.workspace_id)`},
+	{"no statistics outlive their link", "links", `SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
+}
+
+// Invariants lists the checks of the records.
+func Invariants(db *models.DB) []Check {
+	var checks []Check
+	for _, rule := range rowRules {
+		checks = append(checks, Check{Name: rule.name, Run: func(ctx context.Context) error {
+			var ids []int64
+			if err := db.Read(ctx).Raw(rule.query+" LIMIT ?", examples+1).Scan(&ids).Error; err != nil {
+				return err
+			}
+			return broken(rule.records, ids)
+		}})
+	}
+	return append(checks,
+		clicksAgree(db, "each link's click total equals its days", "links", models.LinkDays,
+			`SELECT l.id, coalesce(t.clicks, 0) AS clicks FROM links l LEFT JOIN click_totals t ON t.link_id = l.id
+			WHERE l.id > ? ORDER BY l.id LIMIT 1000`),
+		clicksAgree(db, "each workspace's days equal its links' click totals", "workspaces", models.WorkspaceDays,
+			`SELECT w.id, (SELECT coalesce(sum(t.clicks), 0) FROM links l JOIN click_totals t ON t.link_id = l.id WHERE l.workspace_id = w.id) AS clicks
+			FROM workspaces w WHERE w.id > ? ORDER BY w.id LIMIT 1000`),
+	)
+}
+
+// clicksAgree compares pages of totals with the sums of their days.
+func clicksAgree(db *models.DB, name, records string, table models.DayTable, totalsAfter string) Check {
+	return Check{Name: name, Run: func(ctx context.Context) error {
+		var wrong []int64
+		for after, more := int64(0), true; more && len(wrong) <= examples; {
+			err := db.Snapshot(ctx, func(view *gorm.DB) error {
+				var totals []struct{ ID, Clicks int64 }
+				err := view.Raw(totalsAfter, after).Scan(&totals).Error
+				if more = len(totals) > 0; err != nil || !more {
+					return err
+				}
+				after = totals[len(totals)-1].ID
+				sums, err := sumDays(view.Table(string(table)).Where("id BETWEEN ? AND ?", totals[0].ID, after))
+				for _, total := range totals {
+					if sums[total.ID] != total.Clicks {
+						wrong = append(wrong, total.ID)
+					}
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return broken(records, wrong)
+	}}
+}
+
+func sumDays(days *gorm.DB) (map[int64]int64, error) {
+	var rows []models.ClickDay
+	if err := days.Select("id", "series").Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	sums := map[int64]int64{}
+	for _, row := range rows {
+		series, err := rollup.DecodeSeries(row.Series)
+		if err != nil {
+			return nil, err
+		}
+		for _, slot := range series {
+			sums[row.ID] += slot.Clicks
+		}
+	}
+	return sums, nil
+}
+
+func broken(records string, ids []int64) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	listed := strings.Trim(fmt.Sprint(ids[:min(len(ids), examples)]), "[]")
+	if len(ids) > examples {
+		listed += " and more"
+	}
+	return fmt.Errorf("not so for the %s with id %s", records, listed)
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"terse/app/plans"
+	"terse/models"
+	"terse/server"
+)
+
+type tierCommands struct {
+	Set  tierSetCommand  `cmd:"" help:"Change a tier, or make one that starts from the free tier's limits."`
+	List tierListCommand `cmd:"" help:"List the tiers."`
+}
+
+type tierSetCommand struct {
+	Name       string  `arg:"" help:"The tier's name."`
+	Links      *int    `placeholder:"N" help:"Live links for each user."`
+	Days       *string `placeholder:"N|never" help:"How long a link lasts. Live links get the new lifetime from today."`
+	Rate       *int    `placeholder:"N" help:"Creates in 30 seconds."`
+	DetailDays *int    `placeholder:"N" help:"Days for which breakdowns of clicks are kept."`
+	Listed     *bool   `negatable:"" help:"Whether the tier is shown on the landing page."`
+}
+
+func (c *tierSetCommand) Run(ctx context.Context, node *server.Server) error {
+	edits := plans.TierChanges{Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Listed: c.Listed}
+	if c.Days != nil {
+		days, err := strconv.Atoi(*c.Days)
+		if !strings.EqualFold(*c.Days, "never") && (err != nil || days < 1) {
+			return fmt.Errorf("--days takes a number from 1 up, or never, not %q", *c.Days)
+		}
+		edits.Days = &days
+	}
+	tier, err := node.Plans.SetTier(ctx, c.Name, edits)
+	return printResult(describeTier(tier), err)
+}
+
+type tierListCommand struct{}
+
+func (tierListCommand) Run(ctx context.Context, node *server.Server) error {
+	tiers, err := node.Plans.Tiers(ctx)
+	for _, tier := range tiers {
+		fmt.Println(describeTier(tier))
+	}
+	return err
+}
+
+func describeTier(tier models.Tier) string {
+	days := "never"
+	if tier.LifetimeDays > 0 {
+		days = strconv.Itoa(tier.LifetimeDays)
+	}
+	return fmt.Sprintf("%s links=%d days=%s rate=%d detail-days=%d listed=%t", tier.Name, tier.MaxLinks, days, tier.CreateRate, tier.DetailDays, tier.Listed)
+}

@@ -1,0 +1,55 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"terse/app/clicks"
+	"terse/app/folding"
+)
+
+const (
+	sealEvery = 500 * time.Millisecond
+	foldEvery = 100 * time.Millisecond
+	// A fold rests for a multiple of the time that it took. Under load that makes batches larger,
+	// which makes each click cheaper and leaves the processor to redirects.
+	restFactor = 5
+	maxRest    = 2 * time.Second
+	// adoptEvery is how soon the journal of a neighbour that has crashed is folded.
+	adoptEvery = 5 * time.Second
+)
+
+// FoldClicks syncs and folds this node's journal, and any that other processes left under root, until the context ends.
+func FoldClicks(ctx context.Context, log *slog.Logger, folder *folding.Folder, journal *clicks.Journal, root string) {
+	var running sync.WaitGroup
+	// Sealing has its own goroutine, so that syncing goes on while the database hangs.
+	running.Go(func() {
+		Repeat(ctx, log, "sync the click journal", sealEvery, func(context.Context) error { return journal.Seal() })
+	})
+	running.Go(func() {
+		var reported int64
+		Repeat(ctx, log, "record clicks", sealEvery, func(context.Context) error {
+			lost := journal.Lost()
+			if lost == reported {
+				return nil
+			}
+			reported = lost
+			return fmt.Errorf("%d visits so far were redirected but not counted: the journal is full or cannot be written", lost)
+		})
+	})
+	var adopted time.Time
+	Repeat(ctx, log, "fold clicks", foldEvery, func(ctx context.Context) (err error) {
+		started := time.Now()
+		if started.Sub(adopted) >= adoptEvery {
+			adopted, err = started, folder.FinishAbandoned(ctx, root)
+		}
+		err = errors.Join(err, folder.Drain(ctx, journal.Backlog))
+		sleep(ctx, min(restFactor*time.Since(started), maxRest))
+		return err
+	})
+	running.Wait()
+}

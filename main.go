@@ -1,0 +1,83 @@
+// Terse is a multi-tenant URL shortener in one binary.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"terse/app/config"
+	"terse/server"
+)
+
+// version is set when a release is built.
+var version string
+
+type commandLine struct {
+	config.Config `embed:""`
+
+	Serve     serveCommand     `cmd:"" default:"withargs" help:"Migrate if needed, then serve. This is the default."`
+	Migrate   migrateCommand   `cmd:"" help:"Bring the database's schema up to date."`
+	User      userCommands     `cmd:"" help:"Make or change an account."`
+	LoginLink loginLinkCommand `cmd:"" help:"Print a one-time sign-in link, which lasts 15 minutes."`
+	Key       keyCommands      `cmd:"" help:"Make an API key."`
+	Tier      tierCommands     `cmd:"" help:"Make, change or list tiers."`
+	Block     blockCommands    `cmd:"" help:"Block or unblock a host or a URL prefix."`
+	Doctor    doctorCommand    `cmd:"" help:"Check the settings, the services and the records."`
+	Version   versionCommand   `cmd:"" help:"Print the version."`
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "terse:", strings.Join(strings.Fields(err.Error()), " "))
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	// Further signals are swallowed until the end, since Heroku may send several.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	var line commandLine
+	parser, err := kong.New(&line, kong.Name("terse"), kong.Description("A multi-tenant URL shortener in one binary."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)))
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		return err
+	}
+	if command.Command() == "version" {
+		return command.Run()
+	}
+
+	if err := line.Resolve(); err != nil {
+		return err
+	}
+	node, err := server.Open(ctx, &line.Config, server.Options{Now: time.Now, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))})
+	if err != nil {
+		return err
+	}
+	return errors.Join(command.Run(node), node.Close())
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run() error {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = build.Main.Version
+	}
+	_, err := fmt.Println("terse", version)
+	return err
+}

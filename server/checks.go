@@ -1,0 +1,54 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"terse/app/destination"
+	"terse/app/doctor"
+	"terse/auth"
+)
+
+const serviceTimeout = 5 * time.Second
+
+// Checks lists what `terse doctor` looks at: the data folder, each configured service, and the records.
+func (s *Server) Checks() []doctor.Check {
+	checks := []doctor.Check{{Name: "the data folder can be written", Run: func(context.Context) error { return probeFolder(s.Config.DataDir) }}}
+	for _, source := range s.Links.Gate.Sources {
+		checks = append(checks, serviceCheck(source.Name()+" answers", func(ctx context.Context) error {
+			example, err := destination.Parse("https://example.com/")
+			if err == nil {
+				_, err = source.Check(ctx, example)
+			}
+			return err
+		}))
+	}
+	for _, provider := range auth.NewProviders(s.Config) {
+		checks = append(checks, serviceCheck("signing in with "+provider.Name+" can begin", func(ctx context.Context) error {
+			_, _, err := provider.Begin(ctx)
+			return err
+		}))
+	}
+	return append(checks, doctor.Invariants(s.DB)...)
+}
+
+func serviceCheck(name string, run func(context.Context) error) doctor.Check {
+	return doctor.Check{Name: name, Run: func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, serviceTimeout)
+		defer cancel()
+		return run(ctx)
+	}}
+}
+
+func probeFolder(path string) error {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(path, "doctor")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}

@@ -1,0 +1,91 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"terse/app/audience"
+	"terse/app/changes"
+	"terse/app/clicks"
+	"terse/app/folding"
+	"terse/jobs"
+)
+
+// The two steps of a shutdown together fit the 30 seconds that Heroku and systemd's usual units allow.
+const (
+	drainTimeout = 15 * time.Second
+	foldTimeout  = 10 * time.Second
+)
+
+// Serve runs the node until the context ends. It then finishes the requests in flight, stops the
+// background work and folds the journal.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	journalRoot := filepath.Join(s.Config.DataDir, "journal")
+	journal, err := clicks.Open(journalRoot, int64(s.Config.JournalMegabytes)<<20)
+	if err != nil {
+		return fmt.Errorf("cannot keep the click journal in TERSE_DATA_DIR: %w", err)
+	}
+	folder := folding.New(s.DB, audience.New())
+
+	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	running.Go(func() { jobs.Repeat(background, s.Log, "read the change feed", changes.PollInterval, s.Feed.CatchUp) })
+	running.Go(func() { jobs.FoldClicks(background, s.Log, folder, journal, journalRoot) })
+	running.Go(func() { jobs.Schedule(background, s.DB, s.Log, s.schedule()...) })
+
+	err = s.serveHTTP(ctx, listener, s.site(journal).Router())
+	stopBackground()
+	running.Wait()
+
+	lastFold, cancel := context.WithTimeout(context.WithoutCancel(ctx), foldTimeout)
+	defer cancel()
+	if foldErr := errors.Join(journal.Close(), folder.Finish(lastFold, journal.Backlog)); foldErr != nil {
+		s.Log.Warn("some clicks stay in the journal until the next start", "error", foldErr)
+	}
+	return err
+}
+
+func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	s.handler.Store(&handler)
+	web := &http.Server{
+		Handler:        handler,
+		ReadTimeout:    15 * time.Second,
+		IdleTimeout:    2 * time.Minute,
+		MaxHeaderBytes: 64 << 10,
+		ErrorLog:       slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+
+	s.stopping.Store(true)
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if web.Shutdown(draining) != nil {
+		s.Log.Warn("cutting off the requests that did not finish in time")
+		return web.Close()
+	}
+	return nil
+}
+
+// Handler is the site that Serve is serving.
+func (s *Server) Handler() http.Handler { return *s.handler.Load() }
+
+// ready does not ask the database: while it is away, cached links still redirect.
+func (s *Server) ready(context.Context) error {
+	if s.stopping.Load() {
+		return errors.New("shutting down")
+	}
+	return nil
+}

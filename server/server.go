@@ -1,0 +1,111 @@
+// Package server is the one place where Terse is wired together, for the command line and the tests alike.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"terse/app/accounts"
+	"terse/app/analytics"
+	"terse/app/blocks"
+	"terse/app/changes"
+	"terse/app/codes"
+	"terse/app/config"
+	"terse/app/destination"
+	"terse/app/limits"
+	"terse/app/links"
+	"terse/app/plans"
+	"terse/app/redirect"
+	"terse/app/reputation"
+	"terse/auth"
+	"terse/models"
+)
+
+// Options are what a Server takes from its surroundings.
+type Options struct {
+	Now func() time.Time
+	Log *slog.Logger
+}
+
+// Server is one node's services. Commands use them directly, and Serve puts them on the web.
+type Server struct {
+	Config     *config.Config
+	Log        *slog.Logger
+	DB         *models.DB
+	Feed       *changes.Feed
+	Resolver   *redirect.Resolver
+	Accounts   *accounts.Service
+	Plans      *plans.Service
+	Links      *links.Service
+	Blocks     *blocks.Service
+	Analytics  *analytics.Service
+	Limits     *limits.Service
+	Keys       *auth.Keys
+	LoginLinks *auth.LoginLinks
+	Sessions   *auth.Sessions
+
+	handler  atomic.Pointer[http.Handler]
+	stopping atomic.Bool
+}
+
+// Open connects to the database, migrates it and builds the services.
+func Open(ctx context.Context, cfg *config.Config, options Options) (*Server, error) {
+	db, err := models.Open(ctx, models.Options{URL: cfg.DatabaseURL, DataDir: cfg.DataDir, Connections: cfg.DatabaseConnections, Now: options.Now})
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{Config: cfg, Log: options.Log, DB: db}
+	if err := s.wire(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return s, nil
+}
+
+func (s *Server) wire(ctx context.Context) (err error) {
+	cfg, db := s.Config, s.DB
+	if s.Feed, err = changes.Open(ctx, db); err != nil {
+		return err
+	}
+	if s.Resolver, err = redirect.NewResolver(ctx, db, s.Feed, uint64(cfg.CacheMegabytes)<<20); err != nil {
+		return err
+	}
+	generator, err := codes.NewGenerator(ctx, db, cfg.CodeLength)
+	if err != nil {
+		return err
+	}
+	s.Plans = plans.New(db, s.Feed)
+	s.Accounts = accounts.New(db, s.Plans, cfg.AdminEmails)
+	s.Blocks = blocks.New(db, s.Feed)
+	s.Analytics = analytics.New(db, s.Plans)
+	s.Limits = limits.New(cfg.RateLimits, s.Plans, db.Now)
+	s.Keys = auth.NewKeys(db, s.Accounts)
+	s.LoginLinks = auth.NewLoginLinks(db, s.Accounts, cfg.BaseURL)
+	s.Sessions = auth.NewSessions(db, s.Accounts)
+	gate, err := s.gate()
+	if err != nil {
+		return err
+	}
+	s.Links = &links.Service{DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder}
+	return nil
+}
+
+func (s *Server) gate() (*reputation.Gate, error) {
+	cfg := s.Config
+	own, err := destination.Parse(cfg.BaseURL)
+	if err != nil {
+		return nil, fmt.Errorf("TERSE_BASE_URL: %w", err)
+	}
+	gate := &reputation.Gate{Own: own, AllowPrivate: cfg.AllowPrivateHosts, Blocks: s.Blocks, Log: s.Log}
+	if cfg.WebRiskKey != "" {
+		gate.Sources = append(gate.Sources, reputation.NewWebRisk(cfg.WebRiskURL, cfg.WebRiskKey, &http.Client{}))
+	}
+	return gate, nil
+}
+
+// Close closes the database. Call it after Serve has returned.
+func (s *Server) Close() error { return s.DB.Close() }

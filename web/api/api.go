@@ -1,0 +1,125 @@
+// Package api is the JSON API. Its OpenAPI description comes from the handlers' own types.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
+	"github.com/labstack/echo/v4"
+
+	"terse/app/accounts"
+	"terse/app/analytics"
+	"terse/app/fault"
+	"terse/app/limits"
+	"terse/app/links"
+	"terse/app/plans"
+	"terse/app/redirect"
+	"terse/auth"
+	"terse/web/page"
+)
+
+const keyScheme = "key"
+
+// noKey marks an operation that anyone may call.
+var noKey = []map[string][]string{{}}
+
+// Handler serves the API.
+type Handler struct {
+	Keys      *auth.Keys
+	Links     *links.Service
+	Plans     *plans.Service
+	Analytics *analytics.Service
+	Limits    *limits.Service
+	Resolver  *redirect.Resolver
+	BaseURL   string
+	Now       func() time.Time
+	Log       *slog.Logger
+
+	api huma.API
+}
+
+// Owns reports whether a path is the API's, so that its errors are problems and not pages.
+func Owns(path string) bool {
+	return strings.HasPrefix(path, "/v1/") || slices.Contains([]string{"/short", "/url-shortener", "/url-extractor"}, path)
+}
+
+// Mount adds the API's routes.
+func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
+	config := huma.DefaultConfig("Terse", "1")
+	config.Info.Description = description
+	config.Servers = []*huma.Server{{URL: h.BaseURL}}
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/v1/openapi", "", "", nil
+	config.Transformers = []huma.Transformer{h.nameProblem}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{keyScheme: {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{keyScheme: {}}}
+	// With no prefix a group would claim every unknown path, so the guards go on as huma middleware.
+	h.api = humaecho.NewV4(e, config)
+	h.api.UseMiddleware(guarded(routes), h.authenticate)
+
+	h.mountLinks()
+	h.mountStats()
+	h.mountAccount()
+	h.mountCompatibility()
+	mountReference(routes)
+}
+
+// call is one request to an operation.
+type call struct {
+	context.Context
+	echo  echo.Context
+	actor accounts.Actor
+}
+
+type callKey struct{}
+
+// operation registers a handler whose errors are answered as problems.
+func operation[In, Out any](h *Handler, op huma.Operation, handle func(call, *In) (*Out, error)) {
+	huma.Register(h.api, op, func(ctx context.Context, input *In) (*Out, error) {
+		c, _ := ctx.Value(callKey{}).(call)
+		output, err := handle(c, input)
+		if err != nil {
+			return nil, h.problem(page.Explain(c.echo, err, h.Log))
+		}
+		return output, nil
+	})
+}
+
+func guarded(routes page.Routes) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		c := humaecho.UnwrapV4(ctx)
+		if err := routes.Guard(func(echo.Context) error { next(ctx); return nil })(c); err != nil {
+			c.Error(err)
+		}
+	}
+}
+
+func (h *Handler) authenticate(ctx huma.Context, next func(huma.Context)) {
+	c := call{Context: ctx.Context(), echo: humaecho.UnwrapV4(ctx)}
+	ctx.SetHeader("Cache-Control", "no-store")
+	if ctx.Operation().Security == nil {
+		var err error
+		if c.actor, err = h.keyHolder(c, ctx.Header("Authorization")); err != nil {
+			c.echo.Error(err)
+			return
+		}
+	}
+	next(huma.WithValue(ctx, callKey{}, c))
+}
+
+func (h *Handler) keyHolder(ctx context.Context, authorization string) (accounts.Actor, error) {
+	scheme, key, _ := strings.Cut(authorization, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return accounts.Actor{}, fault.New(fault.Unauthorized, "Send an API key as \"Authorization: Bearer KEY\". Keys are made in Settings.")
+	}
+	return h.Keys.Authenticate(ctx, strings.TrimSpace(key))
+}
+
+func noSuchRoute(echo.Context) error {
+	return echo.NewHTTPError(http.StatusNotFound, "The API has no such route. See /v1/docs.")
+}

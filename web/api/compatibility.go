@@ -1,0 +1,82 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"terse/app/fault"
+	"terse/app/links"
+	"terse/app/redirect"
+	"terse/models"
+)
+
+var compatibilityTag = []string{"Other routes"}
+
+// Shortening is NewLink for clients that call the destination url.
+type Shortening struct {
+	URL     string `json:"url,omitempty" example:"https://example.com/a/long/address"`
+	LongURL string `json:"long_url,omitempty" doc:"Another name for url."`
+	LinkOptions
+}
+
+// Extraction is where a short link leads.
+type Extraction struct {
+	LongURL string `json:"long_url"`
+}
+
+func (h *Handler) mountCompatibility() {
+	operation(h, h.creating("shorten", "/url-shortener", "Shorten a URL, as POST /v1/urls does", compatibilityTag), h.shorten)
+	operation(h, h.creating("short", "/short", "Shorten a URL, as POST /v1/urls does", compatibilityTag), h.shorten)
+	operation(h, huma.Operation{
+		OperationID: "extract", Method: http.MethodGet, Path: "/url-extractor", Tags: compatibilityTag, Security: noKey,
+		Summary: "See where a short link leads, without counting a click",
+		Errors:  []int{http.StatusForbidden, http.StatusNotFound, http.StatusGone},
+	}, h.extract)
+}
+
+func (h *Handler) shorten(c call, in *struct{ Body Shortening }) (*createdLink, error) {
+	if in.Body.URL != "" && in.Body.LongURL != "" && in.Body.URL != in.Body.LongURL {
+		return nil, fault.New(fault.Invalid, "url and long_url differ. Send one of them.").On(links.FieldLongURL)
+	}
+	return h.create(c, in.Body.input(cmp.Or(in.Body.URL, in.Body.LongURL)))
+}
+
+func (h *Handler) extract(_ call, in *struct {
+	ShortURL string `query:"short_url" required:"true" doc:"A short URL, or its code."`
+},
+) (*struct{ Body Extraction }, error) {
+	answer, err := h.Resolver.Resolve(models.DefaultDomain, h.nameIn(in.ShortURL), h.Now())
+	if err != nil {
+		return nil, err
+	}
+	switch answer.Outcome {
+	case redirect.Live:
+		return &struct{ Body Extraction }{Extraction{LongURL: answer.Destination}}, nil
+	case redirect.Gone:
+		return nil, fault.New(fault.Gone, "This link has expired, or its owner removed it.")
+	case redirect.Blocked:
+		return nil, fault.New(fault.Blocked, "This link has been blocked.")
+	default:
+		return nil, fault.New(fault.NotFound, "There is no such link.")
+	}
+}
+
+// nameIn returns the name in a code or in one of our short URLs, and nothing for another site's URL.
+func (h *Handler) nameIn(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if name := redirect.TrimName(typed); !strings.Contains(name, "/") {
+		return name
+	}
+	if !strings.Contains(typed, "://") {
+		typed = "//" + typed
+	}
+	short, err := url.Parse(typed)
+	if _, ownHost, _ := strings.Cut(h.BaseURL, "://"); err != nil || !strings.EqualFold(short.Host, ownHost) {
+		return ""
+	}
+	return redirect.TrimName(short.Path)
+}

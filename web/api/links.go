@@ -1,0 +1,141 @@
+package api
+
+import (
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"terse/app/links"
+	"terse/web/page"
+)
+
+var linksTag = []string{"Links"}
+
+func (h *Handler) mountLinks() {
+	operation(h, h.creating("createLink", "/v1/urls", "Shorten a URL", linksTag), func(c call, in *struct{ Body NewLink }) (*createdLink, error) {
+		return h.create(c, in.Body.input(in.Body.LongURL))
+	})
+	operation(h, huma.Operation{
+		OperationID: "listLinks", Method: http.MethodGet, Path: "/v1/urls", Summary: "List links, newest first", Tags: linksTag,
+	}, h.list)
+	operation(h, huma.Operation{
+		OperationID: "getLink", Method: http.MethodGet, Path: "/v1/urls/{code}", Summary: "Get a link", Tags: linksTag,
+	}, func(c call, in *LinkName) (*oneLink, error) { return answerWith(h.find(c, in)) })
+	operation(h, huma.Operation{
+		OperationID: "updateLink", Method: http.MethodPatch, Path: "/v1/urls/{code}", Summary: "Change a link", Tags: linksTag,
+		Description: "An absent field keeps its value, and null clears it. After a rename, the last five names keep working.",
+	}, h.update)
+	operation(h, huma.Operation{
+		OperationID: "renewLink", Method: http.MethodPost, Path: "/v1/urls/{code}/renew", Summary: "Renew a link", Tags: linksTag,
+		Description: "The link ends the tier's lifetime from now. One that has expired comes back, if the quota allows.",
+	}, h.renew)
+	operation(h, huma.Operation{
+		OperationID: "deleteLink", Method: http.MethodDelete, Path: "/v1/urls/{code}", Summary: "Delete a link and its statistics", Tags: linksTag,
+	}, h.delete)
+}
+
+// LinkName is the part of a request that says which link is meant.
+type LinkName struct {
+	Code string `path:"code" doc:"The link's code or alias."`
+}
+
+type oneLink struct{ Body Link }
+
+type createdLink struct {
+	Status int
+	Body   Link
+}
+
+// LinkPage is one page of a list.
+type LinkPage struct {
+	Items      []Link  `json:"items" nullable:"false"`
+	NextCursor *string `json:"next_cursor" doc:"Send it as cursor to get the next page. It is null on the last."`
+}
+
+func (h *Handler) creating(id, path, summary string, tags []string) huma.Operation {
+	link := h.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Link](), true, "")
+	return huma.Operation{
+		OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, Tags: tags, DefaultStatus: http.StatusCreated,
+		Errors: []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusTooManyRequests, http.StatusServiceUnavailable},
+		Responses: map[string]*huma.Response{"200": {
+			Description: "Only the URL was sent, and the workspace already has a live link made that way.",
+			Content:     map[string]*huma.MediaType{"application/json": {Schema: link}},
+		}},
+	}
+}
+
+func (h *Handler) create(c call, input links.Input) (*createdLink, error) {
+	if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
+		return nil, err
+	}
+	link, created, err := h.Links.Create(c, c.actor, input)
+	if err != nil {
+		return nil, err
+	}
+	if !created {
+		return &createdLink{Status: http.StatusOK, Body: linkOf(link)}, nil
+	}
+	return &createdLink{Status: http.StatusCreated, Body: linkOf(link)}, nil
+}
+
+func (h *Handler) list(c call, in *struct {
+	Search string `query:"q" doc:"Part of a code, destination, title or tag."`
+	Tag    string `query:"tag"`
+	Status string `query:"status" enum:"active,scheduled,expired,used_up,blocked"`
+	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
+	Cursor string `query:"cursor"`
+},
+) (*struct{ Body LinkPage }, error) {
+	found, err := h.Links.List(c, c.actor, links.Query{Search: in.Search, Tag: in.Tag, Status: links.Status(in.Status), Limit: in.Limit, Cursor: in.Cursor})
+	if err != nil {
+		return nil, err
+	}
+	list := LinkPage{Items: make([]Link, len(found.Links))}
+	for i, link := range found.Links {
+		list.Items[i] = linkOf(link)
+	}
+	if found.NextCursor != "" {
+		list.NextCursor = &found.NextCursor
+	}
+	return &struct{ Body LinkPage }{list}, nil
+}
+
+func (h *Handler) update(c call, in *struct {
+	LinkName
+	Body LinkPatch
+},
+) (*oneLink, error) {
+	link, err := h.find(c, &in.LinkName)
+	if err != nil {
+		return nil, err
+	}
+	return answerWith(h.Links.Update(c, c.actor, link.ID, in.Body.patch()))
+}
+
+func (h *Handler) renew(c call, in *LinkName) (*oneLink, error) {
+	link, err := h.find(c, in)
+	if err != nil {
+		return nil, err
+	}
+	return answerWith(h.Links.Renew(c, c.actor, link.ID))
+}
+
+func (h *Handler) delete(c call, in *LinkName) (*struct{}, error) {
+	link, err := h.find(c, in)
+	if err != nil {
+		return nil, err
+	}
+	return nil, h.Links.Delete(c, c.actor, link.ID)
+}
+
+func (h *Handler) find(c call, name *LinkName) (*links.Link, error) {
+	return h.Links.Find(c, c.actor, page.Param(c.echo, name.Code))
+}
+
+func answerWith(link *links.Link, err error) (*oneLink, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &oneLink{Body: linkOf(link)}, nil
+}

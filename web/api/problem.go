@@ -1,0 +1,58 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
+	"terse/web/page"
+)
+
+const problemsPath = "/v1/problems/"
+
+// WriteProblem answers with an RFC 9457 problem.
+func (h *Handler) WriteProblem(c echo.Context, failure page.Failure) error {
+	if failure.Status == http.StatusUnauthorized {
+		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+	}
+	c.Response().Header().Set(echo.HeaderContentType, "application/problem+json")
+	return c.JSON(failure.Status, h.problem(failure))
+}
+
+func (h *Handler) problem(failure page.Failure) *huma.ErrorModel {
+	title := http.StatusText(failure.Status)
+	word := cmp.Or(string(failure.Kind), strings.ReplaceAll(strings.ToLower(title), " ", "-"))
+	problem := &huma.ErrorModel{Type: h.BaseURL + problemsPath + word, Title: title, Status: failure.Status, Detail: failure.Message}
+	if failure.Field != "" {
+		problem.Errors = []*huma.ErrorDetail{{Location: failure.Field, Message: failure.Message}}
+	}
+	return problem
+}
+
+// nameProblem words huma's own refusals like ours, and leaves out the input that it would echo.
+func (h *Handler) nameProblem(_ huma.Context, _ string, body any) (any, error) {
+	refusal, ok := body.(*huma.ErrorModel)
+	if !ok || refusal.Type != "" {
+		return body, nil
+	}
+	var causes []string
+	for _, cause := range refusal.Errors {
+		_, cause.Location, _ = strings.Cut(cause.Location, ".")
+		cause.Value = nil
+		causes = append(causes, strings.TrimPrefix(cause.Location+": "+cause.Message, ": "))
+	}
+	failure := page.Failure{Status: refusal.Status, Message: "The request is not valid: " + cmp.Or(strings.Join(causes, "; "), refusal.Detail) + "."}
+	switch refusal.Status {
+	case http.StatusUnprocessableEntity:
+		failure.Kind = fault.Invalid
+	case http.StatusUnsupportedMediaType:
+		failure.Message = "Send the body as JSON, with the header \"Content-Type: application/json\"."
+	}
+	problem := h.problem(failure)
+	problem.Errors = refusal.Errors
+	return problem, nil
+}

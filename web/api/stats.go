@@ -1,0 +1,103 @@
+package api
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"terse/app/analytics"
+	"terse/app/rollup"
+)
+
+// StatsQuery chooses a range and narrows its clicks.
+type StatsQuery struct {
+	From     string `query:"from" doc:"The first day, as 2028-10-25. The default makes the range 30 days long."`
+	To       string `query:"to" doc:"The last day, which is included. The default is today."`
+	Zone     string `query:"tz" doc:"The IANA time zone in which days are cut. The default is UTC."`
+	Interval string `query:"interval" enum:"hour,day,week,month" default:"day"`
+	Country  string `query:"country" doc:"A name from countries, such as DE."`
+	Referrer string `query:"referrer" doc:"A name from referrers."`
+	Device   string `query:"device" doc:"A name from devices."`
+	Browser  string `query:"browser" doc:"A name from browsers."`
+	System   string `query:"system" doc:"A name from systems."`
+}
+
+// Stats is a report. The series and each breakdown add up to clicks.
+type Stats struct {
+	Clicks    int64        `json:"clicks"`
+	Visitors  int64        `json:"visitors" doc:"Each link's distinct visitors for each UTC day, added up."`
+	Bots      int64        `json:"bots" doc:"Visits by bots, which are not clicks. No filter matches them."`
+	Series    []StatsPoint `json:"series" nullable:"false"`
+	Countries []StatsRow   `json:"countries" nullable:"false"`
+	Referrers []StatsRow   `json:"referrers" nullable:"false"`
+	Devices   []StatsRow   `json:"devices" nullable:"false"`
+	Browsers  []StatsRow   `json:"browsers" nullable:"false"`
+	Systems   []StatsRow   `json:"systems" nullable:"false"`
+	Links     []StatsRow   `json:"links" nullable:"false"`
+}
+
+// StatsPoint is one bucket of the series.
+type StatsPoint struct {
+	Start    time.Time `json:"start"`
+	Clicks   int64     `json:"clicks"`
+	Visitors int64     `json:"visitors"`
+}
+
+// StatsRow is one line of a breakdown.
+type StatsRow struct {
+	Name   string `json:"name" doc:"Other is the names past the first hundred. Earlier is the clicks older than the tier keeps detail for."`
+	Clicks int64  `json:"clicks"`
+}
+
+type statsAnswer struct{ Body Stats }
+
+func (h *Handler) mountStats() {
+	tag := []string{"Statistics"}
+	operation(h, huma.Operation{
+		OperationID: "getLinkStats", Method: http.MethodGet, Path: "/v1/urls/{code}/stats", Summary: "Get a link's statistics", Tags: tag,
+	}, func(c call, in *struct {
+		LinkName
+		StatsQuery
+	},
+	) (*statsAnswer, error) {
+		link, err := h.find(c, &in.LinkName)
+		if err != nil {
+			return nil, err
+		}
+		return h.stats(c, link.ID, &in.StatsQuery)
+	})
+	operation(h, huma.Operation{
+		OperationID: "getStats", Method: http.MethodGet, Path: "/v1/stats", Summary: "Get the workspace's statistics", Tags: tag,
+	}, func(c call, in *StatsQuery) (*statsAnswer, error) { return h.stats(c, 0, in) })
+}
+
+func (h *Handler) stats(c call, linkID int64, q *StatsQuery) (*statsAnswer, error) {
+	report, err := h.Analytics.Report(c, analytics.Scope{WorkspaceID: c.actor.WorkspaceID, LinkID: linkID}, analytics.Request{
+		From: q.From, To: q.To, Zone: q.Zone, Interval: analytics.Interval(q.Interval),
+		Filter: rollup.Profile{
+			rollup.Country: q.Country, rollup.Referrer: q.Referrer, rollup.Device: q.Device, rollup.Browser: q.Browser, rollup.System: q.System,
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	stats := Stats{
+		Clicks: report.Clicks, Visitors: report.Visitors, Bots: report.Bots,
+		Countries: statsRows(report.Breakdowns[rollup.Country]), Referrers: statsRows(report.Breakdowns[rollup.Referrer]),
+		Devices: statsRows(report.Breakdowns[rollup.Device]), Browsers: statsRows(report.Breakdowns[rollup.Browser]),
+		Systems: statsRows(report.Breakdowns[rollup.System]), Links: statsRows(report.Links),
+	}
+	for _, point := range report.Series {
+		stats.Series = append(stats.Series, StatsPoint{Start: point.Start, Clicks: point.Clicks, Visitors: point.Visitors})
+	}
+	return &statsAnswer{Body: stats}, nil
+}
+
+func statsRows(rows []analytics.Row) []StatsRow {
+	given := make([]StatsRow, len(rows))
+	for i, row := range rows {
+		given[i] = StatsRow{Name: row.Name, Clicks: row.Clicks}
+	}
+	return given
+}

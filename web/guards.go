@@ -1,0 +1,91 @@
+package web
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"terse/app/fault"
+	"terse/web/page"
+)
+
+const maxBodyBytes = 64 << 10
+
+var errBodyTooLarge = fault.New(fault.TooLarge, "The request is larger than the limit of 64 KiB.")
+
+// limitBody reads the body up front, so that one past the limit is refused and never half understood.
+func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		request := c.Request()
+		if request.ContentLength > maxBodyBytes {
+			return errBodyTooLarge
+		}
+		body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, maxBodyBytes))
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			return errBodyTooLarge
+		}
+		if err != nil {
+			return echo.NewHTTPError(http.StatusBadRequest, "The request was cut short. Send it again.")
+		}
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		return next(c)
+	}
+}
+
+func protectHeaders(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		page.Protect(c.Response().Header())
+		return next(c)
+	}
+}
+
+func csrf(secure bool) echo.MiddlewareFunc {
+	const cookieSeconds = 30 * 24 * 60 * 60
+	return middleware.CSRFWithConfig(middleware.CSRFConfig{
+		TokenLookup:    "header:X-CSRF-Token,form:_csrf",
+		CookiePath:     "/",
+		CookieMaxAge:   cookieSeconds,
+		CookieSecure:   secure,
+		CookieHTTPOnly: true,
+		CookieSameSite: http.SameSiteLaxMode,
+		ErrorHandler: func(error, echo.Context) error {
+			return fault.New(fault.Forbidden, "This form is out of date, or came from another site. Go back, reload the page and try again.")
+		},
+	})
+}
+
+// requestID makes its own, since a caller's could be anything.
+func requestID(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Response().Header().Set(echo.HeaderXRequestID, rand.Text())
+		return next(c)
+	}
+}
+
+// logRequests logs the route and not the URL, which can hold a sign-in token or a provider's code.
+func logRequests(log *slog.Logger) echo.MiddlewareFunc {
+	return middleware.RequestLoggerWithConfig(middleware.RequestLoggerConfig{
+		LogLatency: true, LogStatus: true, HandleError: true,
+		LogValuesFunc: func(c echo.Context, v middleware.RequestLoggerValues) error {
+			log.Info("request", "method", c.Request().Method, "route", c.Path(), "status", v.Status, "took", v.Latency,
+				"request_id", c.Response().Header().Get(echo.HeaderXRequestID))
+			return nil
+		},
+	})
+}
+
+func recoverPanics(log *slog.Logger) echo.MiddlewareFunc {
+	return middleware.RecoverWithConfig(middleware.RecoverConfig{
+		DisableStackAll: true, DisableErrorHandler: true,
+		LogErrorFunc: func(_ echo.Context, err error, stack []byte) error {
+			log.Error("a handler panicked", "error", err, "stack", string(stack))
+			return err
+		},
+	})
+}

@@ -1,0 +1,70 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
+)
+
+// Failure is an error in the words that a caller gets. Kind and Field are set only for a fault.
+type Failure struct {
+	Status  int
+	Kind    fault.Kind
+	Message string
+	Field   string
+}
+
+// Explain sets the headers that go with an error, and logs one that is not the caller's to see.
+func Explain(c echo.Context, err error, log *slog.Logger) Failure {
+	if refusal, ok := fault.As(err); ok {
+		return Failure{Status: Refuse(c, refusal), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field}
+	}
+	if routing, ok := errors.AsType[*echo.HTTPError](err); ok && routing.Code < http.StatusInternalServerError {
+		return Failure{Status: routing.Code, Message: fmt.Sprint(routing.Message)}
+	}
+	if c.Request().Context().Err() == nil {
+		log.Error("a request failed", "route", c.Path(), "error", err, "request_id", c.Response().Header().Get(echo.HeaderXRequestID))
+	}
+	return Failure{Status: http.StatusInternalServerError, Message: "Something went wrong on our side. Try again in a moment."}
+}
+
+// Refuse sets the headers that go with a fault, and returns its status.
+func Refuse(c echo.Context, refusal *fault.Error) int {
+	if refusal.RetryAfter > 0 {
+		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
+	}
+	return Status(refusal.Kind)
+}
+
+// Status is the HTTP status of a kind of fault.
+func Status(kind fault.Kind) int {
+	switch kind {
+	case fault.Invalid, fault.UnsafeDestination:
+		return http.StatusUnprocessableEntity
+	case fault.AliasTaken, fault.Conflict:
+		return http.StatusConflict
+	case fault.QuotaExceeded, fault.Forbidden, fault.Blocked:
+		return http.StatusForbidden
+	case fault.RateLimited:
+		return http.StatusTooManyRequests
+	case fault.CheckUnavailable, fault.Unavailable:
+		return http.StatusServiceUnavailable
+	case fault.Unauthorized:
+		return http.StatusUnauthorized
+	case fault.NotFound:
+		return http.StatusNotFound
+	case fault.Gone:
+		return http.StatusGone
+	case fault.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	default:
+		return http.StatusInternalServerError
+	}
+}

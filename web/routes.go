@@ -1,0 +1,66 @@
+// Package web is the HTTP face of Terse: the route table, and the guards on each kind of route.
+package web
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/config"
+	"terse/static"
+	"terse/web/api"
+	"terse/web/dashboard"
+	"terse/web/page"
+	"terse/web/signin"
+	"terse/web/visit"
+)
+
+// Site is the parts that the route table mounts.
+type Site struct {
+	Config    *config.Config
+	Log       *slog.Logger
+	Visits    *visit.Handler
+	API       *api.Handler
+	SignIn    *signin.Handler
+	Dashboard *dashboard.Handler
+	// Ready returns why the node cannot serve, if it cannot.
+	Ready func(context.Context) error
+}
+
+// Router returns the whole site. Every route but the visits lies beneath a reserved name.
+func (s Site) Router() *echo.Echo {
+	e := echo.New()
+	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
+	e.HTTPErrorHandler = s.answerError
+
+	bare := page.NewRoutes(e)
+	s.Visits.Mount(bare)
+	for _, method := range []string{http.MethodGet, http.MethodHead} {
+		bare.Add(method, "/healthz", alive)
+		bare.Add(method, "/readyz", s.ready)
+		bare.Add(method, "/static/*", echo.WrapHandler(static.Handler()))
+	}
+
+	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), limitBody)
+	s.API.Mount(e, logged)
+
+	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify)
+	s.SignIn.Mount(pages)
+	s.Dashboard.MountPublic(pages)
+	s.Dashboard.Mount(pages.With(s.SignIn.Require))
+	return e
+}
+
+func alive(c echo.Context) error {
+	c.Response().Header().Set("Cache-Control", "no-store")
+	return c.String(http.StatusOK, "ok\n")
+}
+
+func (s Site) ready(c echo.Context) error {
+	if err := s.Ready(c.Request().Context()); err != nil {
+		return c.String(http.StatusServiceUnavailable, err.Error()+"\n")
+	}
+	return alive(c)
+}

@@ -1,0 +1,81 @@
+// Package visit answers short links. It passes through no middleware, and a cached redirect does
+// no SQL, no session lookup and no parsing of the user agent.
+package visit
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/time/rate"
+
+	"terse/app/clicks"
+	"terse/app/fault"
+	"terse/app/redirect"
+	"terse/models"
+	"terse/views"
+	"terse/web/page"
+)
+
+var noStore = []string{"no-store"}
+
+// Handler serves visits.
+type Handler struct {
+	Resolver *redirect.Resolver
+	Journal  *clicks.Journal
+	Now      func() time.Time
+	Log      *slog.Logger
+
+	outages rate.Sometimes
+}
+
+// Mount claims every path that no other route has.
+func (h *Handler) Mount(routes page.Routes) {
+	h.outages.Interval = 10 * time.Second
+	routes.GET("/*", h.visit)
+	routes.Add(http.MethodHead, "/*", h.visit)
+}
+
+func (h *Handler) visit(c echo.Context) error {
+	request, now := c.Request(), h.Now()
+	answer, err := h.Resolver.Resolve(models.DefaultDomain, redirect.TrimName(request.URL.Path), now)
+	if err != nil {
+		h.outages.Do(func() { h.Log.Error("a link could not be looked up", "error", err) })
+		return &fault.Error{Kind: fault.Unavailable, Message: "This link cannot be looked up just now. Try again in a moment.", RetryAfter: time.Second}
+	}
+	switch answer.Outcome {
+	case redirect.Live:
+	case redirect.Gone:
+		return page.Render(c, http.StatusGone, views.LinkGone())
+	case redirect.Blocked:
+		return page.Render(c, http.StatusForbidden, views.LinkBlocked())
+	default:
+		return page.Render(c, http.StatusNotFound, views.LinkNotFound())
+	}
+
+	if request.Method == http.MethodGet && !speculative(request.Header) {
+		h.Journal.Append(&clicks.Record{
+			LinkID: answer.LinkID, At: now, Address: page.Address(c), UserAgent: request.UserAgent(), Referrer: request.Referer(),
+		})
+	}
+	// 302, because browsers keep a 301 and would miss later edits and clicks. Location is set by
+	// hand, because http.Redirect would rewrite it.
+	header := c.Response().Header()
+	header["Location"], header["Cache-Control"] = []string{answer.Location}, noStore
+	return c.NoContent(http.StatusFound)
+}
+
+// speculative reports whether a browser is fetching the link before anyone has clicked it.
+func speculative(header http.Header) bool {
+	for _, name := range [...]string{"Sec-Purpose", "Purpose", "X-Moz", "X-Purpose"} {
+		if values := header[name]; len(values) > 0 {
+			purpose := strings.ToLower(values[0])
+			if strings.HasPrefix(purpose, "prefetch") || strings.HasPrefix(purpose, "preview") {
+				return true
+			}
+		}
+	}
+	return false
+}
