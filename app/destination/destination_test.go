@@ -12,8 +12,8 @@ import (
 	"terse/app/fault"
 )
 
-// accepted maps what is typed to its Text, Location, Host and Path.
-var accepted = map[string][4]string{
+// accepted maps what is typed to its Text, Location, Host, Path and Port.
+var accepted = map[string][5]string{
 	"https://example.com/p?draft#part-2": {"", "", "example.com", "/p?draft"},
 	"https://example.com/?f[a]=m&c=a|b":  {"", "", "example.com", "/?f[a]=m&c=a|b"},
 	"HTTP://Example.COM.:80/a/../%7e%zz": {"", "", "example.com", "/%7e%zz"},
@@ -21,16 +21,16 @@ var accepted = map[string][4]string{
 	"https://example.com?to=a@b:c":       {"", "", "example.com", "/?to=a@b:c"},
 	"https://A_b.example.com":            {"", "", "a_b.example.com", "/"},
 	"http://0x8.8.2056/":                 {"", "", "8.8.8.8", "/"},
-	"http://[2606:4700:0::1111]:81":      {"", "", "[2606:4700::1111]", "/"},
+	"http://[2606:4700:0::1111]:81":      {"", "", "[2606:4700::1111]", "/", "81"},
 	"https://example.com/a%20b/c d?é#é":  {"", "https://example.com/a%20b/c%20d?%C3%A9#%C3%A9", "example.com", "/a%20b/c%20d?%C3%A9"},
 	"https://Bücher.example.com:443/neu": {"", "https://xn--bcher-kva.example.com:443/neu", "xn--bcher-kva.example.com", "/neu"},
 	"https://b%C3%BCcher.example.com":    {"", "https://xn--bcher-kva.example.com", "xn--bcher-kva.example.com", "/"},
 	"https://faß。example.com":            {"", "https://xn--fa-hia.example.com", "xn--fa-hia.example.com", "/"},
 	" \texample.com/a\r\n":               {"https://example.com/a", "", "example.com", "/a"},
-	"example.com:8080/a":                 {"https://example.com:8080/a", "", "example.com", "/a"},
+	"example.com:8080/a":                 {"https://example.com:8080/a", "", "example.com", "/a", "8080"},
 	"example.com/?u=http://example.org":  {"https://example.com/?u=http://example.org", "", "example.com", "/?u=http://example.org"},
-	"localhost:3000":                     {"https://localhost:3000", "", "localhost", "/"},
-	"wiki:8080/a":                        {"https://wiki:8080/a", "", "wiki", "/a"},
+	"localhost:3000":                     {"https://localhost:3000", "", "localhost", "/", "3000"},
+	"wiki:8080/a":                        {"https://wiki:8080/a", "", "wiki", "/a", "8080"},
 }
 
 // refused maps what is typed to words of the refusal.
@@ -74,7 +74,7 @@ func TestParseKeepsWhatWasTyped(t *testing.T) {
 		got, err := destination.Parse(typed)
 		require.NoError(t, err, typed)
 		text := cmp.Or(want[0], typed)
-		require.Equal(t, destination.URL{Text: text, Location: cmp.Or(want[1], text), Host: want[2], Path: want[3]}, got)
+		require.Equal(t, destination.URL{Text: text, Location: cmp.Or(want[1], text), Host: want[2], Path: want[3], Port: want[4]}, got)
 	}
 }
 
