@@ -1,0 +1,131 @@
+package tests
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/tests/harness"
+)
+
+type apiDescription struct {
+	OpenAPI    string
+	Paths      map[string]map[string]any
+	Components struct {
+		SecuritySchemes map[string]struct{ Scheme string }
+	}
+}
+
+func describeAPI(app *harness.App) (description apiDescription) {
+	app.Get("/v1/openapi.json").Expect(http.StatusOK).Decode(&description)
+	return description
+}
+
+// apiRoutes lists "METHOD /path" from the description, so that a new route is tested without being named.
+func apiRoutes(app *harness.App) (routes []string) {
+	for path, methods := range describeAPI(app).Paths {
+		for method := range methods {
+			routes = append(routes, strings.ToUpper(method)+" "+path)
+		}
+	}
+	return routes
+}
+
+func callRoute(client *harness.Client, route, code string) *harness.Response {
+	method, path, _ := strings.Cut(strings.ReplaceAll(route, "{code}", code), " ")
+	if method == http.MethodGet || method == http.MethodDelete {
+		return client.Do(method, path, nil)
+	}
+	return client.Do(method, path, harness.Fields{"long_url": numberedPage(1)})
+}
+
+func TestOpenAPIDescribesTheContract(t *testing.T) {
+	t.Parallel()
+	app := harness.Start(t)
+	require.Subset(t, apiRoutes(app), []string{
+		"POST /v1/urls", "GET /v1/urls", "GET /v1/urls/{code}", "PATCH /v1/urls/{code}", "DELETE /v1/urls/{code}",
+		"POST /v1/urls/{code}/renew", "GET /v1/me", "POST /url-shortener", "POST /short", "GET /url-extractor",
+	})
+	description := describeAPI(app)
+	require.Regexp(t, `^3\.`, description.OpenAPI)
+	require.Len(t, description.Components.SecuritySchemes, 1)
+	for _, scheme := range description.Components.SecuritySchemes {
+		require.Equal(t, "bearer", scheme.Scheme)
+	}
+}
+
+func TestReferencePageLoadsOnlyFromTerse(t *testing.T) {
+	t.Parallel()
+	app := harness.Start(t)
+	browser := app.NewSession()
+	assets := browser.Follow(browser.Get("/v1/docs")).Expect(http.StatusOK).HTML().Find("script[src], link[href]")
+	require.NotZero(t, assets.Length())
+	for _, asset := range assets.EachIter() {
+		path := asset.AttrOr("src", asset.AttrOr("href", ""))
+		require.Regexp(t, `^/[^/]`, path)
+		app.Get(path).Expect(http.StatusOK)
+	}
+}
+
+func TestEveryRouteButTheExtractorNeedsAKey(t *testing.T) {
+	t.Parallel()
+	app, user := startPremium(t)
+	link := user.Shorten(somePage)
+	strangers := []*harness.Client{
+		app.Client,
+		app.WithHeader("Authorization", "Bearer "),
+		app.WithHeader("Authorization", "Bearer "+user.Key+"x"),
+		app.WithHeader("Authorization", "Bearer "+user.Key[:len(user.Key)-1]),
+		app.WithHeader("Authorization", "Basic "+user.Key),
+		app.SignIn(user).Client, // The API has no CSRF token, so a cookie must not open it.
+	}
+	for _, route := range apiRoutes(app) {
+		if route == "GET /url-extractor" {
+			continue
+		}
+		for _, stranger := range strangers {
+			response := callRoute(stranger, route, link.Code)
+			response.ExpectProblem(http.StatusUnauthorized, "unauthorized")
+			require.Contains(t, response.Header.Get("WWW-Authenticate"), "Bearer")
+		}
+	}
+	require.Equal(t, []harness.Link{link}, user.List("").Items)
+	require.NotContains(t, app.Log.String(), user.Key[:len(user.Key)-1])
+}
+
+func TestAnotherTenantsLinkLooksLikeNoLink(t *testing.T) {
+	t.Parallel()
+	app, owner := startPremium(t)
+	outsider := app.Premium("outsider@example.com")
+	generated := owner.Shorten(somePage)
+	owner.Alias("former", somePage)
+	owner.Edit("former", harness.Fields{"custom_alias": "launch", "tags": []string{"plan"}}).Expect(http.StatusOK)
+	before := owner.List("").Items
+
+	for _, route := range apiRoutes(app) {
+		if !strings.Contains(route, "{code}") {
+			continue
+		}
+		missing := callRoute(outsider.Client, route, "missing").ExpectProblem(http.StatusNotFound, "not-found")
+		for _, code := range []string{generated.Code, "launch", "LAUNCH", "former"} {
+			detail := callRoute(outsider.Client, route, code).ExpectProblem(http.StatusNotFound, "not-found")
+			require.Equal(t, missing, strings.ReplaceAll(detail, code, "missing"), route)
+		}
+	}
+	for _, query := range []string{"", "q=launch", "q=example", "tag=plan", "status=active"} {
+		require.Empty(t, outsider.List(query).Items, query)
+	}
+	require.Zero(t, outsider.Me().URLCount)
+	require.Equal(t, before, owner.List("").Items)
+}
+
+func TestUnknownAPIRouteIsAProblem(t *testing.T) {
+	t.Parallel()
+	_, user := startPremium(t)
+	user.Get("/v1/nothing").ExpectProblem(http.StatusNotFound, "not-found")
+	for _, code := range []string{"\x00", "\xff", strings.Repeat("a", 2000)} {
+		user.Get(harness.LinkPath(code)).ExpectProblem(http.StatusNotFound, "not-found")
+	}
+}

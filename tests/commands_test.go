@@ -1,0 +1,135 @@
+package tests
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/models"
+	"terse/tests/harness"
+)
+
+func requireOneLineFailure(t *testing.T, result harness.Result, cause string) {
+	t.Helper()
+	require.NotZero(t, result.Code, cause)
+	require.Empty(t, result.Stdout, cause)
+	require.Regexp(t, `^[^\n]+\n$`, result.Stderr)
+	require.Contains(t, result.Stderr, cause)
+}
+
+func TestCommandsPrintOnlyTheirResult(t *testing.T) {
+	t.Parallel()
+	install := harness.Install(t)
+	require.Regexp(t, `^[^\n]+$`, install.MustRun("version"))
+	require.NoDirExists(t, install.DataDir)
+	install.MustRun("migrate")
+	install.MustRun("migrate")
+
+	process := install.Serve()
+	user := process.User("Pat.Doe@Example.com")
+	require.Regexp(t, `^\S+$`, user.Key)
+	require.Equal(t, "free", user.Me().Tier)
+	require.NotEqual(t, user.Key, install.MustRun("key", "create", "pat.doe@example.com"))
+
+	link := install.With("TERSE_BASE_URL="+process.URL).MustRun("login-link", user.Email)
+	require.Regexp(t, `^`+process.URL+`/\S+$`, link)
+	browser := process.NewSession()
+	browser.Open(link).Expect(http.StatusOK)
+	home := browser.Follow(browser.Submit(link, url.Values{})).Expect(http.StatusOK)
+	require.Contains(t, strings.ToLower(home.Body), "pat.doe@example.com")
+}
+
+func TestTierAndUserCommandsReachARunningServer(t *testing.T) {
+	t.Parallel()
+	app := harness.Start(t)
+	user := app.User("pat@example.com")
+	link := user.Shorten(somePage)
+
+	app.MustRun("tier", "set", "team", "--links", "2", "--days", "7", "--rate", "5")
+	app.MustRun("user", "set", strconv.FormatInt(user.Actor.UserID, 10), "--tier", "team")
+	require.Equal(t, harness.Me{Email: user.Email, Tier: "team", URLCount: 1, URLLimit: 2}, user.Me())
+	require.WithinDuration(t, time.Now().Add(7*oneDay), *user.Link(link.Code).ExpiresAt, time.Minute)
+	user.Shorten(numberedPage(1))
+	requireOverQuota(askForAlias(user, "third"))
+
+	app.MustRun("tier", "set", "team", "--days", "never")
+	require.Equal(t, 2, user.Me().URLLimit, "what is not named is kept")
+	app.MustRun("tier", "set", "team", "--links", "3")
+	require.Nil(t, user.Alias("third", somePage).ExpiresAt)
+	user.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusOK)
+	user.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusTooManyRequests)
+}
+
+func TestFailedCommandSaysWhyInOneLine(t *testing.T) {
+	t.Parallel()
+	install := harness.Install(t)
+	install.MustRun("user", "add", "Pat@Example.com")
+	for command, cause := range map[string]string{
+		"dance":                                "dance",
+		"user add not-an-address":              "not-an-address",
+		"user add pat@example.com":             "already",
+		"user add new@example.com --tier gold": "gold",
+		"user set pat@example.com --tier gold": "gold",
+		"user set nobody@example.com --admin":  "nobody@example.com",
+		"login-link nobody@example.com":        "nobody@example.com",
+		"key create 999":                       "999",
+		"key create new@example.com":           "new@example.com",
+		"tier set free --days soon":            "soon",
+		"tier set free --links=-1":             "links",
+		"block add ftp://example.com/":         "ftp",
+		"block remove example.com":             "example.com",
+		"serve --role chef":                    "chef",
+	} {
+		requireOneLineFailure(t, install.Run(strings.Fields(command)...), cause)
+	}
+}
+
+func TestBadSettingStopsStartUpAndIsNamed(t *testing.T) {
+	t.Parallel()
+	install := harness.Install(t).With("TERSE_LISTEN=127.0.0.1:0")
+	for _, setting := range []string{
+		"TERSE_LISTEN=nowhere", "TERSE_BASE_URL=s.example.com", "TERSE_BASE_URL=https://s.example.com/go",
+		"TERSE_CODE_LENGTH=0", "TERSE_CODE_LENGTH=six", "TERSE_RATE_LIMITS=maybe", "TERSE_ALLOW_PRIVATE_HOSTS=sometimes",
+		"TERSE_DATE_ORDER=ymd", "TERSE_TRUSTED_PROXIES=10.0.0.0/33", "TERSE_ADMIN_EMAILS=pat", "TERSE_GOOGLE_CLIENT_ID=alone",
+		"DATABASE_URL=mysql://pat:hunter2@127.0.0.1/terse", "DATABASE_URL=postgres://pat:hunter2@127.0.0.1:port/terse",
+	} {
+		name, _, _ := strings.Cut(setting, "=")
+		result := install.With(setting).Run()
+		requireOneLineFailure(t, result, name)
+		require.NotContains(t, result.Stderr, "hunter2")
+	}
+	requireOneLineFailure(t, install.With("DYNO=web.1").Run(), "TERSE_BASE_URL")
+	requireOneLineFailure(t, install.With("DYNO=web.1", "DATABASE_URL=", "TERSE_BASE_URL=https://s.example.com").Run(), "DATABASE_URL")
+
+	taken := strings.TrimPrefix(install.Serve().URL, "http://")
+	require.Contains(t, install.With("TERSE_LISTEN="+taken).Run().Stderr, taken)
+}
+
+func TestDoctorComparesCountsWithRows(t *testing.T) {
+	t.Parallel()
+	app, user := startPremium(t)
+	links := shortenMany(user, 3)
+	app.Visit(links[0].Code).Expect(http.StatusFound)
+	user.AwaitClicks(links[0].Code, 1)
+	user.Delete(links[1].Code).Expect(http.StatusNoContent)
+
+	shift := func(statement string, by int) {
+		require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement, by).Error }))
+	}
+	for statement, cause := range map[string]string{
+		"UPDATE users SET url_count = url_count + ?": "(?i)count",
+		"UPDATE click_totals SET clicks = clicks + ?":       "(?i)click",
+	} {
+		app.MustRun("doctor")
+		shift(statement, 1)
+		result := app.Run("doctor")
+		require.NotZero(t, result.Code, statement)
+		require.Regexp(t, cause, result.Stdout+result.Stderr)
+		shift(statement, -1)
+	}
+}

@@ -1,0 +1,93 @@
+package tests
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+	"github.com/stretchr/testify/require"
+
+	"terse/app/destination"
+	"terse/tests/harness"
+)
+
+// readCorpus reads a public data set that is kept beside the repository. Its addresses are only
+// ever sent to Terse as text, never requested.
+func readCorpus(t *testing.T, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile("../../shared/cases/data/" + name)
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skipf("%s is not beside this checkout", name)
+	}
+	require.NoError(t, err)
+	return data
+}
+
+func TestRealURLsComeBackUnchanged(t *testing.T) {
+	t.Parallel()
+	addresses := strings.Split(strings.TrimSpace(string(readCorpus(t, "real-urls-a.txt"))), "\n")
+	app, user := startPremium(t)
+	spacesAndNonASCII := regexp.MustCompile(`[^!-~]+`)
+
+	const clients = 4
+	harness.AtOnce(clients, func(client int) bool {
+		for i := client; i < len(addresses); i += clients {
+			// Every host in this list is public and ASCII, so only the rest can need escapes.
+			location := spacesAndNonASCII.ReplaceAllStringFunc(addresses[i], url.PathEscape)
+			app.Visit(user.Shorten(addresses[i]).Code).ExpectRedirect(location)
+		}
+		return true
+	})
+	require.Equal(t, len(addresses), user.Me().URLCount)
+}
+
+func TestVisitorReachesTheHostThatWasChecked(t *testing.T) {
+	t.Parallel()
+	var entries []json.RawMessage
+	require.NoError(t, json.Unmarshal(readCorpus(t, "urltestdata.json"), &entries))
+	webScheme := regexp.MustCompile(`(?i)^[\x00- ]*https?:`)
+	// Most of these hosts are single labels or private addresses, and would otherwise go untested.
+	app, user := startPremium(t, "--allow-private-hosts", "--base-url=https://s.example.com")
+
+	accepted, refused := 0, 0
+	for _, entry := range entries {
+		var standard struct {
+			Input, Hostname string
+			Base            *string
+			Failure         bool
+		}
+		isComment := entry[0] == '"'
+		if !isComment {
+			require.NoError(t, json.Unmarshal(entry, &standard))
+		}
+		if standard.Base != nil || !webScheme.MatchString(standard.Input) {
+			continue
+		}
+		response := user.Create(harness.Fields{"long_url": standard.Input, "title": "Never a repeat"})
+		if response.Status != http.StatusCreated {
+			response.ExpectProblem(http.StatusUnprocessableEntity, "invalid")
+			refused++
+			continue
+		}
+		accepted++
+		require.False(t, standard.Failure, "accepted %q, which browsers refuse", standard.Input)
+
+		link := response.Link()
+		reached, err := whatwg.ParseRef(link.ShortURL, app.Visit(link.Code).Expect(http.StatusFound).Location)
+		require.NoError(t, err, standard.Input)
+		require.Equal(t, standard.Hostname, reached.Hostname(), standard.Input)
+
+		checked, err := destination.Parse(standard.Input)
+		require.NoError(t, err)
+		require.Equal(t, strings.TrimSuffix(standard.Hostname, "."), checked.Host, standard.Input)
+	}
+	t.Logf("%d accepted, %d refused", accepted, refused)
+	require.Greater(t, accepted, 50, "refusing everything would pass the checks above")
+}
