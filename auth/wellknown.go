@@ -19,6 +19,7 @@ func newWellKnown(addresses *oidc.ProviderConfig) wellKnown {
 	return wellKnown{&endpoints{Provider: addresses.NewProvider(ctx), authStyle: oauth2.AuthStyleInParams}}
 }
 
+//nolint:unparam // The signature is dialect's.
 func (w wellKnown) endpoints(context.Context) (*endpoints, error) { return w.fixed, nil }
 
 // via gives an endpoint's address, at the operator's proxy if there is one.
