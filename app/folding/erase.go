@@ -57,7 +57,7 @@ func subtractDay(tx *models.Tx, workspaceID int64, linkRow models.ClickDay) erro
 	whole.series.Subtract(part.series)
 	row.Series = whole.series.Encode()
 	if len(row.Detail) > 0 {
-		whole.detail.Merge(part.detail, -1)
+		whole.detail.Subtract(part.detail)
 		row.Detail = whole.detail.Encode()
 	}
 	return saveDays(tx, models.WorkspaceDays, row)

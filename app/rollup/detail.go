@@ -35,22 +35,21 @@ func (d *Detail) Add(linkID int64, profile *Profile, clicks int64) {
 	d.Links[linkID] += clicks
 }
 
-// Merge adds another detail's counts, or with a sign of -1 takes them out.
-func (d *Detail) Merge(other Detail, sign int64) {
-	d.ready()
-	for dimension, tally := range other.Tallies {
-		mergeCounts(d.Tallies[dimension], tally, sign)
+// Subtract takes out a part that was added.
+func (d *Detail) Subtract(part Detail) {
+	for dimension, tally := range part.Tallies {
+		subtractCounts(d.Tallies[dimension], tally)
 	}
-	mergeCounts(d.Links, other.Links, sign)
+	subtractCounts(d.Links, part.Links)
 	d.Latest = slices.DeleteFunc(d.Latest, func(click Click) bool { return d.Links[click.LinkID] == 0 })
 }
 
-func mergeCounts[Name comparable](into, from map[Name]int64, sign int64) {
-	for name, clicks := range from {
-		if sum := into[name] + sign*clicks; sum > 0 {
-			into[name] = sum
+func subtractCounts[Name comparable](whole, part map[Name]int64) {
+	for name, clicks := range part {
+		if rest := whole[name] - clicks; rest > 0 {
+			whole[name] = rest
 		} else {
-			delete(into, name)
+			delete(whole, name)
 		}
 	}
 }
