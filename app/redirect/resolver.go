@@ -92,7 +92,8 @@ func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, 
 	}
 	key := slugs.KeyOf(domainID, name)
 	if cached, ok := r.cache.GetIfPresent(key); ok {
-		if found := cached.find(name); found != nil && !r.feed.Outdates(key, found.ownerID, cached.position) {
+		// A tombstone is read again, like a name that is not found: another node may have just given it a link.
+		if found := cached.find(name); found != nil && found.linkID != 0 && !r.feed.Outdates(key, found.ownerID, cached.position) {
 			r.refreshIfDue(key, cached, now)
 			return found.answer(now), nil
 		}
@@ -107,6 +108,8 @@ func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, 
 		switch {
 		case found == nil && (!shared || loads > 1):
 			return Answer{}, nil
+		case found != nil && found.linkID == 0 && shared && loads == 1:
+			continue
 		case found != nil && (loads == maxLoads || !r.feed.Outdates(key, found.ownerID, loaded.position)):
 			return found.answer(now), nil
 		}
