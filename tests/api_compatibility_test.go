@@ -49,7 +49,7 @@ func TestExtractorRefusesAsAVisitDoes(t *testing.T) {
 	t.Parallel()
 	app, user := startPremium(t)
 	live := user.Shorten(somePage)
-	expired := shortenUntil(user, somePage, app.Clock.Now().Add(time.Hour))
+	expired := shortenUntil(user, app.Clock.Now().Add(time.Hour))
 	user.Alias("deleted", somePage)
 	user.Delete("deleted").Expect(http.StatusNoContent)
 	user.Alias("blocked", "https://example.net/secret")

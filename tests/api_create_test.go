@@ -105,10 +105,9 @@ func TestBadCreateNamesItsCauseAndSavesNothing(t *testing.T) {
 		response.ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 		require.Contains(t, response.Body, row.field)
 	}
-	for _, body := range []string{"", "{", "[]", "long_url=example.com"} {
-		response := user.Do(http.MethodPost, "/v1/urls", body)
-		require.Contains(t, []int{http.StatusBadRequest, http.StatusUnprocessableEntity}, response.Status, body)
-		response.ExpectProblem(response.Status, "invalid")
+	user.Do(http.MethodPost, "/v1/urls", "[]").ExpectProblem(http.StatusUnprocessableEntity, "invalid")
+	for _, notJSON := range []string{"", "{", "long_url=example.com"} {
+		user.Do(http.MethodPost, "/v1/urls", notJSON).ExpectProblem(http.StatusBadRequest, "bad-request")
 	}
 	require.Empty(t, user.List("").Items)
 	require.Zero(t, user.Me().URLCount)

@@ -57,7 +57,7 @@ func TestRefusedPatchChangesNothing(t *testing.T) {
 func TestRenewStartsTheLifetimeAgainFromNow(t *testing.T) {
 	t.Parallel()
 	app, user := startFree(t)
-	links := []harness.Link{user.Shorten(somePage), shortenUntil(user, somePage, app.Clock.Now().Add(25*oneDay))}
+	links := []harness.Link{user.Shorten(somePage), shortenUntil(user, app.Clock.Now().Add(25*oneDay))}
 
 	app.Clock.Advance(20 * oneDay)
 	for _, link := range links {

@@ -83,7 +83,7 @@ func TestFailedCommandSaysWhyInOneLine(t *testing.T) {
 		"tier set free --links=-1":             "links",
 		"block add ftp://example.com/":         "ftp",
 		"block remove example.com":             "example.com",
-		"serve --role chef":                    "chef",
+		"serve --loud":                         "loud",
 	} {
 		requireOneLineFailure(t, install.Run(strings.Fields(command)...), cause)
 	}
@@ -122,8 +122,8 @@ func TestDoctorComparesCountsWithRows(t *testing.T) {
 		require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement, by).Error }))
 	}
 	for statement, cause := range map[string]string{
-		"UPDATE users SET url_count = url_count + ?": "(?i)count",
-		"UPDATE click_totals SET clicks = clicks + ?":       "(?i)click",
+		"UPDATE users SET url_count = url_count + ?":  "(?i)count",
+		"UPDATE click_totals SET clicks = clicks + ?": "(?i)click",
 	} {
 		app.MustRun("doctor")
 		shift(statement, 1)

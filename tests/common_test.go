@@ -39,8 +39,8 @@ func shortenMany(user *harness.User, n int) []harness.Link {
 	return links
 }
 
-func shortenUntil(user *harness.User, longURL string, expiry time.Time) harness.Link {
-	return user.Create(harness.Fields{"long_url": longURL, "expiration_date": expiry}).Expect(http.StatusCreated).Link()
+func shortenUntil(user *harness.User, expiry time.Time) harness.Link {
+	return user.Create(harness.Fields{"long_url": somePage, "expiration_date": expiry}).Expect(http.StatusCreated).Link()
 }
 
 func codesOf(links []harness.Link) []string {

@@ -70,7 +70,7 @@ func requireRefusedAtEveryDoor(t *testing.T, user *harness.User, longURL, word, 
 		require.Regexp(t, cause, response.ExpectProblem(http.StatusUnprocessableEntity, word), "%.100q", longURL)
 	}
 	require.Equal(t, codesOf(before), codesOf(user.List("").Items))
-	require.NotEqual(t, longURL, user.Link("edited").LongURL)
+	require.Equal(t, somePage, user.Link("edited").LongURL)
 }
 
 func TestMalformedDestinationIsRefusedByItsCause(t *testing.T) {

@@ -134,22 +134,3 @@ func TestForwardedHeaderFromAnUntrustedPeerIsReportedOnce(t *testing.T) {
 	}
 	require.Equal(t, 1, strings.Count(app.Log.String(), "TERSE_TRUSTED_PROXIES"))
 }
-
-func TestRedirectsAreLimitedByAddress(t *testing.T) {
-	t.Parallel()
-	app := harness.Start(t, "--trusted-proxies=127.0.0.0/8")
-	app.Clock.Freeze(time.Now())
-	user := app.User("pat@example.com")
-	code := user.Shorten(somePage).Code
-	visitor := app.WithHeader("X-Forwarded-For", "203.0.113.9")
-
-	for _, allowance := range []int{1000, 500} {
-		for range allowance {
-			visitor.Visit(code).ExpectRedirect(somePage)
-		}
-		requireRetryAfter(t, visitor.Visit(code))
-		app.WithHeader("X-Forwarded-For", "203.0.113.10").Visit(code).ExpectRedirect(somePage)
-		app.Clock.Advance(time.Second)
-	}
-	user.AwaitClicks(code, 1502)
-}

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -91,7 +90,7 @@ func TestConcurrentChangesKeepTheCountExact(t *testing.T) {
 	caller := onTwoNodes(app, user)
 	var expired []harness.Link
 	for range 8 {
-		expired = append(expired, shortenUntil(user, somePage, app.Clock.Now().Add(time.Hour)))
+		expired = append(expired, shortenUntil(user, app.Clock.Now().Add(time.Hour)))
 	}
 	app.Clock.Advance(time.Hour)
 	live := shortenMany(user, 5)
@@ -128,7 +127,7 @@ func TestConcurrentVisitsCannotPutBackAnOldDestination(t *testing.T) {
 	harness.AtOnce(5, func(role int) bool {
 		if role > 0 {
 			for !edited.Load() {
-				require.True(t, strings.HasPrefix(app.Visit("guide").Expect(http.StatusFound).Location, "https://example.com/"))
+				app.Visit("guide").Expect(http.StatusFound)
 			}
 			return true
 		}

@@ -64,7 +64,7 @@ func TestExpiredLinkFreesItsSlotAtOnce(t *testing.T) {
 	t.Parallel()
 	app, user := startFree(t)
 	shortenMany(user, 9)
-	expired := shortenUntil(user, somePage, app.Clock.Now().Add(time.Second))
+	expired := shortenUntil(user, app.Clock.Now().Add(time.Second))
 	requireOverQuota(askForAlias(user, "early"))
 
 	app.Clock.Advance(time.Second)
@@ -116,7 +116,7 @@ func TestRevivingALinkNeedsASlot(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			app, user := startFree(t)
-			code := shortenUntil(user, somePage, app.Clock.Now().Add(time.Hour)).Code
+			code := shortenUntil(user, app.Clock.Now().Add(time.Hour)).Code
 			app.Clock.Advance(time.Hour)
 			others := shortenMany(user, 10)
 
@@ -137,7 +137,7 @@ func TestRevivingALinkNeedsASlot(t *testing.T) {
 func TestUpgradeLiftsOnlyTheExpiryThatTheTierImposed(t *testing.T) {
 	t.Parallel()
 	app, user := startFree(t)
-	imposed, chosen := user.Shorten(somePage), shortenUntil(user, somePage, app.Clock.Now().Add(30*oneDay))
+	imposed, chosen := user.Shorten(somePage), shortenUntil(user, app.Clock.Now().Add(30*oneDay))
 	app.Clock.Advance(30*oneDay - time.Second)
 	app.Visit(imposed.Code).ExpectRedirect(somePage)
 
@@ -156,8 +156,8 @@ func TestDowngradeKillsNothingAtOnceAndCanBeUndone(t *testing.T) {
 	app, user := startFree(t)
 	moveToTier(t, app, user, "premium")
 	links := shortenMany(user, 10)
-	soon := shortenUntil(user, somePage, app.Clock.Now().Add(105*oneDay))
-	distant := shortenUntil(user, somePage, app.Clock.Now().Add(500*oneDay))
+	soon := shortenUntil(user, app.Clock.Now().Add(105*oneDay))
+	distant := shortenUntil(user, app.Clock.Now().Add(500*oneDay))
 	app.Clock.Advance(100 * oneDay)
 
 	moveToTier(t, app, user, "free")

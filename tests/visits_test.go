@@ -128,9 +128,9 @@ func TestExpiryHoldsToTheSecondInEveryZone(t *testing.T) {
 			codes = append(codes, link.Code)
 		}
 		// The binary's clock cannot be moved, so its own reading is tried on either side of now.
-		process.Visit(shortenUntil(local, somePage, time.Now().Add(time.Minute)).Code).ExpectRedirect(somePage)
+		process.Visit(shortenUntil(local, time.Now().Add(time.Minute)).Code).ExpectRedirect(somePage)
 		app.Clock.Freeze(time.Now().Add(-time.Minute))
-		process.Visit(shortenUntil(user, somePage, time.Now().Add(-time.Second)).Code).Expect(http.StatusGone)
+		process.Visit(shortenUntil(user, time.Now().Add(-time.Second)).Code).Expect(http.StatusGone)
 	}
 
 	app.Clock.Freeze(expiry.Add(-time.Second))

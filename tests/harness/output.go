@@ -25,7 +25,7 @@ func (o *Output) String() string {
 }
 
 func (o *Output) showOnFailure(t testing.TB) {
-	const lines = 20
+	const lines = 10
 	t.Cleanup(func() {
 		if t.Failed() {
 			all := strings.Split(strings.TrimSpace(o.String()), "\n")
