@@ -16,7 +16,7 @@ type LinkPageView struct {
 	Form  LinkFormView
 	// KeptDays is how long an expired link can still be renewed.
 	KeptDays  int
-	Period    string
+	Zone      string
 	Clicks    int64
 	Visitors  int64
 	Chart     ChartView
@@ -197,7 +197,7 @@ func LinkPage(v LinkPageView) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("Clicks", v.Period).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Card("The last "+Days(len(v.Chart.Points)), "Days begin at midnight, "+v.Zone+" time.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -9,7 +9,7 @@ on("submit", "form[data-swap]", HTMLFormElement, async (form, event) => {
   form.ariaBusy = "true";
   const action = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
   try {
-    await show(await fetch(action, { method: "POST", body: fields(form) }));
+    await show(await fetch(action, { method: "POST", body: fields(form) }), form);
   } catch {
     toast("danger", "Terse could not be reached. Check your connection and try again.");
   } finally {
@@ -24,8 +24,11 @@ on("click", "dialog [data-close]", HTMLElement, (button, event) => {
   button.closest("dialog")?.close();
 });
 
-/** @param {Response} response */
-async function show(response) {
+/**
+ * @param {Response} response
+ * @param {HTMLFormElement} sent
+ */
+async function show(response, sent) {
   const page = await parse(response);
   const dialog = find("#ask", HTMLDialogElement);
   const question = page.getElementById("question");
@@ -36,13 +39,28 @@ async function show(response) {
     dialog?.replaceChildren(question);
     dialog?.showModal();
   } else if (page.getElementById("main")) {
-    if (response.redirected) history.replaceState(null, "", response.url);
+    const sameAddress = new URL(response.url).pathname === location.pathname;
+    if (response.redirected || sameAddress) history.replaceState(null, "", response.url);
+    if (sent.id !== "create") keepDraft(page);
     await swap(page);
   } else if (response.redirected) {
     location.assign(response.url);
   } else {
     // An error page: say what it says, and keep what was typed.
     toast("danger", page.querySelector("main p")?.textContent ?? "That did not work. Try again.");
+  }
+}
+
+/**
+ * Someone at the quota deletes a link to make room: what they typed in the paste box must still be there.
+ * @param {Document} page
+ */
+function keepDraft(page) {
+  for (const input of find("#create fieldset", HTMLElement)?.querySelectorAll("input") ?? []) {
+    const fresh = page.querySelector(`#create #${input.id}`);
+    if (!input.value || !fresh) continue;
+    fresh.setAttribute("value", input.value);
+    fresh.closest("details")?.setAttribute("open", "");
   }
 }
 

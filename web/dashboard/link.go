@@ -72,8 +72,7 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm
 	return page.Render(c, refused.status(), views.LinkPage(views.LinkPageView{
 		Frame: v.frame, Link: v.linkView(link), Form: h.formView(v, link.ID, form, refused),
 		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)),
-		Period:   fmt.Sprintf("The last %d days · %s", report.Period.Days(), v.zone),
-		Clicks:   report.Clicks, Visitors: report.Visitors, Chart: dailyChart(report),
+		Zone:     v.zone.String(), Clicks: report.Clicks, Visitors: report.Visitors, Chart: dailyChart(report),
 		Referrers: views.RankingView{
 			Title: "Top referrers", Icon: views.IconGlobe, Empty: "Share the link, and the sites that send visitors show up here.",
 			Total: report.Clicks, Rows: topRows(report.Breakdowns[rollup.Referrer]),
