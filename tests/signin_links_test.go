@@ -32,6 +32,7 @@ func issueFirstAdminLink(t *testing.T, app *harness.App) string {
 // requireOneGetsIn opens each link in a browser of its own, and then presses all the buttons at once.
 func requireOneGetsIn(t *testing.T, app *harness.App, links []string) {
 	t.Helper()
+	sessions := len(storedRows[models.Session](t, app))
 	var browsers []*harness.Session
 	for i, link := range links {
 		browsers = append(browsers, app.NewSession())
@@ -41,7 +42,7 @@ func requireOneGetsIn(t *testing.T, app *harness.App, links []string) {
 		return browsers[i].Submit(links[i], url.Values{"email": {fmt.Sprintf("user%d@example.com", i)}}).Status
 	})
 	require.ElementsMatch(t, append(slices.Repeat([]int{http.StatusGone}, len(links)-1), http.StatusSeeOther), statuses)
-	require.Len(t, storedRows[models.Session](t, app), 1)
+	require.Len(t, storedRows[models.Session](t, app), sessions+1)
 	require.Len(t, storedRows[models.User](t, app), 1)
 }
 
@@ -78,7 +79,10 @@ func TestLoginLinkIsSpentOnlyByItsButton(t *testing.T) {
 func TestLoginLinkUnderARace(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t)
-	requireOneGetsIn(t, app, slices.Repeat([]string{issueLoginLink(t, app, app.User("pat@example.com"))}, 12))
+	pat := app.User("pat@example.com")
+	for range 10 { // In the first rounds, opening connections to the database spaces the requests out.
+		requireOneGetsIn(t, app, slices.Repeat([]string{issueLoginLink(t, app, pat)}, 8))
+	}
 }
 
 func TestLoginLinkLastsFifteenMinutes(t *testing.T) {

@@ -190,7 +190,7 @@ func withoutProvider() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " Add Google, Facebook or another provider</summary><div class=\"stack tight\"><p class=\"muted small\">Register Terse with the provider, set one group of variables, and restart. The steps are in <code>docs/sign-in.md</code>.</p><pre><code>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " Add a sign-in provider</summary><div class=\"stack tight\"><p class=\"muted small\">Register Terse with Google, Facebook or any OpenID Connect provider, set one group of variables, and restart. The steps are in <code>docs/sign-in.md</code>.</p><pre><code>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
