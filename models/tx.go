@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"hash/crc32"
+	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -81,12 +82,26 @@ const (
 	LockAdmins
 )
 
-// Lock holds a named lock until the commit.
-func (tx *Tx) Lock(space LockSpace, name string) error {
+// Lock holds named locks until the commit.
+func (tx *Tx) Lock(space LockSpace, names ...string) error {
 	if !tx.postgres {
 		return nil
 	}
-	return tx.Exec("SELECT pg_advisory_xact_lock(?::int, ?::int)", int32(space), crc32.ChecksumIEEE([]byte(name))>>1).Error
+	numbers := make([]int32, len(names))
+	for i, name := range names {
+		numbers[i] = int32(crc32.ChecksumIEEE([]byte(name)))
+	}
+	slices.Sort(numbers)
+	_, err := tx.Statement.ConnPool.ExecContext(tx.Statement.Context,
+		"SELECT pg_advisory_xact_lock($1, number) FROM unnest($2::int[]) AS number", int32(space), numbers)
+	return err
+}
+
+// Insert creates a slice of records, which may be empty. It keeps each statement small, because
+// SQLite's driver binds n parameters in n² steps.
+func (tx *Tx) Insert(records any) error {
+	const rowsPerStatement = 25
+	return tx.CreateInBatches(records, rowsPerStatement).Error
 }
 
 // Postgres reports whether other writers can be at work during the transaction.

@@ -24,9 +24,13 @@ const (
 	pageSize   = 5000
 )
 
-// Slug names a change to what one name leads to.
-func Slug(key slugs.Key) models.Change {
-	return models.Change{Kind: models.ChangeSlug, DomainID: key.DomainID, Folded: key.Folded}
+// Slugs names changes to what these names lead to.
+func Slugs(keys ...slugs.Key) []models.Change {
+	changes := make([]models.Change, len(keys))
+	for i, key := range keys {
+		changes[i] = models.Change{Kind: models.ChangeSlug, DomainID: key.DomainID, Folded: key.Folded}
+	}
+	return changes
 }
 
 // Owner names a change to all of one user's links.
@@ -74,7 +78,7 @@ func (f *Feed) Publish(tx *models.Tx, changes ...models.Change) {
 		for i := range changes {
 			changes[i].Position = last - int64(len(changes)-1-i)
 		}
-		return tx.Create(&changes).Error
+		return tx.Insert(changes)
 	})
 	tx.AfterCommit(func() {
 		f.mu.Lock()

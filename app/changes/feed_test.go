@@ -43,7 +43,7 @@ func key(n int) slugs.Key { return slugs.KeyOf(0, strconv.Itoa(n)) }
 
 func TestAChangeOutdatesOnlyWhatItNamesAndOnlyEarlierReads(t *testing.T) {
 	c := newCluster(t)
-	c.publish(changes.Slug(key(1)), changes.Owner(7))
+	c.publish(append(changes.Slugs(key(1)), changes.Owner(7))...)
 	require.True(t, c.writer.Outdates(key(1), 0, 0), "the writer knows at once")
 	require.False(t, c.reader.Outdates(key(1), 0, 0))
 
@@ -56,7 +56,7 @@ func TestAChangeOutdatesOnlyWhatItNamesAndOnlyEarlierReads(t *testing.T) {
 
 func TestANodeThatMissedPrunedChangesTrustsNothingOlder(t *testing.T) {
 	c := newCluster(t)
-	c.publish(changes.Slug(key(1)), changes.Slug(key(2)))
+	c.publish(changes.Slugs(key(1), key(2))...)
 	c.now = c.now.Add(24 * time.Hour)
 	require.NoError(t, c.writer.Prune(t.Context()))
 

@@ -60,6 +60,15 @@ func (b *Batch) Add(ctx context.Context, record *clicks.Record) (err error) {
 	return nil
 }
 
+// AddSample takes in a made-up visit, which has no visitor to recognise. A nil profile is a bot's.
+func (b *Batch) AddSample(linkID int64, at time.Time, profile *rollup.Profile, first bool) {
+	added := visit{linkID: linkID, at: at, bot: profile == nil, first: first}
+	if profile != nil {
+		added.profile = b.shared(*profile)
+	}
+	b.visits = append(b.visits, added)
+}
+
 // shared returns one copy of each profile, of which a batch has far fewer than visits.
 func (b *Batch) shared(profile rollup.Profile) *rollup.Profile {
 	known := b.profiles[profile]
@@ -121,19 +130,11 @@ func workspacesOf(tx *models.Tx, linkIDs []int64) (map[int64]int64, error) {
 
 // lockWorkspaces makes reading, adding to and writing back their rollups safe from other nodes.
 func lockWorkspaces(tx *models.Tx, ids ...int64) error {
-	var wanted [lockStripes]bool
+	stripes := map[string]bool{}
 	for _, id := range ids {
-		wanted[id%lockStripes] = true
+		stripes[strconv.FormatInt(id%lockStripes, 10)] = true
 	}
-	for stripe := range wanted {
-		if !wanted[stripe] {
-			continue
-		}
-		if err := tx.Lock(models.LockStatistics, strconv.Itoa(stripe)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return tx.Lock(models.LockStatistics, slices.Collect(maps.Keys(stripes))...)
 }
 
 func groupBy(visits []visit, key func(*visit) int64) map[int64][]visit {

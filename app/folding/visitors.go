@@ -59,7 +59,7 @@ func (m *marker) mark(record *clicks.Record) int64 {
 func flagFirstClicks(tx *models.Tx, visits []visit) error {
 	earliest := make(map[int64]*visit, len(visits))
 	for i := range visits {
-		if v := &visits[i]; !v.bot && earliest[v.mark] == nil {
+		if v := &visits[i]; v.mark != 0 && earliest[v.mark] == nil {
 			earliest[v.mark] = v
 		}
 	}

@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/maypok86/otter/v2"
 	"github.com/ulule/limiter/v3"
+	"golang.org/x/time/rate"
 
 	"terse/app/accounts"
 	"terse/app/fault"
@@ -30,13 +32,14 @@ var refusals = limiter.Rate{Period: 10 * time.Minute, Limit: 150}
 type Service struct {
 	enabled bool
 	store   limiter.Store
+	buckets *otter.Cache[netip.Addr, *rate.Limiter]
 	plans   *plans.Service
 	now     func() time.Time
 }
 
 // New returns the service. If it is not enabled, it allows everything.
 func New(enabled bool, plans *plans.Service, now func() time.Time) *Service {
-	return &Service{enabled: enabled, store: newLocalStore(now), plans: plans, now: now}
+	return &Service{enabled: enabled, store: newLocalStore(now), buckets: newBuckets(), plans: plans, now: now}
 }
 
 // Create spends one create of the user's allowance, and one of the address's.

@@ -1,17 +1,17 @@
 package links
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"terse/app/accounts"
-	"terse/app/changes"
 	"terse/app/destination"
 	"terse/app/fault"
-	"terse/app/plans"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -36,39 +36,102 @@ type draft struct {
 
 	ownerID int64
 	// repeatOf is the live link that the same request made earlier.
-	repeatOf int64
+	repeatOf *models.Link
+	refusal  error
 }
+
+// Result is what became of one Input: a link, or a fault.
+type Result struct {
+	Link *Link
+	// Created is false for a repeat.
+	Created bool
+	Refusal error
+}
+
+// MaxBatch is the most links that one transaction makes.
+const MaxBatch = 200
 
 // Create makes a link. If only a URL is given and the workspace already has a live link made
 // from just that URL, it returns that one, and created is false.
 func (s *Service) Create(ctx context.Context, actor accounts.Actor, input Input) (link *Link, created bool, err error) {
-	d, err := s.newDraft(actor, input)
-	if err != nil {
-		return nil, false, err
-	}
 	checkedAt := s.Feed.Position()
-	if err := s.Gate.Check(ctx, d.url); err != nil {
-		return nil, false, fault.Blame(FieldLongURL, err)
-	}
-	setDestination(&d.link, d.url, s.DB.Now())
-	insert := func(tx *models.Tx) error { return s.insert(tx, d) }
-	if d.link.Aliased {
-		err = s.DB.Write(ctx, insert)
-	} else {
-		err = s.writeWithCode(ctx, &d.link.Code, insert)
-	}
+	drafts, err := s.createAll(ctx, actor, []Input{input})
 	if err != nil {
 		return nil, false, err
 	}
-	if d.repeatOf != 0 {
-		link, err = s.Get(ctx, actor, d.repeatOf)
-		if err == nil && link.Status == Blocked {
-			err = fault.New(fault.UnsafeDestination, "Your link to this destination is blocked: %s", link.BlockReason).On(FieldLongURL)
-		}
-		return link, false, err
+	result, err := s.resultOf(ctx, actor, drafts[0])
+	if result.Created {
+		s.Resolver.Remember(&drafts[0].link, drafts[0].ownerID, checkedAt)
 	}
-	s.Resolver.Remember(&d.link, d.ownerID, checkedAt)
-	return s.present(d.link, d.tags, 0, nil, s.DB.Now()), true, nil
+	return result.Link, result.Created, cmp.Or(err, result.Refusal)
+}
+
+// CreateMany is Create for up to MaxBatch inputs. A refusal of one does not stop the others.
+func (s *Service) CreateMany(ctx context.Context, actor accounts.Actor, inputs []Input) ([]Result, error) {
+	drafts, err := s.createAll(ctx, actor, inputs)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, len(drafts))
+	for i, d := range drafts {
+		if results[i], err = s.resultOf(ctx, actor, d); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []Input) ([]*draft, error) {
+	drafts := make([]*draft, len(inputs))
+	var pending []*draft
+	for i, input := range inputs {
+		d, err := s.newDraft(actor, input)
+		if err == nil {
+			err = fault.Blame(FieldLongURL, s.Gate.Check(ctx, d.url))
+		}
+		if _, refused := fault.As(err); refused {
+			drafts[i] = &draft{refusal: err}
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		setDestination(&d.link, d.url, s.DB.Now())
+		drafts[i], pending = d, append(pending, d)
+	}
+	// A code that turns out to be taken is replaced in a further round.
+	for len(pending) > 0 {
+		for _, d := range pending {
+			if err := s.giveCode(ctx, d); err != nil {
+				return nil, err
+			}
+		}
+		if err := s.DB.Write(ctx, func(tx *models.Tx) error { return s.insert(tx, actor.WorkspaceID, pending) }); err != nil {
+			return nil, err
+		}
+		pending = slices.DeleteFunc(pending, func(d *draft) bool { return !errors.Is(d.refusal, slugs.ErrCodeTaken) })
+	}
+	return drafts, nil
+}
+
+func (s *Service) giveCode(ctx context.Context, d *draft) (err error) {
+	if !d.link.Aliased {
+		d.link.Code, err = s.Codes.Next(ctx)
+	}
+	return err
+}
+
+func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) (Result, error) {
+	switch {
+	case d.refusal != nil:
+		return Result{Refusal: d.refusal}, nil
+	case d.repeatOf == nil:
+		return Result{Link: s.present(d.link, d.tags, 0, nil, s.DB.Now()), Created: true}, nil
+	}
+	link, err := s.Get(ctx, actor, d.repeatOf.ID)
+	if err == nil && link.Status == Blocked {
+		return Result{Refusal: fault.New(fault.UnsafeDestination, "Your link to this destination is blocked: %s", link.BlockReason).On(FieldLongURL)}, nil
+	}
+	return Result{Link: link}, err
 }
 
 func (s *Service) newDraft(actor accounts.Actor, input Input) (d *draft, err error) {
@@ -98,68 +161,12 @@ func (s *Service) newDraft(actor accounts.Actor, input Input) (d *draft, err err
 	return d, nil
 }
 
-// writeWithCode runs a transaction with one generated code after another, until one is free.
-func (s *Service) writeWithCode(ctx context.Context, code *string, work func(*models.Tx) error) (err error) {
-	for {
-		if *code, err = s.Codes.Next(ctx); err != nil {
-			return err
-		}
-		if err := s.DB.Write(ctx, work); !errors.Is(err, slugs.ErrCodeTaken) {
-			return err
-		}
-	}
-}
-
-func (s *Service) insert(tx *models.Tx, d *draft) error {
-	link, now := &d.link, s.DB.Now()
-	plan, err := plans.Lock(tx, link.WorkspaceID)
-	if err != nil {
-		return err
-	}
-	d.ownerID = plan.OwnerID
-	if d.repeatOf, err = findRepeat(tx, link, now); err != nil || d.repeatOf != 0 {
-		return err
-	}
-	if link.RequestedExpiry, err = d.expiry.within(plan.Tier, now); err != nil {
-		return err
-	}
-	link.ExpiresAt = plans.ExpiryInForce(plan.Tier, link.RequestedExpiry, now)
-	if err := plan.TakeSlot(tx, now); err != nil {
-		return err
-	}
-	link.ID, link.Labels = 0, labels(link, d.tags)
-	if err := tx.Create(link).Error; err != nil {
-		return err
-	}
-	replaced, err := slugs.Claim(tx, link, 0)
-	if err != nil {
-		return fault.Blame(FieldAlias, err)
-	}
-	if replaced {
-		s.Feed.Publish(tx, changes.Slug(slugs.KeyOf(link.DomainID, link.Code)))
-	}
-	return insertTags(tx, link, d.tags)
-}
-
-// findRepeat never looks beyond the workspace: that would mix tenants' statistics, and let one edit another's link.
-func findRepeat(tx *models.Tx, link *models.Link, now time.Time) (int64, error) {
-	if link.RepeatKey == nil {
-		return 0, nil
-	}
-	var earlier models.Link
-	err := tx.Select("id", "expires_at").Where("workspace_id = ? AND repeat_key = ?", link.WorkspaceID, link.RepeatKey).Find(&earlier).Error
-	if err != nil || !earlier.Expired(now) {
-		return earlier.ID, err
-	}
-	return 0, tx.Model(&earlier).UpdateColumn("repeat_key", nil).Error
-}
-
 // CheckAlias says whether an alias is free for a new link, or with a linkID for that one.
 func (s *Service) CheckAlias(ctx context.Context, actor accounts.Actor, linkID int64, typed string) error {
 	alias, err := parseAlias(typed)
 	if err != nil {
 		return err
 	}
-	link := models.Link{ID: linkID, WorkspaceID: actor.WorkspaceID, DomainID: models.DefaultDomain, Code: alias}
+	link := models.Link{ID: linkID, WorkspaceID: actor.WorkspaceID, DomainID: models.DefaultDomain, Code: alias, Aliased: true}
 	return fault.Blame(FieldAlias, slugs.CheckAlias(s.DB.Read(ctx), &link))
 }

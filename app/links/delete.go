@@ -27,9 +27,7 @@ func (s *Service) Delete(ctx context.Context, actor accounts.Actor, id int64) er
 
 func remove(tx *models.Tx, link *models.Link, plan *plans.Plan) error {
 	if link.HoldsSlot {
-		if err := plan.ReturnSlot(tx); err != nil {
-			return err
-		}
+		plan.ReturnSlot()
 	}
 	if err := slugs.Retire(tx, link.ID); err != nil {
 		return err

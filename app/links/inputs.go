@@ -39,6 +39,14 @@ func parseAlias(typed string) (string, error) {
 	return alias, fault.Blame(FieldAlias, err)
 }
 
+// blameAlias leaves slugs.ErrCodeTaken as it is, for the caller to try another code.
+func blameAlias(link *models.Link, err error) error {
+	if !link.Aliased {
+		return err
+	}
+	return fault.Blame(FieldAlias, err)
+}
+
 // parseLine accepts one line of text.
 func parseLine(field, label, typed string, most int) (string, error) {
 	line := strings.TrimSpace(typed)
@@ -79,15 +87,12 @@ func labels(link *models.Link, tags []string) string {
 	return slugs.Fold(strings.Join(append([]string{link.Code, link.Title}, tags...), "\n"))
 }
 
-func insertTags(tx *models.Tx, link *models.Link, tags []string) error {
-	if len(tags) == 0 {
-		return nil
-	}
+func tagRows(link *models.Link, tags []string) []models.LinkTag {
 	rows := make([]models.LinkTag, len(tags))
 	for i, tag := range tags {
 		rows[i] = models.LinkTag{LinkID: link.ID, Folded: slugs.Fold(tag), Name: tag, Position: i, WorkspaceID: link.WorkspaceID}
 	}
-	return tx.Create(rows).Error
+	return rows
 }
 
 // expiryRequest is the end that an owner asks for. Its zero value leaves the end to the tier.

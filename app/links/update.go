@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"terse/app/accounts"
@@ -51,13 +52,15 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 			return nil, fault.Blame(FieldLongURL, err)
 		}
 	}
-	update := func(tx *models.Tx) error {
-		return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error { return s.apply(tx, link, plan, e) })
-	}
-	if e.kind == models.SlugCode {
-		err = s.writeWithCode(ctx, &e.name, update)
-	} else {
-		err = s.DB.Write(ctx, update)
+	for err = slugs.ErrCodeTaken; errors.Is(err, slugs.ErrCodeTaken); {
+		if e.kind == models.SlugCode {
+			if e.name, err = s.Codes.Next(ctx); err != nil {
+				return nil, err
+			}
+		}
+		err = s.DB.Write(ctx, func(tx *models.Tx) error {
+			return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error { return s.apply(tx, link, plan, e) })
+		})
 	}
 	if err != nil {
 		return nil, err
@@ -126,12 +129,8 @@ func (s *Service) change(tx *models.Tx, workspaceID, id int64, work func(*models
 	if err != nil {
 		return err
 	}
-	outdated := make([]models.Change, len(keys))
-	for i, key := range keys {
-		outdated[i] = changes.Slug(key)
-	}
-	s.Feed.Publish(tx, outdated...)
-	return work(&link, &plan)
+	s.Feed.Publish(tx, changes.Slugs(keys...)...)
+	return work(&link, plan)
 }
 
 func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *edit) error {
@@ -150,9 +149,9 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 	if e.kind != "" {
 		link.Code, link.Aliased = e.name, e.kind == models.SlugAlias
 		if err := slugs.Rename(tx, link); err != nil {
-			return fault.Blame(FieldAlias, err)
+			return blameAlias(link, err)
 		}
-		s.Feed.Publish(tx, changes.Slug(slugs.KeyOf(link.DomainID, link.Code)))
+		s.Feed.Publish(tx, changes.Slugs(slugs.KeyOf(link.DomainID, link.Code))...)
 	}
 	if e.title != nil {
 		link.Title = *e.title
@@ -161,7 +160,7 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 		if err := tx.Where("link_id = ?", link.ID).Delete(&models.LinkTag{}).Error; err != nil {
 			return err
 		}
-		if err := insertTags(tx, link, e.tags); err != nil {
+		if err := tx.Insert(tagRows(link, e.tags)); err != nil {
 			return err
 		}
 	}

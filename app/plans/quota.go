@@ -20,6 +20,8 @@ type Plan struct {
 	Tier    models.Tier
 	Used    int
 	Limit   int
+	// swept is set once the transaction has released the owner's expired links.
+	swept bool
 }
 
 // Full reports whether another link would pass the quota.
@@ -47,8 +49,17 @@ func (s *Service) TierOf(ctx context.Context, workspaceID int64) (tier models.Ti
 }
 
 // Lock holds the row of a workspace's owner until the commit. Every change to a link starts with it.
-func Lock(tx *models.Tx, workspaceID int64) (Plan, error) {
-	return loadPlan(tx.Locking(), tx.DB, ownerOf(workspaceID))
+// The slots that are taken and returned through the plan are written with the commit.
+func Lock(tx *models.Tx, workspaceID int64) (*Plan, error) {
+	plan, err := loadPlan(tx.Locking(), tx.DB, ownerOf(workspaceID))
+	before := plan.Used
+	tx.BeforeCommit(func() error {
+		if plan.Used == before {
+			return nil
+		}
+		return tx.Exec("UPDATE users SET url_count = url_count + ? WHERE id = ?", plan.Used-before, plan.OwnerID).Error
+	})
+	return &plan, err
 }
 
 func ownerOf(workspaceID int64) any {
@@ -75,14 +86,15 @@ func (p *Plan) TakeSlot(tx *models.Tx, now time.Time) error {
 	if err := p.makeRoom(tx, 1, now); err != nil {
 		return err
 	}
-	return p.add(tx, 1)
+	p.Used++
+	return nil
 }
 
 // CheckWithinQuota refuses to lengthen a link's life while its owner has more links than the limit.
 func (p *Plan) CheckWithinQuota(tx *models.Tx, now time.Time) error { return p.makeRoom(tx, 0, now) }
 
 // ReturnSlot lowers the count for a link that the caller deletes or stops marking.
-func (p *Plan) ReturnSlot(tx *models.Tx) error { return p.add(tx, -1) }
+func (p *Plan) ReturnSlot() { p.Used-- }
 
 // Release frees the slot of an expired link, if it still holds one.
 func (p *Plan) Release(tx *models.Tx, linkID int64, now time.Time) error {
@@ -91,7 +103,8 @@ func (p *Plan) Release(tx *models.Tx, linkID int64, now time.Time) error {
 
 // makeRoom releases the owner's expired links at the limit, so that nobody waits for a job.
 func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
-	if p.Used+wanted > p.Limit {
+	if p.Used+wanted > p.Limit && !p.swept {
+		p.swept = true
 		if err := p.release(tx, ownedBy(tx.DB, p.OwnerID), now); err != nil {
 			return err
 		}
@@ -107,15 +120,8 @@ func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
 
 func (p *Plan) release(tx *models.Tx, links *gorm.DB, now time.Time) error {
 	released := expiredHolders(links, now).UpdateColumns(map[string]any{"holds_slot": false, "repeat_key": nil})
-	if released.Error != nil || released.RowsAffected == 0 {
-		return released.Error
-	}
-	return p.add(tx, -int(released.RowsAffected))
-}
-
-func (p *Plan) add(tx *models.Tx, slots int) error {
-	p.Used += slots
-	return tx.Exec("UPDATE users SET url_count = url_count + ? WHERE id = ?", slots, p.OwnerID).Error
+	p.Used -= int(released.RowsAffected)
+	return released.Error
 }
 
 func expiredHolders(links *gorm.DB, now time.Time) *gorm.DB {

@@ -4,7 +4,6 @@ package redirect
 import (
 	"context"
 	"database/sql"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -132,7 +131,7 @@ func (r *Resolver) refreshIfDue(key slugs.Key, cached *entry, now time.Time) {
 }
 
 func (r *Resolver) loadOnce(key slugs.Key) (loaded *entry, shared bool, err error) {
-	result, err, shared := r.loading.Do(strconv.FormatInt(key.DomainID, 10)+"/"+key.Folded, func() (any, error) {
+	result, err, shared := r.loading.Do(key.String(), func() (any, error) {
 		loaded, err := r.load(key)
 		// "Not found" is not kept: a create on another node could not remove it.
 		if err == nil && len(loaded.targets) > 0 {

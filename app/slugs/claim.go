@@ -1,8 +1,7 @@
 package slugs
 
 import (
-	"errors"
-	"fmt"
+	"strconv"
 
 	"gorm.io/gorm"
 
@@ -10,121 +9,93 @@ import (
 	"terse/models"
 )
 
-// keptNames is a link's current name and the five before it.
-const keptNames = 6
-
 // ErrCodeTaken means that a generated code must be skipped.
-var ErrCodeTaken = errors.New("the generated code is taken")
+var ErrCodeTaken = fault.New(fault.Conflict, "The generated code is taken.")
 
-// Claim gives a link its Code as a name. It reports whether that replaced an earlier slug, which
-// caches may still hold.
-func Claim(tx *models.Tx, link *models.Link, position int) (replaced bool, err error) {
-	key := KeyOf(link.DomainID, link.Code)
-	if err := tx.Lock(models.LockSlug, fmt.Sprint(key.DomainID, "/", key.Folded)); err != nil {
-		return false, err
+// Claims gives names to links within one transaction.
+type Claims struct {
+	tx       *models.Tx
+	holders  map[Key][]models.Slug
+	added    []models.Slug
+	replaced []Key
+}
+
+// LockKeys locks the keys under which names will be claimed, and reads who holds them.
+func LockKeys(tx *models.Tx, keys ...Key) (*Claims, error) {
+	locks, byDomain := make([]string, len(keys)), map[int64][]string{}
+	for i, key := range keys {
+		locks[i] = key.String()
+		byDomain[key.DomainID] = append(byDomain[key.DomainID], key.Folded)
 	}
-	rivals, err := spellings(tx.DB, key)
-	if err != nil {
-		return false, err
+	if err := tx.Lock(models.LockSlug, locks...); err != nil {
+		return nil, err
 	}
-	if link.Aliased {
-		err = refuseAlias(link, rivals)
-		replaced = len(rivals) > 0
-	} else {
-		err = refuseCode(link.Code, rivals)
-	}
-	if err != nil {
-		return false, err
-	}
-	if replaced {
-		if err := withKey(tx.DB, key).Delete(&models.Slug{}).Error; err != nil {
-			return false, err
+	claims := &Claims{tx: tx, holders: map[Key][]models.Slug{}}
+	for domainID, folded := range byDomain {
+		var found []models.Slug
+		if err := tx.Where("domain_id = ? AND folded IN ?", domainID, folded).Find(&found).Error; err != nil {
+			return nil, err
+		}
+		for _, slug := range found {
+			key := Key{DomainID: domainID, Folded: slug.Folded}
+			claims.holders[key] = append(claims.holders[key], slug)
 		}
 	}
-	return replaced, tx.Create(&models.Slug{
+	return claims, nil
+}
+
+func (k Key) String() string { return strconv.FormatInt(k.DomainID, 10) + "/" + k.Folded }
+
+// Check says whether a link may have its Code as a name.
+func (c *Claims) Check(link *models.Link) error {
+	return refuse(link, c.holders[KeyOf(link.DomainID, link.Code)])
+}
+
+// Add gives a link the name that Check allowed. The link needs its id only by the time of Save.
+func (c *Claims) Add(link *models.Link, position int) {
+	key := KeyOf(link.DomainID, link.Code)
+	slug := models.Slug{
 		DomainID: key.DomainID, Folded: key.Folded, Name: link.Code, Kind: link.SlugKind(),
 		LinkID: &link.ID, WorkspaceID: link.WorkspaceID, Position: position,
-	}).Error
+	}
+	if link.Aliased && len(c.holders[key]) > 0 {
+		c.replaced, c.holders[key] = append(c.replaced, key), nil
+	}
+	c.added, c.holders[key] = append(c.added, slug), append(c.holders[key], slug)
+}
+
+// Save stores the names. It returns the keys whose earlier slugs they replaced, which caches may still hold.
+func (c *Claims) Save() (replaced []Key, err error) {
+	for _, key := range c.replaced {
+		if err := withKey(c.tx.DB, key).Delete(&models.Slug{}).Error; err != nil {
+			return nil, err
+		}
+	}
+	return c.replaced, c.tx.Insert(c.added)
 }
 
 // CheckAlias says, without claiming it, whether a link could have its Code as an alias.
 func CheckAlias(db *gorm.DB, link *models.Link) error {
-	rivals, err := spellings(db, KeyOf(link.DomainID, link.Code))
+	holders, err := spellings(db, KeyOf(link.DomainID, link.Code))
 	if err != nil {
 		return err
 	}
-	return refuseAlias(link, rivals)
+	return refuse(link, holders)
 }
 
-// Rename gives a link its new Code as a name, and retires all but its latest earlier names.
-func Rename(tx *models.Tx, link *models.Link) error {
-	var last int
-	if err := ofLink(tx.DB, link.ID).Select("coalesce(max(position), 0)").Scan(&last).Error; err != nil {
-		return err
-	}
-	if _, err := Claim(tx, link, last+1); err != nil {
-		return err
-	}
-	kept := ofLink(tx.DB, link.ID).Select("position").Order("position DESC").Limit(keptNames)
-	return ofLink(tx.DB, link.ID).Where("position NOT IN (?)", kept).Update("link_id", nil).Error
-}
-
-// Retire turns all of a link's names into tombstones.
-func Retire(tx *models.Tx, linkID int64) error {
-	return ofLink(tx.DB, linkID).Update("link_id", nil).Error
-}
-
-// Keys lists the keys of the names that lead to a link.
-func Keys(db *gorm.DB, linkID int64) (keys []Key, err error) {
-	err = ofLink(db, linkID).Select("domain_id", "folded").Scan(&keys).Error
-	return keys, err
-}
-
-// Find returns the slug that a typed name leads to, or nil.
-func Find(db *gorm.DB, domainID int64, name string) (*models.Slug, error) {
-	if !Possible(name) {
-		return nil, nil
-	}
-	found, err := spellings(db, KeyOf(domainID, name))
-	for _, slug := range found {
-		if slug.Kind == models.SlugAlias || slug.Name == name {
-			return &slug, nil
-		}
-	}
-	return nil, err
-}
-
-func refuseCode(code string, rivals []models.Slug) error {
-	for _, rival := range rivals {
-		if rival.Kind == models.SlugAlias || rival.Name == code {
-			return ErrCodeTaken
-		}
-	}
-	return nil
-}
-
-// refuseAlias lets a workspace take back its own tombstones, and a link its own earlier names.
-func refuseAlias(link *models.Link, rivals []models.Slug) error {
-	for _, rival := range rivals {
+// refuse lets an alias take over its workspace's tombstones, and its own link's earlier names.
+func refuse(link *models.Link, holders []models.Slug) error {
+	for _, holder := range holders {
 		switch {
-		case rival.WorkspaceID != link.WorkspaceID:
+		case !link.Aliased:
+			if holder.Kind == models.SlugAlias || holder.Name == link.Code {
+				return ErrCodeTaken
+			}
+		case holder.WorkspaceID != link.WorkspaceID:
 			return fault.New(fault.AliasTaken, "The alias %q is taken. Choose another.", link.Code)
-		case rival.LinkID != nil && *rival.LinkID != link.ID:
-			return fault.New(fault.AliasTaken, "The alias %q is taken by your link %q. Choose another, or delete that link first.", link.Code, rival.Name)
+		case holder.LinkID != nil && (link.ID == 0 || *holder.LinkID != link.ID):
+			return fault.New(fault.AliasTaken, "The alias %q is taken by your link %q. Choose another, or delete that link first.", link.Code, holder.Name)
 		}
 	}
 	return nil
-}
-
-func spellings(db *gorm.DB, key Key) (found []models.Slug, err error) {
-	err = withKey(db, key).Find(&found).Error
-	return found, err
-}
-
-func withKey(db *gorm.DB, key Key) *gorm.DB {
-	return db.Where("domain_id = ? AND folded = ?", key.DomainID, key.Folded)
-}
-
-func ofLink(db *gorm.DB, linkID int64) *gorm.DB {
-	return db.Model(&models.Slug{}).Where("link_id = ?", linkID)
 }

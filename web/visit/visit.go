@@ -13,6 +13,7 @@ import (
 
 	"terse/app/clicks"
 	"terse/app/fault"
+	"terse/app/limits"
 	"terse/app/redirect"
 	"terse/models"
 	"terse/views"
@@ -25,6 +26,7 @@ var noStore = []string{"no-store"}
 type Handler struct {
 	Resolver *redirect.Resolver
 	Journal  *clicks.Journal
+	Limits   *limits.Service
 	Now      func() time.Time
 	Log      *slog.Logger
 
@@ -40,6 +42,10 @@ func (h *Handler) Mount(routes page.Routes) {
 
 func (h *Handler) visit(c echo.Context) error {
 	request, now := c.Request(), h.Now()
+	address := page.Address(c)
+	if err := h.Limits.Visit(address, now); err != nil {
+		return err
+	}
 	answer, err := h.Resolver.Resolve(models.DefaultDomain, redirect.TrimName(request.URL.Path), now)
 	if err != nil {
 		h.outages.Do(func() { h.Log.Error("a link could not be looked up", "error", err) })
@@ -52,12 +58,13 @@ func (h *Handler) visit(c echo.Context) error {
 	case redirect.Blocked:
 		return page.Render(c, http.StatusForbidden, views.LinkBlocked())
 	default:
+		h.Limits.Missed(address, now)
 		return page.Render(c, http.StatusNotFound, views.LinkNotFound())
 	}
 
 	if request.Method == http.MethodGet && !speculative(request.Header) {
 		h.Journal.Append(&clicks.Record{
-			LinkID: answer.LinkID, At: now, Address: page.Address(c), UserAgent: request.UserAgent(), Referrer: request.Referer(),
+			LinkID: answer.LinkID, At: now, Address: address, UserAgent: request.UserAgent(), Referrer: request.Referer(),
 		})
 	}
 	// 302, because browsers keep a 301 and would miss later edits and clicks. Location is set by

@@ -1,0 +1,96 @@
+package demo
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"terse/app/audience"
+	"terse/app/rollup"
+)
+
+const (
+	// days keeps every click within the last 365 dates, in any time zone.
+	days          = 363
+	clicksPerBot  = 12
+	firstVisitors = 0.78
+	clicksAtOnce  = 100_000
+)
+
+// makeClicks spreads exactly count clicks over the hours of the past year.
+func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, star int64, others []int64, count int) error {
+	start := f.DB.Now().AddDate(0, 0, -days)
+	weights, total := hourlyWeights(random, start)
+	popularity := rand.NewZipf(random, 1.2, 2, uint64(max(len(others)-1, 0)))
+	batch, made, share := f.Folder.NewBatch(), 0, 0.0
+	for hour, weight := range weights {
+		share += weight
+		for due := int(math.Round(float64(count) * share / total)); made < due; {
+			link := star
+			if made%2 == 1 && len(others) > 0 {
+				link = others[popularity.Uint64()]
+			}
+			at := start.Add(time.Duration((float64(hour) + random.Float64()) * float64(time.Hour)))
+			batch.AddSample(link, at, new(sampleProfile(random)), random.Float64() < firstVisitors)
+			if random.IntN(clicksPerBot) == 0 {
+				batch.AddSample(link, at, nil, false)
+			}
+			if made++; made%clicksAtOnce == 0 || made == count {
+				if err := f.DB.Write(ctx, batch.Store); err != nil {
+					return err
+				}
+				batch = f.Folder.NewBatch()
+			}
+		}
+	}
+	return nil
+}
+
+// hourlyWeights gives slow growth, quiet nights and weekends, and now and then a campaign that fades.
+func hourlyWeights(random *rand.Rand, start time.Time) (weights []float64, total float64) {
+	campaign, mood := 0.0, 1.0
+	for hour := range days * 24 {
+		at := start.Add(time.Duration(hour) * time.Hour)
+		if at.Hour() == 9 {
+			mood = 0.85 + 0.3*random.Float64()
+			if random.IntN(20) == 0 {
+				campaign += 1 + 2*random.Float64()
+			}
+		}
+		campaign *= 0.975
+		growth, daylight := 1+float64(hour)/(days*12), 1.25+math.Cos(float64(at.Hour()-15)*math.Pi/12)
+		weight := growth * daylight * (mood + campaign)
+		if at.Weekday() == time.Saturday || at.Weekday() == time.Sunday {
+			weight *= 0.6
+		}
+		weights, total = append(weights, weight), total+weight
+	}
+	return weights, total
+}
+
+// Each list runs from its most common entry to its rarest.
+var (
+	countries = []string{"US", "GB", "DE", "IN", "FR", "BR", "CA", "JP", "NL", "AU", "ES", "SE", "MX", "PL", "KR", "IT", "NG", "ID"}
+	referrers = []string{
+		audience.Direct, "google.com", "t.co", "linkedin.com", "news.ycombinator.com", "reddit.com", "facebook.com", "youtube.com", "github.com", "duckduckgo.com",
+	}
+	machines = [][3]string{
+		{"Mobile", "Safari", "iOS"}, {"Desktop", "Chrome", "Windows"}, {"Mobile", "Chrome", "Android"}, {"Desktop", "Chrome", "macOS"},
+		{"Desktop", "Safari", "macOS"}, {"Desktop", "Edge", "Windows"}, {"Desktop", "Firefox", "Linux"}, {"Tablet", "Safari", "iOS"},
+		{"Mobile", "Samsung Internet", "Android"}, {"Desktop", "Firefox", "Windows"},
+	}
+)
+
+func sampleProfile(random *rand.Rand) rollup.Profile {
+	machine := skewed(random, machines)
+	return rollup.Profile{
+		rollup.Country: skewed(random, countries), rollup.Referrer: skewed(random, referrers),
+		rollup.Device: machine[0], rollup.Browser: machine[1], rollup.System: machine[2],
+	}
+}
+
+// skewed picks entry n about 1/n as often as the first.
+func skewed[T any](random *rand.Rand, entries []T) T {
+	return entries[int(math.Pow(float64(len(entries)+1), random.Float64()))-1]
+}

@@ -1,0 +1,114 @@
+package links
+
+import (
+	"time"
+
+	"terse/app/changes"
+	"terse/app/fault"
+	"terse/app/plans"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+// insertion saves drafts in one transaction, with the same few statements for one link or for hundreds.
+type insertion struct {
+	tx     *models.Tx
+	now    time.Time
+	plan   *plans.Plan
+	claims *slugs.Claims
+	// repeats holds the workspace's live links by their repeat key.
+	repeats map[string]*models.Link
+}
+
+// insert gives each draft its outcome. It fails only if the database does.
+func (s *Service) insert(tx *models.Tx, workspaceID int64, drafts []*draft) error {
+	in, err := beginInsertion(tx, workspaceID, drafts, s.DB.Now())
+	if err != nil {
+		return err
+	}
+	var links []*models.Link
+	var admitted []*draft
+	for _, d := range drafts {
+		d.refusal = in.admit(d)
+		if _, refused := fault.As(d.refusal); d.refusal != nil && !refused {
+			return d.refusal
+		}
+		if d.refusal == nil && d.repeatOf == nil {
+			links, admitted = append(links, &d.link), append(admitted, d)
+		}
+	}
+	if err := tx.Insert(links); err != nil {
+		return err
+	}
+	replaced, err := in.claims.Save()
+	if err != nil {
+		return err
+	}
+	s.Feed.Publish(tx, changes.Slugs(replaced...)...)
+	var tags []models.LinkTag
+	for _, d := range admitted {
+		tags = append(tags, tagRows(&d.link, d.tags)...)
+	}
+	return tx.Insert(tags)
+}
+
+func beginInsertion(tx *models.Tx, workspaceID int64, drafts []*draft, now time.Time) (in *insertion, err error) {
+	in = &insertion{tx: tx, now: now}
+	if in.plan, err = plans.Lock(tx, workspaceID); err != nil {
+		return nil, err
+	}
+	keys := make([]slugs.Key, len(drafts))
+	var repeatKeys [][]byte
+	for i, d := range drafts {
+		keys[i] = slugs.KeyOf(d.link.DomainID, d.link.Code)
+		if d.link.RepeatKey != nil {
+			repeatKeys = append(repeatKeys, d.link.RepeatKey)
+		}
+	}
+	if in.claims, err = slugs.LockKeys(tx, keys...); err != nil {
+		return nil, err
+	}
+	return in, in.findRepeats(workspaceID, repeatKeys)
+}
+
+// findRepeats never looks beyond the workspace: that would mix tenants' statistics, and let one edit another's link.
+func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
+	in.repeats = map[string]*models.Link{}
+	if len(keys) == 0 {
+		return nil
+	}
+	var earlier []*models.Link
+	err := in.tx.Select("id", "repeat_key", "expires_at").Where("workspace_id = ? AND repeat_key IN ?", workspaceID, keys).Find(&earlier).Error
+	for _, link := range earlier {
+		if !link.Expired(in.now) {
+			in.repeats[string(link.RepeatKey)] = link
+		} else if err := in.plan.Release(in.tx, link.ID, in.now); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// admit finds the link that a draft repeats, or else takes a name and a slot for it.
+func (in *insertion) admit(d *draft) (err error) {
+	link := &d.link
+	d.ownerID = in.plan.OwnerID
+	if d.repeatOf = in.repeats[string(link.RepeatKey)]; d.repeatOf != nil {
+		return nil
+	}
+	if link.RequestedExpiry, err = d.expiry.within(in.plan.Tier, in.now); err != nil {
+		return err
+	}
+	if err := in.claims.Check(link); err != nil {
+		return blameAlias(link, err)
+	}
+	if err := in.plan.TakeSlot(in.tx, in.now); err != nil {
+		return err
+	}
+	link.ExpiresAt, link.Labels = plans.ExpiryInForce(in.plan.Tier, link.RequestedExpiry, in.now), labels(link, d.tags)
+	in.claims.Add(link, 0)
+	if link.RepeatKey != nil {
+		in.repeats[string(link.RepeatKey)] = link
+	}
+	return nil
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"terse/app/demo"
+)
+
+func (b *bench) reports() error {
+	small, _, err := b.timeYear(500_000)
+	if err != nil {
+		return err
+	}
+	large, filtered, err := b.timeYear(5_000_000)
+	if err != nil {
+		return err
+	}
+	b.row("One link's year, 5,000,000 clicks", "200 ms, 3 × 500,000", large <= 200*time.Millisecond && large <= 3*small,
+		"%s: %.1f × 500,000 clicks (%s)", milliseconds(large), float64(large)/float64(small), milliseconds(small))
+	b.row("The same, filtered by device", "2 s", filtered <= 2*time.Second, "%s", milliseconds(filtered))
+	return b.linksList()
+}
+
+// timeYear uses a zone that cuts UTC days, and the filter that matches the most clicks.
+func (b *bench) timeYear(clicks int) (plain, filtered time.Duration, err error) {
+	s, err := b.sample(20, 2*clicks)
+	if err != nil {
+		return 0, 0, err
+	}
+	terse, err := b.serveTerse(s)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer terse.stop()
+	path := fmt.Sprintf("/v1/urls/%s/stats?tz=Asia/Kolkata&from=%s", demo.Alias, time.Now().AddDate(0, 0, -364).Format(time.DateOnly))
+	counted, err := terse.clicks(path)
+	if err != nil {
+		return 0, 0, err
+	}
+	if counted != clicks {
+		return 0, 0, fmt.Errorf("the year has %d clicks, not %d; if the sample data is old, delete it", counted, clicks)
+	}
+	if plain, err = terse.time(path, terse.bearer()); err != nil {
+		return 0, 0, err
+	}
+	filtered, err = terse.time(path+"&device=Mobile", terse.bearer())
+	return plain, filtered, err
+}
+
+func (b *bench) linksList() error {
+	s, err := b.sample(100_000, 200_000)
+	if err != nil {
+		return err
+	}
+	terse, err := b.serveTerse(s)
+	if err != nil {
+		return err
+	}
+	defer terse.stop()
+	session, err := terse.session()
+	if err != nil {
+		return err
+	}
+	var slowest time.Duration
+	for _, before := range []int64{s.links[len(s.links)-1].ID + 1, s.links[len(s.links)/2].ID, s.links[50].ID} {
+		for path, header := range map[string]http.Header{"/app/links": session, "/v1/urls": terse.bearer()} {
+			took, err := terse.time(path+"?cursor="+strconv.FormatInt(before, 36), header)
+			if err != nil {
+				return err
+			}
+			slowest = max(slowest, took)
+		}
+	}
+	b.row("The links list, 100,000 links, slowest page", "50 ms", slowest <= 50*time.Millisecond, "%s", milliseconds(slowest))
+	return nil
+}
+
+// time is the median of five requests. Terse keeps no cache of reports or lists.
+func (n *node) time(path string, header http.Header) (time.Duration, error) {
+	times := make([]time.Duration, 5)
+	for i := range times {
+		start := time.Now()
+		if _, err := n.fetch(path, header); err != nil {
+			return 0, err
+		}
+		times[i] = time.Since(start)
+	}
+	return median(times), nil
+}
