@@ -27,12 +27,16 @@ const (
 // Serve runs the node until the context ends. It then finishes the requests in flight, stops the
 // background work and folds the journal.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	classifier, err := audience.Open(s.Config.CountryFile)
+	if err != nil {
+		return fmt.Errorf("TERSE_COUNTRY_FILE: %w", err)
+	}
 	journalRoot := filepath.Join(s.Config.DataDir, "journal")
 	journal, err := clicks.Open(journalRoot, int64(s.Config.JournalMegabytes)<<20)
 	if err != nil {
 		return fmt.Errorf("cannot keep the click journal in TERSE_DATA_DIR: %w", err)
 	}
-	folder := folding.New(s.DB, audience.New())
+	folder := folding.New(s.DB, classifier)
 
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup

@@ -14,7 +14,10 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 	providers := auth.NewProviders(s.Config)
 	return web.Site{
 		Config: s.Config, Log: s.Log, Ready: s.ready,
-		Visits: &visit.Handler{Resolver: s.Resolver, Journal: journal, Limits: s.Limits, Now: s.DB.Now, Log: s.Log},
+		Visits: &visit.Handler{
+			Resolver: s.Resolver, Journal: journal, Limits: s.Limits, Now: s.DB.Now, Log: s.Log,
+			Country: visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
+		},
 		API: &api.Handler{
 			Keys: s.Keys, Links: s.Links, Plans: s.Plans, Analytics: s.Analytics, Limits: s.Limits, Resolver: s.Resolver,
 			BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,

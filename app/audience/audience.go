@@ -2,11 +2,10 @@
 package audience
 
 import (
-	"cmp"
-	"net/url"
 	"strings"
 
-	"github.com/medama-io/go-useragent"
+	"github.com/maypok86/otter/v2"
+	"github.com/oschwald/maxminddb-golang/v2"
 
 	"terse/app/clicks"
 	"terse/app/rollup"
@@ -18,38 +17,85 @@ const (
 	Direct  = "Direct"
 )
 
-const maxHostBytes = 253
+// Visitors choose what they send, so each cache is bounded in entries and in the length of a key.
+const (
+	cachedNames = 4096
+	maxKeyBytes = clicks.MaxTextBytes
+)
 
-// Classifier describes visits.
-type Classifier struct{ parser *useragent.Parser }
+// Agent is what a User-Agent header says. A bot has a device, browser and system too, as far as it claims them.
+type Agent struct {
+	Device, Browser, System string
+	Bot                     bool
+}
 
-// New returns a classifier.
-func New() *Classifier { return &Classifier{parser: useragent.NewParser()} }
+// Classifier describes visits. It is safe for concurrent use, and loads its data when first asked.
+type Classifier struct {
+	agents    *otter.Cache[string, Agent]
+	referrers *otter.Cache[string, string]
+	countries func() *maxminddb.Reader
+}
+
+// New returns a classifier that finds countries in the embedded data.
+func New() *Classifier {
+	return &Classifier{
+		agents:    otter.Must(&otter.Options[string, Agent]{MaximumSize: cachedNames}),
+		referrers: otter.Must(&otter.Options[string, string]{MaximumSize: cachedNames}),
+		countries: embeddedCountries,
+	}
+}
+
+// Open is New with the countries of an mmdb file, if one is named.
+func Open(countryFile string) (*Classifier, error) {
+	classifier := New()
+	if countryFile == "" {
+		return classifier, nil
+	}
+	countries, err := readCountries(countryFile)
+	if err != nil {
+		return nil, err
+	}
+	classifier.countries = func() *maxminddb.Reader { return countries }
+	return classifier, nil
+}
 
 // Describe returns a visitor's profile, or reports that it is a bot.
 func (c *Classifier) Describe(visit *clicks.Record) (profile rollup.Profile, bot bool) {
-	agent := c.parser.Parse(visit.UserAgent)
+	agent := c.Agent(visit.UserAgent)
+	if agent.Bot {
+		return profile, true
+	}
 	return rollup.Profile{
-		rollup.Country:  Unknown,
-		rollup.Referrer: referrerName(visit.Referrer),
-		rollup.Device:   cmp.Or(agent.Device().String(), Unknown),
-		rollup.Browser:  cmp.Or(agent.Browser().String(), Unknown),
-		rollup.System:   cmp.Or(agent.OS().String(), Unknown),
-	}, agent.IsBot() || !strings.HasPrefix(visit.UserAgent, "Mozilla/")
+		rollup.Country:  c.Country(visit.Address, visit.Country),
+		rollup.Referrer: c.referrer(visit.Referrer),
+		rollup.Device:   agent.Device,
+		rollup.Browser:  agent.Browser,
+		rollup.System:   agent.System,
+	}, false
 }
 
-// referrerName keeps only the host: the rest of a referrer can identify a person.
-func referrerName(referrer string) string {
-	if referrer == "" {
-		return Direct
+// Agent reads a User-Agent header. It reads no more than the journal keeps, so that a visit and its fold agree.
+func (c *Classifier) Agent(userAgent string) Agent { return cached(c.agents, userAgent, readAgent) }
+
+// IsBot reports whether a User-Agent header is not that of a person's browser.
+func (c *Classifier) IsBot(userAgent string) bool { return c.Agent(userAgent).Bot }
+
+func readAgent(userAgent string) Agent {
+	lower := strings.ToLower(userAgent)
+	system := firstName(systems, lower)
+	return Agent{
+		Device: deviceOf(lower, system), Browser: browserOf(lower, system), System: system,
+		Bot: looksAutomated(lower, system) || listedCrawler(userAgent),
 	}
-	scheme, rest, _ := strings.Cut(referrer, "://")
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		rest = rest[:end]
+}
+
+func cached[V any](cache *otter.Cache[string, V], key string, compute func(string) V) V {
+	key = key[:min(len(key), maxKeyBytes)]
+	value, found := cache.GetIfPresent(key)
+	if !found {
+		key = strings.Clone(key) // A part of a string would keep the whole alive.
+		value = compute(key)
+		cache.Set(key, value)
 	}
-	parsed, err := url.Parse(scheme + "://" + rest)
-	if err != nil || parsed.Hostname() == "" || len(parsed.Hostname()) > maxHostBytes {
-		return Unknown
-	}
-	return strings.TrimPrefix(strings.ToLower(parsed.Hostname()), "www.")
+	return value
 }

@@ -17,8 +17,8 @@ const (
 	version     = 1
 	headerBytes = 1 + 2 + 4
 	fixedBytes  = 8 + 8 + 16
-	// maxTextBytes is enough for any real user agent, and for the host of any referrer.
-	maxTextBytes = 512
+	// MaxTextBytes is enough for any real user agent, and for the host of any referrer.
+	MaxTextBytes = 512
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -43,7 +43,7 @@ func (r *Record) AppendTo(buffer []byte) []byte {
 	address := r.Address.As16()
 	buffer = append(buffer, address[:]...)
 	for _, text := range [...]string{r.UserAgent, r.Referrer, r.Country} {
-		text = text[:min(len(text), maxTextBytes)]
+		text = text[:min(len(text), MaxTextBytes)]
 		buffer = append(binary.LittleEndian.AppendUint16(buffer, uint16(len(text))), text...)
 	}
 	body := buffer[start+headerBytes:]

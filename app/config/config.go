@@ -28,6 +28,9 @@ type Config struct {
 	DateOrder         string `group:"Links" env:"TERSE_DATE_ORDER" placeholder:"dmy|mdy" help:"How to read a date such as 1/10/2028: dmy or mdy. Unset, such a date is refused."`
 	AllowPrivateHosts bool   `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations."`
 
+	CountryFile   string `group:"Statistics" env:"TERSE_COUNTRY_FILE" placeholder:"FILE" help:"An mmdb file of countries to use instead of the embedded one. It is read at start-up."`
+	CountryHeader string `group:"Statistics" env:"TERSE_COUNTRY_HEADER" placeholder:"NAME" help:"Header in which a trusted proxy gives the visitor's country, such as CF-IPCountry."`
+
 	RateLimits bool   `group:"Safety" env:"TERSE_RATE_LIMITS" default:"true" negatable:"" help:"Limit callers by user and by address. Turn it off only for load tests."`
 	WebRiskKey string `group:"Safety" env:"TERSE_WEB_RISK_KEY" placeholder:"KEY" help:"API key that turns on Google Web Risk."`
 	WebRiskURL string `group:"Safety" env:"TERSE_WEB_RISK_URL" default:"https://webrisk.googleapis.com" help:"Scheme and host of Web Risk, for a proxy."`

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+	"golang.org/x/net/http/httpguts"
 )
 
 // Parse reads settings from flags and the environment, as the command line does.
@@ -60,7 +61,21 @@ func (c *Config) Resolve() error {
 		together("TERSE_OIDC_ISSUER", c.OIDC.Issuer, "TERSE_OIDC_CLIENT_ID", c.OIDC.ClientID),
 		webAddress("TERSE_OIDC_ISSUER", c.OIDC.Issuer),
 		emailAddresses("TERSE_ADMIN_EMAILS", c.AdminEmails),
+		c.checkCountryHeader(),
 	)
+}
+
+func (c *Config) checkCountryHeader() error {
+	switch {
+	case c.CountryHeader == "":
+		return nil
+	case !httpguts.ValidHeaderFieldName(c.CountryHeader):
+		return fmt.Errorf("TERSE_COUNTRY_HEADER must be the name of a header, such as CF-IPCountry, not %q", c.CountryHeader)
+	case len(c.TrustedProxies) == 0:
+		return errors.New("TERSE_COUNTRY_HEADER is believed only from TERSE_TRUSTED_PROXIES, which is not set")
+	default:
+		return nil
+	}
 }
 
 func webAddress(setting, value string) error {

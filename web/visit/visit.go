@@ -27,6 +27,7 @@ type Handler struct {
 	Resolver *redirect.Resolver
 	Journal  *clicks.Journal
 	Limits   *limits.Service
+	Country  CountryHeader
 	Now      func() time.Time
 	Log      *slog.Logger
 
@@ -65,6 +66,7 @@ func (h *Handler) visit(c echo.Context) error {
 	if request.Method == http.MethodGet && !speculative(request.Header) {
 		h.Journal.Append(&clicks.Record{
 			LinkID: answer.LinkID, At: now, Address: address, UserAgent: request.UserAgent(), Referrer: request.Referer(),
+			Country: h.Country.read(request),
 		})
 	}
 	// 302, because browsers keep a 301 and would miss later edits and clicks. Location is set by
