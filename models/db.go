@@ -38,7 +38,8 @@ type DB struct {
 	now            func() time.Time
 	postgres       bool
 	// writeTurn queues SQLite's writers in order of arrival; database/sql would pick them at random.
-	writeTurn chan struct{}
+	writeTurn        chan struct{}
+	writerConnection *sql.Conn
 }
 
 // Open connects and brings the schema up to date.
@@ -75,11 +76,18 @@ func (db *DB) openSQLite(ctx context.Context, options Options) (err error) {
 
 	path := filepath.Join(options.DataDir, SQLiteFile)
 	db.writeTurn = make(chan struct{}, 1)
-	writerDSN := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)") + "&_txlock=immediate"
-	if db.writer, err = db.connect(sqlite.Open(writerDSN), 1, false); err != nil {
+	writerDSN := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "cache_size(-16000)", "wal_autocheckpoint(4000)") + "&_txlock=immediate"
+	if _, err = db.connect(sqlite.Open(writerDSN), 1, false); err != nil {
 		return fmt.Errorf("cannot open %s: %w", path, err)
 	}
 	if err := db.migrate(ctx); err != nil {
+		return err
+	}
+	// The writer keeps its one connection: database/sql's transactions would prepare every statement afresh.
+	if db.writerConnection, err = db.pools[0].Conn(ctx); err != nil {
+		return err
+	}
+	if db.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: db.writerConnection}), db.gormConfig(true)); err != nil {
 		return err
 	}
 	db.reader, err = db.connect(sqlite.Open(sqliteDSN(path, "query_only(1)")), max(4, runtime.GOMAXPROCS(0)), true)
@@ -91,8 +99,8 @@ func sqliteDSN(path string, pragmas ...string) string {
 	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + settings.Encode()
 }
 
-func (db *DB) connect(dialect gorm.Dialector, connections int, keepStatements bool) (*gorm.DB, error) {
-	handle, err := gorm.Open(dialect, &gorm.Config{
+func (db *DB) gormConfig(keepStatements bool) *gorm.Config {
+	return &gorm.Config{
 		NowFunc: db.Now,
 		// Errors are returned and logged by the caller; GORM's own log would quote tokens.
 		Logger:                 logger.Discard,
@@ -100,7 +108,11 @@ func (db *DB) connect(dialect gorm.Dialector, connections int, keepStatements bo
 		SkipDefaultTransaction: true,
 		PrepareStmt:            keepStatements,
 		PrepareStmtMaxSize:     256,
-	})
+	}
+}
+
+func (db *DB) connect(dialect gorm.Dialector, connections int, keepStatements bool) (*gorm.DB, error) {
+	handle, err := gorm.Open(dialect, db.gormConfig(keepStatements))
 	if err != nil {
 		return nil, err
 	}
@@ -136,6 +148,9 @@ func (db *DB) Prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 func (db *DB) Close() error {
 	var err error
 	for i := len(db.pools) - 1; i >= 0; i-- {
+		if i == 0 && db.writerConnection != nil {
+			err = errors.Join(err, db.writerConnection.Close())
+		}
 		err = errors.Join(err, db.pools[i].Close())
 	}
 	return err

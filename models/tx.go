@@ -23,17 +23,8 @@ type Tx struct {
 
 // Write runs work in one transaction, and commits unless it fails.
 func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
-	if db.writeTurn != nil {
-		select {
-		case db.writeTurn <- struct{}{}:
-			defer func() { <-db.writeTurn }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
 	tx := &Tx{postgres: db.postgres}
-	// A caller who hangs up must not leave it unknown whether the commit happened.
-	err := db.writer.WithContext(context.WithoutCancel(ctx)).Transaction(func(handle *gorm.DB) error {
+	run := func(handle *gorm.DB) error {
 		tx.DB = handle
 		if err := work(tx); err != nil {
 			return err
@@ -44,7 +35,15 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 			}
 		}
 		return nil
-	})
+	}
+	// A caller who hangs up must not leave it unknown whether the commit happened.
+	writer := db.writer.WithContext(context.WithoutCancel(ctx))
+	var err error
+	if db.postgres {
+		err = writer.Transaction(run)
+	} else {
+		err = db.writeSQLite(ctx, writer, run)
+	}
 	if err != nil {
 		return err
 	}
@@ -52,6 +51,30 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 		step()
 	}
 	return nil
+}
+
+func (db *DB) writeSQLite(ctx context.Context, writer *gorm.DB, run func(*gorm.DB) error) error {
+	select {
+	case db.writeTurn <- struct{}{}:
+		defer func() { <-db.writeTurn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if err := writer.Exec("BEGIN IMMEDIATE").Error; err != nil {
+		return err
+	}
+	committed := false
+	defer func() {
+		if !committed {
+			writer.Exec("ROLLBACK")
+		}
+	}()
+	if err := run(writer); err != nil {
+		return err
+	}
+	err := writer.Exec("COMMIT").Error
+	committed = err == nil
+	return err
 }
 
 // Snapshot runs queries that all see the database as it was at one moment.

@@ -90,7 +90,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Links = &links.Service{DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder}
+	s.Links = links.New(links.Parts{DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
 	return nil
 }
 

@@ -15,12 +15,18 @@ import (
 // maxKeyBytes bounds a match key, and so how long a URL prefix can be.
 const maxKeyBytes = 512
 
-// Stops is the SQL condition under which the block b stops the link l of the workspace w.
-const Stops = `b.anchor IN (l.site, 'link:' || l.id, 'owner:' || w.owner_id)
-	AND substr(l.match_key, 1, length(b.match_key)) = b.match_key`
+// These are SQL about the link l of the workspace w. Three probes of the index cost SQLite far
+// less than one with a list of anchors, for which it would build a table.
+const (
+	onDestination = `FROM blocks b WHERE b.anchor = l.site AND substr(l.match_key, 1, length(b.match_key)) = b.match_key`
+	onLink        = `FROM blocks b WHERE b.anchor = 'link:' || l.id`
+	onOwner       = `FROM blocks b WHERE b.anchor = 'owner:' || w.owner_id`
 
-// Stopped is the SQL condition under which some block stops the link l of the workspace w.
-const Stopped = `EXISTS (SELECT 1 FROM blocks b WHERE ` + Stops + `)`
+	// StoppedBy is the id of a block that stops the link, or NULL.
+	StoppedBy = `coalesce((SELECT b.id ` + onOwner + ` LIMIT 1), (SELECT b.id ` + onDestination + ` LIMIT 1), (SELECT b.id ` + onLink + ` LIMIT 1))`
+	// Stopped is true if a block stops the link.
+	Stopped = `(` + StoppedBy + ` IS NOT NULL)`
+)
 
 // Target is a destination in the form that blocks are compared with.
 //

@@ -105,7 +105,7 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 				return nil, err
 			}
 		}
-		if err := s.DB.Write(ctx, func(tx *models.Tx) error { return s.insert(tx, actor.WorkspaceID, pending) }); err != nil {
+		if err := s.inserts.Do(s.insertQueue(actor.WorkspaceID), pending...); err != nil {
 			return nil, err
 		}
 		pending = slices.DeleteFunc(pending, func(d *draft) bool { return !errors.Is(d.refusal, slugs.ErrCodeTaken) })

@@ -1,6 +1,7 @@
 package links
 
 import (
+	"context"
 	"time"
 
 	"terse/app/changes"
@@ -18,6 +19,30 @@ type insertion struct {
 	claims *slugs.Claims
 	// repeats holds the workspace's live links by their repeat key.
 	repeats map[string]*models.Link
+}
+
+// insertQueue says whose creates share a transaction. On PostgreSQL only one workspace's do: they
+// would wait for its owner's row anyway. On SQLite everyone's wait for the one writer.
+func (s *Service) insertQueue(workspaceID int64) int64 {
+	if s.DB.Postgres() {
+		return workspaceID
+	}
+	return 0
+}
+
+func (s *Service) insertBatch(_ int64, drafts []*draft) error {
+	byWorkspace := map[int64][]*draft{}
+	for _, d := range drafts {
+		byWorkspace[d.link.WorkspaceID] = append(byWorkspace[d.link.WorkspaceID], d)
+	}
+	return s.DB.Write(context.Background(), func(tx *models.Tx) error {
+		for workspaceID, drafts := range byWorkspace {
+			if err := s.insert(tx, workspaceID, drafts); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // insert gives each draft its outcome. It fails only if the database does.
@@ -45,6 +70,9 @@ func (s *Service) insert(tx *models.Tx, workspaceID int64, drafts []*draft) erro
 		return err
 	}
 	s.Feed.Publish(tx, changes.Slugs(replaced...)...)
+	if err := in.plan.Save(tx); err != nil {
+		return err
+	}
 	var tags []models.LinkTag
 	for _, d := range admitted {
 		tags = append(tags, tagRows(&d.link, d.tags)...)

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"time"
 
+	"terse/app/batch"
 	"terse/app/changes"
 	"terse/app/codes"
 	"terse/app/fault"
@@ -14,8 +15,8 @@ import (
 	"terse/models"
 )
 
-// Service manages links.
-type Service struct {
+// Parts is what the service is made of.
+type Parts struct {
 	DB       *models.DB
 	Feed     *changes.Feed
 	Codes    *codes.Generator
@@ -24,6 +25,19 @@ type Service struct {
 	BaseURL  string
 	// DateOrder settles dates such as 1/10/2028.
 	DateOrder string
+}
+
+// Service manages links.
+type Service struct {
+	Parts
+	inserts batch.Queue[int64, *draft]
+}
+
+// New returns the service.
+func New(parts Parts) *Service {
+	s := &Service{Parts: parts}
+	s.inserts.Run, s.inserts.Max = s.insertBatch, MaxBatch
+	return s
 }
 
 // Status is the state of a link, as the API names it.

@@ -146,7 +146,7 @@ func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 		BlockReason *string
 	}
 	err := links.Select(`l.*, coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
-		(SELECT b.reason FROM blocks b WHERE ` + blocks.Stops + ` LIMIT 1) AS block_reason`).Find(&rows).Error
+		(SELECT reason FROM blocks WHERE id = ` + blocks.StoppedBy + `) AS block_reason`).Find(&rows).Error
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ type Plan struct {
 	Limit   int
 	// swept is set once the transaction has released the owner's expired links.
 	swept bool
+	saved int
 }
 
 // Full reports whether another link would pass the quota.
@@ -52,14 +53,18 @@ func (s *Service) TierOf(ctx context.Context, workspaceID int64) (tier models.Ti
 // The slots that are taken and returned through the plan are written with the commit.
 func Lock(tx *models.Tx, workspaceID int64) (*Plan, error) {
 	plan, err := loadPlan(tx.Locking(), tx.DB, ownerOf(workspaceID))
-	before := plan.Used
-	tx.BeforeCommit(func() error {
-		if plan.Used == before {
-			return nil
-		}
-		return tx.Exec("UPDATE users SET url_count = url_count + ? WHERE id = ?", plan.Used-before, plan.OwnerID).Error
-	})
+	plan.saved = plan.Used
+	tx.BeforeCommit(func() error { return plan.Save(tx) })
 	return &plan, err
+}
+
+// Save writes the count now, for a transaction that may lock the same owner again.
+func (p *Plan) Save(tx *models.Tx) error {
+	change := p.Used - p.saved
+	if p.saved = p.Used; change == 0 {
+		return nil
+	}
+	return tx.Exec("UPDATE users SET url_count = url_count + ? WHERE id = ?", change, p.OwnerID).Error
 }
 
 func ownerOf(workspaceID int64) any {

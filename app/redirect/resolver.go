@@ -10,8 +10,8 @@ import (
 	"unsafe"
 
 	"github.com/maypok86/otter/v2"
-	"golang.org/x/sync/singleflight"
 
+	"terse/app/batch"
 	"terse/app/changes"
 	"terse/app/slugs"
 	"terse/models"
@@ -24,7 +24,6 @@ const (
 	retryRefreshAfter = 10 * time.Second
 	// cacheOverheadBytes is what otter and the allocator add to an entry.
 	cacheOverheadBytes = 160
-	maxLoads           = 3
 )
 
 // Outcome is the kind of answer that a visit gets.
@@ -56,21 +55,23 @@ type entry struct {
 
 // Resolver answers visits.
 type Resolver struct {
-	db      *models.DB
-	feed    *changes.Feed
-	cache   *otter.Cache[slugs.Key, *entry]
-	lookup  *sql.Stmt
-	loading singleflight.Group
+	db     *models.DB
+	feed   *changes.Feed
+	cache  *otter.Cache[slugs.Key, *entry]
+	lookup *sql.Stmt
+	misses batch.Queue[int64, *miss]
 }
 
 // NewResolver returns a resolver whose cache takes up to cacheBytes.
 func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, cacheBytes uint64) (*Resolver, error) {
-	lookup, err := db.Prepare(ctx, lookupQuery)
+	lookup, err := db.Prepare(ctx, LookupQuery(db))
 	if err != nil {
 		return nil, err
 	}
 	cache, err := otter.New(&otter.Options[slugs.Key, *entry]{MaximumWeight: cacheBytes, Weigher: weigh})
-	return &Resolver{db: db, feed: feed, cache: cache, lookup: lookup}, err
+	r := &Resolver{db: db, feed: feed, cache: cache, lookup: lookup}
+	r.misses.Run, r.misses.Max = r.load, keysPerLoad
+	return r, err
 }
 
 func weigh(key slugs.Key, e *entry) uint32 {
@@ -97,56 +98,32 @@ func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, 
 			return found.answer(now), nil
 		}
 	}
-	for loads := 1; ; loads++ {
-		loaded, shared, err := r.loadOnce(key)
-		if err != nil {
-			return Answer{}, err
-		}
-		found := loaded.find(name)
-		// A load that this visit joined may have begun before the link was made or changed. The next one cannot have.
-		switch {
-		case found == nil && (!shared || loads > 1):
-			return Answer{}, nil
-		case found != nil && found.linkID == 0 && shared && loads == 1:
-			continue
-		case found != nil && (loads == maxLoads || !r.feed.Outdates(key, found.ownerID, loaded.position)):
-			return found.answer(now), nil
-		}
+	// This load starts after the visit did, so it has seen every change that was acknowledged before.
+	missed := miss{folded: key.Folded}
+	if err := r.misses.Do(domainID, &missed); err != nil || missed.entry == nil {
+		return Answer{}, err
 	}
+	if found := missed.entry.find(name); found != nil {
+		return found.answer(now), nil
+	}
+	return Answer{}, nil
 }
 
 // Remember caches a new link, whose checks began when the change feed was at position.
 func (r *Resolver) Remember(link *models.Link, ownerID, position int64) {
-	created := newTarget(link.Code, link.SlugKind(), link.Destination, link.ExpiresAt)
-	created.linkID, created.ownerID = link.ID, ownerID
-	r.store(slugs.KeyOf(link.DomainID, link.Code), &entry{targets: []target{created}, position: position})
+	r.store(slugs.KeyOf(link.DomainID, link.Code), &entry{targets: []target{newTarget(link, ownerID, false)}, position: position})
 }
 
 // refreshIfDue lets the old entry serve meanwhile, and for as long as the database is away.
 func (r *Resolver) refreshIfDue(key slugs.Key, cached *entry, now time.Time) {
 	due := cached.refreshAt.Load()
 	if now.Unix() >= due && cached.refreshAt.CompareAndSwap(due, now.Add(retryRefreshAfter).Unix()) {
-		go func() { _, _, _ = r.loadOnce(key) }()
+		go func() { _ = r.misses.Do(key.DomainID, &miss{folded: key.Folded}) }()
 	}
-}
-
-func (r *Resolver) loadOnce(key slugs.Key) (loaded *entry, shared bool, err error) {
-	result, err, shared := r.loading.Do(key.String(), func() (any, error) {
-		loaded, err := r.load(key)
-		// "Not found" is not kept: a create on another node could not remove it.
-		if err == nil && len(loaded.targets) > 0 {
-			r.store(key, loaded)
-		}
-		return loaded, err
-	})
-	loaded, _ = result.(*entry)
-	return loaded, shared, err
 }
 
 func (r *Resolver) store(key slugs.Key, e *entry) {
 	e.refreshAt.Store(r.db.Now().Add(refreshAfter).Unix())
-	// A name cut from a request would keep the whole request line alive.
-	key.Folded = strings.Clone(key.Folded)
 	r.cache.Set(key, e)
 }
 

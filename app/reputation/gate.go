@@ -1,3 +1,4 @@
+// Package reputation is the gate that every destination passes before it is saved.
 package reputation
 
 import (

@@ -1,0 +1,40 @@
+package batch_test
+
+import (
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/app/batch"
+)
+
+func TestCallersWhoWaitShareTheNextBatches(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		var batches [][]int
+		queue := batch.Queue[string, int]{Max: 3, Run: func(_ string, work []int) error {
+			<-release
+			batches = append(batches, work)
+			return nil
+		}}
+		var callers sync.WaitGroup
+		for n := range 6 {
+			callers.Go(func() { require.NoError(t, queue.Do("key", n)) })
+			synctest.Wait()
+		}
+		close(release)
+		callers.Wait()
+		require.Equal(t, [][]int{{0}, {1, 2, 3}, {4, 5}}, batches)
+	})
+}
+
+func TestAPanicFailsOnlyItsBatch(t *testing.T) {
+	queue := batch.Queue[string, int]{Max: 1, Run: func(_ string, work []int) error {
+		_ = 1 / work[0]
+		return nil
+	}}
+	require.ErrorContains(t, queue.Do("key", 0), "divide by zero")
+	require.NoError(t, queue.Do("key", 1))
+}
