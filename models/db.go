@@ -5,22 +5,14 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
-	"runtime"
+	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/libtnb/sqlite"
-	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 )
 
-// SQLiteFile is the name of the database in the data folder.
-const SQLiteFile = "terse.db"
+const lookupConnections = 2
 
 // Options says which database to open.
 type Options struct {
@@ -33,13 +25,14 @@ type Options struct {
 
 // DB is the database, with the clock that all of Terse reads.
 type DB struct {
-	reader, writer *gorm.DB
-	pools          []*sql.DB
-	now            func() time.Time
-	postgres       bool
-	// writeTurn queues SQLite's writers in order of arrival; database/sql would pick them at random.
-	writeTurn        chan struct{}
-	writerConnection *sql.Conn
+	reader, writer, snapshots *gorm.DB
+	// lookups is a pool apart, so that a visit never waits behind a slow report.
+	lookups  *sql.DB
+	now      func() time.Time
+	postgres bool
+	// writeTurn queues SQLite's writers in order of arrival.
+	writeTurn chan struct{}
+	closers   []func() error
 }
 
 // Open connects and brings the schema up to date.
@@ -55,50 +48,6 @@ func Open(ctx context.Context, options Options) (*DB, error) {
 	return db, nil
 }
 
-func (db *DB) openPostgres(ctx context.Context, options Options) (err error) {
-	if db.writer, err = db.connect(postgres.Open(options.URL), options.Connections, false); err != nil {
-		return fmt.Errorf("cannot reach the database in DATABASE_URL: %w", err)
-	}
-	db.reader = db.writer
-	return db.migrate(ctx)
-}
-
-func (db *DB) openSQLite(ctx context.Context, options Options) (err error) {
-	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {
-		return fmt.Errorf("cannot use TERSE_DATA_DIR: %w", err)
-	}
-	// Switching a new file to WAL fails at once if another process is doing the same, whatever the busy timeout.
-	opening := flock.New(filepath.Join(options.DataDir, "open.lock"))
-	if err := opening.Lock(); err != nil {
-		return fmt.Errorf("cannot use TERSE_DATA_DIR: %w", err)
-	}
-	defer func() { err = errors.Join(err, opening.Unlock()) }()
-
-	path := filepath.Join(options.DataDir, SQLiteFile)
-	db.writeTurn = make(chan struct{}, 1)
-	writerDSN := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "cache_size(-16000)", "wal_autocheckpoint(4000)") + "&_txlock=immediate"
-	if _, err = db.connect(sqlite.Open(writerDSN), 1, false); err != nil {
-		return fmt.Errorf("cannot open %s: %w", path, err)
-	}
-	if err := db.migrate(ctx); err != nil {
-		return err
-	}
-	// The writer keeps its one connection: database/sql's transactions would prepare every statement afresh.
-	if db.writerConnection, err = db.pools[0].Conn(ctx); err != nil {
-		return err
-	}
-	if db.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: db.writerConnection}), db.gormConfig(true)); err != nil {
-		return err
-	}
-	db.reader, err = db.connect(sqlite.Open(sqliteDSN(path, "query_only(1)")), max(4, runtime.GOMAXPROCS(0)), true)
-	return err
-}
-
-func sqliteDSN(path string, pragmas ...string) string {
-	settings := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...), "_time_format": {"sqlite"}}
-	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + settings.Encode()
-}
-
 func (db *DB) gormConfig(keepStatements bool) *gorm.Config {
 	return &gorm.Config{
 		NowFunc: db.Now,
@@ -108,22 +57,20 @@ func (db *DB) gormConfig(keepStatements bool) *gorm.Config {
 		SkipDefaultTransaction: true,
 		PrepareStmt:            keepStatements,
 		PrepareStmtMaxSize:     256,
+		DisableAutomaticPing:   true,
 	}
 }
 
-func (db *DB) connect(dialect gorm.Dialector, connections int, keepStatements bool) (*gorm.DB, error) {
-	handle, err := gorm.Open(dialect, db.gormConfig(keepStatements))
-	if err != nil {
-		return nil, err
-	}
-	pool, err := handle.DB()
+// pool opens connections as they are needed, up to a limit, and keeps them until Close.
+func (db *DB) pool(driver, source string, connections int) (*sql.DB, error) {
+	pool, err := sql.Open(driver, source)
 	if err != nil {
 		return nil, err
 	}
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
-	db.pools = append(db.pools, pool)
-	return handle, nil
+	db.closers = append(db.closers, pool.Close)
+	return pool, nil
 }
 
 // Now is the time in UTC, cut to the microseconds that PostgreSQL keeps.
@@ -137,21 +84,13 @@ func (db *DB) Read(ctx context.Context) *gorm.DB { return db.reader.WithContext(
 
 // Prepare readies a query that runs too often to go through GORM. Its parameters are $1, $2 and so on.
 func (db *DB) Prepare(ctx context.Context, query string) (*sql.Stmt, error) {
-	pool, err := db.reader.DB()
-	if err != nil {
-		return nil, err
-	}
-	return pool.PrepareContext(ctx, query)
+	return db.lookups.PrepareContext(ctx, query)
 }
 
 // Close closes the writer last, so that it can checkpoint SQLite's log.
-func (db *DB) Close() error {
-	var err error
-	for i := len(db.pools) - 1; i >= 0; i-- {
-		if i == 0 && db.writerConnection != nil {
-			err = errors.Join(err, db.writerConnection.Close())
-		}
-		err = errors.Join(err, db.pools[i].Close())
+func (db *DB) Close() (err error) {
+	for _, closer := range slices.Backward(db.closers) {
+		err = errors.Join(err, closer())
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -13,8 +14,8 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-func (db *DB) migrate(ctx context.Context) error {
-	provider, err := db.migrator()
+func (db *DB) migrate(ctx context.Context, pool *sql.DB) error {
+	provider, err := db.migrator(pool)
 	if err != nil {
 		return err
 	}
@@ -35,7 +36,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	return nil
 }
 
-func (db *DB) migrator() (*goose.Provider, error) {
+func (db *DB) migrator(pool *sql.DB) (*goose.Provider, error) {
 	dialect, folder := goose.DialectSQLite3, "migrations/sqlite"
 	var options []goose.ProviderOption
 	if db.postgres {
@@ -50,7 +51,7 @@ func (db *DB) migrator() (*goose.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(dialect, db.pools[0], files, options...)
+	return goose.NewProvider(dialect, pool, files, options...)
 }
 
 // SchemaVersion is the number of the last migration applied.

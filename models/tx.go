@@ -53,37 +53,13 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 	return nil
 }
 
-func (db *DB) writeSQLite(ctx context.Context, writer *gorm.DB, run func(*gorm.DB) error) error {
-	select {
-	case db.writeTurn <- struct{}{}:
-		defer func() { <-db.writeTurn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if err := writer.Exec("BEGIN IMMEDIATE").Error; err != nil {
-		return err
-	}
-	committed := false
-	defer func() {
-		if !committed {
-			writer.Exec("ROLLBACK")
-		}
-	}()
-	if err := run(writer); err != nil {
-		return err
-	}
-	err := writer.Exec("COMMIT").Error
-	committed = err == nil
-	return err
-}
-
 // Snapshot runs queries that all see the database as it was at one moment.
 func (db *DB) Snapshot(ctx context.Context, queries func(view *gorm.DB) error) error {
 	options := &sql.TxOptions{ReadOnly: true}
 	if db.postgres {
 		options.Isolation = sql.LevelRepeatableRead
 	}
-	return db.Read(ctx).Transaction(queries, options)
+	return db.snapshots.WithContext(ctx).Transaction(queries, options)
 }
 
 // BeforeCommit defers a step until the rest of the transaction's work is done.

@@ -51,6 +51,9 @@ func userFor(tx *models.Tx, identity Identity) (*models.User, error) {
 	var known models.User
 	err := tx.Where("id = (SELECT user_id FROM identities WHERE provider = ? AND subject = ?)", identity.Provider, identity.Subject).
 		Take(&known).Error
+	if err == nil && known.EmailKey == nil && identity.Vouched {
+		err = adoptAddress(tx, &known, identity.Email)
+	}
 	if !models.Missing(err) {
 		return &known, err
 	}
@@ -59,6 +62,15 @@ func userFor(tx *models.Tx, identity Identity) (*models.User, error) {
 		return nil, err
 	}
 	return user, tx.Create(&models.Identity{Provider: identity.Provider, Subject: identity.Subject, UserID: user.ID}).Error
+}
+
+// adoptAddress lets an address that was verified after the first sign-in identify the account, if no other has it.
+func adoptAddress(tx *models.Tx, user *models.User, email string) error {
+	if _, err := find(tx.DB, email); !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	user.Email, user.EmailKey = email, new(emailKey(email))
+	return tx.Select("email", "email_key").Updates(user).Error
 }
 
 func joinOrCreate(tx *models.Tx, identity Identity) (*models.User, error) {

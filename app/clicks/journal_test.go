@@ -28,7 +28,7 @@ func encode(records ...clicks.Record) (data []byte) {
 
 func TestATornRecordCostsOnlyItself(t *testing.T) {
 	torn := encode(record(2))
-	for cut := range len(torn) {
+	for cut := range torn {
 		data := slices.Concat(encode(record(1)), torn[:cut], encode(record(3)), torn[:cut])
 		require.Equal(t, []clicks.Record{record(1), record(3)}, slices.Collect(clicks.Records(data)), "cut at %d", cut)
 	}

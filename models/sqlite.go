@@ -1,0 +1,115 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/gofrs/flock"
+	"github.com/libtnb/sqlite"
+	"gorm.io/gorm"
+)
+
+// SQLiteFile is the name of the database in the data folder.
+const SQLiteFile = "terse.db"
+
+func (db *DB) openSQLite(ctx context.Context, options Options) (err error) {
+	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {
+		return fmt.Errorf("cannot use TERSE_DATA_DIR: %w", err)
+	}
+	// Switching a new file to WAL fails at once if another process is doing the same, whatever the busy timeout.
+	opening := flock.New(filepath.Join(options.DataDir, "open.lock"))
+	if err := opening.Lock(); err != nil {
+		return fmt.Errorf("cannot use TERSE_DATA_DIR: %w", err)
+	}
+	defer func() { err = errors.Join(err, opening.Unlock()) }()
+
+	path := filepath.Join(options.DataDir, SQLiteFile)
+	if err := db.openSQLiteWriter(ctx, path); err != nil {
+		return fmt.Errorf("cannot open %s: %w", path, err)
+	}
+	readOnly := sqliteDSN(path, "query_only(1)")
+	if db.reader, err = db.sqliteReader(readOnly, true); err != nil {
+		return err
+	}
+	if db.snapshots, err = db.sqliteReader(readOnly, false); err != nil {
+		return err
+	}
+	db.lookups, err = db.pool(sqlite.DriverName, readOnly, lookupConnections)
+	return err
+}
+
+func (db *DB) sqliteReader(dsn string, keepStatements bool) (*gorm.DB, error) {
+	pool, err := db.pool(sqlite.DriverName, dsn, max(4, runtime.GOMAXPROCS(0)))
+	if err != nil {
+		return nil, err
+	}
+	return gorm.Open(sqlite.New(sqlite.Config{Conn: pool}), db.gormConfig(keepStatements))
+}
+
+// openSQLiteWriter keeps one connection and begins transactions on it by hand, because those of
+// database/sql prepare every statement afresh.
+func (db *DB) openSQLiteWriter(ctx context.Context, path string) error {
+	dsn := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "cache_size(-16000)", "wal_autocheckpoint(4000)")
+	pool, err := db.pool(sqlite.DriverName, dsn+"&_txlock=immediate", 1)
+	if err != nil {
+		return err
+	}
+	if err := db.migrate(ctx, pool); err != nil {
+		return err
+	}
+	connection, err := pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	db.writeTurn = make(chan struct{}, 1)
+	db.closers = append(db.closers, func() error { return db.closeSQLiteWriter(connection) })
+	db.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: connection}), db.gormConfig(true))
+	return err
+}
+
+// closeSQLiteWriter closes the statements first, or SQLite would keep the file open. GORM's own Close does not wait for that.
+func (db *DB) closeSQLiteWriter(connection *sql.Conn) (err error) {
+	if kept, ok := db.writer.ConnPool.(*gorm.PreparedStmtDB); ok {
+		for _, query := range kept.Stmts.Keys() {
+			if statement, ok := kept.Stmts.Get(query); ok {
+				err = errors.Join(err, statement.Close())
+			}
+		}
+	}
+	return errors.Join(err, connection.Close())
+}
+
+func sqliteDSN(path string, pragmas ...string) string {
+	settings := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...), "_time_format": {"sqlite"}}
+	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + settings.Encode()
+}
+
+func (db *DB) writeSQLite(ctx context.Context, writer *gorm.DB, run func(*gorm.DB) error) error {
+	select {
+	case db.writeTurn <- struct{}{}:
+		defer func() { <-db.writeTurn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if err := writer.Exec("BEGIN IMMEDIATE").Error; err != nil {
+		return err
+	}
+	committed := false
+	defer func() {
+		if !committed {
+			writer.Exec("ROLLBACK")
+		}
+	}()
+	if err := run(writer); err != nil {
+		return err
+	}
+	err := writer.Exec("COMMIT").Error
+	committed = err == nil
+	return err
+}
