@@ -10,8 +10,12 @@ import (
 //go:embed data/crawlers.txt
 var crawlerPatterns string
 
+// alsoPeople are the listed patterns that match an Android build, or a browser inside an app.
+var alsoPeople = []string{`AP3A\.240617\.008`, `MetaIAB Facebook`, `Code\/1\.`, `Trae\/`, `Fluid`, `Sogou`, `Sonic`, `Viber`, `GoPay`}
+
 var crawlers = sync.OnceValue(func() *patternSet {
-	return newPatternSet(strings.FieldsFunc(crawlerPatterns, func(r rune) bool { return r == '\n' }))
+	patterns := strings.Split(strings.TrimSpace(crawlerPatterns), "\n")
+	return newPatternSet(slices.DeleteFunc(patterns, func(pattern string) bool { return slices.Contains(alsoPeople, pattern) }))
 })
 
 // listedCrawler catches the bots that imitate a browser and add only a name of their own.
@@ -24,13 +28,13 @@ var automation = sync.OnceValue(func() *patternSet {
 		// What it is, or does.
 		`(^|[^u]|[^c]u)bots?([^a-z]|$)`, // Cubot makes phones.
 		`crawl`, `spider`, `scrap(e|ing)`, `fetch`, `preview`, `unfurl`, `archiv`, `indexer`, `scanner`, `checker`, `validator`,
-		`monitor`, `uptime`, `synthetic`, `audit`, `inspect`, `screenshot`, `proxy`, `-agent`,
+		`monitor`, `uptime`, `synthetic`, `audit`, `inspect`, `screenshot`, `[a-z]proxy`, `-agent`,
 		// Browsers that a program drives.
 		`headless`, `phantomjs`, `puppeteer`, `playwright`, `selenium`, `webdriver`, `lighthouse`, `prerender`, `jsdom`, `powershell`,
 		// A way to reach the operator.
 		`http://`, `https://`, `www\.`, `@[a-z0-9-]+\.[a-z]{2}`, `[a-z0-9]\.(com|net|org)([^a-z.]|$)`,
 		// Previews and scanners that use none of those words.
-		`facebookexternalhit`, `meta-external`, `whatsapp/`, `mastodon/`, `bluesky`, `embedly`, `iframely`, `google-`,
+		`facebookexternalhit`, `meta-external`, `whatsapp`, `mastodon`, `bluesky`, `embedly`, `iframely`, `google-`,
 	})
 })
 
