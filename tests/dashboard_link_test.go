@@ -27,11 +27,11 @@ func TestLinkPageChartsClicksByTheViewersDays(t *testing.T) {
 	pat.AwaitClicks(link.Code, 12)
 
 	page := session.Get(linkPage(link)).Expect(http.StatusOK).HTML()
-	require.Equal(t, []string{"12", "1", "12"}, shown(page, ".stat dd"))
+	require.Equal(t, []string{"12", "1", "0", "12"}, shown(page, ".stat-value, #all-time"))
 	require.Equal(t, 30, page.Find(".chart-point").Length())
 	require.Equal(t, "Wed 11 Jun: 12 clicks", page.Find(".chart-point").Last().AttrOr("aria-label", ""))
-	require.Equal(t, []string{"site0.example", "3", "25%"}, shown(page, ".ranking li:first-child > :not(svg)"))
-	require.Equal(t, []string{"Other", "2", "17%"}, shown(page, ".ranking li:last-child > :not(svg)"))
+	require.Equal(t, []string{"site0.example", "3", "25%"}, shown(page, "#referrers .ranking-body > ol li:first-child a > :not(svg)"))
+	require.Equal(t, []string{"2 more"}, shown(page, "#referrers summary"))
 
 	list := session.Get("/app/links").HTML()
 	require.Equal(t, []string{"12"}, shown(list, ".link-clicks"))

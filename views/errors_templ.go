@@ -14,7 +14,6 @@ import "net/http"
 // ErrorView is a request that could not be served.
 type ErrorView struct {
 	Status  int
-	Title   string
 	Message string
 }
 
@@ -26,6 +25,29 @@ func (v ErrorView) look() (Tone, Glyph) {
 		return Danger, IconAlert
 	default:
 		return Warning, IconAlert
+	}
+}
+
+func (v ErrorView) title() string {
+	switch v.Status {
+	case http.StatusUnauthorized:
+		return "Sign in to go on"
+	case http.StatusForbidden:
+		return "This is not open to you"
+	case http.StatusNotFound:
+		return "There is nothing here"
+	case http.StatusGone:
+		return "This is no longer here"
+	case http.StatusRequestEntityTooLarge:
+		return "That is too much to send"
+	case http.StatusTooManyRequests:
+		return "Wait a moment"
+	case http.StatusServiceUnavailable:
+		return "Try again shortly"
+	case http.StatusInternalServerError:
+		return "Something went wrong"
+	default:
+		return "That did not work"
 	}
 }
 
@@ -67,7 +89,7 @@ func ErrorPage(v ErrorView) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(v.Message)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/errors.templ`, Line: 27, Col: 16}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/errors.templ`, Line: 49, Col: 16}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -83,7 +105,7 @@ func ErrorPage(v ErrorView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = statusPage(v.Status, tone, glyph, v.Title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = statusPage(v.Status, tone, glyph, v.title()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -300,7 +322,7 @@ func statusPage(status int, tone Tone, glyph Glyph, title string) templ.Componen
 			var templ_7745c5c3_Var14 string
 			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(status)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/errors.templ`, Line: 61, Col: 33}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/errors.templ`, Line: 83, Col: 33}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 			if templ_7745c5c3_Err != nil {
@@ -313,7 +335,7 @@ func statusPage(status int, tone Tone, glyph Glyph, title string) templ.Componen
 			var templ_7745c5c3_Var15 string
 			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(http.StatusText(status))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/errors.templ`, Line: 61, Col: 64}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/errors.templ`, Line: 83, Col: 64}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 			if templ_7745c5c3_Err != nil {

@@ -19,6 +19,14 @@ type Moment struct{ At, Now time.Time }
 // Exact spells the instant out, with its zone.
 func (m Moment) Exact() string { return m.At.Format("2 January 2006, 15:04 MST") }
 
+// Clock is the time of day, after the weekday unless that is today.
+func (m Moment) Clock() string {
+	if m.At.YearDay() == m.Now.In(m.At.Location()).YearDay() {
+		return m.At.Format(time.TimeOnly)
+	}
+	return m.At.Format("Mon 15:04")
+}
+
 // Relative reads "3 hours ago" or "in 30 days". It rounds to the nearest unit, so that a link
 // given 30 days does not show 29 a second later.
 func (m Moment) Relative() string {
@@ -75,7 +83,8 @@ func percent(part, whole int64) string {
 	return strconv.FormatFloat(100*float64(part)/float64(whole), 'f', 2, 64) + "%"
 }
 
-func capital(text string) string {
+// Capital raises the first letter.
+func Capital(text string) string {
 	_, size := utf8.DecodeRuneInString(text)
 	return strings.ToUpper(text[:size]) + text[size:]
 }
@@ -88,6 +97,20 @@ func initial(text string) string {
 // bare drops what nobody needs to read at the start of an address.
 func bare(address string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
+}
+
+// change is how a figure compares with the one before. A rise from nothing has no percentage.
+func change(now, before int64) string {
+	switch {
+	case now == before:
+		return "No change"
+	case before == 0:
+		return "New"
+	case now > before:
+		return "↑ " + share(now-before, before)
+	default:
+		return "↓ " + share(before-now, before)
+	}
 }
 
 // share is a percentage for people. Anything counted shows as more than nothing.

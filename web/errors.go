@@ -1,8 +1,6 @@
 package web
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"terse/views"
@@ -19,9 +17,7 @@ func (s Site) answerError(err error, c echo.Context) {
 	if api.Owns(c.Request().URL.Path) {
 		err = s.API.WriteProblem(c, failure)
 	} else {
-		err = page.Render(c, failure.Status, views.ErrorPage(views.ErrorView{
-			Status: failure.Status, Title: http.StatusText(failure.Status), Message: failure.Message,
-		}))
+		err = page.Render(c, failure.Status, views.ErrorPage(views.ErrorView{Status: failure.Status, Message: failure.Message}))
 	}
 	if err != nil {
 		s.Log.Debug("an error could not be sent", "error", err)

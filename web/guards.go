@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"terse/app/fault"
+	"terse/web/dashboard"
 	"terse/web/page"
 )
 
@@ -37,6 +38,11 @@ func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 		return next(c)
 	}
 }
+
+// compress leaves ranges alone, since their offsets count the bytes of the plain file.
+var compress = middleware.GzipWithConfig(middleware.GzipConfig{
+	Skipper: func(c echo.Context) bool { return c.Request().Header.Get("Range") != "" },
+})
 
 func protectHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
@@ -73,7 +79,11 @@ func logRequests(log *slog.Logger) echo.MiddlewareFunc {
 	return middleware.RequestLoggerWithConfig(middleware.RequestLoggerConfig{
 		LogLatency: true, LogStatus: true, HandleError: true,
 		LogValuesFunc: func(c echo.Context, v middleware.RequestLoggerValues) error {
-			log.Info("request", "method", c.Request().Method, "route", c.Path(), "status", v.Status, "took", v.Latency,
+			level := slog.LevelInfo
+			if c.Path() == dashboard.LivePath && v.Status < http.StatusBadRequest {
+				level = slog.LevelDebug
+			}
+			log.Log(c.Request().Context(), level, "request", "method", c.Request().Method, "route", c.Path(), "status", v.Status, "took", v.Latency,
 				"request_id", c.Response().Header().Get(echo.HeaderXRequestID))
 			return nil
 		},

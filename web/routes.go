@@ -40,11 +40,12 @@ func (s Site) Router() *echo.Echo {
 	for _, method := range []string{http.MethodGet, http.MethodHead} {
 		bare.Add(method, "/healthz", alive)
 		bare.Add(method, "/readyz", s.ready)
-		bare.Add(method, "/static/*", echo.WrapHandler(static.Handler()))
+		bare.Add(method, "/static/*", echo.WrapHandler(static.Handler()), compress)
 	}
 
 	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), limitBody)
 	s.API.Mount(e, logged)
+	s.Dashboard.MountShared(logged.With(protectHeaders))
 
 	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify)
 	s.SignIn.Mount(pages)

@@ -1,8 +1,10 @@
 // Everything here is a shortcut: each page and form also works without script.
 import "./alias.js";
+import "./analytics.js";
 import "./chart.js";
 import "./forms.js";
 import "./keys.js";
+import "./live.js";
 import "./search.js";
 import "./selection.js";
 import "./time.js";

@@ -52,33 +52,50 @@ type StatsRow struct {
 
 type statsAnswer struct{ Body Stats }
 
+var statsTag = []string{"Statistics"}
+
 func (h *Handler) mountStats() {
-	tag := []string{"Statistics"}
 	operation(h, huma.Operation{
-		OperationID: "getLinkStats", Method: http.MethodGet, Path: "/v1/urls/{code}/stats", Summary: "Get a link's statistics", Tags: tag,
+		OperationID: "getLinkStats", Method: http.MethodGet, Path: "/v1/urls/{code}/stats", Summary: "Get a link's statistics", Tags: statsTag,
 	}, func(c call, in *struct {
 		LinkName
 		StatsQuery
 	},
 	) (*statsAnswer, error) {
-		link, err := h.find(c, &in.LinkName)
+		link, err := h.linkScope(c, &in.LinkName)
 		if err != nil {
 			return nil, err
 		}
-		return h.stats(c, link.ID, &in.StatsQuery)
+		return h.stats(c, link, &in.StatsQuery)
 	})
 	operation(h, huma.Operation{
-		OperationID: "getStats", Method: http.MethodGet, Path: "/v1/stats", Summary: "Get the workspace's statistics", Tags: tag,
-	}, func(c call, in *StatsQuery) (*statsAnswer, error) { return h.stats(c, 0, in) })
+		OperationID: "getStats", Method: http.MethodGet, Path: "/v1/stats", Summary: "Get the workspace's statistics", Tags: statsTag,
+	}, func(c call, in *StatsQuery) (*statsAnswer, error) {
+		return h.stats(c, analytics.Scope{WorkspaceID: c.actor.WorkspaceID}, in)
+	})
+	h.mountStatsExport()
+	h.mountStatsSharing()
 }
 
-func (h *Handler) stats(c call, linkID int64, q *StatsQuery) (*statsAnswer, error) {
-	report, err := h.Analytics.Report(c, analytics.Scope{WorkspaceID: c.actor.WorkspaceID, LinkID: linkID}, analytics.Request{
+func (h *Handler) linkScope(c call, name *LinkName) (analytics.Scope, error) {
+	link, err := h.find(c, name)
+	if err != nil {
+		return analytics.Scope{}, err
+	}
+	return analytics.Scope{WorkspaceID: link.WorkspaceID, LinkID: link.ID}, nil
+}
+
+func (q *StatsQuery) request() analytics.Request {
+	return analytics.Request{
 		From: q.From, To: q.To, Zone: q.Zone, Interval: analytics.Interval(q.Interval),
 		Filter: rollup.Profile{
 			rollup.Country: q.Country, rollup.Referrer: q.Referrer, rollup.Device: q.Device, rollup.Browser: q.Browser, rollup.System: q.System,
 		},
-	})
+	}
+}
+
+func (h *Handler) stats(c call, scope analytics.Scope, q *StatsQuery) (*statsAnswer, error) {
+	report, err := h.Analytics.Report(c, scope, q.request())
 	if err != nil {
 		return nil, err
 	}

@@ -41,6 +41,11 @@ func (h *Handler) MountPublic(routes page.Routes) {
 	routes.GET("/", h.landing)
 }
 
+// MountShared adds the shared statistics page, which needs no cookie and sets none.
+func (h *Handler) MountShared(routes page.Routes) {
+	routes.GET(analytics.SharedPath+":token", h.showShared)
+}
+
 // Mount adds the routes of a signed-in user.
 func (h *Handler) Mount(routes page.Routes) {
 	routes.GET("/app", home)
@@ -52,6 +57,11 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.POST("/app/links/delete", h.deleteLinks)
 	routes.GET("/app/links/:id", h.showLink)
 	routes.POST("/app/links/:id", h.editLink)
+	routes.POST("/app/links/:id/share", h.shareLink)
+	routes.POST("/app/links/:id/unshare", h.unshareLink)
+	routes.GET(analyticsPath, h.showAnalytics)
+	routes.GET(exportPath, h.exportAnalytics)
+	routes.GET(LivePath, h.pollAnalytics)
 	routes.GET("/app/settings", h.showSettings)
 	routes.POST("/app/settings/zone", h.setZone)
 	routes.POST("/app/settings/keys", h.createKey)

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -9,12 +10,9 @@ import (
 
 	"terse/app/analytics"
 	"terse/app/links"
-	"terse/app/rollup"
 	"terse/views"
 	"terse/web/page"
 )
-
-const rankedRows = 8
 
 func linkPath(id int64) string { return fmt.Sprintf("%s/%d", linksPath, id) }
 
@@ -60,53 +58,28 @@ func (h *Handler) editLink(c echo.Context) error {
 }
 
 func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm, refused refusal) error {
+	state, err := h.readState(c, linkPath(link.ID), scopeOf(link), zoneOf(c))
+	if err != nil {
+		return err
+	}
+	report, badRange, err := h.ownReport(c, state)
+	if err != nil {
+		return err
+	}
+	token, err := h.Analytics.ShareToken(c.Request().Context(), scopeOf(link))
+	if err != nil {
+		return err
+	}
 	v, err := h.viewer(c, views.LinksSection)
 	if err != nil {
 		return err
 	}
-	scope := analytics.Scope{WorkspaceID: v.WorkspaceID, LinkID: link.ID}
-	report, err := h.Analytics.Report(c.Request().Context(), scope, analytics.Request{Zone: v.zone.String()})
-	if err != nil {
-		return err
-	}
-	return page.Render(c, refused.status(), views.LinkPage(views.LinkPageView{
+	view := views.LinkPageView{
 		Frame: v.frame, Link: v.linkView(link), Form: h.formView(v, link.ID, form, refused),
-		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)),
-		Zone:     v.zone.String(), Clicks: report.Clicks, Visitors: report.Visitors, Chart: dailyChart(report),
-		Referrers: views.RankingView{
-			Title: "Top referrers", Icon: views.IconGlobe, Empty: "Share the link, and the sites that send visitors show up here.",
-			Total: report.Clicks, Rows: topRows(report.Breakdowns[rollup.Referrer]),
-		},
-	}))
-}
-
-func dailyChart(report *analytics.Report) views.ChartView {
-	chart := views.ChartView{Unit: "click", Period: "Day"}
-	for _, point := range report.Series {
-		day := point.Start.In(report.Period.Zone)
-		chart.Points = append(chart.Points, views.Point{Label: day.Format("Mon 2 Jan"), Tick: day.Format("2 Jan"), Value: point.Clicks})
+		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)), Analytics: report,
 	}
-	return chart
-}
-
-// topRows gathers the tail into one row, so that the card still adds up to the total.
-func topRows(rows []analytics.Row) []views.Rank {
-	var top []views.Rank
-	other, earlier := views.Rank{Name: analytics.Other}, views.Rank{Name: analytics.Earlier}
-	for i, row := range rows {
-		switch {
-		case row.Name == analytics.Earlier:
-			earlier.Value = row.Clicks
-		case row.Remainder() || i >= rankedRows:
-			other.Value += row.Clicks
-		default:
-			top = append(top, views.Rank{Name: row.Name, Value: row.Clicks})
-		}
+	if token != "" {
+		view.SharedURL = h.Config.BaseURL + analytics.SharedPath + token
 	}
-	for _, rest := range []views.Rank{other, earlier} {
-		if rest.Value > 0 {
-			top = append(top, rest)
-		}
-	}
-	return top
+	return page.Render(c, cmp.Or(refused, badRange).status(), views.LinkPage(view))
 }

@@ -74,6 +74,8 @@ func (h *Handler) setToast(c echo.Context, value string, seconds int) {
 // confirmed reports whether the form is the answer to a views.QuestionPage.
 func confirmed(c echo.Context) bool { return c.FormValue("confirmed") != "" }
 
+func formatID(id int64) string { return strconv.FormatInt(id, 10) }
+
 // parseID gives 0, which is nobody's id, for anything but a number. That makes it an ordinary 404.
 func parseID(text string) int64 {
 	id, err := strconv.ParseInt(text, 10, 64)

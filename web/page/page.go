@@ -3,6 +3,7 @@ package page
 
 import (
 	"bytes"
+	"mime"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -69,6 +70,11 @@ func Protect(header http.Header) {
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
+}
+
+// Attachment is the Content-Disposition of a download.
+func Attachment(fileName string) string {
+	return mime.FormatMediaType("attachment", map[string]string{"filename": fileName})
 }
 
 // CSRF is the token that a form sends back in the field _csrf.

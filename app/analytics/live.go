@@ -1,0 +1,95 @@
+package analytics
+
+import (
+	"context"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"terse/app/folding"
+	"terse/app/rollup"
+	"terse/models"
+)
+
+// Live is the newest clicks of today and yesterday, in UTC.
+type Live struct {
+	// Version changes with every visit that is counted.
+	Version string
+	// Clicks is newest first.
+	Clicks []LiveClick
+}
+
+// LiveClick is a click with its link's code.
+type LiveClick struct {
+	rollup.Click
+	Code string
+}
+
+// Live returns the newest clicks. It is made to be polled: while the version is the one that
+// the caller has seen, it reads two short rows and leaves the clicks out.
+func (s *Service) Live(ctx context.Context, scope Scope, seen string) (live Live, err error) {
+	now := s.db.Now()
+	tier, err := s.plans.TierOf(ctx, scope.WorkspaceID)
+	if err != nil {
+		return live, err
+	}
+	err = s.db.Snapshot(ctx, func(view *gorm.DB) error {
+		source, err := openSource(view, scope, folding.FirstDetailedDay(tier, now))
+		if err != nil {
+			return err
+		}
+		yesterday := rollup.DayOf(now) - 1
+		if live.Version, err = source.version(yesterday); err != nil || live.Version == seen {
+			return err
+		}
+		live.Clicks, err = source.latest(yesterday)
+		return err
+	})
+	return live, err
+}
+
+func (s source) daysSince(firstDay int64, column string) (days []models.ClickDay, err error) {
+	err = s.view.Table(string(s.table)).Select(column).Where("id = ? AND day >= ?", s.id, firstDay).Find(&days).Error
+	return days, err
+}
+
+func (s source) version(firstDay int64) (string, error) {
+	days, err := s.daysSince(firstDay, "series")
+	if err != nil {
+		return "", err
+	}
+	var total rollup.Figures
+	for _, day := range days {
+		series, err := rollup.DecodeSeries(day.Series)
+		if err != nil {
+			return "", err
+		}
+		for _, slot := range series {
+			total.Add(slot.Figures)
+		}
+	}
+	return fmt.Sprintf("%d-%d-%d", firstDay, total.Clicks, total.Bots), nil
+}
+
+func (s source) latest(firstDay int64) ([]LiveClick, error) {
+	days, err := s.daysSince(max(firstDay, s.firstDetailedDay), "detail")
+	if err != nil {
+		return nil, err
+	}
+	var detail rollup.Detail
+	for _, day := range days {
+		if err := detail.AddEncoded(day.Detail); err != nil {
+			return nil, err
+		}
+	}
+	ids := make([]int64, len(detail.Latest))
+	for i, click := range detail.Latest {
+		ids[i] = click.LinkID
+	}
+	codes, err := codesOf(s.view, ids)
+	clicks := make([]LiveClick, len(ids))
+	for i, click := range detail.Latest {
+		clicks[i] = LiveClick{Click: click, Code: codes[click.LinkID]}
+	}
+	return clicks, err
+}

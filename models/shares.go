@@ -1,0 +1,11 @@
+package models
+
+import "time"
+
+// LinkShare opens a link's statistics to anyone who has its token.
+type LinkShare struct {
+	LinkID int64 `gorm:"primaryKey;autoIncrement:false"`
+	// Token is not hashed: the owner copies it again later, and it opens nothing that a reader of the database lacks.
+	Token     string
+	CreatedAt time.Time
+}

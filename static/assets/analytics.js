@@ -1,0 +1,46 @@
+// Changes an analytics page's range or filters in place, so that the scroll and the focus stay.
+import { find, on, parse } from "./dom.js";
+
+let pending = new AbortController();
+
+on("click", "#analytics a[data-view]", HTMLAnchorElement, async (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  if (!(await show(link.href))) return;
+  if (link.href !== location.href) history.pushState(null, "", link.href);
+  focusView(link.dataset.view ?? "");
+});
+
+on("click", "#exports a", HTMLElement, () => find("#exports", HTMLElement)?.hidePopover());
+
+window.addEventListener("popstate", () => {
+  const shown = find("#analytics", HTMLElement)?.dataset.href;
+  if (shown && shown !== location.pathname + location.search) show(location.href);
+});
+
+/**
+ * Focuses the link with this data-view, or the report if that link is gone.
+ * @param {string} view
+ */
+export function focusView(view) {
+  const link = find(`[data-view="${CSS.escape(view)}"]`, HTMLElement);
+  (link?.checkVisibility() ? link : find("#analytics", HTMLElement))?.focus({ preventScroll: true });
+}
+
+/**
+ * Anything but a report, such as the sign-in page, is left to the browser to open.
+ * @param {string} href
+ * @returns {Promise<boolean>} whether the report was replaced
+ */
+async function show(href) {
+  pending.abort();
+  pending = new AbortController();
+  const { signal } = pending;
+  find("#analytics", HTMLElement)?.setAttribute("aria-busy", "true");
+  const page = await fetch(href, { signal }).then(parse).catch(() => undefined);
+  if (signal.aborted) return false;
+  const fresh = page?.getElementById("analytics");
+  if (fresh) find("#analytics", HTMLElement)?.replaceWith(fresh);
+  else location.assign(href);
+  return Boolean(fresh);
+}

@@ -1,0 +1,71 @@
+// Asks for new clicks while an analytics page is in view, and refreshes its figures when there are some.
+import { focusView } from "./analytics.js";
+import { find, on, parse } from "./dom.js";
+import { morph } from "./morph.js";
+
+const pollEvery = 800;
+const retryAfter = 5000;
+// A report that is slow to make is asked for less often.
+const restFactor = 4;
+const pauseKey = "terse-live-paused";
+const root = document.documentElement;
+
+let stale = false;
+let refreshing = false;
+
+const paused = () => root.dataset.live === "paused";
+const sleep = (/** @type {number} */ milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+if (localStorage.getItem(pauseKey)) root.dataset.live = "paused";
+
+on("click", "#live", HTMLElement, () => {
+  root.dataset.live = paused() ? "on" : "paused";
+  localStorage.setItem(pauseKey, paused() ? "yes" : "");
+});
+
+/**
+ * Brings a part of the page up to date, unless the reader has paused or moved on meanwhile.
+ * @param {HTMLElement} part
+ * @param {string} url
+ * @returns {Promise<boolean>} whether it was redrawn
+ */
+async function update(part, url) {
+  const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(30_000) });
+  if (!response.ok) throw new Error(response.statusText);
+  const fresh = response.status === 204 ? null : (await parse(response)).getElementById(part.id);
+  if (!fresh || !part.isConnected || paused()) return false;
+  // Bars change places, and the focus must stay with its name.
+  const focused = () => find("[data-view]:focus", HTMLElement, part)?.dataset.view;
+  const view = focused();
+  morph(part, fresh);
+  if (view && view !== focused()) focusView(view);
+  return true;
+}
+
+async function refreshFigures() {
+  const figures = find("#figures", HTMLElement);
+  const href = find("#analytics", HTMLElement)?.dataset.href;
+  if (!figures || !href) return;
+  const started = performance.now();
+  [stale, refreshing] = [false, true];
+  if (!(await update(figures, href).catch(() => false))) stale = true;
+  await sleep(restFactor * (performance.now() - started));
+  refreshing = false;
+}
+
+async function poll() {
+  const latest = find("#latest", HTMLElement);
+  let state = "on";
+  if (latest?.dataset.poll && !document.hidden && !paused()) {
+    try {
+      if (await update(latest, latest.dataset.poll)) stale = true;
+      if (stale && !refreshing) refreshFigures();
+    } catch {
+      state = "lost";
+    }
+    if (!paused()) root.dataset.live = state;
+  }
+  setTimeout(poll, state === "lost" ? retryAfter : pollEvery);
+}
+
+setTimeout(poll, pollEvery);

@@ -1,0 +1,127 @@
+package dashboard
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/analytics"
+	"terse/app/dates"
+	"terse/views"
+)
+
+// The query of an analytics page. The filters are named by analytics.Names.
+const (
+	rangeParam = "range"
+	fromParam  = "from"
+	toParam    = "to"
+	zoneParam  = "tz"
+	chartParam = "chart"
+	linkParam  = "link"
+)
+
+// preset is a range that ends today.
+type preset struct {
+	name, label string
+	days        int
+}
+
+var (
+	defaultPreset = preset{"", "30 days", 30}
+	presets       = []preset{{"today", "Today", 1}, {"7d", "7 days", 7}, defaultPreset, {"90d", "90 days", 90}, {"1y", "Year", 365}}
+)
+
+// reportState is what an analytics page shows. All that a viewer can change of it is in query.
+type reportState struct {
+	path  string
+	query url.Values
+	scope analytics.Scope
+	// now is in the viewer's zone.
+	now time.Time
+	// ranksLinks is set on the workspace's page, and linkCode while that is filtered by a link.
+	ranksLinks bool
+	linkCode   string
+	// public keeps the workspace's tier out of the wording.
+	public bool
+}
+
+func (h *Handler) readState(c echo.Context, path string, scope analytics.Scope, zone *time.Location) (state reportState, err error) {
+	if name := c.QueryParam(zoneParam); name != "" {
+		if zone, err = dates.Zone(name); err != nil {
+			return state, err
+		}
+	}
+	state = reportState{path: path, query: url.Values{}, scope: scope, now: h.Now().In(zone)}
+	names := []string{rangeParam, fromParam, toParam, zoneParam, chartParam}
+	for _, name := range analytics.Names {
+		names = append(names, name.Filter)
+	}
+	for _, name := range names {
+		state = state.with(name, c.QueryParam(name))
+	}
+	return state, nil
+}
+
+// with returns the state with one parameter changed. An empty value removes it.
+func (s reportState) with(name, value string) reportState {
+	s.query = maps.Clone(s.query)
+	if value == "" {
+		s.query.Del(name)
+	} else {
+		s.query.Set(name, value)
+	}
+	return s
+}
+
+func (s reportState) withoutRange() reportState {
+	return s.with(rangeParam, "").with(fromParam, "").with(toParam, "")
+}
+
+func (s reportState) href() string {
+	return (&url.URL{Path: s.path, RawQuery: s.query.Encode()}).String()
+}
+
+func (s reportState) custom() bool { return s.query.Has(fromParam) || s.query.Has(toParam) }
+
+func (s reportState) preset() preset {
+	if i := slices.IndexFunc(presets, func(p preset) bool { return p.name == s.query.Get(rangeParam) }); i >= 0 {
+		return presets[i]
+	}
+	return defaultPreset
+}
+
+func (s reportState) request() analytics.Request {
+	request := analytics.Request{
+		From: s.query.Get(fromParam), To: s.query.Get(toParam), Zone: s.now.Location().String(), Interval: analytics.Auto, Compare: true,
+	}
+	if !s.custom() {
+		year, month, day := s.now.Date()
+		request.From = time.Date(year, month, day+1-s.preset().days, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+		request.To = s.now.Format(time.DateOnly)
+	}
+	for dimension, name := range analytics.Names {
+		request.Filter[dimension] = s.query.Get(name.Filter)
+	}
+	return request
+}
+
+// rangeControls offers the presets, and a custom range that starts as the period shown.
+func (s reportState) rangeControls(shown analytics.Period, problem views.Problem) (choices []views.Choice, form *views.CustomRange) {
+	rest := s.withoutRange()
+	for _, preset := range presets {
+		choices = append(choices, views.Choice{
+			Label: preset.label, Href: rest.with(rangeParam, preset.name).href(), Current: !s.custom() && preset == s.preset(),
+		})
+	}
+	from, to := shown.From.Format(time.DateOnly), shown.To.Format(time.DateOnly)
+	if s.custom() {
+		form = &views.CustomRange{
+			From: cmp.Or(s.query.Get(fromParam), from), To: cmp.Or(s.query.Get(toParam), to), Action: s.path, Kept: rest.query, Problem: problem,
+		}
+	}
+	return append(choices, views.Choice{Label: "Custom", Href: rest.with(fromParam, from).with(toParam, to).href(), Current: s.custom()}), form
+}

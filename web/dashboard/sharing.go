@@ -1,0 +1,67 @@
+package dashboard
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/analytics"
+	"terse/app/links"
+	"terse/views"
+	"terse/web/page"
+)
+
+func scopeOf(link *links.Link) analytics.Scope {
+	return analytics.Scope{WorkspaceID: link.WorkspaceID, LinkID: link.ID}
+}
+
+func (h *Handler) shareLink(c echo.Context) error {
+	link := analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID, LinkID: parseID(c.Param("id"))}
+	if _, _, err := h.Analytics.Share(c.Request().Context(), link); err != nil {
+		return err
+	}
+	return h.finish(c, linkPath(link.LinkID), views.Success, "Anyone with the address can now see these statistics.")
+}
+
+func (h *Handler) unshareLink(c echo.Context) error {
+	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), parseID(c.Param("id")))
+	if err != nil {
+		return err
+	}
+	if confirmed(c) {
+		if err := h.Analytics.Unshare(c.Request().Context(), scopeOf(link)); err != nil {
+			return err
+		}
+		return h.finish(c, linkPath(link.ID), views.Success, "These statistics are private again.")
+	}
+	v, err := h.viewer(c, views.LinksSection)
+	if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
+		Frame: v.frame, Title: "Stop sharing these statistics?", Items: []string{v.linkView(link).Name()},
+		Text:    "The shared address stops working for everyone. Sharing again makes a new one.",
+		Confirm: "Stop sharing", Action: linkPath(link.ID) + "/unshare", Cancel: linkPath(link.ID),
+	}))
+}
+
+func (h *Handler) showShared(c echo.Context) error {
+	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
+	token := c.Param("token")
+	link, err := h.Analytics.Shared(c.Request().Context(), token)
+	if err != nil {
+		return err
+	}
+	state, err := h.readState(c, analytics.SharedPath+token, link.Scope, browserZone(c))
+	if err != nil {
+		return err
+	}
+	state.public = true
+	report, refused, err := h.report(c, &state)
+	if err != nil {
+		return err
+	}
+	_, host, _ := strings.Cut(h.Config.BaseURL, "://")
+	return page.Render(c, refused.status(), views.SharedPage(host+"/"+link.Code, report))
+}
