@@ -11,6 +11,9 @@ import (
 type serveCommand struct{}
 
 func (serveCommand) Run(ctx context.Context, node *server.Server) error {
+	if _, err := node.Audience(); err != nil { // A bad setting is named before anything is announced.
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", node.Config.Listen)
 	if err != nil {
 		return fmt.Errorf("cannot listen; choose another address with TERSE_LISTEN: %w", err)

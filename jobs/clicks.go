@@ -3,10 +3,11 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"terse/app/clicks"
 	"terse/app/folding"
@@ -32,14 +33,15 @@ func FoldClicks(ctx context.Context, log *slog.Logger, folder *folding.Folder, j
 	})
 	running.Go(func() {
 		var reported int64
-		Repeat(ctx, log, "record clicks", sealEvery, func(context.Context) error {
-			lost := journal.Lost()
-			if lost == reported {
-				return nil
+		complaints := rate.Sometimes{Interval: complainEvery}
+		for sleep(ctx, sealEvery) {
+			if lost := journal.Lost(); lost != reported {
+				complaints.Do(func() {
+					reported = lost
+					log.Error("visits were redirected but not counted: the journal is full or cannot be written", "total", lost)
+				})
 			}
-			reported = lost
-			return fmt.Errorf("%d visits so far were redirected but not counted: the journal is full or cannot be written", lost)
-		})
+		}
 	})
 	var adopted time.Time
 	Repeat(ctx, log, "fold clicks", foldEvery, func(ctx context.Context) (err error) {

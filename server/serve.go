@@ -27,9 +27,9 @@ const (
 // Serve runs the node until the context ends. It then finishes the requests in flight, stops the
 // background work and folds the journal.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	classifier, err := audience.Open(s.Config.CountryFile)
+	classifier, err := s.Audience()
 	if err != nil {
-		return fmt.Errorf("TERSE_COUNTRY_FILE: %w", err)
+		return err
 	}
 	journalRoot := filepath.Join(s.Config.DataDir, "journal")
 	journal, err := clicks.Open(journalRoot, int64(s.Config.JournalMegabytes)<<20)
@@ -54,6 +54,16 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		s.Log.Warn("some clicks stay in the journal until the next start", "error", foldErr)
 	}
 	return err
+}
+
+// Audience returns the classifier of visits. It is opened on first use, since only serving needs the country file.
+func (s *Server) Audience() (_ *audience.Classifier, err error) {
+	if s.audience == nil {
+		if s.audience, err = audience.Open(s.Config.CountryFile); err != nil {
+			return nil, fmt.Errorf("TERSE_COUNTRY_FILE: %w", err)
+		}
+	}
+	return s.audience, nil
 }
 
 func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {

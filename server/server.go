@@ -12,6 +12,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/analytics"
+	"terse/app/audience"
 	"terse/app/blocks"
 	"terse/app/changes"
 	"terse/app/codes"
@@ -49,6 +50,7 @@ type Server struct {
 	LoginLinks *auth.LoginLinks
 	Sessions   *auth.Sessions
 
+	audience *audience.Classifier
 	handler  atomic.Pointer[http.Handler]
 	stopping atomic.Bool
 }
