@@ -19,7 +19,7 @@ func TestLinkPageChartsClicksByTheViewersDays(t *testing.T) {
 	pat := app.User("pat@example.com")
 	session := app.SignIn(pat)
 	link := pat.Shorten("https://example.com/")
-	require.Equal(t, []string{"Nothing yet"}, shown(session.Get(linkPage(link)).HTML(), ".empty h2"))
+	require.Equal(t, []string{"No clicks in this range", "Waiting for a click"}, shown(session.Get(linkPage(link)).HTML(), ".empty h2"))
 
 	for _, site := range []int{0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9} {
 		app.WithHeader("Referer", fmt.Sprintf("https://site%d.example/page", site)).Visit(link.Code).Expect(http.StatusFound)

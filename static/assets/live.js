@@ -32,8 +32,11 @@ on("click", "#live", HTMLElement, () => {
 async function update(part, url) {
   const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(30_000) });
   if (!response.ok) throw new Error(response.statusText);
-  const fresh = response.status === 204 ? null : (await parse(response)).getElementById(part.id);
+  const page = response.status === 204 ? undefined : await parse(response);
+  const fresh = page?.getElementById(part.id);
   if (!fresh || !part.isConnected || paused()) return false;
+  const allTime = page?.getElementById("all-time");
+  if (allTime) document.getElementById("all-time")?.replaceWith(allTime);
   // Bars change places, and the focus must stay with its name.
   const focused = () => find("[data-view]:focus", HTMLElement, part)?.dataset.view;
   const view = focused();

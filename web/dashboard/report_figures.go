@@ -25,7 +25,7 @@ var measures = []measure{
 func (s reportState) reportView(report *analytics.Report) views.AnalyticsView {
 	period, charted, filtered := report.Period, s.measure(), s.request().Filtered()
 	view := views.AnalyticsView{
-		Href: s.href(), Filters: s.chips(), Caption: caption(period),
+		Href: s.href(), Filters: s.chips(), Clicks: report.Clicks, Caption: caption(period),
 		ChartTitle: fmt.Sprintf("%s each %s", charted.label, period.Interval), Chart: s.chart(report, charted),
 	}
 	view.Sources, view.Equipment = s.rankings(report)
@@ -40,7 +40,7 @@ func (s reportState) reportView(report *analytics.Report) views.AnalyticsView {
 			Value:  measure.of(report.Figures), Previous: measure.of(report.Previous), Against: against, Neutral: measure.name == botsMeasure,
 		}
 		if filtered && measure.name == botsMeasure {
-			figure.Absent = "Not filtered"
+			figure.Absent = "Match no filter"
 		}
 		view.Figures = append(view.Figures, figure)
 	}
