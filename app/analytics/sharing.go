@@ -13,7 +13,7 @@ import (
 	"terse/models"
 )
 
-// SharedPath, followed by a token, is a link's shared statistics page.
+// SharedPath is what comes before the token in the address of a link's shared statistics.
 const SharedPath = "/app/shared/"
 
 var (
