@@ -64,3 +64,18 @@ func TestExtractorRefusesAsAVisitDoes(t *testing.T) {
 	extractURL(app, "https://example.org/"+live.Code).ExpectProblem(http.StatusNotFound, "not-found")
 	app.Get("/url-extractor").ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 }
+
+func TestExtractorSharesTheLimitOnGuessingNames(t *testing.T) {
+	t.Parallel()
+	app := harness.Start(t)
+	link := app.User("pat@example.com").Shorten(somePage)
+	app.Clock.Freeze(app.Clock.Now())
+	for range 100 {
+		extractURL(app, "unknown").Expect(http.StatusNotFound)
+	}
+	extractURL(app, link.Code).ExpectProblem(http.StatusTooManyRequests, "rate-limited")
+	app.Visit(link.Code).Expect(http.StatusTooManyRequests)
+
+	app.Clock.Advance(time.Second)
+	extractURL(app, link.Code).Expect(http.StatusOK)
+}

@@ -12,6 +12,7 @@ import (
 	"terse/app/links"
 	"terse/app/redirect"
 	"terse/models"
+	"terse/web/page"
 )
 
 var compatibilityTag = []string{"Other routes"}
@@ -34,7 +35,7 @@ func (h *Handler) mountCompatibility() {
 	operation(h, huma.Operation{
 		OperationID: "extract", Method: http.MethodGet, Path: "/url-extractor", Tags: compatibilityTag, Security: noKey,
 		Summary: "See where a short link leads, without counting a click",
-		Errors:  []int{http.StatusForbidden, http.StatusNotFound, http.StatusGone},
+		Errors:  []int{http.StatusForbidden, http.StatusNotFound, http.StatusGone, http.StatusTooManyRequests},
 	}, h.extract)
 }
 
@@ -45,11 +46,16 @@ func (h *Handler) shorten(c call, in *struct{ Body Shortening }) (*createdLink, 
 	return h.create(c, in.Body.input(cmp.Or(in.Body.URL, in.Body.LongURL)))
 }
 
-func (h *Handler) extract(_ call, in *struct {
+func (h *Handler) extract(c call, in *struct {
 	ShortURL string `query:"short_url" required:"true" doc:"A short URL, or its code."`
 },
 ) (*struct{ Body Extraction }, error) {
-	answer, err := h.Resolver.Resolve(models.DefaultDomain, h.nameIn(in.ShortURL), h.Now())
+	// It spends the visits' allowance, or it would be the way to guess names at full speed.
+	address, now := page.Address(c.echo), h.Now()
+	if err := h.Limits.Visit(address, now); err != nil {
+		return nil, err
+	}
+	answer, err := h.Resolver.Resolve(models.DefaultDomain, h.nameIn(in.ShortURL), now)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +67,7 @@ func (h *Handler) extract(_ call, in *struct {
 	case redirect.Blocked:
 		return nil, fault.New(fault.Blocked, "This link has been blocked.")
 	default:
+		h.Limits.Missed(address, now)
 		return nil, fault.New(fault.NotFound, "There is no such link.")
 	}
 }
