@@ -110,3 +110,10 @@ func TestLinkStaysBlockedWhileAnyBlockCoversIt(t *testing.T) {
 	}
 	app.Visit(code).Expect(http.StatusFound)
 }
+
+func TestBlockWithAFragmentDoesNotStopTheWholeHost(t *testing.T) {
+	t.Parallel()
+	app, user := startFree(t)
+	require.ErrorContains(t, app.Server.Blocks.Add(t.Context(), "https://example.net/#/bait", ""), "what follows #")
+	user.Shorten("https://example.net/innocent")
+}

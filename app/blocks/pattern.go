@@ -18,6 +18,10 @@ func ParsePattern(typed string) (models.Block, error) {
 	if !strings.ContainsAny(url.Host, ".:") || strings.Contains(url.Host, "*") {
 		return models.Block{}, fault.New(fault.Invalid, "%q is not a whole host name. Write one such as example.com.", typed).On("pattern")
 	}
+	// Dropping the fragment would turn example.com/#/bad into a block on the whole host.
+	if before, _, found := strings.Cut(strings.TrimSpace(typed), "#"); found {
+		return models.Block{}, fault.New(fault.Invalid, "A block cannot tell pages apart by what follows #. To block all of %s, write that.", before).On("pattern")
+	}
 	if url.Path == "/" {
 		target := hostTarget(url.Host)
 		return models.Block{Scope: models.BlockHost, Pattern: url.Host, Anchor: target.Site, MatchKey: target.Key}, nil
