@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 
+	"terse/app/audit"
 	"terse/server"
 )
 
@@ -23,7 +24,7 @@ func (serveCommand) Run(ctx context.Context, node *server.Server) error {
 	if err := offerFirstAdmin(ctx, node); err != nil {
 		return err
 	}
-	return node.Serve(ctx, listener)
+	return node.Serve(audit.Unattributed(ctx), listener)
 }
 
 func offerFirstAdmin(ctx context.Context, node *server.Server) error {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"terse/app/audit"
 	"terse/app/config"
 	"terse/server"
 )
@@ -51,7 +52,7 @@ func run() error {
 
 	var line commandLine
 	parser, err := kong.New(&line, kong.Name("terse"), kong.Description("A multi-tenant URL shortener in one binary."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(audit.As(ctx, audit.CommandLine), (*context.Context)(nil)))
 	if err != nil {
 		return err
 	}

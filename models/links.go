@@ -1,6 +1,10 @@
 package models
 
-import "time"
+import (
+	"strconv"
+	"strings"
+	"time"
+)
 
 // DefaultDomain is the domain id of Terse's own host.
 const DefaultDomain = 0
@@ -92,12 +96,21 @@ type Block struct {
 	ID    int64
 	Scope BlockScope
 	// Pattern is the block as people read it.
-	Pattern   string
-	Anchor    string
-	MatchKey  string
-	Source    string
-	Reason    string
+	Pattern  string
+	Anchor   string
+	MatchKey string
+	Source   string
+	Reason   string
+	// ExpiresAt is when a source's verdict must be looked up again.
+	ExpiresAt *time.Time
 	CreatedAt time.Time
+}
+
+// SubjectID is the id of the link or the owner, for a block of that scope.
+func (b Block) SubjectID() int64 {
+	_, number, _ := strings.Cut(b.Anchor, ":")
+	id, _ := strconv.ParseInt(number, 10, 64)
+	return id
 }
 
 // ChangeKind says which cached answers a change outdates.

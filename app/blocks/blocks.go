@@ -5,8 +5,6 @@ import (
 	"context"
 	"strings"
 
-	"gorm.io/gorm/clause"
-
 	"terse/app/changes"
 	"terse/app/destination"
 	"terse/app/fault"
@@ -32,13 +30,7 @@ func (s *Service) Add(ctx context.Context, pattern, reason string) error {
 		return err
 	}
 	block.Source, block.Reason = SourceAdmin, cmp.Or(strings.TrimSpace(reason), "Blocked by an admin.")
-	return s.db.Write(ctx, func(tx *models.Tx) error {
-		s.feed.Publish(tx, changes.Everything())
-		return tx.Clauses(clause.OnConflict{
-			Columns:   []clause.Column{{Name: "anchor"}, {Name: "match_key"}, {Name: "source"}},
-			DoUpdates: clause.AssignmentColumns([]string{"reason"}),
-		}).Create(&block).Error
-	})
+	return s.db.Write(ctx, func(tx *models.Tx) error { return s.Put(tx, &block) })
 }
 
 // Remove lifts the block that Add made from the same pattern.
@@ -48,12 +40,14 @@ func (s *Service) Remove(ctx context.Context, pattern string) error {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		removed := tx.Where("anchor = ? AND match_key = ?", block.Anchor, block.MatchKey).Delete(&models.Block{})
-		if removed.Error == nil && removed.RowsAffected == 0 {
+		err := tx.Where("anchor = ? AND match_key = ? AND source = ?", block.Anchor, block.MatchKey, SourceAdmin).Take(&block).Error
+		if models.Missing(err) {
 			return fault.New(fault.NotFound, "%q is not on the blocklist.", block.Pattern)
 		}
-		s.feed.Publish(tx, changes.Everything())
-		return removed.Error
+		if err != nil {
+			return err
+		}
+		return s.Lift(tx, &block)
 	})
 }
 

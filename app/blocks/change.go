@@ -1,0 +1,110 @@
+package blocks
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/dustin/go-humanize/english"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"terse/app/audit"
+	"terse/app/changes"
+	"terse/app/notices"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+// OnLink is a block of one link.
+func OnLink(link *models.Link) models.Block {
+	return models.Block{Scope: models.BlockLink, Pattern: link.Code, Anchor: "link:" + strconv.FormatInt(link.ID, 10)}
+}
+
+// OnOwner is a block of all of a user's links.
+func OnOwner(user *models.User) models.Block {
+	return models.Block{Scope: models.BlockOwner, Pattern: user.Email, Anchor: "owner:" + strconv.FormatInt(user.ID, 10)}
+}
+
+// Covered selects the links l, of the workspaces w, that a block stops or would stop.
+func Covered(db *gorm.DB, block *models.Block) *gorm.DB {
+	links := db.Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id")
+	switch block.Scope {
+	case models.BlockLink:
+		return links.Where("l.id = ?", block.SubjectID())
+	case models.BlockOwner:
+		return links.Where("w.owner_id = ?", block.SubjectID())
+	default:
+		return links.Where("l.site = ? AND substr(l.match_key, 1, ?) = ?", block.Anchor, len(block.MatchKey), block.MatchKey)
+	}
+}
+
+// Put stores a block, and tells the owners of the links that it stops. If its source has made
+// the same block before, only the reason and the expiry change.
+func (s *Service) Put(tx *models.Tx, block *models.Block) error {
+	same := func() *gorm.DB {
+		return tx.Model(&models.Block{}).Where("anchor = ? AND match_key = ? AND source = ?", block.Anchor, block.MatchKey, block.Source)
+	}
+	added := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(block)
+	if added.Error != nil {
+		return added.Error
+	}
+	if err := audit.Record(tx, "block "+string(block.Scope), block.Pattern, block.Reason); err != nil {
+		return err
+	}
+	if added.RowsAffected == 0 {
+		if err := same().Updates(map[string]any{"reason": block.Reason, "expires_at": block.ExpiresAt}).Error; err != nil {
+			return err
+		}
+		return same().Take(block).Error
+	}
+	return s.announce(tx, block, "blocked", "Reason: "+block.Reason, "/app/links?status=blocked")
+}
+
+// Lift deletes a block, and tells the owners of the links that it stopped.
+func (s *Service) Lift(tx *models.Tx, block *models.Block) error {
+	if lifted := tx.Delete(block); lifted.Error != nil || lifted.RowsAffected == 0 {
+		return lifted.Error
+	}
+	if err := audit.Record(tx, "unblock "+string(block.Scope), block.Pattern, ""); err != nil {
+		return err
+	}
+	return s.announce(tx, block, "unblocked", "This block was lifted: "+block.Reason, "/app/links")
+}
+
+func (s *Service) announce(tx *models.Tx, block *models.Block, verb, body, listPath string) error {
+	if err := s.outdate(tx, block); err != nil {
+		return err
+	}
+	var owners []struct {
+		OwnerID, LinkID int64
+		Links           int
+		Code            string
+	}
+	err := Covered(tx.DB, block).Select("w.owner_id, count(*) AS links, min(l.id) AS link_id, min(l.code) AS code").Group("w.owner_id").Find(&owners).Error
+	if err != nil {
+		return err
+	}
+	told := make([]models.Notice, len(owners))
+	for i, owner := range owners {
+		told[i] = models.Notice{UserID: owner.OwnerID, Body: body, Path: listPath,
+			Title: fmt.Sprintf("%s of yours were %s", english.Plural(owner.Links, "link", ""), verb)}
+		if owner.Links == 1 {
+			told[i].Title, told[i].Path = fmt.Sprintf("Your link /%s was %s", owner.Code, verb), fmt.Sprintf("/app/links/%d", owner.LinkID)
+		}
+	}
+	return notices.Send(tx, told...)
+}
+
+func (s *Service) outdate(tx *models.Tx, block *models.Block) error {
+	switch block.Scope {
+	case models.BlockLink:
+		keys, err := slugs.Keys(tx.DB, block.SubjectID())
+		s.feed.Publish(tx, changes.Slugs(keys...)...)
+		return err
+	case models.BlockOwner:
+		s.feed.Publish(tx, changes.Owner(block.SubjectID()))
+	default:
+		s.feed.Publish(tx, changes.Everything())
+	}
+	return nil
+}
