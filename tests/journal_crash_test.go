@@ -18,8 +18,10 @@ import (
 func serveWithLink(t *testing.T, variables ...string) (*harness.Installation, *harness.Process, *harness.User, harness.Link) {
 	t.Helper()
 	install := harness.Install(t).With("TERSE_RATE_LIMITS=false").With(variables...)
+	// The account comes first: news of its tier would evict the new link, and only cached links outlive an outage.
+	install.MustRun("user", "add", "pat@example.com", "--tier", "premium")
 	process := install.Serve()
-	user := process.User("pat@example.com", "--tier", "premium")
+	user := (&harness.User{Key: install.MustRun("key", "create", "pat@example.com")}).On(process.Client)
 	return install, process, user, user.Shorten(somePage)
 }
 

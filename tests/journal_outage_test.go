@@ -78,9 +78,7 @@ func TestJournalOnAFullDiskStopsNoRedirect(t *testing.T) {
 
 	visitTimes(process.Client, link, 1)
 	awaitComplaint(t, process, "redirected but not counted")
-	harness.Eventually(t, true, func() bool {
-		return slices.ContainsFunc(journalSegments(t, install), func(path string) bool { return path > full })
-	})
+	awaitComplaint(t, process, "sync the click journal") // It is synced once the next segment has taken over.
 	visitTimes(process.Client, link, 3)
 	user.AwaitClicks(link.Code, 4)
 }
