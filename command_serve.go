@@ -19,7 +19,7 @@ func (serveCommand) Run(ctx context.Context, node *server.Server) error {
 	if err != nil {
 		return fmt.Errorf("cannot listen; choose another address with TERSE_LISTEN: %w", err)
 	}
-	node.TuneCollector()
+	node.TuneRuntime()
 	node.Log.Info("serving", "url", node.Config.BaseURL, "listen", listener.Addr().String())
 	if err := offerFirstAdmin(ctx, node); err != nil {
 		return err

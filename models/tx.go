@@ -12,7 +12,7 @@ import (
 
 // Tx is a write transaction.
 //
-// To rule out deadlocks on PostgreSQL, locks are taken in one order: admins, users by id, slugs,
+// To rule out deadlocks on PostgreSQL, locks are taken in one order: admins, a tier, users by id, slugs,
 // statistics, and last the change feed's counter.
 type Tx struct {
 	*gorm.DB

@@ -8,9 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/ulule/limiter/v3"
-	"golang.org/x/time/rate"
 
 	"terse/app/accounts"
 	"terse/app/fault"
@@ -32,7 +30,7 @@ var refusals = limiter.Rate{Period: 10 * time.Minute, Limit: 150}
 type Service struct {
 	enabled bool
 	store   limiter.Store
-	buckets *otter.Cache[netip.Addr, *rate.Limiter]
+	buckets *buckets
 	plans   *plans.Service
 	now     func() time.Time
 }

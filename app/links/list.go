@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"database/sql"
 	"strconv"
 	"strings"
 
@@ -88,10 +89,17 @@ func (s *Service) List(ctx context.Context, actor accounts.Actor, query Query) (
 	return page, err
 }
 
-// Tags lists the workspace's tags in alphabetical order.
+// Tags lists the workspace's tags in alphabetical order. It steps through the index from one tag
+// to the next, where GROUP BY would read every link's.
 func (s *Service) Tags(ctx context.Context, actor accounts.Actor) (tags []string, err error) {
-	err = s.DB.Read(ctx).Model(&models.LinkTag{}).Where("workspace_id = ?", actor.WorkspaceID).
-		Group("folded").Order("folded").Limit(MaxPageSize).Pluck("min(name)", &tags).Error
+	err = s.DB.Read(ctx).Raw(`WITH RECURSIVE tags (folded) AS (
+			SELECT min(folded) FROM link_tags WHERE workspace_id = @workspace
+			UNION ALL
+			SELECT (SELECT min(t.folded) FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded > tags.folded)
+			FROM tags WHERE tags.folded IS NOT NULL
+		)
+		SELECT (SELECT t.name FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded = tags.folded ORDER BY t.link_id LIMIT 1)
+		FROM tags WHERE folded IS NOT NULL LIMIT @most`, sql.Named("workspace", actor.WorkspaceID), sql.Named("most", MaxPageSize)).Scan(&tags).Error
 	return tags, err
 }
 

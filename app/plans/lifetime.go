@@ -21,7 +21,7 @@ func ExpiryInForce(tier models.Tier, requested *time.Time, now time.Time) *time.
 
 // Move puts a user on another tier. Their live links get its lifetime from now.
 func (s *Service) Move(tx *models.Tx, userID int64, tierName string) error {
-	tier, err := FindTier(tx.DB, tierName)
+	tier, err := FindTier(tx.Locking(), tierName)
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func (s *Service) SetTier(ctx context.Context, name string, edits TierChanges) (
 		return tier, fault.New(fault.Invalid, "A tier's name has 1 to 40 letters, digits, spaces, - or _.").On("name")
 	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
-		tier, err = FindTier(tx.DB, name)
+		tier, err = FindTier(tx.Locking(), name)
 		if fault.Is(err, fault.Invalid) {
 			tier, err = FindTier(tx.DB, models.DefaultTier)
 			tier.ID, tier.Name = 0, name
