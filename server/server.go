@@ -81,8 +81,8 @@ func (s *Server) wire(ctx context.Context) (err error) {
 		return err
 	}
 	s.Plans = plans.New(db, s.Feed)
-	s.Accounts = accounts.New(db, s.Plans, cfg.AdminEmails)
 	s.Blocks = blocks.New(db, s.Feed)
+	s.Accounts = accounts.New(db, s.Plans, s.Blocks, cfg.AdminEmails)
 	s.Analytics = analytics.New(db, s.Plans)
 	s.Limits = limits.New(cfg.RateLimits, s.Plans, db.Now)
 	s.Keys = auth.NewKeys(db, s.Accounts)

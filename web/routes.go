@@ -10,6 +10,7 @@ import (
 
 	"terse/app/config"
 	"terse/static"
+	"terse/web/admin"
 	"terse/web/api"
 	"terse/web/dashboard"
 	"terse/web/page"
@@ -25,6 +26,7 @@ type Site struct {
 	API       *api.Handler
 	SignIn    *signin.Handler
 	Dashboard *dashboard.Handler
+	Admin     *admin.Handler
 	// Ready returns why the node cannot serve, if it cannot.
 	Ready func(context.Context) error
 }
@@ -51,6 +53,7 @@ func (s Site) Router() *echo.Echo {
 	s.SignIn.Mount(pages)
 	s.Dashboard.MountPublic(pages)
 	s.Dashboard.Mount(pages.With(s.SignIn.Require))
+	s.Admin.Mount(pages.With(s.SignIn.Require))
 	return e
 }
 

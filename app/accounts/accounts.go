@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/blocks"
 	"terse/app/fault"
 	"terse/app/plans"
 	"terse/models"
@@ -20,12 +21,13 @@ const maxEmailBytes = 254
 type Service struct {
 	db          *models.DB
 	plans       *plans.Service
+	blocks      *blocks.Service
 	adminEmails []string
 }
 
 // New returns the service. People who sign in with one of adminEmails vouched for become admins.
-func New(db *models.DB, plans *plans.Service, adminEmails []string) *Service {
-	return &Service{db: db, plans: plans, adminEmails: adminEmails}
+func New(db *models.DB, plans *plans.Service, blocks *blocks.Service, adminEmails []string) *Service {
+	return &Service{db: db, plans: plans, blocks: blocks, adminEmails: adminEmails}
 }
 
 // Changes lists what to set on an account. A nil field keeps its value.
@@ -84,7 +86,7 @@ func (s *Service) Set(ctx context.Context, emailOrID string, changes Changes) (u
 
 func (s *Service) change(tx *models.Tx, user *models.User, changes Changes) error {
 	if changes.Admin != nil {
-		if err := setAdmin(tx, user, *changes.Admin); err != nil {
+		if err := setAdmin(tx, user.ID, *changes.Admin); err != nil {
 			return err
 		}
 	}
@@ -108,6 +110,16 @@ func create(tx *models.Tx, user *models.User) error {
 	}
 	return tx.Create(&models.Workspace{OwnerID: user.ID, Name: "Personal"}).Error
 }
+
+// Label names a user to admins. An address that nobody vouched for could be anyone's, so it does not stand alone.
+func Label(user *models.User) string {
+	if user.EmailKey != nil {
+		return user.Email
+	}
+	return strings.TrimSpace(user.Email + " (" + unnamed(user.ID) + ")")
+}
+
+func unnamed(userID int64) string { return "user " + strconv.FormatInt(userID, 10) }
 
 func parseEmail(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)

@@ -1,11 +1,13 @@
 package accounts
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"gorm.io/gorm"
 
+	"terse/app/audit"
 	"terse/app/dates"
 	"terse/app/fault"
 	"terse/models"
@@ -21,6 +23,14 @@ type Actor struct {
 	Admin         bool
 	// TimeZone is an IANA name, or empty if the user has chosen none.
 	TimeZone string
+}
+
+// AsAdmin marks the context for the audit log, and refuses anyone who is not an admin.
+func (a Actor) AsAdmin(ctx context.Context) (context.Context, error) {
+	if !a.Admin {
+		return ctx, fault.New(fault.Forbidden, "Only an admin can do this.")
+	}
+	return audit.As(ctx, audit.Author{UserID: &a.UserID, Name: cmp.Or(a.Email, unnamed(a.UserID))}), nil
 }
 
 // Actor returns the user as a member of the workspace, unless they are not one or are suspended.

@@ -2,9 +2,11 @@ package accounts
 
 import (
 	"context"
+	"strconv"
 
 	"gorm.io/gorm"
 
+	"terse/app/audit"
 	"terse/app/fault"
 	"terse/models"
 )
@@ -38,24 +40,39 @@ func (s *Service) MakeFirstAdmin(tx *models.Tx, email string) (*models.User, err
 	if err != nil {
 		return nil, err
 	}
-	return user, setAdmin(tx, user, true)
+	return user, setAdmin(tx, user.ID, true)
 }
 
-func setAdmin(tx *models.Tx, user *models.User, admin bool) error {
+// lockStanding reads a user under the lock that every change of admins and suspensions holds, so
+// that two admins cannot remove each other at once.
+func lockStanding(tx *models.Tx, userID int64) (*models.User, error) {
+	if err := tx.Lock(models.LockAdmins, ""); err != nil {
+		return nil, err
+	}
+	return find(tx.DB, strconv.FormatInt(userID, 10))
+}
+
+func setAdmin(tx *models.Tx, userID int64, admin bool) error {
+	user, err := lockStanding(tx, userID)
+	if err != nil || user.Admin == admin {
+		return err
+	}
+	action := "make admin"
 	if !admin {
+		action = "remove admin"
 		if err := refuseLastAdmin(tx, user); err != nil {
 			return err
 		}
 	}
-	return tx.Model(user).Update("admin", admin).Error
+	if err := tx.Model(user).Update("admin", admin).Error; err != nil {
+		return err
+	}
+	return audit.Record(tx, action, Label(user), "")
 }
 
 func refuseLastAdmin(tx *models.Tx, user *models.User) error {
-	if !user.Admin {
+	if !user.Admin || user.SuspendedAt != nil {
 		return nil
-	}
-	if err := tx.Lock(models.LockAdmins, ""); err != nil {
-		return err
 	}
 	others, err := hasAdminBesides(tx.DB, user.ID)
 	if err == nil && !others {

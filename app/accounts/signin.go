@@ -32,7 +32,7 @@ func (s *Service) SignIn(ctx context.Context, identity Identity) (user *models.U
 			return err
 		}
 		if identity.Vouched && !user.Admin && s.namedAsAdmin(identity.Email) {
-			return setAdmin(tx, user, true)
+			return setAdmin(tx, user.ID, true)
 		}
 		return nil
 	}

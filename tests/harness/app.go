@@ -95,6 +95,12 @@ func (a *App) Premium(email string) *User {
 	return a.addUser(email, accounts.Changes{Tier: new("premium")})
 }
 
+// Admin adds an admin's account on the free tier, with an API key.
+func (a *App) Admin(email string) *User {
+	a.t.Helper()
+	return a.addUser(email, accounts.Changes{Admin: new(true)})
+}
+
 func (a *App) addUser(email string, changes accounts.Changes) *User {
 	a.t.Helper()
 	ctx := a.t.Context()

@@ -31,6 +31,7 @@ var noKey = []map[string][]string{{}}
 
 // Handler serves the API.
 type Handler struct {
+	Accounts  *accounts.Service
 	Keys      *auth.Keys
 	Links     *links.Service
 	Plans     *plans.Service
@@ -60,7 +61,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	config.Security = []map[string][]string{{keyScheme: {}}}
 	// With no prefix a group would claim every unknown path, so the guards go on as huma middleware.
 	h.api = humaecho.NewV4(e, config)
-	h.api.UseMiddleware(guarded(routes), h.authenticate)
+	h.api.UseMiddleware(guarded(routes), h.authenticate, guardAdmin)
 
 	h.mountLinks()
 	h.mountStats()

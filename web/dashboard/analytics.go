@@ -9,6 +9,7 @@ import (
 	"terse/app/analytics"
 	"terse/app/rollup"
 	"terse/views"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
@@ -28,11 +29,11 @@ func (h *Handler) showAnalytics(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	v, err := h.viewer(c, views.AnalyticsSection)
+	v, err := h.Pages.Viewer(c, views.AnalyticsSection)
 	if err != nil {
 		return err
 	}
-	return page.Render(c, refused.status(), views.AnalyticsPage(v.frame, report))
+	return page.Render(c, refused.Status(), views.AnalyticsPage(v.Frame, report))
 }
 
 func (h *Handler) exportAnalytics(c echo.Context) error {
@@ -66,25 +67,25 @@ func (h *Handler) pollAnalytics(c echo.Context) error {
 
 // workspaceState reads the state of the workspace's page, on which a link is one more filter.
 func (h *Handler) workspaceState(c echo.Context) (reportState, error) {
-	state, err := h.readState(c, analyticsPath, analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID}, zoneOf(c))
+	state, err := h.readState(c, analyticsPath, analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID}, framed.Zone(c))
 	state.ranksLinks = true
 	if id := c.QueryParam(linkParam); err == nil && id != "" {
-		link, err := h.Links.Get(c.Request().Context(), page.Actor(c), parseID(id))
+		link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(id))
 		if err != nil {
 			return state, err
 		}
 		state.scope.LinkID, state.linkCode = link.ID, link.Code
-		state.query.Set(linkParam, formatID(link.ID))
+		state.query.Set(linkParam, framed.FormatID(link.ID))
 	}
 	return state, err
 }
 
 // ownReport is a report with what only its workspace gets: the live view and the exports.
-func (h *Handler) ownReport(c echo.Context, state reportState) (views.AnalyticsView, refusal, error) {
+func (h *Handler) ownReport(c echo.Context, state reportState) (views.AnalyticsView, framed.Refusal, error) {
 	// The live version is read first. A click between the two reads then causes a refresh, and is not missed.
 	live, err := h.Analytics.Live(c.Request().Context(), state.scope, "")
 	if err != nil {
-		return views.AnalyticsView{}, refusal{}, err
+		return views.AnalyticsView{}, framed.Refusal{}, err
 	}
 	view, refused, err := h.report(c, &state)
 	view.Live, view.Exports = new(state.liveView(live)), state.exports()
@@ -92,12 +93,12 @@ func (h *Handler) ownReport(c echo.Context, state reportState) (views.AnalyticsV
 }
 
 // report draws a range that makes no sense as the default one, beneath the form and its error.
-func (h *Handler) report(c echo.Context, state *reportState) (views.AnalyticsView, refusal, error) {
-	var refused refusal
+func (h *Handler) report(c echo.Context, state *reportState) (views.AnalyticsView, framed.Refusal, error) {
+	var refused framed.Refusal
 	ctx, typed := c.Request().Context(), *state
 	report, err := h.Analytics.Report(ctx, state.scope, state.request())
 	if err != nil {
-		if refused, err = refuse(c, err); err != nil {
+		if refused, err = framed.Refuse(c, err); err != nil {
 			return views.AnalyticsView{}, refused, err
 		}
 		*state = state.withoutRange()
@@ -113,7 +114,7 @@ func (h *Handler) report(c echo.Context, state *reportState) (views.AnalyticsVie
 // scoped adds the link to a query, for the routes that serve both the workspace's page and a link's.
 func (s reportState) scoped(path string, query url.Values) string {
 	if s.scope.LinkID != 0 {
-		query.Set(linkParam, formatID(s.scope.LinkID))
+		query.Set(linkParam, framed.FormatID(s.scope.LinkID))
 	}
 	return path + "?" + query.Encode()
 }

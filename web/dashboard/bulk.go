@@ -12,6 +12,7 @@ import (
 	"terse/app/fault"
 	"terse/app/links"
 	"terse/views"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
@@ -24,26 +25,26 @@ func (h *Handler) renewLinks(c echo.Context) error {
 		return err
 	}
 	var last *links.Link
-	var refused refusal
+	var refused framed.Refusal
 	var renewed int64
 	for _, link := range chosen {
 		// One refusal does not stop the rest: a live link can be renewed when an expired one finds no slot.
 		if link, err = h.Links.Renew(c.Request().Context(), page.Actor(c), link.ID); err == nil {
 			last, renewed = link, renewed+1
-		} else if refused, err = refuse(c, err); err != nil {
+		} else if refused, err = framed.Refuse(c, err); err != nil {
 			return err
 		}
 	}
 	count := views.Count(renewed, "link")
 	switch {
 	case last == nil:
-		return h.finish(c, back(c), views.Danger, refused.Text)
+		return h.Pages.Finish(c, back(c), views.Danger, refused.Text)
 	case refused.Text != "":
-		return h.finish(c, back(c), views.Danger, fmt.Sprintf("Renewed only %s of %d. %s", count, len(chosen), refused.Text))
+		return h.Pages.Finish(c, back(c), views.Danger, fmt.Sprintf("Renewed only %s of %d. %s", count, len(chosen), refused.Text))
 	case last.ExpiresAt == nil:
-		return h.finish(c, back(c), views.Success, "Renewed "+count+", with no end date.")
+		return h.Pages.Finish(c, back(c), views.Success, "Renewed "+count+", with no end date.")
 	default:
-		return h.finish(c, back(c), views.Success, "Renewed "+count+" until "+last.ExpiresAt.In(zoneOf(c)).Format("2 January 2006")+".")
+		return h.Pages.Finish(c, back(c), views.Success, "Renewed "+count+" until "+last.ExpiresAt.In(framed.Zone(c)).Format("2 January 2006")+".")
 	}
 }
 
@@ -52,7 +53,7 @@ func (h *Handler) deleteLinks(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if !confirmed(c) {
+	if !framed.Confirmed(c) {
 		return h.askToDelete(c, chosen)
 	}
 	next := back(c)
@@ -64,16 +65,16 @@ func (h *Handler) deleteLinks(c echo.Context) error {
 			next = linksPath
 		}
 	}
-	return h.finish(c, next, views.Success, "Deleted "+views.Count(int64(len(chosen)), "link")+".")
+	return h.Pages.Finish(c, next, views.Success, "Deleted "+views.Count(int64(len(chosen)), "link")+".")
 }
 
 func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
-	v, err := h.viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, views.LinksSection)
 	if err != nil {
 		return err
 	}
 	question := views.QuestionView{
-		Frame: v.frame, Title: "Delete this link?", Confirm: "Delete", Cancel: back(c),
+		Frame: v.Frame, Title: "Delete this link?", Confirm: "Delete", Cancel: back(c),
 		Text:   "It stops working at once, wherever it was shared, and its clicks are erased. This cannot be undone.",
 		Action: linksPath + "/delete", Fields: url.Values{"back": {back(c)}},
 	}
@@ -84,7 +85,7 @@ func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
 	for i, link := range chosen {
 		question.Fields.Add("id", fmt.Sprint(link.ID))
 		if i < namedInQuestion {
-			question.Items = append(question.Items, v.linkView(link).Name())
+			question.Items = append(question.Items, linkView(v, link).Name())
 		}
 	}
 	if unnamed := len(chosen) - namedInQuestion; unnamed > 0 {
@@ -104,7 +105,7 @@ func (h *Handler) chosenLinks(c echo.Context) ([]*links.Link, error) {
 	}
 	var chosen []*links.Link
 	for _, id := range form["id"] {
-		link, err := h.Links.Get(c.Request().Context(), page.Actor(c), parseID(id))
+		link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(id))
 		if err != nil {
 			return nil, err
 		}
@@ -121,7 +122,7 @@ func back(c echo.Context) string {
 	if err != nil {
 		return linksPath
 	}
-	if id := parseID(path.Base(from.Path)); from.Path == linkPath(id) {
+	if id := framed.ParseID(path.Base(from.Path)); from.Path == linkPath(id) {
 		return from.Path
 	}
 	return filterOf(from.Query()).Path()

@@ -15,6 +15,7 @@ import (
 	"terse/app/links"
 	"terse/app/plans"
 	"terse/auth"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
@@ -30,6 +31,7 @@ type Handler struct {
 	Keys      *auth.Keys
 	Limits    *limits.Service
 	Links     *links.Service
+	Pages     *framed.Pages
 	Plans     *plans.Service
 	Providers auth.Providers
 	Config    *config.Config

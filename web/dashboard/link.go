@@ -11,27 +11,28 @@ import (
 	"terse/app/analytics"
 	"terse/app/links"
 	"terse/views"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
 func linkPath(id int64) string { return fmt.Sprintf("%s/%d", linksPath, id) }
 
 func (h *Handler) showLink(c echo.Context) error {
-	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), parseID(c.Param("id")))
+	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
 	if err != nil {
 		return err
 	}
 	form := views.LinkForm{LongURL: link.Destination, Alias: link.Code, Title: link.Title, Tags: strings.Join(link.Tags, ", ")}
 	if link.RequestedExpiry != nil {
-		form.Expiry = link.RequestedExpiry.In(zoneOf(c)).Format(time.DateOnly)
+		form.Expiry = link.RequestedExpiry.In(framed.Zone(c)).Format(time.DateOnly)
 		form.ShownExpiry = form.Expiry
 	}
-	return h.drawLink(c, link, form, refusal{})
+	return h.drawLink(c, link, form, framed.Refusal{})
 }
 
 func (h *Handler) editLink(c echo.Context) error {
 	ctx, actor := c.Request().Context(), page.Actor(c)
-	link, err := h.Links.Get(ctx, actor, parseID(c.Param("id")))
+	link, err := h.Links.Get(ctx, actor, framed.ParseID(c.Param("id")))
 	if err != nil {
 		return err
 	}
@@ -41,24 +42,24 @@ func (h *Handler) editLink(c echo.Context) error {
 	}
 	patch := links.Patch{
 		LongURL: &form.LongURL, Alias: new(strings.TrimSpace(form.Alias)), Title: &form.Title,
-		Tags: new(strings.Split(form.Tags, ",")), Zone: zoneOf(c),
+		Tags: new(strings.Split(form.Tags, ",")), Zone: framed.Zone(c),
 	}
 	// Sending an untouched date would round an exact time to its day, and an empty one would renew the link.
 	if form.Expiry != form.ShownExpiry {
 		patch.Expiry = &form.Expiry
 	}
 	if _, err = h.Links.Update(ctx, actor, link.ID, patch); err == nil {
-		return h.finish(c, linkPath(link.ID), views.Success, "Changes saved.")
+		return h.Pages.Finish(c, linkPath(link.ID), views.Success, "Changes saved.")
 	}
-	refused, err := refuse(c, err)
+	refused, err := framed.Refuse(c, err)
 	if err != nil {
 		return err
 	}
 	return h.drawLink(c, link, form, refused)
 }
 
-func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm, refused refusal) error {
-	state, err := h.readState(c, linkPath(link.ID), scopeOf(link), zoneOf(c))
+func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm, refused framed.Refusal) error {
+	state, err := h.readState(c, linkPath(link.ID), scopeOf(link), framed.Zone(c))
 	if err != nil {
 		return err
 	}
@@ -70,16 +71,16 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm
 	if err != nil {
 		return err
 	}
-	v, err := h.viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, views.LinksSection)
 	if err != nil {
 		return err
 	}
 	view := views.LinkPageView{
-		Frame: v.frame, Link: v.linkView(link), Form: h.formView(v, link.ID, form, refused),
+		Frame: v.Frame, Link: linkView(v, link), Form: h.formView(v, link.ID, form, refused),
 		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)), Analytics: report,
 	}
 	if token != "" {
 		view.SharedURL = h.Config.BaseURL + analytics.SharedPath + token
 	}
-	return page.Render(c, cmp.Or(refused, badRange).status(), views.LinkPage(view))
+	return page.Render(c, cmp.Or(refused, badRange).Status(), views.LinkPage(view))
 }

@@ -11,12 +11,15 @@ import (
 	"terse/app/fault"
 	"terse/app/links"
 	"terse/views"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
 const trendDays = 14
 
-func (h *Handler) listLinks(c echo.Context) error { return h.drawLinks(c, views.LinkForm{}, refusal{}) }
+func (h *Handler) listLinks(c echo.Context) error {
+	return h.drawLinks(c, views.LinkForm{}, framed.Refusal{})
+}
 
 func (h *Handler) createLink(c echo.Context) error {
 	var form views.LinkForm
@@ -25,7 +28,7 @@ func (h *Handler) createLink(c echo.Context) error {
 	}
 	link, created, err := h.create(c, form)
 	if err != nil {
-		refused, err := refuse(c, err)
+		refused, err := framed.Refuse(c, err)
 		if err != nil {
 			return err
 		}
@@ -45,7 +48,7 @@ func (h *Handler) create(c echo.Context, form views.LinkForm) (link *links.Link,
 	}
 	return h.Links.Create(ctx, actor, links.Input{
 		LongURL: form.LongURL, Alias: form.Alias, Expiry: form.Expiry, Title: form.Title,
-		Tags: strings.Split(form.Tags, ","), Zone: zoneOf(c),
+		Tags: strings.Split(form.Tags, ","), Zone: framed.Zone(c),
 	})
 }
 
@@ -55,8 +58,8 @@ func (h *Handler) checkAlias(c echo.Context) error {
 		return page.Render(c, http.StatusOK, views.FieldNote(links.FieldAlias, "", views.AliasHint))
 	}
 	tone, text := views.Success, "This alias is available."
-	if err := h.Links.CheckAlias(c.Request().Context(), page.Actor(c), parseID(c.QueryParam("link")), alias); err != nil {
-		refused, err := refuse(c, err)
+	if err := h.Links.CheckAlias(c.Request().Context(), page.Actor(c), framed.ParseID(c.QueryParam("link")), alias); err != nil {
+		refused, err := framed.Refuse(c, err)
 		if err != nil {
 			return err
 		}
@@ -65,14 +68,14 @@ func (h *Handler) checkAlias(c echo.Context) error {
 	return page.Render(c, http.StatusOK, views.FieldNote(links.FieldAlias, tone, text))
 }
 
-func (h *Handler) drawLinks(c echo.Context, form views.LinkForm, refused refusal) error {
+func (h *Handler) drawLinks(c echo.Context, form views.LinkForm, refused framed.Refusal) error {
 	ctx := c.Request().Context()
-	v, err := h.viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, views.LinksSection)
 	if err != nil {
 		return err
 	}
 	view := views.LinksView{
-		Frame: v.frame, Form: h.formView(v, 0, form, refused), Filter: filterOf(c.QueryParams()), Repeat: c.QueryParams().Has("repeat"),
+		Frame: v.Frame, Form: h.formView(v, 0, form, refused), Filter: filterOf(c.QueryParams()), Repeat: c.QueryParams().Has("repeat"),
 	}
 	if err := h.fillList(c, v, &view); err != nil {
 		return err
@@ -80,22 +83,22 @@ func (h *Handler) drawLinks(c echo.Context, form views.LinkForm, refused refusal
 	if view.Tags, err = h.Links.Tags(ctx, v.Actor); err != nil {
 		return err
 	}
-	if id := parseID(c.QueryParam("made")); id != 0 {
+	if id := framed.ParseID(c.QueryParam("made")); id != 0 {
 		made, err := h.Links.Get(ctx, v.Actor, id)
 		if err == nil {
-			view.Made = new(v.linkView(made))
+			view.Made = new(linkView(v, made))
 		} else if !fault.Is(err, fault.NotFound) { // The back button can lead here after the link is deleted.
 			return err
 		}
 	}
-	return page.Render(c, refused.status(), views.LinksPage(view))
+	return page.Render(c, refused.Status(), views.LinksPage(view))
 }
 
 func filterOf(query url.Values) views.LinkFilter {
 	return views.LinkFilter{Search: query.Get("q"), Status: query.Get("status"), Tag: query.Get("tag"), Cursor: query.Get("cursor")}
 }
 
-func (h *Handler) fillList(c echo.Context, v viewer, view *views.LinksView) error {
+func (h *Handler) fillList(c echo.Context, v framed.Viewer, view *views.LinksView) error {
 	ctx, filter := c.Request().Context(), view.Filter
 	found, err := h.Links.List(ctx, v.Actor, links.Query{Search: filter.Search, Status: links.Status(filter.Status), Tag: filter.Tag, Cursor: filter.Cursor})
 	if err != nil {
@@ -105,9 +108,9 @@ func (h *Handler) fillList(c echo.Context, v viewer, view *views.LinksView) erro
 	for i, link := range found.Links {
 		ids[i] = link.ID
 	}
-	trends, err := h.Analytics.Sparklines(ctx, ids, trendDays, v.zone)
+	trends, err := h.Analytics.Sparklines(ctx, ids, trendDays, v.Zone)
 	for _, link := range found.Links {
-		row := v.linkView(link)
+		row := linkView(v, link)
 		row.Trend = trends[link.ID]
 		view.Links = append(view.Links, row)
 	}
@@ -115,16 +118,16 @@ func (h *Handler) fillList(c echo.Context, v viewer, view *views.LinksView) erro
 	return err
 }
 
-func (h *Handler) formView(v viewer, linkID int64, form views.LinkForm, refused refusal) views.LinkFormView {
+func (h *Handler) formView(v framed.Viewer, linkID int64, form views.LinkForm, refused framed.Refusal) views.LinkFormView {
 	return views.LinkFormView{
-		LinkForm: form, Problem: refused.Problem, Host: h.Config.Public().Host, LinkID: linkID, LifetimeDays: v.plan.Tier.LifetimeDays,
+		LinkForm: form, Problem: refused.Problem, Host: h.Config.Public().Host, LinkID: linkID, LifetimeDays: v.Plan.Tier.LifetimeDays,
 	}
 }
 
-func (v viewer) linkView(link *links.Link) views.LinkView {
+func linkView(v framed.Viewer, link *links.Link) views.LinkView {
 	return views.LinkView{
 		ID: link.ID, ShortURL: link.ShortURL, Code: link.Code, LongURL: link.Destination, Title: link.Title, Tags: link.Tags,
 		Expired: link.Status == links.Expired, Blocked: link.Status == links.Blocked, BlockReason: link.BlockReason,
-		Created: v.moment(link.CreatedAt), Expires: v.optionalMoment(link.ExpiresAt), Clicks: link.Clicks,
+		Created: v.Moment(link.CreatedAt), Expires: v.OptionalMoment(link.ExpiresAt), Clicks: link.Clicks,
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"terse/app/analytics"
 	"terse/app/rollup"
 	"terse/views"
+	"terse/web/framed"
 )
 
 var shownDimensions = []rollup.Dimension{rollup.Referrer, rollup.Country, rollup.Device, rollup.Browser, rollup.System}
@@ -16,7 +17,7 @@ var shownDimensions = []rollup.Dimension{rollup.Referrer, rollup.Country, rollup
 func (s reportState) rankings(report *analytics.Report) (sources, equipment []views.RankingView) {
 	if s.ranksLinks {
 		sources = append(sources, s.ranking(report, analytics.LinksPart, report.Links, func(row analytics.Row) views.Rank {
-			return s.toggle(views.Label{Text: "/" + row.Name}, linkParam, formatID(row.LinkID))
+			return s.toggle(views.Label{Text: "/" + row.Name}, linkParam, framed.FormatID(row.LinkID))
 		}))
 	}
 	for _, dimension := range shownDimensions {

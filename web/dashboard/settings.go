@@ -10,6 +10,7 @@ import (
 	"terse/app/fault"
 	"terse/models"
 	"terse/views"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
@@ -22,7 +23,7 @@ func (h *Handler) setZone(c echo.Context) error {
 	if err := h.Accounts.SetTimeZone(c.Request().Context(), page.Actor(c), typed); err != nil {
 		return h.drawSettings(c, views.SettingsView{TimeZone: typed}, err)
 	}
-	return h.finish(c, settingsPath, views.Success, "Time zone saved.")
+	return h.Pages.Finish(c, settingsPath, views.Success, "Time zone saved.")
 }
 
 // createKey answers with the page, not a redirect, so that the secret is never in a URL or a cookie.
@@ -36,14 +37,14 @@ func (h *Handler) createKey(c echo.Context) (err error) {
 }
 
 func (h *Handler) revokeKey(c echo.Context) error {
-	id := parseID(c.Param("id"))
-	if !confirmed(c) {
+	id := framed.ParseID(c.Param("id"))
+	if !framed.Confirmed(c) {
 		return h.askToRevoke(c, id)
 	}
 	if err := h.Keys.Revoke(c.Request().Context(), page.Actor(c), id); err != nil {
 		return err
 	}
-	return h.finish(c, settingsPath, views.Success, "Key revoked.")
+	return h.Pages.Finish(c, settingsPath, views.Success, "Key revoked.")
 }
 
 func (h *Handler) askToRevoke(c echo.Context, id int64) error {
@@ -55,23 +56,23 @@ func (h *Handler) askToRevoke(c echo.Context, id int64) error {
 	if at < 0 {
 		return fault.New(fault.NotFound, "There is no such API key.")
 	}
-	v, err := h.viewer(c, views.SettingsSection)
+	v, err := h.Pages.Viewer(c, views.SettingsSection)
 	if err != nil {
 		return err
 	}
 	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.frame, Title: "Revoke this key?", Text: "Programs that use it lose access at once. This cannot be undone.",
+		Frame: v.Frame, Title: "Revoke this key?", Text: "Programs that use it lose access at once. This cannot be undone.",
 		Items: []string{keys[at].Name}, Confirm: "Revoke", Action: c.Request().URL.Path, Cancel: settingsPath,
 	}))
 }
 
 // drawSettings completes a view that holds what was typed. If a form failed, cause says why.
 func (h *Handler) drawSettings(c echo.Context, view views.SettingsView, cause error) error {
-	refused, err := refuse(c, cause)
+	refused, err := framed.Refuse(c, cause)
 	if err != nil {
 		return err
 	}
-	v, err := h.viewer(c, views.SettingsSection)
+	v, err := h.Pages.Viewer(c, views.SettingsSection)
 	if err != nil {
 		return err
 	}
@@ -81,9 +82,9 @@ func (h *Handler) drawSettings(c echo.Context, view views.SettingsView, cause er
 	}
 	for _, key := range keys {
 		view.Keys = append(view.Keys, views.KeyView{
-			ID: key.ID, Name: key.Name, Prefix: key.Prefix, Created: v.moment(key.CreatedAt), LastUsed: v.optionalMoment(key.LastUsedAt),
+			ID: key.ID, Name: key.Name, Prefix: key.Prefix, Created: v.Moment(key.CreatedAt), LastUsed: v.OptionalMoment(key.LastUsedAt),
 		})
 	}
-	view.Frame, view.Problem, view.BrowserZone, view.BaseURL = v.frame, refused.Problem, browserZone(c).String(), h.Config.BaseURL
-	return page.Render(c, refused.status(), views.SettingsPage(view))
+	view.Frame, view.Problem, view.BrowserZone, view.BaseURL = v.Frame, refused.Problem, framed.BrowserZone(c).String(), h.Config.BaseURL
+	return page.Render(c, refused.Status(), views.SettingsPage(view))
 }

@@ -9,6 +9,7 @@ import (
 	"terse/app/analytics"
 	"terse/app/links"
 	"terse/views"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
@@ -17,30 +18,30 @@ func scopeOf(link *links.Link) analytics.Scope {
 }
 
 func (h *Handler) shareLink(c echo.Context) error {
-	link := analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID, LinkID: parseID(c.Param("id"))}
+	link := analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID, LinkID: framed.ParseID(c.Param("id"))}
 	if _, _, err := h.Analytics.Share(c.Request().Context(), link); err != nil {
 		return err
 	}
-	return h.finish(c, linkPath(link.LinkID), views.Success, "Anyone with the address can now see these statistics.")
+	return h.Pages.Finish(c, linkPath(link.LinkID), views.Success, "Anyone with the address can now see these statistics.")
 }
 
 func (h *Handler) unshareLink(c echo.Context) error {
-	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), parseID(c.Param("id")))
+	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
 	if err != nil {
 		return err
 	}
-	if confirmed(c) {
+	if framed.Confirmed(c) {
 		if err := h.Analytics.Unshare(c.Request().Context(), scopeOf(link)); err != nil {
 			return err
 		}
-		return h.finish(c, linkPath(link.ID), views.Success, "These statistics are private again.")
+		return h.Pages.Finish(c, linkPath(link.ID), views.Success, "These statistics are private again.")
 	}
-	v, err := h.viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, views.LinksSection)
 	if err != nil {
 		return err
 	}
 	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.frame, Title: "Stop sharing these statistics?", Items: []string{v.linkView(link).Name()},
+		Frame: v.Frame, Title: "Stop sharing these statistics?", Items: []string{linkView(v, link).Name()},
 		Text:    "The shared address stops working for everyone. Sharing again makes a new one.",
 		Confirm: "Stop sharing", Action: linkPath(link.ID) + "/unshare", Cancel: linkPath(link.ID),
 	}))
@@ -53,7 +54,7 @@ func (h *Handler) showShared(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	state, err := h.readState(c, analytics.SharedPath+token, link.Scope, browserZone(c))
+	state, err := h.readState(c, analytics.SharedPath+token, link.Scope, framed.BrowserZone(c))
 	if err != nil {
 		return err
 	}
@@ -63,5 +64,5 @@ func (h *Handler) showShared(c echo.Context) error {
 		return err
 	}
 	_, host, _ := strings.Cut(h.Config.BaseURL, "://")
-	return page.Render(c, refused.status(), views.SharedPage(host+"/"+link.Code, report))
+	return page.Render(c, refused.Status(), views.SharedPage(host+"/"+link.Code, report))
 }

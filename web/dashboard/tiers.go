@@ -27,7 +27,7 @@ func (h *Handler) landing(c echo.Context) error {
 }
 
 func (h *Handler) upgrade(c echo.Context) error {
-	v, err := h.viewer(c, views.UpgradeSection)
+	v, err := h.Pages.Viewer(c, views.UpgradeSection)
 	if err != nil {
 		return err
 	}
@@ -35,9 +35,9 @@ func (h *Handler) upgrade(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	own := v.plan.Tier.ID
+	own := v.Plan.Tier.ID
 	tiers = slices.DeleteFunc(tiers, func(tier models.Tier) bool { return !tier.Listed && tier.ID != own })
-	return page.Render(c, http.StatusOK, views.UpgradePage(v.frame, tierViews(tiers, own)))
+	return page.Render(c, http.StatusOK, views.UpgradePage(v.Frame, tierViews(tiers, own)))
 }
 
 func tierViews(tiers []models.Tier, currentID int64) []views.TierView {

@@ -1,0 +1,93 @@
+package framed
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
+	"terse/views"
+	"terse/web/page"
+)
+
+const (
+	toastCookie  = "terse_toast"
+	toastSeconds = 60
+)
+
+// Refusal is why a form is drawn again. The zero value is a form that nobody has sent.
+type Refusal struct {
+	views.Problem
+	kind fault.Kind
+}
+
+// Refuse keeps a fault for the form that caused it, so that nothing typed is lost. Other errors come back.
+func Refuse(c echo.Context, err error) (Refusal, error) {
+	cause, ok := fault.As(err)
+	if !ok || cause.Kind == fault.NotFound {
+		return Refusal{}, err
+	}
+	if cause.RetryAfter > 0 {
+		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(int(cause.RetryAfter.Seconds())))
+	}
+	return Refusal{Problem: views.Problem{Field: cause.Field, Text: cause.Message}, kind: cause.Kind}, nil
+}
+
+// Status is that of the page that draws the form.
+func (r Refusal) Status() int {
+	if r.kind == "" {
+		return http.StatusOK
+	}
+	return page.Status(r.kind)
+}
+
+// Finish redirects, and leaves a toast for the next page.
+func (p *Pages) Finish(c echo.Context, path string, tone views.Tone, text string) error {
+	p.setToast(c, path, string(tone)+":"+url.QueryEscape(text), toastSeconds)
+	return c.Redirect(http.StatusSeeOther, path)
+}
+
+func (p *Pages) takeToast(c echo.Context) views.ToastView {
+	cookie, err := c.Cookie(toastCookie)
+	if err != nil {
+		return views.ToastView{}
+	}
+	p.setToast(c, c.Request().URL.Path, "", -1)
+	tone, escaped, _ := strings.Cut(cookie.Value, ":")
+	toast := views.ToastView{Tone: views.Success}
+	if views.Tone(tone) == views.Danger {
+		toast.Tone = views.Danger
+	}
+	toast.Text, _ = url.QueryUnescape(escaped) // A damaged cookie gives no text, and so no toast.
+	return toast
+}
+
+// setToast keeps the cookie to the top folder of the path, so that no visit carries it.
+func (p *Pages) setToast(c echo.Context, path, value string, seconds int) {
+	folder := "/app"
+	if strings.HasPrefix(path, string(views.AdminSection)) {
+		folder = string(views.AdminSection)
+	}
+	c.SetCookie(&http.Cookie{
+		Name: toastCookie, Value: value, Path: folder, MaxAge: seconds,
+		HttpOnly: true, Secure: p.Config.Secure(), SameSite: http.SameSiteLaxMode,
+	})
+}
+
+// Confirmed reports whether the form is the answer to a views.QuestionPage.
+func Confirmed(c echo.Context) bool { return c.FormValue("confirmed") != "" }
+
+// FormatID writes an id for a path or a query.
+func FormatID(id int64) string { return strconv.FormatInt(id, 10) }
+
+// ParseID gives 0, which is nobody's id, for anything but a number. That makes it an ordinary 404.
+func ParseID(text string) int64 {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0
+	}
+	return id
+}

@@ -1,0 +1,79 @@
+// Package framed holds what the pages inside the dashboard's frame share: who is looking, toasts and refused forms.
+package framed
+
+import (
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/accounts"
+	"terse/app/config"
+	"terse/app/dates"
+	"terse/app/plans"
+	"terse/views"
+	"terse/web/page"
+)
+
+// zoneCookie is set by static/assets/time.js.
+const zoneCookie = "terse_zone"
+
+// Pages makes the frame around a page.
+type Pages struct {
+	Plans  *plans.Service
+	Config *config.Config
+	Now    func() time.Time
+}
+
+// Viewer is who a page is drawn for.
+type Viewer struct {
+	accounts.Actor
+	Plan  plans.Plan
+	Zone  *time.Location
+	Now   time.Time
+	Frame views.FrameView
+}
+
+// Viewer takes the waiting toast, so it is called only on the way to drawing a page.
+func (p *Pages) Viewer(c echo.Context, section views.Section) (Viewer, error) {
+	actor := page.Actor(c)
+	plan, err := p.Plans.Of(c.Request().Context(), actor.WorkspaceID)
+	return Viewer{
+		Actor: actor, Plan: plan, Zone: Zone(c), Now: p.Now(),
+		Frame: views.FrameView{
+			Section: section, Workspace: actor.WorkspaceName, Email: actor.Email, Admin: actor.Admin, TimeZone: actor.TimeZone,
+			CSRF: page.CSRF(c), Toast: p.takeToast(c),
+			Quota: views.QuotaView{Tier: plan.Tier.Name, Used: int64(plan.Used), Limit: int64(plan.Limit)},
+		},
+	}, err
+}
+
+// Moment is an instant in the viewer's zone.
+func (v Viewer) Moment(at time.Time) views.Moment { return views.Moment{At: at.In(v.Zone), Now: v.Now} }
+
+// OptionalMoment is Moment for an instant that may be absent.
+func (v Viewer) OptionalMoment(at *time.Time) *views.Moment {
+	if at == nil {
+		return nil
+	}
+	return new(v.Moment(*at))
+}
+
+// Zone is the zone that the user chose, or else their browser's.
+func Zone(c echo.Context) *time.Location {
+	if chosen := page.Actor(c).TimeZone; chosen != "" {
+		if zone, err := dates.Zone(chosen); err == nil {
+			return zone
+		}
+	}
+	return BrowserZone(c)
+}
+
+// BrowserZone is the zone that the browser reported, or else UTC.
+func BrowserZone(c echo.Context) *time.Location {
+	if cookie, err := c.Cookie(zoneCookie); err == nil {
+		if zone, err := dates.Zone(cookie.Value); err == nil {
+			return zone
+		}
+	}
+	return time.UTC
+}
