@@ -101,6 +101,8 @@ type Block struct {
 	MatchKey string
 	Source   string
 	Reason   string
+	// Threat is what a source suspects, such as "phishing".
+	Threat string
 	// ExpiresAt is when a source's verdict must be looked up again.
 	ExpiresAt *time.Time
 	CreatedAt time.Time

@@ -42,7 +42,7 @@ type LinkFormView struct {
 
 func (v LinkFormView) destination() FieldView {
 	return FieldView{
-		Name: "long_url", Label: "Destination", Value: v.LongURL, Error: v.Problem.On("long_url"),
+		Name: "long_url", Label: "Destination", Value: v.LongURL, Error: v.Problem.On("long_url"), Citations: v.Problem.Citations,
 		Attrs: templ.Attributes{"required": true, "inputmode": "url", "autocapitalize": "off", "spellcheck": "false"},
 	}
 }

@@ -11,7 +11,9 @@ import (
 	"terse/app/audit"
 	"terse/app/changes"
 	"terse/app/notices"
+	"terse/app/rollup"
 	"terse/app/slugs"
+	"terse/app/tally"
 	"terse/models"
 )
 
@@ -39,7 +41,7 @@ func Covered(db *gorm.DB, block *models.Block) *gorm.DB {
 }
 
 // Put stores a block, and tells the owners of the links that it stops. If its source has made
-// the same block before, only the reason and the expiry change.
+// the same block before, only the reason, the threat and the expiry change.
 func (s *Service) Put(tx *models.Tx, block *models.Block) error {
 	same := func() *gorm.DB {
 		return tx.Model(&models.Block{}).Where("anchor = ? AND match_key = ? AND source = ?", block.Anchor, block.MatchKey, block.Source)
@@ -52,11 +54,13 @@ func (s *Service) Put(tx *models.Tx, block *models.Block) error {
 		return err
 	}
 	if added.RowsAffected == 0 {
-		if err := same().Updates(map[string]any{"reason": block.Reason, "expires_at": block.ExpiresAt}).Error; err != nil {
+		if err := same().Updates(map[string]any{"reason": block.Reason, "threat": block.Threat, "expires_at": block.ExpiresAt}).Error; err != nil {
 			return err
 		}
 		return same().Take(block).Error
 	}
+	// Deferred past the feed, so that writers of blocks take their two locks in one order.
+	defer tally.Add(tx, tally.Blocks, rollup.DayOf(block.CreatedAt), block.ID, 1)
 	return s.announce(tx, block, "blocked", "Reason: "+block.Reason, "/app/links?status=blocked")
 }
 

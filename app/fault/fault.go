@@ -37,7 +37,12 @@ type Error struct {
 	Field string
 	// RetryAfter is set when waiting would help.
 	RetryAfter time.Duration
+	// Citations must be shown with the message.
+	Citations []Citation
 }
+
+// Citation is a link that credits a message's source or explains it further.
+type Citation struct{ Text, URL string }
 
 func (e *Error) Error() string { return e.Message }
 

@@ -1,49 +1,37 @@
-// Package reputation is the gate that every destination passes before it is saved.
+// Package reputation is the gate that every destination passes before it is saved, and again later.
 package reputation
 
 import (
 	"context"
 	"log/slog"
-	"time"
-
-	"github.com/cenkalti/backoff/v5"
+	"slices"
 
 	"terse/app/blocks"
 	"terse/app/destination"
 	"terse/app/fault"
+	"terse/app/reputation/feeds"
+	"terse/models"
 )
 
-const (
-	tries       = 3
-	tryTimeout  = 850 * time.Millisecond
-	firstPause  = 50 * time.Millisecond
-	retryAdvice = 10 * time.Second
-)
-
-// Source is an outside service that judges destinations.
-type Source interface {
-	Name() string
-	// Check makes one attempt. It wraps an error that is not worth a retry in backoff.Permanent.
-	Check(ctx context.Context, url destination.URL) (Verdict, error)
-}
-
-// Gate is the one check that every destination passes before it is saved.
+// Gate is the one check that every destination passes. A copy shares the state of its sources.
 type Gate struct {
 	// Own is Terse's public address.
-	Own          destination.URL
-	AllowPrivate bool
-	Blocks       *blocks.Service
-	Sources      []Source
-	Log          *slog.Logger
+	Own             destination.URL
+	AllowPrivate    bool
+	AllowShorteners bool
+	// RecheckBudget is how many calls to Sources all nodes together may spend on saved links in a day.
+	RecheckBudget int64
+	DB            *models.DB
+	Blocks        *blocks.Service
+	Feeds         *feeds.Set
+	Sources       []*Service
+	Log           *slog.Logger
 }
 
 // Check refuses a destination that must not be saved. It calls outside services, so no transaction may be open.
 func (g *Gate) Check(ctx context.Context, url destination.URL) error {
-	if g.isOwn(url) {
-		return fault.New(fault.UnsafeDestination, "This is already one of this service's own addresses. Shorten the page that it leads to.")
-	}
-	if !g.AllowPrivate && url.Private() {
-		return fault.New(fault.UnsafeDestination, "%s is a private or local address, which other people cannot reach. Use a public one.", url.Host)
+	if refusal := g.unreachable(url); refusal != nil {
+		return refusal
 	}
 	block, err := g.Blocks.Match(ctx, url)
 	if err != nil {
@@ -52,35 +40,68 @@ func (g *Gate) Check(ctx context.Context, url destination.URL) error {
 	if block != nil {
 		return fault.New(fault.UnsafeDestination, "Links to %s are blocked here: %s", block.Pattern, block.Reason)
 	}
-	for _, source := range g.Sources {
-		if err := g.ask(ctx, source, url); err != nil {
-			return err
-		}
+	shortener := g.shortener(url)
+	if shortener == nil && g.Feeds.Empty() && len(g.Sources) == 0 {
+		return nil
+	}
+	if allowance, err := allowanceFor(g.DB.Read(ctx), url); allowance != nil || err != nil {
+		return err
+	}
+	if shortener != nil {
+		return shortener
+	}
+	listing, err := g.askFeeds(ctx, url)
+	if err != nil {
+		return err
+	}
+	if listing.Outcome == Refused {
+		return listing.refusal()
+	}
+	return decide(g.askServices(ctx, url, tries))
+}
+
+// decide lets any hit refuse, and one clean answer stand in for the services that gave none.
+func decide(findings []Finding) error {
+	if hit := slices.IndexFunc(findings, is(Refused)); hit >= 0 {
+		return findings[hit].refusal()
+	}
+	if unchecked(findings) {
+		unavailable := fault.New(fault.CheckUnavailable, "The destination could not be checked just now, so nothing was saved. Try again in a moment.")
+		unavailable.RetryAfter = restPeriod
+		return unavailable
 	}
 	return nil
 }
 
-// isOwn ignores the port, except on a developer's machine, where other ports are other programs.
-func (g *Gate) isOwn(url destination.URL) bool {
-	return url.Host == g.Own.Host && (!url.Private() || url.Port == g.Own.Port)
+// unchecked reports whether some service should have answered and none did.
+func unchecked(findings []Finding) bool {
+	return slices.ContainsFunc(findings, is(Unanswered)) && !slices.ContainsFunc(findings, is(Clean)) && !slices.ContainsFunc(findings, is(Refused))
 }
 
-func (g *Gate) ask(ctx context.Context, source Source, url destination.URL) error {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval = firstPause
-	verdict, err := backoff.Retry(ctx, func() (Verdict, error) {
-		ctx, cancel := context.WithTimeout(ctx, tryTimeout)
-		defer cancel()
-		return source.Check(ctx, url)
-	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(tries))
-	if err != nil {
-		g.Log.WarnContext(ctx, "a reputation source gave no verdict", "source", source.Name(), "error", err)
-		unavailable := fault.New(fault.CheckUnavailable, "The destination could not be checked just now, so nothing was saved. Try again in a moment.")
-		unavailable.RetryAfter = retryAdvice
-		return unavailable
+// unreachable holds the two rules that the allowlist cannot override.
+func (g *Gate) unreachable(url destination.URL) *fault.Error {
+	// The port is ignored, except on a developer's machine, where other ports are other programs.
+	if url.Host == g.Own.Host && (!url.Private() || url.Port == g.Own.Port) {
+		return fault.New(fault.UnsafeDestination, "This is already one of this service's own addresses. Shorten the page that it leads to.")
 	}
-	if verdict.Listed {
-		return fault.New(fault.UnsafeDestination, "%s lists this destination as suspected %s, so it cannot be shortened.", source.Name(), verdict.Threat)
+	if !g.AllowPrivate && url.Private() {
+		return fault.New(fault.UnsafeDestination, "%s is a private or local address, which other people cannot reach. Use a public one.", url.Host)
+	}
+	return nil
+}
+
+func (g *Gate) askFeeds(ctx context.Context, url destination.URL) (Finding, error) {
+	listed, err := g.Feeds.Lists(ctx, url)
+	return g.finding(SourceFeeds, Verdict{Listed: listed, Threat: "harmful content"}), err
+}
+
+// Pace waits until one more Check fits within the rates that bulk work may ask of the services.
+// With no service it returns at once.
+func (g *Gate) Pace(ctx context.Context) error {
+	for _, service := range g.Sources {
+		if err := service.bulk.Wait(ctx); err != nil {
+			return err
+		}
 	}
 	return nil
 }

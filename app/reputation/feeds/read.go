@@ -1,0 +1,112 @@
+package feeds
+
+import (
+	"bufio"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"terse/app/blocks"
+	"terse/app/destination"
+)
+
+const (
+	maxEntries   = 5_000_000
+	maxLineBytes = 1 << 20
+)
+
+// read returns the sorted hashes of a hosts file, a list of domains or URLs, or URLhaus's CSV.
+// Its errors never quote the text, which may be an error page that repeats a key.
+func read(text io.Reader) ([]int64, error) {
+	lines := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLineBytes)
+	var hashes []int64
+	var unreadable, firstUnreadable int
+	for number := 1; lines.Scan(); number++ {
+		line := strings.TrimSpace(lines.Text())
+		if len(hashes) == 0 && strings.HasPrefix(line, "<") {
+			return nil, errors.New("it is a web page, not a list")
+		}
+		for _, entry := range entriesOf(line) {
+			if key, readable := keyOf(entry); key != "" {
+				hashes = append(hashes, hash(key))
+			} else if !readable {
+				if unreadable++; unreadable == 1 {
+					firstUnreadable = number
+				}
+			}
+		}
+		if len(hashes) > maxEntries {
+			return nil, fmt.Errorf("it has more than %d entries", maxEntries)
+		}
+	}
+	switch {
+	case errors.Is(lines.Err(), bufio.ErrTooLong):
+		return nil, errors.New("it has a line longer than 1 MiB, so it is not a list")
+	case lines.Err() != nil:
+		return nil, lines.Err()
+	case unreadable > len(hashes):
+		return nil, fmt.Errorf("most of its lines, starting with line %d, are not a host, a URL or a line of a hosts file", firstUnreadable)
+	case len(hashes) == 0:
+		return nil, errors.New("it is empty")
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes), nil
+}
+
+func entriesOf(line string) []string {
+	if strings.HasPrefix(line, `"`) {
+		columns, _ := csv.NewReader(strings.NewReader(line)).Read() // A broken row is counted as unreadable below.
+		if at := slices.IndexFunc(columns, isURL); at >= 0 {
+			return columns[at : at+1]
+		}
+	}
+	if isURL(line) {
+		return []string{line}
+	}
+	line, _, _ = strings.Cut(line, "#")
+	words := strings.Fields(line)
+	if len(words) < 2 {
+		return words
+	}
+	if _, err := netip.ParseAddr(words[0]); err == nil {
+		return words[1:]
+	}
+	return []string{line}
+}
+
+func isURL(text string) bool {
+	scheme, _, found := strings.Cut(text, "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// keyOf reads an entry exactly as a destination is read. The key is empty for one that is left out:
+// a local name, or one that would stop far more than its author meant.
+func keyOf(entry string) (key string, readable bool) {
+	if _, err := netip.ParsePrefix(entry); err == nil {
+		return "", false
+	}
+	if address, err := netip.ParseAddr(entry); err == nil && address.Is6() {
+		entry = "[" + entry + "]"
+	}
+	url, err := destination.Parse(strings.TrimPrefix(entry, "*."))
+	if err != nil {
+		return "", false
+	}
+	suffix, official := publicsuffix.PublicSuffix(url.Host)
+	if url.Private() || (official && suffix == url.Host) || (url.Path == "/" && strings.Contains(entry, "#")) {
+		return "", true
+	}
+	if !strings.Contains(entry, "/") && url.Path == "/" {
+		url.Path = ""
+	}
+	return blocks.TargetOf(url).Key, true
+}

@@ -1,0 +1,139 @@
+package reputation
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"terse/app/blocks"
+	"terse/models"
+)
+
+const (
+	day = 24 * time.Hour
+	// recheckBatch is the most links of each kind that one run takes.
+	recheckBatch = 200
+
+	// How long each kind of link rests between checks. A link is new for a day.
+	newRest   = time.Hour
+	busyRest  = 6 * time.Hour
+	otherRest = 7 * day
+)
+
+var errBudgetSpent = errors.New("the budget for rechecks is spent")
+
+// Recheck asks the services about saved links again, as far as the budget allows.
+func (g *Gate) Recheck(ctx context.Context) error {
+	if len(g.Sources) == 0 || g.RecheckBudget == 0 {
+		return nil
+	}
+	held, err := g.expiredHolds(ctx, g.serviceNames(), recheckBatch)
+	if err != nil {
+		return err
+	}
+	if err := g.recheckAll(ctx, held, true); err != nil {
+		return err
+	}
+	due, err := g.dueLinks(ctx)
+	if err != nil {
+		return err
+	}
+	return g.recheckAll(ctx, due, false)
+}
+
+func (g *Gate) serviceNames() []string {
+	names := make([]string, len(g.Sources))
+	for i, service := range g.Sources {
+		names[i] = service.Name()
+	}
+	return names
+}
+
+// dueLinks takes new and busy links in turn, so that neither kind starves the other, and then the rest.
+func (g *Gate) dueLinks(ctx context.Context) ([]models.Link, error) {
+	now := g.DB.Now()
+	resting := func(rest time.Duration) *gorm.DB {
+		return g.DB.Read(ctx).Table("links l").Select("l.*").Joins("JOIN workspaces w ON w.id = l.workspace_id").
+			Where("l.checked_at <= ? AND (l.expires_at IS NULL OR l.expires_at > ?) AND NOT "+blocks.Stopped, now.Add(-rest), now).Limit(recheckBatch)
+	}
+	var fresh, busy, others, due []models.Link
+	err := errors.Join(
+		resting(newRest).Where("l.checked_at > ? AND l.created_at > ?", now.Add(-day), now.Add(-day)).Order("l.checked_at").Find(&fresh).Error,
+		resting(busyRest).Joins("JOIN click_totals t ON t.link_id = l.id").
+			Where("l.id IN (SELECT id FROM link_days WHERE day >= ?)", dayNumber(now)-1).Order("t.clicks DESC").Find(&busy).Error,
+		resting(otherRest).Order("l.checked_at").Find(&others).Error,
+	)
+	for i := range max(len(fresh), len(busy)) {
+		if i < len(busy) {
+			due = append(due, busy[i])
+		}
+		if i < len(fresh) {
+			due = append(due, fresh[i])
+		}
+	}
+	return distinct(append(due, others...)), err
+}
+
+func (g *Gate) recheckAll(ctx context.Context, links []models.Link, blocked bool) error {
+	for _, link := range links {
+		if !slices.ContainsFunc(g.Sources, func(service *Service) bool { return !service.breaker.resting(g.DB.Now()) }) {
+			return nil
+		}
+		switch err := g.recheck(ctx, &link, blocked); {
+		case errors.Is(err, errBudgetSpent):
+			return nil
+		case err != nil:
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *Gate) recheck(ctx context.Context, link *models.Link, blocked bool) error {
+	urls, err := openToJudgement(g.DB.Read(ctx), link)
+	if err != nil {
+		return err
+	}
+	if err := g.spend(ctx, int64(len(urls)*len(g.Sources)), blocked); err != nil {
+		return err
+	}
+	var findings []Finding
+	for _, url := range urls {
+		if err := g.Pace(ctx); err != nil {
+			return err
+		}
+		// One attempt each keeps the count of calls exact.
+		findings = append(findings, g.askServices(ctx, url, 1)...)
+	}
+	return g.settle(ctx, link.ID, urls, g.serviceNames(), findings)
+}
+
+// spend takes calls from the day's budget, which is released evenly, an hour ahead, so that links made
+// in the evening are rechecked too. Blocked links get at most half: Google's verdicts expire within
+// minutes, and renewing them would otherwise take it all.
+func (g *Gate) spend(ctx context.Context, calls int64, blocked bool) error {
+	now := g.DB.Now()
+	released := g.RecheckBudget * int64(now.Hour()+1) / 24
+	var blockCalls int64
+	if blocked {
+		blockCalls = calls
+	}
+	return g.DB.Write(ctx, func(tx *models.Tx) error {
+		today := models.RecheckDay{Day: dayNumber(now)}
+		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&today).Error; err != nil {
+			return err
+		}
+		spent := tx.Exec(`UPDATE recheck_days SET calls = calls + ?, block_calls = block_calls + ? WHERE day = ? AND calls <= ? AND block_calls <= ?`,
+			calls, blockCalls, today.Day, released-calls, released/2-blockCalls)
+		if spent.Error == nil && spent.RowsAffected == 0 {
+			return errBudgetSpent
+		}
+		return spent.Error
+	})
+}
+
+func dayNumber(at time.Time) int64 { return at.Unix() / int64(day/time.Second) }

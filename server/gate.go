@@ -1,0 +1,35 @@
+package server
+
+import (
+	"fmt"
+
+	"terse/app/destination"
+	"terse/app/reputation"
+	"terse/app/reputation/feeds"
+)
+
+func (s *Server) gate() (*reputation.Gate, error) {
+	cfg := s.Config
+	own, err := destination.Parse(cfg.BaseURL)
+	if err != nil {
+		return nil, fmt.Errorf("TERSE_BASE_URL: %w", err)
+	}
+	lists, err := feeds.New(s.DB, cfg.BlocklistFeeds)
+	if err != nil {
+		return nil, fmt.Errorf("TERSE_BLOCKLIST_FEEDS: %w", err)
+	}
+	gate := &reputation.Gate{
+		Own: own, AllowPrivate: cfg.AllowPrivateHosts, AllowShorteners: cfg.AllowShorteners, RecheckBudget: int64(cfg.RecheckBudget),
+		DB: s.DB, Blocks: s.Blocks, Feeds: lists, Log: s.Log,
+	}
+	if cfg.WebRiskKey != "" {
+		gate.Sources = append(gate.Sources, reputation.NewWebRisk(cfg.WebRiskURL, cfg.WebRiskKey))
+	}
+	if cfg.URLhausKey != "" {
+		gate.Sources = append(gate.Sources, reputation.NewURLhaus(cfg.URLhausURL, cfg.URLhausKey))
+	}
+	if cfg.DNSFilter {
+		gate.Sources = append(gate.Sources, reputation.NewDNSFilter(cfg.DNSFilterURL))
+	}
+	return gate, nil
+}
