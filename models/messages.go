@@ -25,4 +25,6 @@ type Notice struct {
 	CreatedAt time.Time
 	ReadAt    *time.Time
 	MailedAt  *time.Time
+	// MailAfter puts off the next try, after a failure.
+	MailAfter *time.Time
 }

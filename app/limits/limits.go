@@ -3,7 +3,6 @@ package limits
 
 import (
 	"context"
-	"math/rand/v2"
 	"net/netip"
 	"strconv"
 	"time"
@@ -11,37 +10,45 @@ import (
 	"github.com/ulule/limiter/v3"
 
 	"terse/app/accounts"
-	"terse/app/fault"
 	"terse/app/plans"
 )
 
 const (
-	createWindow      = 30 * time.Second
-	createsPerAddress = 200
-	penaltyPerRefusal = 2 * time.Second
-	maxJitterSeconds  = 3
-	ipv6NetworkBits   = 64
+	createWindow    = 30 * time.Second
+	ipv6NetworkBits = 64
 )
 
-// refusals counts how often a caller has been turned away lately, up to the most that adds to their wait.
-var refusals = limiter.Rate{Period: 10 * time.Minute, Limit: 150}
+var (
+	addressCreates = Policy{Name: "address-creates", Limit: 200, Window: createWindow, rule: "One address may make %d links in 30 seconds."}
+	signIns        = Policy{Name: "sign-in", Limit: 30, Window: time.Minute, rule: "One address may take %d steps of signing in a minute."}
+	reports        = Policy{Name: "reports", Limit: 10, Window: time.Hour, rule: "One address may send %d reports an hour."}
+	// requests leaves room for an office behind one address, whose live views each poll once a second.
+	requests = Policy{Name: "requests", Limit: 6000, Window: time.Minute, rule: "One address may send %d requests a minute."}
+)
 
 // Service applies the rate limits.
 type Service struct {
 	enabled bool
 	store   limiter.Store
 	buckets *buckets
-	plans   *plans.Service
-	now     func() time.Time
+	// refusedVisits stays on the node, like the buckets.
+	refusedVisits *localStore
+	plans         *plans.Service
+	now           func() time.Time
 }
 
 // New returns the service. If it is not enabled, it allows everything.
 func New(enabled bool, plans *plans.Service, now func() time.Time) *Service {
-	return &Service{enabled: enabled, store: newLocalStore(now), buckets: newBuckets(), plans: plans, now: now}
+	return &Service{enabled: enabled, store: newLocalStore(now), buckets: newBuckets(), refusedVisits: newLocalStore(now), plans: plans, now: now}
 }
 
 // Create spends one create of the user's allowance, and one of the address's.
 func (s *Service) Create(ctx context.Context, actor accounts.Actor, address netip.Addr) error {
+	return s.CreateMany(ctx, actor, address, 1)
+}
+
+// CreateMany spends n creates at once.
+func (s *Service) CreateMany(ctx context.Context, actor accounts.Actor, address netip.Addr, n int) error {
 	if !s.enabled {
 		return nil
 	}
@@ -49,29 +56,37 @@ func (s *Service) Create(ctx context.Context, actor accounts.Actor, address neti
 	if err != nil {
 		return err
 	}
+	creates := Policy{Name: "creates", Limit: int64(tier.CreateRate), Window: createWindow, rule: "The " + tier.Name + " tier may make %d links in 30 seconds."}
 	// The user's comes first, so that one user's refused requests do not use up their neighbours' allowance.
-	if err := s.spend(ctx, "creates:user:"+strconv.FormatInt(actor.UserID, 10), int64(tier.CreateRate), "The "+tier.Name+" tier"); err != nil {
+	if err := s.spend(ctx, creates, strconv.FormatInt(actor.UserID, 10), int64(n)); err != nil {
 		return err
 	}
-	return s.spend(ctx, "creates:address:"+Network(address).String(), createsPerAddress, "One address")
+	return s.spend(ctx, addressCreates, Network(address).String(), int64(n))
 }
 
-func (s *Service) spend(ctx context.Context, key string, limit int64, who string) error {
-	state, err := limiter.New(s.store, limiter.Rate{Period: createWindow, Limit: limit}).Get(ctx, key)
-	if err != nil || !state.Reached {
+// CreateAnonymously spends one create by each of the hashes that stand for a caller with no account.
+func (s *Service) CreateAnonymously(ctx context.Context, rate int, addressHash, browserHash string) error {
+	creates := Policy{Name: "creates", Limit: int64(rate), Window: createWindow, rule: "Without an account, you may make %d links in 30 seconds."}
+	if err := s.spend(ctx, creates, "address:"+addressHash, 1); err != nil {
 		return err
 	}
-	refused, err := limiter.New(s.store, refusals).Get(ctx, "refused:"+key)
-	if err != nil {
-		return err
-	}
-	// Reset is rounded down to a second. Jitter keeps refused callers from all returning at once.
-	wait := time.Duration(state.Reset-s.now().Unix()+1+rand.Int64N(maxJitterSeconds+1))*time.Second +
-		time.Duration(refused.Limit-refused.Remaining-1)*penaltyPerRefusal
-	refusal := fault.New(fault.RateLimited, "%s may make %d links in %.0f seconds. Try again in %.0f seconds.",
-		who, limit, createWindow.Seconds(), wait.Seconds())
-	refusal.RetryAfter = wait
-	return refusal
+	creates.Name = "browser-creates"
+	return s.spend(ctx, creates, browserHash, 1)
+}
+
+// SignIn spends one step of signing in.
+func (s *Service) SignIn(ctx context.Context, address netip.Addr) error {
+	return s.spend(ctx, signIns, Network(address).String(), 1)
+}
+
+// Report spends one report of a link.
+func (s *Service) Report(ctx context.Context, address netip.Addr) error {
+	return s.spend(ctx, reports, Network(address).String(), 1)
+}
+
+// Request spends one request for a page or to the API.
+func (s *Service) Request(ctx context.Context, address netip.Addr) error {
+	return s.spend(ctx, requests, Network(address).String(), 1)
 }
 
 // Network is the address by which a caller is limited. An IPv6 customer has a whole /64.

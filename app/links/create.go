@@ -25,14 +25,17 @@ type Input struct {
 	Tags    []string
 	// Zone is where a date in Expiry ends; nil means UTC.
 	Zone *time.Location
+	// RefuseNew, if set, is the answer unless the request is a repeat.
+	RefuseNew error
 }
 
 // draft is an Input that has been validated, and what became of it.
 type draft struct {
-	link   models.Link
-	url    destination.URL
-	tags   []string
-	expiry expiryRequest
+	link      models.Link
+	url       destination.URL
+	tags      []string
+	expiry    expiryRequest
+	refuseNew error
 
 	ownerID int64
 	// repeatOf is the live link that the same request made earlier.
@@ -129,13 +132,13 @@ func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) 
 	}
 	link, err := s.Get(ctx, actor, d.repeatOf.ID)
 	if err == nil && link.Status == Blocked {
-		return Result{Refusal: fault.New(fault.UnsafeDestination, "Your link to this destination is blocked: %s", link.BlockReason).On(FieldLongURL)}, nil
+		return Result{Refusal: fault.New(fault.UnsafeDestination, "The link to this destination is blocked: %s", link.BlockReason).On(FieldLongURL)}, nil
 	}
 	return Result{Link: link}, err
 }
 
 func (s *Service) newDraft(actor accounts.Actor, input Input) (d *draft, err error) {
-	d = &draft{link: models.Link{WorkspaceID: actor.WorkspaceID, DomainID: models.DefaultDomain, HoldsSlot: true}}
+	d = &draft{link: models.Link{WorkspaceID: actor.WorkspaceID, DomainID: models.DefaultDomain, HoldsSlot: true}, refuseNew: input.RefuseNew}
 	if d.url, err = parseDestination(input.LongURL); err != nil {
 		return nil, err
 	}

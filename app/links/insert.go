@@ -7,7 +7,9 @@ import (
 	"terse/app/changes"
 	"terse/app/fault"
 	"terse/app/plans"
+	"terse/app/rollup"
 	"terse/app/slugs"
+	"terse/app/tally"
 	"terse/models"
 )
 
@@ -65,6 +67,7 @@ func (s *Service) insert(tx *models.Tx, workspaceID int64, drafts []*draft) erro
 	if err := tx.Insert(links); err != nil {
 		return err
 	}
+	tally.Add(tx, tally.Links, rollup.DayOf(in.now), workspaceID, len(links))
 	replaced, err := in.claims.Save()
 	if err != nil {
 		return err
@@ -123,6 +126,9 @@ func (in *insertion) admit(d *draft) (err error) {
 	d.ownerID = in.plan.OwnerID
 	if d.repeatOf = in.repeats[string(link.RepeatKey)]; d.repeatOf != nil {
 		return nil
+	}
+	if d.refuseNew != nil {
+		return d.refuseNew
 	}
 	if link.RequestedExpiry, err = d.expiry.within(in.plan.Tier, in.now); err != nil {
 		return err

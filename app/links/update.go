@@ -27,6 +27,9 @@ type Patch struct {
 	Zone *time.Location
 }
 
+// Redirects reports whether the patch gives the link another destination, which is checked like a new link's.
+func (p Patch) Redirects(link *Link) bool { return p.LongURL != nil && *p.LongURL != link.Destination }
+
 // edit is a Patch that has been validated, less what it would leave as it is.
 type edit struct {
 	url    *destination.URL
@@ -75,7 +78,7 @@ func (s *Service) Renew(ctx context.Context, actor accounts.Actor, id int64) (*L
 
 func (s *Service) newEdit(current *Link, patch Patch) (e *edit, err error) {
 	e = &edit{}
-	if patch.LongURL != nil && *patch.LongURL != current.Destination {
+	if patch.Redirects(current) {
 		url, err := parseDestination(*patch.LongURL)
 		if err != nil {
 			return nil, err

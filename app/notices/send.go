@@ -1,7 +1,13 @@
 // Package notices tells owners what has happened to their links.
 package notices
 
-import "terse/models"
+import (
+	"slices"
 
-// Send stores notices with the transaction that gives cause for them.
-func Send(tx *models.Tx, notices ...models.Notice) error { return tx.Insert(notices) }
+	"terse/models"
+)
+
+// Send stores notices with the transaction that gives cause for them. The anonymous pool has nobody to read one.
+func Send(tx *models.Tx, notices ...models.Notice) error {
+	return tx.Insert(slices.DeleteFunc(notices, func(notice models.Notice) bool { return notice.UserID == models.PoolOwnerID }))
+}

@@ -55,8 +55,12 @@ type LinkPage struct {
 
 func (h *Handler) creating(id, path, summary string, tags []string) huma.Operation {
 	link := h.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Link](), true, "")
+	var security []map[string][]string
+	if h.Anonymous != nil {
+		security = keyOrNone
+	}
 	return huma.Operation{
-		OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, Tags: tags, DefaultStatus: http.StatusCreated,
+		OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, Tags: tags, DefaultStatus: http.StatusCreated, Security: security,
 		Errors: []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusTooManyRequests, http.StatusServiceUnavailable},
 		Responses: map[string]*huma.Response{"200": {
 			Description: "Only the URL was sent, and the workspace already has a live link made that way.",
@@ -66,10 +70,7 @@ func (h *Handler) creating(id, path, summary string, tags []string) huma.Operati
 }
 
 func (h *Handler) create(c call, input links.Input) (*createdLink, error) {
-	if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
-		return nil, err
-	}
-	link, created, err := h.Links.Create(c, c.actor, input)
+	link, created, err := h.createFor(c, input)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +78,16 @@ func (h *Handler) create(c call, input links.Input) (*createdLink, error) {
 		return &createdLink{Status: http.StatusOK, Body: linkOf(link)}, nil
 	}
 	return &createdLink{Status: http.StatusCreated, Body: linkOf(link)}, nil
+}
+
+func (h *Handler) createFor(c call, input links.Input) (link *links.Link, created bool, err error) {
+	if c.actor.UserID == 0 {
+		return h.Anonymous.Create(c, page.Caller(c.echo), input)
+	}
+	if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
+		return nil, false, err
+	}
+	return h.Links.Create(c, c.actor, input)
 }
 
 func (h *Handler) list(c call, in *struct {
@@ -110,7 +121,13 @@ func (h *Handler) update(c call, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(h.Links.Update(c, c.actor, link.ID, in.Body.patch()))
+	patch := in.Body.patch()
+	if patch.Redirects(link) {
+		if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
+			return nil, err
+		}
+	}
+	return answerWith(h.Links.Update(c, c.actor, link.ID, patch))
 }
 
 func (h *Handler) renew(c call, in *LinkName) (*oneLink, error) {

@@ -6,25 +6,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/auth"
 	"terse/models"
 	"terse/views"
 	"terse/web/page"
 )
-
-func (h *Handler) landing(c echo.Context) error {
-	ctx := c.Request().Context()
-	tiers, err := h.Plans.ListedTiers(ctx)
-	if err != nil {
-		return err
-	}
-	view := views.LandingView{Host: h.Config.Public().Host, Tiers: tierViews(tiers, 0)}
-	_, view.SignedIn = auth.ActorFrom(ctx)
-	for _, provider := range h.Providers {
-		view.Providers = append(view.Providers, views.LoginProvider{Name: provider.Name, Href: provider.StartURL})
-	}
-	return page.Render(c, http.StatusOK, views.LandingPage(view))
-}
 
 func (h *Handler) upgrade(c echo.Context) error {
 	v, err := h.Pages.Viewer(c, views.UpgradeSection)

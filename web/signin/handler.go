@@ -9,6 +9,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/config"
+	"terse/app/limits"
 	"terse/auth"
 	"terse/views"
 	"terse/web/page"
@@ -20,6 +21,7 @@ type Handler struct {
 	LoginLinks *auth.LoginLinks
 	Providers  auth.Providers
 	Accounts   *accounts.Service
+	Limits     *limits.Service
 	Config     *config.Config
 	// Log gets the reason why a provider failed, which the page leaves out.
 	Log *slog.Logger
@@ -28,11 +30,20 @@ type Handler struct {
 // Mount adds the routes.
 func (h *Handler) Mount(routes page.Routes) {
 	routes.GET("/login", h.login)
-	routes.GET(auth.LoginLinkPath+":token", h.showLink)
-	routes.POST(auth.LoginLinkPath+":token", h.spendLink)
-	routes.GET("/auth/:provider", h.begin)
-	routes.GET("/auth/:provider/callback", h.callback)
+	routes.GET(auth.LoginLinkPath+":token", h.showLink, h.limit)
+	routes.POST(auth.LoginLinkPath+":token", h.spendLink, h.limit)
+	routes.GET("/auth/:provider", h.begin, h.limit)
+	routes.GET("/auth/:provider/callback", h.callback, h.limit)
 	routes.POST("/auth/logout", h.logout)
+}
+
+func (h *Handler) limit(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if err := h.Limits.SignIn(c.Request().Context(), page.Address(c)); err != nil {
+			return err
+		}
+		return next(c)
+	}
 }
 
 func (h *Handler) login(c echo.Context) error {

@@ -1,0 +1,157 @@
+package anonymous
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"gorm.io/gorm"
+
+	"terse/app/audit"
+	"terse/app/blocks"
+	"terse/app/fault"
+	"terse/app/plans"
+	"terse/models"
+)
+
+const (
+	maxReason  = 500
+	sameSource = "(address_hash = ? OR browser_hash = ?)"
+)
+
+// SourceBlock is a blocked source, as an admin sees it.
+type SourceBlock struct {
+	ID        int64     `json:"id"`
+	Reason    string    `json:"reason"`
+	Links     int64     `json:"links" doc:"The links that came from the source."`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// label is the source of the blocks on a blocked source's links.
+func label(id int64) string { return fmt.Sprintf("anonymous source %d", id) }
+
+func blocksOf(db *gorm.DB, source models.AnonymousSource) (found []models.AnonymousBlock, err error) {
+	err = db.Where(sameSource, source.AddressHash, source.BrowserHash).Find(&found).Error
+	return found, err
+}
+
+func linksOf(db *gorm.DB, source models.AnonymousSource) *gorm.DB {
+	return db.Model(&models.Link{}).Where("id IN (SELECT link_id FROM anonymous_uses WHERE "+sameSource+")", source.AddressHash, source.BrowserHash)
+}
+
+func (s *Service) sourceOfLink(ctx context.Context, code string) (models.AnonymousSource, error) {
+	var use models.AnonymousUse
+	link, err := s.Links.Find(ctx, s.pool, strings.TrimSpace(code))
+	if err == nil {
+		err = s.DB.Read(ctx).Where("link_id = ?", link.ID).Take(&use).Error
+	}
+	if models.Missing(err) || fault.Is(err, fault.NotFound) {
+		err = fault.New(fault.Invalid, "No link made without an account has the code %q.", code).On("code")
+	}
+	return use.AnonymousSource, err
+}
+
+// Reach counts the links that BlockSource would stop.
+func (s *Service) Reach(ctx context.Context, code string) (links int64, err error) {
+	source, err := s.sourceOfLink(ctx, code)
+	if err == nil {
+		err = linksOf(s.DB.Read(ctx), source).Count(&links).Error
+	}
+	return links, err
+}
+
+// BlockSource stops every link from the address or the browser that made this one, and refuses new ones.
+func (s *Service) BlockSource(ctx context.Context, code, reason string) (shown SourceBlock, err error) {
+	reason = strings.TrimSpace(reason)
+	if reason == "" || utf8.RuneCountInString(reason) > maxReason || !utf8.ValidString(reason) || strings.ContainsFunc(reason, unicode.IsControl) {
+		return shown, fault.New(fault.Invalid, "Give a reason, as one line of %d characters at most.", maxReason).On("reason")
+	}
+	block := models.AnonymousBlock{Reason: reason}
+	if block.AnonymousSource, err = s.sourceOfLink(ctx, code); err != nil {
+		return shown, err
+	}
+	err = s.DB.Write(ctx, func(tx *models.Tx) (err error) {
+		if _, err := plans.Lock(tx, s.pool.WorkspaceID); err != nil {
+			return err
+		}
+		if err := tx.Create(&block).Error; err != nil {
+			return err
+		}
+		if err := audit.Record(tx, "block source", label(block.ID), reason); err != nil {
+			return err
+		}
+		if shown, err = show(tx.DB, block); err != nil {
+			return err
+		}
+		return s.stopLinks(tx, block)
+	})
+	if models.Duplicate(err) {
+		err = fault.New(fault.Conflict, "This link's source is blocked already.").On("code")
+	}
+	return shown, err
+}
+
+func (s *Service) stopLinks(tx *models.Tx, source models.AnonymousBlock) error {
+	// Someone else who shortens one of these URLs gets a link of their own, and not the blocked one.
+	if err := linksOf(tx.DB, source.AnonymousSource).UpdateColumn("repeat_key", nil).Error; err != nil {
+		return err
+	}
+	var made []*models.Link
+	if err := linksOf(tx.DB, source.AnonymousSource).Select("id", "code").Find(&made).Error; err != nil {
+		return err
+	}
+	for _, link := range made {
+		block := blocks.OnLink(link)
+		block.Source, block.Reason = label(source.ID), source.Reason
+		if err := s.Blocks.Put(tx, &block); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// LiftBlock lets a source make links again, and frees those that it had made.
+func (s *Service) LiftBlock(ctx context.Context, id int64) error {
+	return s.DB.Write(ctx, func(tx *models.Tx) error {
+		if _, err := plans.Lock(tx, s.pool.WorkspaceID); err != nil {
+			return err
+		}
+		lifted := tx.Where("id = ?", id).Delete(&models.AnonymousBlock{})
+		if lifted.Error != nil {
+			return lifted.Error
+		}
+		if lifted.RowsAffected == 0 {
+			return fault.New(fault.NotFound, "There is no such blocked source.")
+		}
+		var stops []*models.Block
+		if err := tx.Where("source = ?", label(id)).Find(&stops).Error; err != nil {
+			return err
+		}
+		for _, block := range stops {
+			if err := s.Blocks.Lift(tx, block); err != nil {
+				return err
+			}
+		}
+		return audit.Record(tx, "unblock source", label(id), "")
+	})
+}
+
+// BlockedSources lists the blocks, newest first.
+func (s *Service) BlockedSources(ctx context.Context) (shown []SourceBlock, err error) {
+	var stored []models.AnonymousBlock
+	err = s.DB.Read(ctx).Order("id DESC").Find(&stored).Error
+	shown = make([]SourceBlock, len(stored))
+	for i := 0; err == nil && i < len(stored); i++ {
+		shown[i], err = show(s.DB.Read(ctx), stored[i])
+	}
+	return shown, err
+}
+
+func show(db *gorm.DB, block models.AnonymousBlock) (SourceBlock, error) {
+	shown := SourceBlock{ID: block.ID, Reason: block.Reason, CreatedAt: block.CreatedAt.UTC()}
+	err := linksOf(db, block.AnonymousSource).Count(&shown.Links).Error
+	return shown, err
+}

@@ -1,0 +1,85 @@
+package notices
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+	"gorm.io/gorm"
+
+	"terse/app/plans"
+	"terse/models"
+)
+
+const (
+	warnAhead = 3 * day
+	// gatherAhead takes the next day's links into the same warning, so that an owner gets about one a day at most.
+	gatherAhead = warnAhead + day
+	// briefDays is the life below which a link's end is no news to its owner.
+	briefDays  = 7
+	namedLinks = 5
+)
+
+// unwarned selects the links l, of the workspaces w, that end soon and whose owner has not heard of that end.
+func unwarned(db *gorm.DB, now time.Time, ahead time.Duration) *gorm.DB {
+	return db.Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id").
+		Where("l.holds_slot = TRUE AND l.expires_at > ? AND l.expires_at <= ? AND w.owner_id <> ?", now, now.Add(ahead), models.PoolOwnerID).
+		Where("NOT EXISTS (SELECT 1 FROM expiry_warnings x WHERE x.link_id = l.id AND x.expires_at = l.expires_at)")
+}
+
+// WarnOfExpiry tells each owner, in one notice, of the links that are about to expire.
+func (s *Service) WarnOfExpiry(ctx context.Context) error {
+	now := s.db.Now()
+	var workspaces []int64
+	if err := unwarned(s.db.Read(ctx), now, warnAhead).Group("w.owner_id").Pluck("min(w.id)", &workspaces).Error; err != nil {
+		return err
+	}
+	for _, workspaceID := range workspaces {
+		if err := s.db.Write(ctx, func(tx *models.Tx) error { return warn(tx, workspaceID, now) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func warn(tx *models.Tx, workspaceID int64, now time.Time) error {
+	plan, err := plans.Lock(tx, workspaceID)
+	if err != nil {
+		return err
+	}
+	due := func() *gorm.DB { return unwarned(tx.DB, now, gatherAhead).Where("w.owner_id = ?", plan.OwnerID) }
+	var ending []models.Link
+	if err := due().Select("l.id, l.code, l.created_at, l.expires_at").Order("l.expires_at, l.id").Find(&ending).Error; err != nil {
+		return err
+	}
+	err = tx.Exec("INSERT INTO expiry_warnings (link_id, expires_at) ? ON CONFLICT (link_id) DO UPDATE SET expires_at = excluded.expires_at",
+		due().Select("l.id, l.expires_at")).Error
+	ending = slices.DeleteFunc(ending, func(link models.Link) bool {
+		return link.ExpiresAt.Sub(link.CreatedAt).Round(time.Hour) < briefDays*day
+	})
+	if lifetime := plan.Tier.LifetimeDays; err != nil || len(ending) == 0 || (0 < lifetime && lifetime < briefDays) {
+		return err
+	}
+	return Send(tx, warning(plan.OwnerID, ending))
+}
+
+func warning(ownerID int64, ending []models.Link) models.Notice {
+	first := ending[0]
+	when := first.ExpiresAt.UTC().Format("2 January at 15:04 MST")
+	if len(ending) == 1 {
+		return models.Notice{UserID: ownerID, Title: "Your link /" + first.Code + " expires soon",
+			Body: "It stops working on " + when + ". Renew it to keep it.", Path: fmt.Sprintf("/app/links/%d", first.ID)}
+	}
+	var names []string
+	for _, link := range ending[:min(len(ending), namedLinks)] {
+		names = append(names, "/"+link.Code)
+	}
+	if rest := len(ending) - namedLinks; rest > 0 {
+		names = append(names, fmt.Sprintf("%d more", rest))
+	}
+	return models.Notice{UserID: ownerID, Title: english.Plural(len(ending), "link", "") + " of yours expire soon", Path: "/app/links",
+		Body: strings.Join([]string{"They are", english.WordSeries(names, "and") + ". The first stops working on", when + ". Renew those that you want to keep."}, " ")}
+}

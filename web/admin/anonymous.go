@@ -1,0 +1,79 @@
+package admin
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/views"
+	"terse/views/adminviews"
+	"terse/web/framed"
+	"terse/web/page"
+)
+
+const anonymousPath = string(adminviews.AnonymousTab)
+
+func (h *Handler) mountAnonymous(routes page.Routes) {
+	if h.Anonymous == nil {
+		return
+	}
+	routes.GET(anonymousPath, func(c echo.Context) error { return h.drawSources(c, framed.Refusal{}) })
+	routes.POST(anonymousPath, h.blockSource)
+	routes.POST(anonymousPath+"/:id/lift", h.liftSource)
+}
+
+func (h *Handler) drawSources(c echo.Context, refused framed.Refusal) error {
+	v, err := h.viewer(c)
+	if err != nil {
+		return err
+	}
+	sources, err := h.Anonymous.BlockedSources(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	view := adminviews.AnonymousView{
+		Frame: v.Frame, Host: h.Pages.Config.Public().Host, Code: c.FormValue("code"), Reason: c.FormValue("reason"), Problem: refused.Problem,
+	}
+	for _, source := range sources {
+		view.Blocks = append(view.Blocks, adminviews.SourceBlockView{ID: source.ID, Links: source.Links, Reason: source.Reason, At: v.Moment(source.CreatedAt)})
+	}
+	return page.Render(c, refused.Status(), adminviews.AnonymousPage(view))
+}
+
+func (h *Handler) blockSource(c echo.Context) error {
+	ctx, code, reason := c.Request().Context(), c.FormValue("code"), c.FormValue("reason")
+	reach, err := h.Anonymous.Reach(ctx, code)
+	if err == nil && !framed.Confirmed(c) {
+		return h.askToBlockSource(c, code, reason, views.Count(reach, "link"))
+	}
+	if err == nil {
+		_, err = h.Anonymous.BlockSource(ctx, code, reason)
+	}
+	if err == nil {
+		return h.Pages.Finish(c, anonymousPath, views.Success, "The source is blocked, with its "+views.Count(reach, "link")+".")
+	}
+	refused, err := framed.Refuse(c, err)
+	if err != nil {
+		return err
+	}
+	return h.drawSources(c, refused)
+}
+
+func (h *Handler) askToBlockSource(c echo.Context, code, reason, reach string) error {
+	v, err := h.viewer(c)
+	if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
+		Frame: v.Frame, Title: "Block the source of /" + code + "?", Text: "This stops " + reach + ", and refuses new ones from there until you lift the block.",
+		Items: []string{reason}, Confirm: "Block the source", Action: anonymousPath, Cancel: anonymousPath, Fields: url.Values{"code": {code}, "reason": {reason}},
+	}))
+}
+
+func (h *Handler) liftSource(c echo.Context) error {
+	if err := h.Anonymous.LiftBlock(c.Request().Context(), framed.ParseID(c.Param("id"))); err != nil {
+		return err
+	}
+	return h.Pages.Finish(c, anonymousPath, views.Success, "The block is lifted.")
+}

@@ -1,0 +1,37 @@
+package dashboard
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/notices"
+	"terse/views"
+	"terse/web/framed"
+	"terse/web/page"
+)
+
+func (h *Handler) listNotices(c echo.Context) error {
+	v, err := h.Pages.Viewer(c, views.NoticesSection)
+	if err != nil {
+		return err
+	}
+	found, next, err := h.Notices.List(c.Request().Context(), v.UserID, framed.ParseID(c.QueryParam("cursor")))
+	if err != nil {
+		return err
+	}
+	view := views.NoticesView{Frame: v.Frame, NextCursor: next, KeptDays: notices.KeptDays}
+	for _, notice := range found {
+		view.Notices = append(view.Notices, views.NoticeView{
+			ID: notice.ID, Title: notice.Title, Body: notice.Body, Path: notice.Path, At: v.Moment(notice.CreatedAt), Unread: notice.ReadAt == nil,
+		})
+	}
+	return page.Render(c, http.StatusOK, views.NoticesPage(view))
+}
+
+func (h *Handler) readNotices(c echo.Context) error {
+	if err := h.Notices.MarkRead(c.Request().Context(), page.Actor(c).UserID, framed.ParseID(c.FormValue("through"))); err != nil {
+		return err
+	}
+	return h.Pages.Finish(c, string(views.NoticesSection), views.Success, "Marked as read.")
+}
