@@ -25,11 +25,23 @@ func (s *Server) Checks() []doctor.Check {
 			return err
 		}))
 	}
+	for _, feed := range s.Links.Gate.Feeds.List {
+		checks = append(checks, serviceCheck(feed.Name+" answers, and its last refresh did not fail", func(ctx context.Context) error {
+			stored, err := s.Links.Gate.Feeds.Stored(ctx, feed)
+			if stored.Problem != "" {
+				return errors.New(stored.Problem)
+			}
+			return errors.Join(err, feed.Probe(ctx))
+		}))
+	}
 	for _, provider := range auth.NewProviders(s.Config) {
 		checks = append(checks, serviceCheck("signing in with "+provider.Name+" can begin", func(ctx context.Context) error {
 			_, _, err := provider.Begin(ctx)
 			return err
 		}))
+	}
+	if s.Mail != nil {
+		checks = append(checks, serviceCheck("the SMTP server lets Terse in", s.Mail.Check))
 	}
 	return append(checks, doctor.Invariants(s.DB)...)
 }

@@ -5,13 +5,15 @@ import (
 	"errors"
 	"time"
 
+	"terse/app/anonymous"
 	"terse/app/folding"
+	"terse/app/notices"
 	"terse/auth"
 	"terse/jobs"
 )
 
 func (s *Server) schedule() []jobs.Job {
-	return []jobs.Job{
+	all := []jobs.Job{
 		{Name: "expire links", Every: time.Minute, Run: func(ctx context.Context) error {
 			return errors.Join(s.Plans.ReleaseExpired(ctx), s.Links.PurgeExpired(ctx))
 		}},
@@ -19,6 +21,17 @@ func (s *Server) schedule() []jobs.Job {
 			return errors.Join(folding.EraseOldVisitors(ctx, s.DB), folding.EraseOldDetail(ctx, s.DB))
 		}},
 		{Name: "delete old sessions", Every: time.Hour, Run: func(ctx context.Context) error { return auth.DeleteExpired(ctx, s.DB) }},
+		{Name: "warn of expiring links", Every: time.Hour, Run: s.Notices.WarnOfExpiry},
+		{Name: "prune notices", Every: time.Hour, Run: s.Notices.Prune},
+		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error { return anonymous.ForgetUnsettled(ctx, s.DB) }},
+		{Name: "refresh blocklist feeds", Every: time.Minute, Run: s.Links.Gate.Feeds.Refresh},
+		{Name: "compare links with the feeds", Every: time.Minute, Run: s.Links.Gate.Sweep},
+		{Name: "recheck links", Every: time.Minute, Run: s.Links.Gate.Recheck},
 		{Name: "prune the change feed", Every: 10 * time.Minute, Run: s.Feed.Prune},
 	}
+	if s.Mail != nil {
+		post := notices.Post{DB: s.DB, Sender: s.Mail, BaseURL: s.Config.BaseURL}
+		all = append(all, jobs.Job{Name: "mail notices", Every: notices.PostEvery, Run: post.Deliver})
+	}
+	return all
 }

@@ -123,7 +123,7 @@ func TestSignInWithAWrongClientSecret(t *testing.T) {
 
 func TestSignInReturnsOnlyToTheDashboard(t *testing.T) {
 	t.Parallel()
-	site := startProviderSite(t, fakes.Google)
+	site := startProviderSite(t, fakes.Google, "--no-rate-limits")
 	signedIn := site.SignIn(site.User("sam@example.com"))
 	landings := map[string]string{
 		"/app/settings":        "/app/settings",

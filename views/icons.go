@@ -11,6 +11,7 @@ const (
 	IconAlert    Glyph = "M8 2.2 14.3 13.3H1.7zM8 6.6v3M8 11.5v.01"
 	IconArrow    Glyph = "M3.5 3v4.5a2 2 0 0 0 2 2H13M10 6.5l3 3-3 3"
 	IconBack     Glyph = "M9.75 3.75 5.5 8l4.25 4.25"
+	IconBell     Glyph = "M2.75 11.5h10.5L12 9.25V6.5a4 4 0 0 0-8 0v2.75zM6.5 13.75h3"
 	IconChart    Glyph = "M3 13.5v-4M8 13.5v-11M13 13.5v-7"
 	IconCheck    Glyph = "m3 8.5 3.25 3.25L13 4.75"
 	IconClock    Glyph = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 4.75V8l2.25 1.5"

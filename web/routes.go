@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/config"
+	"terse/app/limits"
 	"terse/static"
 	"terse/web/admin"
 	"terse/web/api"
@@ -22,6 +23,7 @@ import (
 type Site struct {
 	Config    *config.Config
 	Log       *slog.Logger
+	Limits    *limits.Service
 	Visits    *visit.Handler
 	API       *api.Handler
 	SignIn    *signin.Handler
@@ -45,7 +47,7 @@ func (s Site) Router() *echo.Echo {
 		bare.Add(method, "/static/*", echo.WrapHandler(static.Handler()), compress)
 	}
 
-	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), limitBody)
+	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.limitRequests, limitBody)
 	s.API.Mount(e, logged)
 	s.Dashboard.MountShared(logged.With(protectHeaders))
 

@@ -28,12 +28,25 @@ type Config struct {
 	DateOrder         string `group:"Links" env:"TERSE_DATE_ORDER" placeholder:"dmy|mdy" help:"How to read a date such as 1/10/2028: dmy or mdy. Unset, such a date is refused."`
 	AllowPrivateHosts bool   `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations."`
 
+	Anonymous bool `group:"Links" env:"TERSE_ANONYMOUS" default:"false" help:"Let people shorten URLs without an account, on the anonymous tier."`
+
+	SMTPURL  string `group:"E-mail" name:"smtp-url" env:"TERSE_SMTP_URL" placeholder:"URL" help:"Server that turns on e-mail, as smtp://user:password@host:587 for STARTTLS, or smtps:// for TLS."`
+	MailFrom string `group:"E-mail" env:"TERSE_MAIL_FROM" placeholder:"EMAIL" help:"Address that e-mail is sent from."`
+
 	CountryFile   string `group:"Statistics" env:"TERSE_COUNTRY_FILE" placeholder:"FILE" help:"An mmdb file of countries to use instead of the embedded one. It is read at start-up."`
 	CountryHeader string `group:"Statistics" env:"TERSE_COUNTRY_HEADER" placeholder:"NAME" help:"Header in which a trusted proxy gives the visitor's country, such as CF-IPCountry."`
 
 	RateLimits bool   `group:"Safety" env:"TERSE_RATE_LIMITS" default:"true" negatable:"" help:"Limit callers by user and by address. Turn it off only for load tests."`
 	WebRiskKey string `group:"Safety" env:"TERSE_WEB_RISK_KEY" placeholder:"KEY" help:"API key that turns on Google Web Risk."`
 	WebRiskURL string `group:"Safety" env:"TERSE_WEB_RISK_URL" default:"https://webrisk.googleapis.com" help:"Scheme and host of Web Risk, for a proxy."`
+
+	URLhausKey      string   `group:"Safety" name:"urlhaus-key" env:"TERSE_URLHAUS_KEY" placeholder:"KEY" help:"Auth-Key that turns on URLhaus."`
+	URLhausURL      string   `group:"Safety" name:"urlhaus-url" env:"TERSE_URLHAUS_URL" default:"https://urlhaus-api.abuse.ch" help:"Scheme and host of URLhaus, for a proxy."`
+	DNSFilter       bool     `group:"Safety" env:"TERSE_DNS_FILTER" default:"false" help:"Check each destination's host with Cloudflare's malware filter, which needs no key."`
+	DNSFilterURL    string   `group:"Safety" env:"TERSE_DNS_FILTER_URL" default:"https://security.cloudflare-dns.com" help:"Scheme and host of that filter, for a proxy."`
+	BlocklistFeeds  []string `group:"Safety" env:"TERSE_BLOCKLIST_FEEDS" placeholder:"URL" help:"Lists of hosts or URLs to refuse, separated by commas. Each is downloaded hourly."`
+	RecheckBudget   int      `group:"Safety" env:"TERSE_RECHECK_BUDGET" default:"2400" help:"Calls a day, over all services and nodes, for checking saved links again. 0 turns that off."`
+	AllowShorteners bool     `group:"Safety" env:"TERSE_ALLOW_SHORTENERS" default:"false" help:"Accept links of other shorteners as destinations."`
 
 	Port string `hidden:"" env:"PORT"`
 	Dyno string `hidden:"" env:"DYNO"`

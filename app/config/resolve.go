@@ -48,6 +48,9 @@ func (c *Config) Resolve() error {
 	return cmp.Or(
 		origin("TERSE_BASE_URL", &c.BaseURL),
 		origin("TERSE_WEB_RISK_URL", &c.WebRiskURL),
+		origin("TERSE_URLHAUS_URL", &c.URLhausURL),
+		origin("TERSE_DNS_FILTER_URL", &c.DNSFilterURL),
+		between("TERSE_RECHECK_BUDGET", c.RecheckBudget, 0, 1_000_000),
 		origin("TERSE_GOOGLE_URL", &c.Google.URL),
 		origin("TERSE_FACEBOOK_URL", &c.Facebook.URL),
 		postgresURL("DATABASE_URL", c.DatabaseURL),
@@ -59,6 +62,7 @@ func (c *Config) Resolve() error {
 		together("TERSE_GOOGLE_CLIENT_ID", c.Google.ClientID, "TERSE_GOOGLE_CLIENT_SECRET", c.Google.ClientSecret),
 		together("TERSE_FACEBOOK_CLIENT_ID", c.Facebook.ClientID, "TERSE_FACEBOOK_CLIENT_SECRET", c.Facebook.ClientSecret),
 		together("TERSE_OIDC_ISSUER", c.OIDC.Issuer, "TERSE_OIDC_CLIENT_ID", c.OIDC.ClientID),
+		together("TERSE_SMTP_URL", c.SMTPURL, "TERSE_MAIL_FROM", c.MailFrom),
 		webAddress("TERSE_OIDC_ISSUER", c.OIDC.Issuer),
 		emailAddresses("TERSE_ADMIN_EMAILS", c.AdminEmails),
 		c.checkCountryHeader(),

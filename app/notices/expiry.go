@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -50,20 +49,29 @@ func warn(tx *models.Tx, workspaceID int64, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	due := func() *gorm.DB { return unwarned(tx.DB, now, gatherAhead).Where("w.owner_id = ?", plan.OwnerID) }
+	due := func(ahead time.Duration) *gorm.DB {
+		return unwarned(tx.DB, now, ahead).Where("w.owner_id = ?", plan.OwnerID)
+	}
 	var ending []models.Link
-	if err := due().Select("l.id, l.code, l.created_at, l.expires_at").Order("l.expires_at, l.id").Find(&ending).Error; err != nil {
+	if err := due(gatherAhead).Select("l.id, l.code, l.created_at, l.expires_at").Order("l.expires_at, l.id").Find(&ending).Error; err != nil {
 		return err
 	}
-	err = tx.Exec("INSERT INTO expiry_warnings (link_id, expires_at) ? ON CONFLICT (link_id) DO UPDATE SET expires_at = excluded.expires_at",
-		due().Select("l.id, l.expires_at")).Error
+	briefTier := 0 < plan.Tier.LifetimeDays && plan.Tier.LifetimeDays < briefDays
 	ending = slices.DeleteFunc(ending, func(link models.Link) bool {
-		return link.ExpiresAt.Sub(link.CreatedAt).Round(time.Hour) < briefDays*day
+		return briefTier || link.ExpiresAt.Sub(link.CreatedAt).Round(time.Hour) < briefDays*day
 	})
-	if lifetime := plan.Tier.LifetimeDays; err != nil || len(ending) == 0 || (0 < lifetime && lifetime < briefDays) {
+	if len(ending) == 0 || ending[0].ExpiresAt.After(now.Add(warnAhead)) {
+		return markWarned(tx, due(warnAhead)) // Only brief links are due, and they need not be looked at again.
+	}
+	if err := markWarned(tx, due(gatherAhead)); err != nil {
 		return err
 	}
 	return Send(tx, warning(plan.OwnerID, ending))
+}
+
+func markWarned(tx *models.Tx, links *gorm.DB) error {
+	return tx.Exec("INSERT INTO expiry_warnings (link_id, expires_at) ? ON CONFLICT (link_id) DO UPDATE SET expires_at = excluded.expires_at",
+		links.Select("l.id, l.expires_at")).Error
 }
 
 func warning(ownerID int64, ending []models.Link) models.Notice {
@@ -81,5 +89,5 @@ func warning(ownerID int64, ending []models.Link) models.Notice {
 		names = append(names, fmt.Sprintf("%d more", rest))
 	}
 	return models.Notice{UserID: ownerID, Title: english.Plural(len(ending), "link", "") + " of yours expire soon", Path: "/app/links",
-		Body: strings.Join([]string{"They are", english.WordSeries(names, "and") + ". The first stops working on", when + ". Renew those that you want to keep."}, " ")}
+		Body: fmt.Sprintf("They are %s. The first stops working on %s. Renew those that you want to keep.", english.WordSeries(names, "and"), when)}
 }

@@ -10,9 +10,11 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/analytics"
+	"terse/app/anonymous"
 	"terse/app/config"
 	"terse/app/limits"
 	"terse/app/links"
+	"terse/app/notices"
 	"terse/app/plans"
 	"terse/auth"
 	"terse/web/framed"
@@ -33,6 +35,9 @@ type Handler struct {
 	Links     *links.Service
 	Pages     *framed.Pages
 	Plans     *plans.Service
+	Notices   *notices.Service
+	// Anonymous is nil unless links can be made with no account.
+	Anonymous *anonymous.Service
 	Providers auth.Providers
 	Config    *config.Config
 	Now       func() time.Time
@@ -41,6 +46,9 @@ type Handler struct {
 // MountPublic adds the routes that need no sign-in.
 func (h *Handler) MountPublic(routes page.Routes) {
 	routes.GET("/", h.landing)
+	if h.Anonymous != nil {
+		routes.POST("/", h.shortenAnonymously)
+	}
 }
 
 // MountShared adds the shared statistics page, which needs no cookie and sets none.
@@ -64,6 +72,8 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.GET(analyticsPath, h.showAnalytics)
 	routes.GET(exportPath, h.exportAnalytics)
 	routes.GET(LivePath, h.pollAnalytics)
+	routes.GET("/app/notices", h.listNotices)
+	routes.POST("/app/notices/read", h.readNotices)
 	routes.GET("/app/settings", h.showSettings)
 	routes.POST("/app/settings/zone", h.setZone)
 	routes.POST("/app/settings/keys", h.createKey)

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -48,7 +47,13 @@ func (h *Handler) editLink(c echo.Context) error {
 	if form.Expiry != form.ShownExpiry {
 		patch.Expiry = &form.Expiry
 	}
-	if _, err = h.Links.Update(ctx, actor, link.ID, patch); err == nil {
+	if patch.Redirects(link) {
+		err = h.Limits.Create(ctx, actor, page.Address(c))
+	}
+	if err == nil {
+		_, err = h.Links.Update(ctx, actor, link.ID, patch)
+	}
+	if err == nil {
 		return h.Pages.Finish(c, linkPath(link.ID), views.Success, "Changes saved.")
 	}
 	refused, err := framed.Refuse(c, err)
@@ -82,5 +87,5 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm
 	if token != "" {
 		view.SharedURL = h.Config.BaseURL + analytics.SharedPath + token
 	}
-	return page.Render(c, cmp.Or(refused, badRange).Status(), views.LinkPage(view))
+	return page.Render(c, max(refused.Status(), badRange.Status()), views.LinkPage(view))
 }

@@ -9,6 +9,7 @@ import (
 	"terse/app/accounts"
 	"terse/app/config"
 	"terse/app/dates"
+	"terse/app/notices"
 	"terse/app/plans"
 	"terse/views"
 	"terse/web/page"
@@ -19,9 +20,10 @@ const zoneCookie = "terse_zone"
 
 // Pages makes the frame around a page.
 type Pages struct {
-	Plans  *plans.Service
-	Config *config.Config
-	Now    func() time.Time
+	Plans   *plans.Service
+	Notices *notices.Service
+	Config  *config.Config
+	Now     func() time.Time
 }
 
 // Viewer is who a page is drawn for.
@@ -37,11 +39,15 @@ type Viewer struct {
 func (p *Pages) Viewer(c echo.Context, section views.Section) (Viewer, error) {
 	actor := page.Actor(c)
 	plan, err := p.Plans.Of(c.Request().Context(), actor.WorkspaceID)
+	if err != nil {
+		return Viewer{}, err
+	}
+	unread, err := p.Notices.Unread(c.Request().Context(), actor.UserID)
 	return Viewer{
 		Actor: actor, Plan: plan, Zone: Zone(c), Now: p.Now(),
 		Frame: views.FrameView{
 			Section: section, Workspace: actor.WorkspaceName, Email: actor.Email, Admin: actor.Admin, TimeZone: actor.TimeZone,
-			CSRF: page.CSRF(c), Toast: p.takeToast(c),
+			CSRF: page.CSRF(c), Toast: p.takeToast(c), Unread: unread, Anonymous: p.Config.Anonymous,
 			Quota: views.QuotaView{Tier: plan.Tier.Name, Used: int64(plan.Used), Limit: int64(plan.Limit)},
 		},
 	}, err
