@@ -33,6 +33,7 @@ type commandLine struct {
 	Key       keyCommands      `cmd:"" help:"Make an API key."`
 	Tier      tierCommands     `cmd:"" help:"Make, change or list tiers."`
 	Block     blockCommands    `cmd:"" help:"Block or unblock a host or a URL prefix."`
+	Allow     allowCommands    `cmd:"" help:"Exempt a host or a URL prefix from the reputation sources."`
 	Demo      demoCommand      `cmd:"" help:"Fill the account demo@example.com with sample links and clicks."`
 	Doctor    doctorCommand    `cmd:"" help:"Check the settings, the services and the records."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`

@@ -27,6 +27,9 @@ func (h *Handler) problem(failure page.Failure) *huma.ErrorModel {
 	title := http.StatusText(failure.Status)
 	word := cmp.Or(string(failure.Kind), strings.ReplaceAll(strings.ToLower(title), " ", "-"))
 	problem := &huma.ErrorModel{Type: h.BaseURL + problemsPath + word, Title: title, Status: failure.Status, Detail: failure.Message}
+	for _, citation := range failure.Citations {
+		problem.Detail += " " + citation.Text + " (" + citation.URL + ")."
+	}
 	if failure.Field != "" {
 		problem.Errors = []*huma.ErrorDetail{{Location: failure.Field, Message: failure.Message}}
 	}

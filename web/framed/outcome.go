@@ -33,7 +33,7 @@ func Refuse(c echo.Context, err error) (Refusal, error) {
 	if cause.RetryAfter > 0 {
 		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(int(cause.RetryAfter.Seconds())))
 	}
-	return Refusal{Problem: views.Problem{Field: cause.Field, Text: cause.Message}, kind: cause.Kind}, nil
+	return Refusal{Problem: views.Problem{Field: cause.Field, Text: cause.Message, Citations: cause.Citations}, kind: cause.Kind}, nil
 }
 
 // Status is that of the page that draws the form.

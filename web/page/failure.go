@@ -15,16 +15,17 @@ import (
 
 // Failure is an error in the words that a caller gets. Kind and Field are set only for a fault.
 type Failure struct {
-	Status  int
-	Kind    fault.Kind
-	Message string
-	Field   string
+	Status    int
+	Kind      fault.Kind
+	Message   string
+	Field     string
+	Citations []fault.Citation
 }
 
 // Explain sets the headers that go with an error, and logs one that is not the caller's to see.
 func Explain(c echo.Context, err error, log *slog.Logger) Failure {
 	if refusal, ok := fault.As(err); ok {
-		return Failure{Status: Refuse(c, refusal), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field}
+		return Failure{Status: Refuse(c, refusal), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field, Citations: refusal.Citations}
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok && routing.Code < http.StatusInternalServerError {
 		return Failure{Status: routing.Code, Message: fmt.Sprint(routing.Message)}

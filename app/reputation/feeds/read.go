@@ -2,6 +2,7 @@ package feeds
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ const (
 func read(text io.Reader) ([]int64, error) {
 	lines := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLineBytes)
+	lines.Split(splitLines)
 	var hashes []int64
 	var unreadable, firstUnreadable int
 	for number := 1; lines.Scan(); number++ {
@@ -60,6 +62,14 @@ func read(text io.Reader) ([]int64, error) {
 	}
 	slices.Sort(hashes)
 	return slices.Compact(hashes), nil
+}
+
+// splitLines also ends a line at a lone carriage return.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func entriesOf(line string) []string {
