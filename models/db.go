@@ -30,9 +30,8 @@ type DB struct {
 	lookups  *sql.DB
 	now      func() time.Time
 	postgres bool
-	// writeTurn queues SQLite's writers in order of arrival.
-	writeTurn chan struct{}
-	closers   []func() error
+	sqlite   *sqliteWriter
+	closers  []func() error
 }
 
 // Open connects and brings the schema up to date.
@@ -56,7 +55,7 @@ func (db *DB) gormConfig(keepStatements bool) *gorm.Config {
 		TranslateError:         true,
 		SkipDefaultTransaction: true,
 		PrepareStmt:            keepStatements,
-		PrepareStmtMaxSize:     256,
+		PrepareStmtMaxSize:     keptStatements,
 		DisableAutomaticPing:   true,
 	}
 }

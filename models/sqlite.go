@@ -52,8 +52,6 @@ func (db *DB) sqliteReader(dsn string, keepStatements bool) (*gorm.DB, error) {
 	return gorm.Open(sqlite.New(sqlite.Config{Conn: pool}), db.gormConfig(keepStatements))
 }
 
-// openSQLiteWriter keeps one connection and begins transactions on it by hand, because those of
-// database/sql prepare every statement afresh.
 func (db *DB) openSQLiteWriter(ctx context.Context, path string) error {
 	dsn := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "cache_size(-16000)", "wal_autocheckpoint(4000)")
 	pool, err := db.pool(sqlite.DriverName, dsn+"&_txlock=immediate", 1)
@@ -67,49 +65,13 @@ func (db *DB) openSQLiteWriter(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	db.writeTurn = make(chan struct{}, 1)
-	db.closers = append(db.closers, func() error { return db.closeSQLiteWriter(connection) })
-	db.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: connection}), db.gormConfig(true))
+	db.sqlite = &sqliteWriter{Conn: connection, turn: make(chan struct{}, 1), statements: map[string]*sql.Stmt{}}
+	db.closers = append(db.closers, db.sqlite.close)
+	db.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: db.sqlite}), db.gormConfig(false))
 	return err
-}
-
-// closeSQLiteWriter closes the statements first, or SQLite would keep the file open. GORM's own Close does not wait for that.
-func (db *DB) closeSQLiteWriter(connection *sql.Conn) (err error) {
-	if kept, ok := db.writer.ConnPool.(*gorm.PreparedStmtDB); ok {
-		for _, query := range kept.Stmts.Keys() {
-			if statement, ok := kept.Stmts.Get(query); ok {
-				err = errors.Join(err, statement.Close())
-			}
-		}
-	}
-	return errors.Join(err, connection.Close())
 }
 
 func sqliteDSN(path string, pragmas ...string) string {
 	settings := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...), "_time_format": {"sqlite"}}
 	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + settings.Encode()
-}
-
-func (db *DB) writeSQLite(ctx context.Context, writer *gorm.DB, run func(*gorm.DB) error) error {
-	select {
-	case db.writeTurn <- struct{}{}:
-		defer func() { <-db.writeTurn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if err := writer.Exec("BEGIN IMMEDIATE").Error; err != nil {
-		return err
-	}
-	committed := false
-	defer func() {
-		if !committed {
-			writer.Exec("ROLLBACK")
-		}
-	}()
-	if err := run(writer); err != nil {
-		return err
-	}
-	err := writer.Exec("COMMIT").Error
-	committed = err == nil
-	return err
 }

@@ -42,7 +42,7 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 	if db.postgres {
 		err = writer.Transaction(run)
 	} else {
-		err = db.writeSQLite(ctx, writer, run)
+		err = db.sqlite.transact(ctx, writer, run)
 	}
 	if err != nil {
 		return err
