@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"terse/app/accounts"
-	"terse/models"
 	"terse/server"
 )
 
@@ -31,10 +30,17 @@ type userCommands struct {
 
 type userFlags struct {
 	Tier  *string `placeholder:"NAME" help:"The user's tier."`
+	Quota *string `placeholder:"N|unlimited|tier" help:"The user's own limit of live links, or tier to follow the tier's."`
 	Admin *bool   `negatable:"" help:"Whether the user is an admin."`
 }
 
-func (f userFlags) changes() accounts.Changes { return accounts.Changes{Tier: f.Tier, Admin: f.Admin} }
+func (f userFlags) changes() (changes accounts.Changes, err error) {
+	changes = accounts.Changes{Tier: f.Tier, Admin: f.Admin}
+	if f.Quota != nil {
+		changes.Quota, err = accounts.ParseQuota(*f.Quota)
+	}
+	return changes, err
+}
 
 type userAddCommand struct {
 	Email     string `arg:"" help:"The user's e-mail address."`
@@ -42,37 +48,45 @@ type userAddCommand struct {
 }
 
 func (c *userAddCommand) Run(ctx context.Context, node *server.Server) error {
-	user, err := node.Accounts.Add(ctx, c.Email, c.changes())
+	changes, err := c.changes()
 	if err != nil {
 		return err
 	}
-	return printUser(ctx, node, user)
+	if _, err := node.Accounts.Add(ctx, c.Email, changes); err != nil {
+		return err
+	}
+	return printUser(ctx, node, c.Email)
 }
 
 type userSetCommand struct {
 	account   `embed:""`
 	userFlags `embed:""`
+	Suspend   *string `xor:"standing" placeholder:"REASON" help:"Stop the user's links, login sessions and keys."`
+	Restore   bool    `xor:"standing" help:"End a suspension."`
 }
 
 func (c *userSetCommand) Run(ctx context.Context, node *server.Server) error {
-	if c.userFlags == (userFlags{}) {
-		return errors.New("say what to change, with --tier, --admin or --no-admin")
+	changes, err := c.changes()
+	switch {
+	case err != nil:
+		return err
+	case c.Suspend != nil:
+		changes.Suspended, changes.Reason = new(true), *c.Suspend
+	case c.Restore:
+		changes.Suspended = new(false)
+	case changes == accounts.Changes{}:
+		return errors.New("say what to change, with --tier, --quota, --admin, --no-admin, --suspend or --restore")
 	}
-	user, err := node.Accounts.Set(ctx, c.Email, c.changes())
-	if err != nil {
+	if _, err := node.Accounts.Set(ctx, c.Email, changes); err != nil {
 		return err
 	}
-	return printUser(ctx, node, user)
+	return printUser(ctx, node, c.Email)
 }
 
-func printUser(ctx context.Context, node *server.Server, user *models.User) error {
-	tiers, err := node.Plans.Tiers(ctx)
-	for _, tier := range tiers {
-		if tier.ID == user.TierID {
-			_, err = fmt.Printf("id=%d email=%s tier=%s admin=%t\n", user.ID, user.Email, tier.Name, user.Admin)
-		}
-	}
-	return err
+func printUser(ctx context.Context, node *server.Server, emailOrID string) error {
+	user, err := node.Accounts.Profile(ctx, emailOrID)
+	return printResult(fmt.Sprintf("id=%d email=%s tier=%s admin=%t quota=%d suspended=%t",
+		user.ID, user.Email, user.Tier, user.Admin, user.Limit(), user.SuspendedAt != nil), err)
 }
 
 type loginLinkCommand struct {

@@ -47,7 +47,13 @@ func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string) (s
 	prefix := (keyMark + rand.Text())[:shownKeyLength]
 	secret := prefix + rand.Text()
 	key := models.APIKey{TokenHash: hashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID, Name: name, Prefix: prefix}
-	if err := k.db.Write(ctx, func(tx *models.Tx) error { return tx.Create(&key).Error }); err != nil {
+	err := k.db.Write(ctx, func(tx *models.Tx) error {
+		if err := tx.Create(&key).Error; err != nil {
+			return err
+		}
+		return accounts.Audit(tx, "create key", actor.UserID, name+" ("+prefix+"…)")
+	})
+	if err != nil {
 		return "", err
 	}
 	return secret, nil

@@ -53,7 +53,13 @@ func (l *LoginLinks) IssueFirstAdmin(ctx context.Context) (string, error) { retu
 func (l *LoginLinks) issue(ctx context.Context, userID *int64) (string, error) {
 	token := rand.Text()
 	link := models.LoginLink{TokenHash: hashToken(token), UserID: userID, ExpiresAt: l.db.Now().Add(loginLinkLifetime)}
-	if err := l.db.Write(ctx, func(tx *models.Tx) error { return tx.Create(&link).Error }); err != nil {
+	err := l.db.Write(ctx, func(tx *models.Tx) error {
+		if err := tx.Create(&link).Error; err != nil || userID == nil {
+			return err
+		}
+		return accounts.Audit(tx, "issue sign-in link", *userID, "")
+	})
+	if err != nil {
 		return "", err
 	}
 	return l.baseURL + LoginLinkPath + token, nil

@@ -9,9 +9,12 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/audit"
 	"terse/app/blocks"
 	"terse/app/fault"
 	"terse/app/plans"
+	"terse/app/rollup"
+	"terse/app/tally"
 	"terse/models"
 )
 
@@ -30,12 +33,6 @@ func New(db *models.DB, plans *plans.Service, blocks *blocks.Service, adminEmail
 	return &Service{db: db, plans: plans, blocks: blocks, adminEmails: adminEmails}
 }
 
-// Changes lists what to set on an account. A nil field keeps its value.
-type Changes struct {
-	Tier  *string
-	Admin *bool
-}
-
 // Find looks a user up by id, or by an e-mail address that identifies them.
 func (s *Service) Find(ctx context.Context, emailOrID string) (*models.User, error) {
 	return find(s.db.Read(ctx), emailOrID)
@@ -43,9 +40,9 @@ func (s *Service) Find(ctx context.Context, emailOrID string) (*models.User, err
 
 func find(db *gorm.DB, emailOrID string) (*models.User, error) {
 	if id, err := strconv.ParseInt(emailOrID, 10, 64); err == nil {
-		db = db.Where("id = ?", id)
+		db = db.Where("id = ? AND id <> ?", id, models.PoolOwnerID)
 	} else {
-		db = db.Where("email_key = ?", emailKey(emailOrID))
+		db = db.Where("email_key = ?", strings.ReplaceAll(emailKey(emailOrID), "\x00", " ")) // PostgreSQL cannot compare a NUL.
 	}
 	var user models.User
 	err := db.Take(&user).Error
@@ -63,6 +60,9 @@ func (s *Service) Add(ctx context.Context, email string, changes Changes) (user 
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		user = &models.User{Email: email, EmailKey: new(emailKey(email))}
 		if err := create(tx, user); err != nil {
+			return err
+		}
+		if err := audit.Record(tx, "add user", email, ""); err != nil {
 			return err
 		}
 		return s.change(tx, user, changes)
@@ -84,20 +84,6 @@ func (s *Service) Set(ctx context.Context, emailOrID string, changes Changes) (u
 	return user, err
 }
 
-func (s *Service) change(tx *models.Tx, user *models.User, changes Changes) error {
-	if changes.Admin != nil {
-		if err := setAdmin(tx, user.ID, *changes.Admin); err != nil {
-			return err
-		}
-	}
-	if changes.Tier != nil {
-		if err := s.plans.Move(tx, user.ID, *changes.Tier); err != nil {
-			return err
-		}
-	}
-	return tx.Take(user).Error
-}
-
 // create stores a user on the default tier, with a workspace of their own.
 func create(tx *models.Tx, user *models.User) error {
 	tier, err := plans.FindTier(tx.DB, models.DefaultTier)
@@ -108,6 +94,7 @@ func create(tx *models.Tx, user *models.User) error {
 	if err := tx.Create(user).Error; err != nil {
 		return err
 	}
+	tally.Add(tx, tally.Users, rollup.DayOf(user.CreatedAt), user.ID, 1)
 	return tx.Create(&models.Workspace{OwnerID: user.ID, Name: "Personal"}).Error
 }
 
@@ -117,6 +104,15 @@ func Label(user *models.User) string {
 		return user.Email
 	}
 	return strings.TrimSpace(user.Email + " (" + unnamed(user.ID) + ")")
+}
+
+// Audit logs an action on a user, if an admin is its author.
+func Audit(tx *models.Tx, action string, userID int64, detail string) error {
+	var user models.User
+	if err := tx.Where("id = ?", userID).Take(&user).Error; err != nil {
+		return err
+	}
+	return audit.Record(tx, action, Label(&user), detail)
 }
 
 func unnamed(userID int64) string { return "user " + strconv.FormatInt(userID, 10) }

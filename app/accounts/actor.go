@@ -48,7 +48,7 @@ func actor(query *gorm.DB) (Actor, error) {
 		Actor
 		SuspendedAt *time.Time
 	}
-	err := query.Table("users u").Joins("JOIN workspaces w ON w.owner_id = u.id").
+	err := query.Table("users u").Joins("JOIN workspaces w ON w.owner_id = u.id").Where("u.id <> ?", models.PoolOwnerID).
 		Select("u.id AS user_id, w.id AS workspace_id, w.name AS workspace_name, u.email, u.name, u.admin, u.time_zone, u.suspended_at").
 		Take(&row).Error
 	switch {

@@ -19,7 +19,7 @@ import (
 
 // OnLink is a block of one link.
 func OnLink(link *models.Link) models.Block {
-	return models.Block{Scope: models.BlockLink, Pattern: link.Code, Anchor: "link:" + strconv.FormatInt(link.ID, 10)}
+	return models.Block{Scope: models.BlockLink, Pattern: link.Code, Anchor: models.LinkAnchor(link.ID)}
 }
 
 // OnOwner is a block of all of a user's links.
@@ -41,8 +41,12 @@ func Covered(db *gorm.DB, block *models.Block) *gorm.DB {
 }
 
 // Put stores a block, and tells the owners of the links that it stops. If its source has made
-// the same block before, only the reason, the threat and the expiry change.
+// the same block before, only the reason, the threat and the expiry change. A verdict that
+// an admin has overruled is dropped.
 func (s *Service) Put(tx *models.Tx, block *models.Block) error {
+	if overruled, err := s.overruled(tx, block); overruled || err != nil {
+		return err
+	}
 	same := func() *gorm.DB {
 		return tx.Model(&models.Block{}).Where("anchor = ? AND match_key = ? AND source = ?", block.Anchor, block.MatchKey, block.Source)
 	}

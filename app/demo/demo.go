@@ -24,7 +24,6 @@ const (
 
 	tier      = "demo"
 	sampleTag = "sample"
-	noLimit   = 1_000_000_000
 	century   = 36_500
 )
 
@@ -65,7 +64,7 @@ func (f *Filler) Fill(ctx context.Context, linkCount, clickCount int) (accounts.
 }
 
 func (f *Filler) account(ctx context.Context) (accounts.Actor, error) {
-	unlimited := plans.TierChanges{Links: new(noLimit), Days: new(0), Rate: new(noLimit), DetailDays: new(century), Listed: new(false)}
+	unlimited := plans.TierChanges{Links: new(plans.Unlimited), Days: new(0), Rate: new(plans.Unlimited), DetailDays: new(century), Listed: new(false)}
 	if _, err := f.Plans.SetTier(ctx, tier, unlimited); err != nil {
 		return accounts.Actor{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/rollup"
+	"terse/app/tally"
 	"terse/models"
 )
 
@@ -25,6 +26,7 @@ type day struct {
 
 // storeDay adds one UTC day's visits to every table. However many clicks a link has, that is three rows.
 func storeDay(tx *models.Tx, number int64, visits []visit, workspaces map[int64]int64) error {
+	tally.Add(tx, tally.Redirects, number, workspaces[visits[0].linkID], len(visits))
 	byLink := groupBy(visits, func(v *visit) int64 { return v.linkID })
 	err := updateDays(tx, models.LinkDays, number, byLink)
 	if err != nil {

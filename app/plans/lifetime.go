@@ -20,26 +20,26 @@ func ExpiryInForce(tier models.Tier, requested *time.Time, now time.Time) *time.
 }
 
 // Move puts a user on another tier. Their live links get its lifetime from now.
-func (s *Service) Move(tx *models.Tx, userID int64, tierName string) error {
-	tier, err := FindTier(tx.Locking(), tierName)
-	if err != nil {
-		return err
+func (s *Service) Move(tx *models.Tx, userID int64, tierName string) (from, to models.Tier, err error) {
+	if to, err = FindTier(tx.Locking(), tierName); err != nil {
+		return from, to, err
+	}
+	if to.Name == models.AnonymousTier {
+		return from, to, fault.New(fault.Invalid, "The anonymous tier is for callers with no account. Choose another.").On("tier")
 	}
 	before, err := loadPlan(tx.Locking(), tx.DB, userID)
 	if models.Missing(err) {
-		return fault.New(fault.NotFound, "There is no such user.")
+		err = fault.New(fault.NotFound, "There is no such user.")
 	}
 	if err != nil {
-		return err
+		return from, to, err
 	}
-	if err := tx.Model(&models.User{}).Where("id = ?", userID).Update("tier_id", tier.ID).Error; err != nil {
-		return err
-	}
-	if tier.LifetimeDays == before.Tier.LifetimeDays {
-		return nil
+	err = tx.Model(&models.User{}).Where("id = ?", userID).Update("tier_id", to.ID).Error
+	if err != nil || to.LifetimeDays == before.Tier.LifetimeDays {
+		return before.Tier, to, err
 	}
 	s.feed.Publish(tx, changes.Owner(userID))
-	return s.applyLifetime(ownedBy(tx.DB, userID), tier)
+	return before.Tier, to, s.applyLifetime(ownedBy(tx.DB, userID), to)
 }
 
 func (s *Service) applyLifetimeToTier(tx *models.Tx, tier models.Tier) error {

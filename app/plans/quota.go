@@ -118,9 +118,13 @@ func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
 		return nil
 	}
 	excess := p.Used + wanted - p.Limit
-	return fault.New(fault.QuotaExceeded, "The %s tier allows %s live %s, and you have %s. Delete %s, or upgrade.",
-		p.Tier.Name, humanize.Comma(int64(p.Limit)), english.PluralWord(p.Limit, "link", ""),
-		humanize.Comma(int64(p.Used)), english.Plural(excess, "link", ""))
+	holder, wayOut := "The "+p.Tier.Name+" tier", "upgrade"
+	if p.Limit != p.Tier.MaxLinks {
+		holder, wayOut = "Your account", "ask an admin for more"
+	}
+	return fault.New(fault.QuotaExceeded, "%s allows %s live %s, and you have %s. Delete %s, or %s.",
+		holder, humanize.Comma(int64(p.Limit)), english.PluralWord(p.Limit, "link", ""),
+		humanize.Comma(int64(p.Used)), english.Plural(excess, "link", ""), wayOut)
 }
 
 func (p *Plan) release(tx *models.Tx, links *gorm.DB, now time.Time) error {

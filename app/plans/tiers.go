@@ -8,14 +8,10 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/audit"
 	"terse/app/changes"
 	"terse/app/fault"
 	"terse/models"
-)
-
-const (
-	maxDays  = 36_500
-	maxCount = 1_000_000_000
 )
 
 var tierName = regexp.MustCompile(`^[\pL\pN][\pL\pN _-]{0,39}$`)
@@ -28,16 +24,6 @@ type Service struct {
 
 // New returns the service.
 func New(db *models.DB, feed *changes.Feed) *Service { return &Service{db: db, feed: feed} }
-
-// TierChanges lists the limits to set. A nil field keeps its value.
-type TierChanges struct {
-	Links *int
-	// Days is 0 for links that never expire.
-	Days       *int
-	Rate       *int
-	DetailDays *int
-	Listed     *bool
-}
 
 // Tiers lists every tier, from the smallest quota up.
 func (s *Service) Tiers(ctx context.Context) (tiers []models.Tier, err error) {
@@ -53,7 +39,8 @@ func (s *Service) ListedTiers(ctx context.Context) (tiers []models.Tier, err err
 
 // FindTier looks a tier up by name, in any case.
 func FindTier(db *gorm.DB, name string) (tier models.Tier, err error) {
-	err = db.Where("name = ?", strings.ToLower(strings.TrimSpace(name))).Take(&tier).Error
+	// Without a session of its own, the miss would stay on a locking handle and fail the next query.
+	err = db.Session(&gorm.Session{}).Where("name = ?", foldName(name)).Take(&tier).Error
 	if !models.Missing(err) {
 		return tier, err
 	}
@@ -64,29 +51,24 @@ func FindTier(db *gorm.DB, name string) (tier models.Tier, err error) {
 	return tier, fault.New(fault.Invalid, "There is no tier named %q. The tiers are: %s.", name, strings.Join(names, ", ")).On("tier")
 }
 
-// SetTier changes a tier, or makes one that starts from the default tier's limits.
+// SetTier changes a tier, or makes one as AddTier does.
 func (s *Service) SetTier(ctx context.Context, name string, edits TierChanges) (tier models.Tier, err error) {
-	name = strings.ToLower(strings.TrimSpace(name))
-	if !tierName.MatchString(name) {
-		return tier, fault.New(fault.Invalid, "A tier's name has 1 to 40 letters, digits, spaces, - or _.").On("name")
-	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
-		tier, err = FindTier(tx.Locking(), name)
+		before, err := FindTier(tx.Locking(), name)
 		if fault.Is(err, fault.Invalid) {
-			tier, err = FindTier(tx.DB, models.DefaultTier)
-			tier.ID, tier.Name = 0, name
+			tier, err = addTier(tx, name, edits)
+			return err
 		}
 		if err != nil {
 			return err
 		}
-		lifetimeBefore := tier.LifetimeDays
-		if err := edits.apply(&tier); err != nil {
+		if tier, err = edits.applied(before); err != nil || tier == before {
 			return err
 		}
-		if tier.ID == 0 {
-			return tx.Create(&tier).Error
+		if err := audit.Record(tx, "edit tier", tier.Name, strings.Join(differences(before, tier), "; ")); err != nil {
+			return err
 		}
-		if err := tx.Select("*").Updates(&tier).Error; err != nil || tier.LifetimeDays == lifetimeBefore {
+		if err := tx.Select("*").Updates(&tier).Error; err != nil || tier.LifetimeDays == before.LifetimeDays {
 			return err
 		}
 		return s.applyLifetimeToTier(tx, tier)
@@ -94,27 +76,43 @@ func (s *Service) SetTier(ctx context.Context, name string, edits TierChanges) (
 	return tier, err
 }
 
-func (c TierChanges) apply(tier *models.Tier) error {
-	for _, limit := range []struct {
-		field, label string
-		value, into  *int
-		least, most  int
-	}{
-		{"links", "The number of links", c.Links, &tier.MaxLinks, 0, maxCount},
-		{"days", "The lifetime in days", c.Days, &tier.LifetimeDays, 0, maxDays},
-		{"rate", "The number of creates in 30 seconds", c.Rate, &tier.CreateRate, 1, maxCount},
-		{"detail_days", "The days of click detail", c.DetailDays, &tier.DetailDays, 0, maxDays},
-	} {
-		if limit.value == nil {
-			continue
-		}
-		if *limit.value < limit.least || *limit.value > limit.most {
-			return fault.New(fault.Invalid, "%s must be from %d to %d.", limit.label, limit.least, limit.most).On(limit.field)
-		}
-		*limit.into = *limit.value
+// AddTier makes a tier that starts from the default tier's limits.
+func (s *Service) AddTier(ctx context.Context, name string, edits TierChanges) (tier models.Tier, err error) {
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
+		tier, err = addTier(tx, name, edits)
+		return err
+	})
+	return tier, err
+}
+
+func addTier(tx *models.Tx, name string, edits TierChanges) (tier models.Tier, err error) {
+	if name = foldName(name); !tierName.MatchString(name) {
+		return tier, fault.New(fault.Invalid, "A tier's name has 1 to 40 letters, digits, spaces, - or _.").On("name")
 	}
-	if c.Listed != nil {
-		tier.Listed = *c.Listed
+	if name == models.AnonymousTier {
+		return tier, fault.New(fault.Invalid, "That name is kept for the tier that TERSE_ANONYMOUS makes. Choose another.").On("name")
 	}
-	return nil
+	if tier, err = FindTier(tx.DB, models.DefaultTier); err != nil {
+		return tier, err
+	}
+	tier.ID, tier.Name = 0, name
+	if tier, err = edits.applied(tier); err != nil {
+		return tier, err
+	}
+	if err = tx.Create(&tier).Error; models.Duplicate(err) {
+		return tier, fault.New(fault.Conflict, "There is already a tier named %q.", name).On("name")
+	}
+	if err != nil {
+		return tier, err
+	}
+	values := make([]string, len(Limits))
+	for i, limit := range Limits {
+		values[i] = limit.Label + ": " + limit.Of(tier)
+	}
+	return tier, audit.Record(tx, "add tier", name, strings.Join(values, "; "))
+}
+
+// foldName also replaces the bytes that PostgreSQL cannot compare, with a character that no name has.
+func foldName(typed string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(typed)), "\x00", "\uFFFD")
 }

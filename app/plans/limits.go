@@ -1,0 +1,141 @@
+package plans
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"terse/app/fault"
+	"terse/models"
+)
+
+// Unlimited is the highest count that a limit can have, and is shown as no limit at all.
+const Unlimited = 1_000_000_000
+
+const maxDays = 36_500
+
+// TierChanges lists the limits to set. A nil field keeps its value.
+type TierChanges struct {
+	Links *int
+	// Days is 0 for links that never expire.
+	Days       *int
+	Rate       *int
+	DetailDays *int
+	Listed     *bool
+}
+
+// Limit is one of a tier's numbers.
+type Limit struct {
+	// Field is its name in forms and in the API.
+	Field, Label, Hint string
+	least, most        int
+	// endless is the value that stands for no limit, and word is how that is written, if it has one.
+	endless int
+	word    string
+	stored  func(*models.Tier) *int
+	edited  func(*TierChanges) **int
+}
+
+// LinksLimit is the one limit that a user can have apart from their tier.
+var LinksLimit = Limit{
+	Field: "links", Label: "Live links", Hint: "For each user, or on the anonymous tier for each address and day. A number, or “unlimited”.", most: Unlimited, endless: Unlimited, word: "unlimited",
+	stored: func(t *models.Tier) *int { return &t.MaxLinks }, edited: func(c *TierChanges) **int { return &c.Links },
+}
+
+// Limits is every limit of a tier. The checks, the console's table and form, and the audit log all come from it.
+var Limits = []Limit{
+	LinksLimit,
+	{
+		Field: "days", Label: "Days until expiry", Hint: "A number, or “never”. Live links get a new lifetime from today.", most: maxDays, word: "never",
+		stored: func(t *models.Tier) *int { return &t.LifetimeDays }, edited: func(c *TierChanges) **int { return &c.Days },
+	},
+	{
+		Field: "rate", Label: "Creates in 30 seconds", Hint: "A number, or “unlimited”.", least: 1, most: Unlimited, endless: Unlimited, word: "unlimited",
+		stored: func(t *models.Tier) *int { return &t.CreateRate }, edited: func(c *TierChanges) **int { return &c.Rate },
+	},
+	{
+		Field: "detail_days", Label: "Days of click detail", Hint: "Older breakdowns are erased for good. Totals stay.", most: maxDays,
+		stored: func(t *models.Tier) *int { return &t.DetailDays }, edited: func(c *TierChanges) **int { return &c.DetailDays },
+	},
+}
+
+// Of writes a tier's value of the limit.
+func (l Limit) Of(tier models.Tier) string { return l.Format(*l.stored(&tier)) }
+
+// Format writes a value as Parse reads it.
+func (l Limit) Format(value int) string {
+	if l.word != "" && value == l.endless {
+		return l.word
+	}
+	return humanize.Comma(int64(value))
+}
+
+// Parse reads a whole number, which may have commas between its thousands, or the word for no limit.
+func (l Limit) Parse(typed string) (int, error) {
+	typed = strings.TrimSpace(typed)
+	if l.word != "" && strings.EqualFold(typed, l.word) {
+		return l.endless, nil
+	}
+	value, err := strconv.Atoi(strings.ReplaceAll(typed, ",", ""))
+	if err != nil || (strings.Contains(typed, ",") && humanize.Comma(int64(value)) != typed) {
+		return 0, l.outOfRange()
+	}
+	return value, l.Check(value)
+}
+
+// Check refuses a value that the limit cannot have.
+func (l Limit) Check(value int) error {
+	if value < l.least || value > l.most {
+		return l.outOfRange()
+	}
+	return nil
+}
+
+func (l Limit) outOfRange() error {
+	return fault.New(fault.Invalid, "%s must be from %d to %s, as a whole number.", l.Label, l.least, humanize.Comma(int64(l.most))).On(l.Field)
+}
+
+// ParseChanges reads every limit from a form.
+func ParseChanges(typed func(field string) string) (changes TierChanges, err error) {
+	for _, limit := range Limits {
+		value, err := limit.Parse(typed(limit.Field))
+		if err != nil {
+			return changes, err
+		}
+		*limit.edited(&changes) = &value
+	}
+	return changes, nil
+}
+
+func (c TierChanges) applied(tier models.Tier) (models.Tier, error) {
+	for _, limit := range Limits {
+		if value := *limit.edited(&c); value != nil {
+			if err := limit.Check(*value); err != nil {
+				return tier, err
+			}
+			*limit.stored(&tier) = *value
+		}
+	}
+	if c.Listed != nil {
+		tier.Listed = *c.Listed
+	}
+	if tier.Listed && tier.Name == models.AnonymousTier {
+		return tier, fault.New(fault.Invalid, "The anonymous tier cannot be public, since no account can be on it.").On("listed")
+	}
+	return tier, nil
+}
+
+// differences words what has changed, such as "Live links: 10 → 25".
+func differences(before, after models.Tier) (lines []string) {
+	for _, limit := range Limits {
+		if from, to := limit.Of(before), limit.Of(after); from != to {
+			lines = append(lines, limit.Label+": "+from+" → "+to)
+		}
+	}
+	if before.Listed != after.Listed {
+		answer := map[bool]string{true: "yes", false: "no"}
+		lines = append(lines, "Public: "+answer[before.Listed]+" → "+answer[after.Listed])
+	}
+	return lines
+}

@@ -1,0 +1,56 @@
+package admin
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/reputation"
+	"terse/app/tally"
+	"terse/views"
+	"terse/views/adminviews"
+	"terse/web/framed"
+	"terse/web/page"
+)
+
+var trends = []struct {
+	measure     tally.Measure
+	title, unit string
+}{
+	{tally.Links, "Links made", "link"},
+	{tally.Redirects, "Redirects", "redirect"},
+	{tally.Users, "New users", "user"},
+	{tally.Blocks, "Blocks made", "block"},
+}
+
+var healthTones = map[reputation.Health]views.Tone{reputation.Working: views.Success, reputation.Failing: views.Danger}
+
+func (h *Handler) showOverview(c echo.Context) error {
+	days := int(framed.ParseID(cmp.Or(c.QueryParam("days"), "30")))
+	overview, err := h.Overview.Read(c.Request().Context(), days)
+	if err != nil {
+		return err
+	}
+	v, err := h.viewer(c)
+	if err != nil {
+		return err
+	}
+	view := adminviews.OverviewView{
+		Frame: v.Frame, Users: overview.Users, LiveLinks: overview.LiveLinks, Blocks: overview.Blocks, OpenReports: overview.OpenReports,
+		Days: days, ReadsPerWrite: overview.ReadsPerWrite(),
+	}
+	for _, trend := range trends {
+		chart := views.ChartView{Unit: trend.unit, Period: "Day"}
+		for _, day := range overview.Days {
+			chart.Points = append(chart.Points, views.Point{Label: day.Start.Format("Mon 2 Jan 2006"), Tick: day.Start.Format("2 Jan"), Value: day.Counts[trend.measure]})
+		}
+		view.Trends = append(view.Trends, adminviews.Trend{Title: trend.title, Sum: overview.Sum[trend.measure], Chart: chart})
+	}
+	for _, source := range overview.Sources {
+		view.Sources = append(view.Sources, adminviews.SourceState{
+			Name: source.Name, Health: string(source.Health), Detail: source.Detail, Tone: healthTones[source.Health], At: v.OptionalMoment(source.At),
+		})
+	}
+	return page.Render(c, http.StatusOK, adminviews.OverviewPage(view))
+}

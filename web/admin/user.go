@@ -1,0 +1,118 @@
+package admin
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/accounts"
+	"terse/app/audit"
+	"terse/app/listing"
+	"terse/app/plans"
+	"terse/views"
+	"terse/views/adminviews"
+	"terse/web/framed"
+	"terse/web/page"
+)
+
+const historyEntries = 10
+
+// userForm is the user that a request names, and the fields of their page.
+type userForm struct {
+	user  accounts.Profile
+	typed adminviews.UserForm
+}
+
+func (f userForm) path() string { return adminviews.UserView{ID: f.user.ID}.Path() }
+
+func (h *Handler) onUser(handle func(echo.Context, userForm) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		user, err := h.Accounts.Profile(c.Request().Context(), page.Param(c, c.Param("id")))
+		if err != nil {
+			return err
+		}
+		form := userForm{user: user, typed: adminviews.UserForm{Tier: user.Tier}}
+		if user.LinkLimit != nil {
+			form.typed.Quota = plans.LinksLimit.Format(*user.LinkLimit)
+		}
+		return handle(c, form)
+	}
+}
+
+func (h *Handler) showUser(c echo.Context, form userForm) error { return h.drawUser(c, form, nil) }
+
+func (h *Handler) setPlan(c echo.Context, form userForm) error {
+	form.typed.Tier, form.typed.Quota = c.FormValue("tier"), c.FormValue("own_quota")
+	quota, err := accounts.ParseQuota(form.typed.Quota)
+	if err != nil {
+		return h.drawUser(c, form, err)
+	}
+	return h.changeUser(c, form, accounts.Changes{Tier: &form.typed.Tier, Quota: quota}, "Tier and quota saved.")
+}
+
+func (h *Handler) suspendUser(c echo.Context, form userForm) error {
+	form.typed.Reason = c.FormValue("reason")
+	return h.changeUser(c, form, accounts.Changes{Suspended: new(true), Reason: form.typed.Reason}, "Suspended. Their links, sessions and keys have stopped.")
+}
+
+func (h *Handler) restoreUser(c echo.Context, form userForm) error {
+	return h.changeUser(c, form, accounts.Changes{Suspended: new(false)}, "Restored. Their links and keys work again.")
+}
+
+func (h *Handler) promoteUser(c echo.Context, form userForm) error {
+	if !framed.Confirmed(c) {
+		return h.askAboutUser(c, form, "Make this user an admin?", "They will be able to see and change every account and link, yours included.", "Make admin")
+	}
+	return h.changeUser(c, form, accounts.Changes{Admin: new(true)}, "This user is now an admin.")
+}
+
+func (h *Handler) demoteUser(c echo.Context, form userForm) error {
+	if !framed.Confirmed(c) {
+		return h.askAboutUser(c, form, "Remove this admin?", "They lose the console at once, and keep their account and their links.", "Remove admin")
+	}
+	return h.changeUser(c, form, accounts.Changes{Admin: new(false)}, "This user is no longer an admin.")
+}
+
+func (h *Handler) askAboutUser(c echo.Context, form userForm, title, text, confirm string) error {
+	v, err := h.viewer(c)
+	if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
+		Frame: v.Frame, Title: title, Text: text, Items: []string{accounts.Label(&form.user.User)}, Confirm: confirm,
+		Action: c.Request().URL.Path, Cancel: form.path(),
+	}))
+}
+
+func (h *Handler) changeUser(c echo.Context, form userForm, changes accounts.Changes, done string) error {
+	user, err := h.Accounts.Set(c.Request().Context(), framed.FormatID(form.user.ID), changes)
+	if err != nil {
+		return h.drawUser(c, form, err)
+	}
+	if user.ID == page.Actor(c).UserID && (!user.Admin || user.SuspendedAt != nil) {
+		return c.Redirect(http.StatusSeeOther, "/") // The console is no longer theirs to return to.
+	}
+	return h.Pages.Finish(c, form.path(), views.Success, done)
+}
+
+// drawUser draws the page with what was typed. If a form failed, cause says why.
+func (h *Handler) drawUser(c echo.Context, form userForm, cause error) error {
+	refused, err := framed.Refuse(c, cause)
+	if err != nil {
+		return err
+	}
+	v, err := h.viewer(c)
+	if err != nil {
+		return err
+	}
+	view := adminviews.UserPageView{Frame: v.Frame, User: userView(v, form.user), Form: form.typed, Problem: refused.Problem, Subject: accounts.Label(&form.user.User)}
+	if view.Tiers, err = h.tierOptions(c); err != nil {
+		return err
+	}
+	history, err := h.Audit.List(c.Request().Context(), audit.Query{Subject: view.Subject, Window: listing.Window{Limit: historyEntries}})
+	if err != nil {
+		return err
+	}
+	view.History = entryViews(v, history.Items)
+	return page.Render(c, refused.Status(), adminviews.UserPage(view))
+}

@@ -1,0 +1,64 @@
+package api
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"terse/app/tally"
+)
+
+// Overview is the whole installation.
+type Overview struct {
+	Users         int64         `json:"users"`
+	LiveLinks     int64         `json:"live_links"`
+	Blocks        int64         `json:"blocks"`
+	OpenReports   int64         `json:"open_reports"`
+	ReadsPerWrite *float64      `json:"reads_per_write" doc:"Redirects for each link made in these days, or null if none was made."`
+	Series        []OverviewDay `json:"series" nullable:"false"`
+	Sources       []SourceState `json:"sources" nullable:"false" doc:"Empty if no outside source is configured."`
+}
+
+// OverviewDay is what was made and served in one UTC day.
+type OverviewDay struct {
+	Start     time.Time `json:"start"`
+	Links     int64     `json:"links"`
+	Redirects int64     `json:"redirects"`
+	Users     int64     `json:"users"`
+	Blocks    int64     `json:"blocks"`
+}
+
+// SourceState is what the installation last saw of an outside source.
+type SourceState struct {
+	Name        string     `json:"name"`
+	Health      string     `json:"health"`
+	Detail      string     `json:"detail"`
+	LastContact *time.Time `json:"last_contact"`
+}
+
+func (h *Handler) mountAdminOverview() {
+	operation(h, huma.Operation{
+		OperationID: "getOverview", Method: http.MethodGet, Path: adminPath + "/overview", Summary: "Get the totals, the last days and the state of each source", Tags: adminSiteTag,
+	}, h.overview)
+}
+
+func (h *Handler) overview(c call, in *struct {
+	Days int `query:"days" minimum:"1" maximum:"365" default:"30"`
+},
+) (*struct{ Body Overview }, error) {
+	found, err := h.Overview.Read(c, in.Days)
+	body := Overview{
+		Users: found.Users, LiveLinks: found.LiveLinks, Blocks: found.Blocks, OpenReports: found.OpenReports,
+		ReadsPerWrite: found.ReadsPerWrite(), Sources: []SourceState{},
+	}
+	for _, day := range found.Days {
+		body.Series = append(body.Series, OverviewDay{
+			Start: day.Start, Links: day.Counts[tally.Links], Redirects: day.Counts[tally.Redirects], Users: day.Counts[tally.Users], Blocks: day.Counts[tally.Blocks],
+		})
+	}
+	for _, source := range found.Sources {
+		body.Sources = append(body.Sources, SourceState{Name: source.Name, Health: string(source.Health), Detail: source.Detail, LastContact: source.At})
+	}
+	return &struct{ Body Overview }{body}, err
+}
