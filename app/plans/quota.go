@@ -103,14 +103,14 @@ func (p *Plan) ReturnSlot() { p.Used-- }
 
 // Release frees the slot of an expired link, if it still holds one.
 func (p *Plan) Release(tx *models.Tx, linkID int64, now time.Time) error {
-	return p.release(tx, tx.Model(&models.Link{}).Where("id = ?", linkID), now)
+	return p.release(tx.Model(&models.Link{}).Where("id = ?", linkID), now)
 }
 
 // makeRoom releases the owner's expired links at the limit, so that nobody waits for a job.
 func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
 	if p.Used+wanted > p.Limit && !p.swept {
 		p.swept = true
-		if err := p.release(tx, ownedBy(tx.DB, p.OwnerID), now); err != nil {
+		if err := p.release(ownedBy(tx.DB, p.OwnerID), now); err != nil {
 			return err
 		}
 	}
@@ -127,7 +127,7 @@ func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
 		humanize.Comma(int64(p.Used)), english.Plural(excess, "link", ""), wayOut)
 }
 
-func (p *Plan) release(tx *models.Tx, links *gorm.DB, now time.Time) error {
+func (p *Plan) release(links *gorm.DB, now time.Time) error {
 	released := expiredHolders(links, now).UpdateColumns(map[string]any{"holds_slot": false, "repeat_key": nil})
 	p.Used -= int(released.RowsAffected)
 	return released.Error
@@ -156,7 +156,7 @@ func (s *Service) ReleaseExpired(ctx context.Context) error {
 				if err != nil {
 					return err
 				}
-				return plan.release(tx, tx.Model(&models.Link{}).Where("id IN ?", ids), now)
+				return plan.release(tx.Model(&models.Link{}).Where("id IN ?", ids), now)
 			})
 			if err != nil {
 				return err
