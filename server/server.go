@@ -4,7 +4,6 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"sync/atomic"
@@ -12,17 +11,19 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/analytics"
+	"terse/app/anonymous"
 	"terse/app/audience"
 	"terse/app/blocks"
 	"terse/app/changes"
 	"terse/app/codes"
 	"terse/app/config"
-	"terse/app/destination"
 	"terse/app/limits"
 	"terse/app/links"
+	"terse/app/mail"
+	"terse/app/moderation"
+	"terse/app/notices"
 	"terse/app/plans"
 	"terse/app/redirect"
-	"terse/app/reputation"
 	"terse/auth"
 	"terse/models"
 )
@@ -49,6 +50,11 @@ type Server struct {
 	Keys       *auth.Keys
 	LoginLinks *auth.LoginLinks
 	Sessions   *auth.Sessions
+	Moderation *moderation.Service
+	Notices    *notices.Service
+	// Anonymous and Mail are nil unless the settings turn them on.
+	Anonymous *anonymous.Service
+	Mail      *mail.Sender
 
 	audience *audience.Classifier
 	handler  atomic.Pointer[http.Handler]
@@ -85,6 +91,12 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Accounts = accounts.New(db, s.Plans, s.Blocks, cfg.AdminEmails)
 	s.Analytics = analytics.New(db, s.Plans)
 	s.Limits = limits.New(cfg.RateLimits, s.Plans, db.Now)
+	s.Notices = notices.New(db)
+	if cfg.SMTPURL != "" {
+		if s.Mail, err = mail.New(cfg.SMTPURL, cfg.MailFrom); err != nil {
+			return err
+		}
+	}
 	s.Keys = auth.NewKeys(db, s.Accounts)
 	s.LoginLinks = auth.NewLoginLinks(db, s.Accounts, cfg.BaseURL)
 	s.Sessions = auth.NewSessions(db, s.Accounts)
@@ -93,20 +105,13 @@ func (s *Server) wire(ctx context.Context) (err error) {
 		return err
 	}
 	s.Links = links.New(links.Parts{DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
+	s.Moderation = &moderation.Service{DB: db, Feed: s.Feed, Accounts: s.Accounts, Blocks: s.Blocks, Gate: gate, Links: s.Links}
+	if cfg.Anonymous {
+		if s.Anonymous, err = anonymous.Open(ctx, anonymous.Parts{DB: db, Links: s.Links, Blocks: s.Blocks, Limits: s.Limits}); err != nil {
+			return err
+		}
+	}
 	return nil
-}
-
-func (s *Server) gate() (*reputation.Gate, error) {
-	cfg := s.Config
-	own, err := destination.Parse(cfg.BaseURL)
-	if err != nil {
-		return nil, fmt.Errorf("TERSE_BASE_URL: %w", err)
-	}
-	gate := &reputation.Gate{Own: own, AllowPrivate: cfg.AllowPrivateHosts, Blocks: s.Blocks, Log: s.Log}
-	if cfg.WebRiskKey != "" {
-		gate.Sources = append(gate.Sources, reputation.NewWebRisk(cfg.WebRiskURL, cfg.WebRiskKey, &http.Client{}))
-	}
-	return gate, nil
 }
 
 // Close closes the database. Call it after Serve has returned.

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"terse/app/audit"
 	"terse/app/clicks"
+	"terse/app/overview"
 	"terse/auth"
 	"terse/web"
 	"terse/web/admin"
@@ -14,26 +16,33 @@ import (
 
 func (s *Server) site(journal *clicks.Journal) web.Site {
 	providers := auth.NewProviders(s.Config)
-	pages := &framed.Pages{Plans: s.Plans, Config: s.Config, Now: s.DB.Now}
+	pages := &framed.Pages{Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
+	auditLog, summary := audit.Log{DB: s.DB}, &overview.Service{DB: s.DB, Gate: s.Links.Gate}
 	return web.Site{
-		Config: s.Config, Log: s.Log, Ready: s.ready,
+		Config: s.Config, Log: s.Log, Ready: s.ready, Limits: s.Limits,
 		Visits: &visit.Handler{
 			Resolver: s.Resolver, Journal: journal, Limits: s.Limits, Now: s.DB.Now, Log: s.Log,
-			Country: visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
+			Country:    visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
+			Moderation: s.Moderation,
 		},
 		API: &api.Handler{
+			Audit: auditLog, Overview: summary,
 			Accounts: s.Accounts, Keys: s.Keys, Links: s.Links, Plans: s.Plans, Analytics: s.Analytics, Limits: s.Limits, Resolver: s.Resolver,
-			BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
+			Anonymous: s.Anonymous, Notices: s.Notices, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
+			Moderation: s.Moderation,
 		},
 		SignIn: &signin.Handler{
-			Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Config: s.Config, Log: s.Log,
+			Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Limits: s.Limits, Config: s.Config, Log: s.Log,
 		},
 		Dashboard: &dashboard.Handler{
 			Accounts: s.Accounts, Analytics: s.Analytics, Keys: s.Keys, Limits: s.Limits, Links: s.Links, Plans: s.Plans,
-			Pages: pages, Providers: providers, Config: s.Config, Now: s.DB.Now,
+			Pages: pages, Anonymous: s.Anonymous, Notices: s.Notices, Providers: providers, Config: s.Config, Now: s.DB.Now,
+			Moderation: s.Moderation,
 		},
 		Admin: &admin.Handler{
-			Pages: pages, Accounts: s.Accounts, Plans: s.Plans,
+			Audit: auditLog, Overview: summary,
+			Pages: pages, Anonymous: s.Anonymous, Accounts: s.Accounts, Plans: s.Plans,
+			Moderation: s.Moderation,
 		},
 	}
 }

@@ -2,34 +2,47 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
 	"log/slog"
 	"net/http"
 
+	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
 	"terse/app/fault"
+	"terse/app/moderation"
+	"terse/views/adminviews"
+	"terse/web/api"
 	"terse/web/dashboard"
 	"terse/web/page"
 )
 
 const maxBodyBytes = 64 << 10
 
-var errBodyTooLarge = fault.New(fault.TooLarge, "The request is larger than the limit of 64 KiB.")
+// largerBodies is the limit of each route that takes a file.
+var largerBodies = map[string]int64{
+	adminviews.AddListPath: moderation.MaxListBytes,
+	api.BlocklistPath:      moderation.MaxListBytes,
+}
+
+func bodyTooLarge(limit int64) error {
+	return fault.New(fault.TooLarge, "The request is larger than the limit of %s.", humanize.IBytes(uint64(limit)))
+}
 
 // limitBody reads the body up front, so that one past the limit is refused and never half understood.
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		request := c.Request()
-		if request.ContentLength > maxBodyBytes {
-			return errBodyTooLarge
+		request, limit := c.Request(), cmp.Or(largerBodies[c.Path()], maxBodyBytes)
+		if request.ContentLength > limit {
+			return bodyTooLarge(limit)
 		}
-		body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, maxBodyBytes))
+		body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, limit))
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return errBodyTooLarge
+			return bodyTooLarge(limit)
 		}
 		if err != nil {
 			return echo.NewHTTPError(http.StatusBadRequest, "The request was cut short. Send it again.")

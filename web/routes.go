@@ -53,6 +53,7 @@ func (s Site) Router() *echo.Echo {
 
 	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify)
 	s.SignIn.Mount(pages)
+	s.Visits.MountReports(pages)
 	s.Dashboard.MountPublic(pages)
 	s.Dashboard.Mount(pages.With(s.SignIn.Require))
 	s.Admin.Mount(pages.With(s.SignIn.Require))

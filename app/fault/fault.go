@@ -42,7 +42,10 @@ type Error struct {
 }
 
 // Citation is a link that credits a message's source or explains it further.
-type Citation struct{ Text, URL string }
+type Citation struct {
+	Text string `json:"text"`
+	URL  string `json:"url"`
+}
 
 func (e *Error) Error() string { return e.Message }
 

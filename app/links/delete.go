@@ -35,6 +35,9 @@ func remove(tx *models.Tx, link *models.Link, plan *plans.Plan) error {
 	if err := folding.EraseLink(tx, link); err != nil {
 		return err
 	}
+	if err := tx.Where("anchor = ?", models.LinkAnchor(link.ID)).Delete(&models.Block{}).Error; err != nil {
+		return err
+	}
 	return tx.Delete(link).Error
 }
 

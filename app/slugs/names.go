@@ -27,12 +27,18 @@ func Rename(tx *models.Tx, link *models.Link) error {
 		return err
 	}
 	kept := ofLink(tx.DB, link.ID).Select("position").Order("position DESC").Limit(keptNames)
-	return ofLink(tx.DB, link.ID).Where("position NOT IN (?)", kept).Update("link_id", nil).Error
+	return retire(ofLink(tx.DB, link.ID).Where("position NOT IN (?)", kept), link.ID)
 }
 
 // Retire turns all of a link's names into tombstones.
 func Retire(tx *models.Tx, linkID int64) error {
-	return ofLink(tx.DB, linkID).Update("link_id", nil).Error
+	return retire(ofLink(tx.DB, linkID), linkID)
+}
+
+// retire leaves a blocked link's names to no workspace, or its owner could give them to a new link.
+func retire(names *gorm.DB, linkID int64) error {
+	keeper := gorm.Expr("CASE WHEN EXISTS (SELECT 1 FROM blocks WHERE anchor = ?) THEN 0 ELSE workspace_id END", models.LinkAnchor(linkID))
+	return names.Updates(map[string]any{"link_id": nil, "workspace_id": keeper}).Error
 }
 
 // Keys lists the keys of the names that lead to a link.

@@ -7,6 +7,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
+	"terse/app/anonymous"
+	"terse/app/audit"
+	"terse/app/moderation"
+	"terse/app/overview"
 	"terse/app/plans"
 	"terse/views"
 	"terse/views/adminviews"
@@ -16,15 +20,27 @@ import (
 
 // Handler serves the console.
 type Handler struct {
-	Pages    *framed.Pages
-	Accounts *accounts.Service
-	Plans    *plans.Service
+	Moderation *moderation.Service
+	Pages      *framed.Pages
+	Accounts   *accounts.Service
+	Audit      audit.Log
+	Overview   *overview.Service
+	Plans      *plans.Service
+	// Anonymous is nil unless links can be made with no account.
+	Anonymous *anonymous.Service
 }
 
 // Mount adds the console to the routes of a signed-in user, all behind one guard.
 func (h *Handler) Mount(signedIn page.Routes) {
 	routes := signedIn.With(requireAdmin)
+	routes.GET("/admin", h.showOverview)
 	routes.GET("/admin/", home)
+	h.mountUsers(routes)
+	h.mountTiers(routes)
+	h.mountLinks(routes)
+	h.mountBlocklist(routes)
+	routes.GET("/admin/audit", h.showAudit)
+	h.mountAnonymous(routes)
 }
 
 func requireAdmin(next echo.HandlerFunc) echo.HandlerFunc {

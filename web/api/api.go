@@ -15,9 +15,14 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/analytics"
+	"terse/app/anonymous"
+	"terse/app/audit"
 	"terse/app/fault"
 	"terse/app/limits"
 	"terse/app/links"
+	"terse/app/moderation"
+	"terse/app/notices"
+	"terse/app/overview"
 	"terse/app/plans"
 	"terse/app/redirect"
 	"terse/auth"
@@ -29,15 +34,24 @@ const keyScheme = "key"
 // noKey marks an operation that anyone may call.
 var noKey = []map[string][]string{{}}
 
+// keyOrNone marks an operation that needs no key, but checks one that is sent.
+var keyOrNone = []map[string][]string{{keyScheme: {}}, {}}
+
 // Handler serves the API.
 type Handler struct {
-	Accounts  *accounts.Service
-	Keys      *auth.Keys
-	Links     *links.Service
-	Plans     *plans.Service
-	Analytics *analytics.Service
-	Limits    *limits.Service
-	Resolver  *redirect.Resolver
+	Moderation *moderation.Service
+	Accounts   *accounts.Service
+	Audit      audit.Log
+	Overview   *overview.Service
+	Keys       *auth.Keys
+	Links      *links.Service
+	Plans      *plans.Service
+	Analytics  *analytics.Service
+	Limits     *limits.Service
+	Resolver   *redirect.Resolver
+	Notices    *notices.Service
+	// Anonymous is nil unless links can be made with no key.
+	Anonymous *anonymous.Service
 	BaseURL   string
 	Now       func() time.Time
 	Log       *slog.Logger
@@ -66,7 +80,16 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountLinks()
 	h.mountStats()
 	h.mountAccount()
+	h.mountNotices()
+	h.mountAnonymous()
 	h.mountCompatibility()
+	h.mountAdminOverview()
+	h.mountAppeals()
+	h.mountAdminLinks()
+	h.mountAdminBlocklist()
+	h.mountAdminUsers()
+	h.mountAdminTiers()
+	h.mountAdminAudit()
 	mountReference(routes)
 }
 
@@ -103,7 +126,7 @@ func guarded(routes page.Routes) func(huma.Context, func(huma.Context)) {
 func (h *Handler) authenticate(ctx huma.Context, next func(huma.Context)) {
 	c := call{Context: ctx.Context(), echo: humaecho.UnwrapV4(ctx)}
 	ctx.SetHeader("Cache-Control", "no-store")
-	if ctx.Operation().Security == nil {
+	if ways := ctx.Operation().Security; ways == nil || (len(ways) == len(keyOrNone) && ctx.Header("Authorization") != "") {
 		var err error
 		if c.actor, err = h.keyHolder(c, ctx.Header("Authorization")); err != nil {
 			c.echo.Error(err)

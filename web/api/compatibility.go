@@ -3,8 +3,6 @@ package api
 import (
 	"cmp"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -55,7 +53,7 @@ func (h *Handler) extract(c call, in *struct {
 	if err := h.Limits.Visit(address, now); err != nil {
 		return nil, err
 	}
-	answer, err := h.Resolver.Resolve(models.DefaultDomain, h.nameIn(in.ShortURL), now)
+	answer, err := h.Resolver.Resolve(models.DefaultDomain, h.Links.NameIn(in.ShortURL), now)
 	if err != nil {
 		return nil, err
 	}
@@ -70,20 +68,4 @@ func (h *Handler) extract(c call, in *struct {
 		h.Limits.Missed(address, now)
 		return nil, fault.New(fault.NotFound, "There is no such link.")
 	}
-}
-
-// nameIn returns the name in a code or in one of our short URLs, and nothing for another site's URL.
-func (h *Handler) nameIn(typed string) string {
-	typed = strings.TrimSpace(typed)
-	if name := redirect.TrimName(typed); !strings.Contains(name, "/") {
-		return name
-	}
-	if !strings.Contains(typed, "://") {
-		typed = "//" + typed
-	}
-	short, err := url.Parse(typed)
-	if _, ownHost, _ := strings.Cut(h.BaseURL, "://"); err != nil || !strings.EqualFold(short.Host, ownHost) {
-		return ""
-	}
-	return redirect.TrimName(short.Path)
 }

@@ -14,6 +14,7 @@ import (
 	"terse/app/config"
 	"terse/app/limits"
 	"terse/app/links"
+	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
 	"terse/auth"
@@ -28,14 +29,15 @@ const (
 
 // Handler serves the dashboard.
 type Handler struct {
-	Accounts  *accounts.Service
-	Analytics *analytics.Service
-	Keys      *auth.Keys
-	Limits    *limits.Service
-	Links     *links.Service
-	Pages     *framed.Pages
-	Plans     *plans.Service
-	Notices   *notices.Service
+	Moderation *moderation.Service
+	Accounts   *accounts.Service
+	Analytics  *analytics.Service
+	Keys       *auth.Keys
+	Limits     *limits.Service
+	Links      *links.Service
+	Pages      *framed.Pages
+	Plans      *plans.Service
+	Notices    *notices.Service
 	// Anonymous is nil unless links can be made with no account.
 	Anonymous *anonymous.Service
 	Providers auth.Providers
@@ -67,6 +69,7 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.POST("/app/links/delete", h.deleteLinks)
 	routes.GET("/app/links/:id", h.showLink)
 	routes.POST("/app/links/:id", h.editLink)
+	routes.POST("/app/links/:id/appeal", h.appealLink)
 	routes.POST("/app/links/:id/share", h.shareLink)
 	routes.POST("/app/links/:id/unshare", h.unshareLink)
 	routes.GET(analyticsPath, h.showAnalytics)

@@ -21,12 +21,16 @@ func (h *Handler) showLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	return h.drawLink(c, link, savedForm(c, link), framed.Refusal{}, framed.Refusal{})
+}
+
+func savedForm(c echo.Context, link *links.Link) views.LinkForm {
 	form := views.LinkForm{LongURL: link.Destination, Alias: link.Code, Title: link.Title, Tags: strings.Join(link.Tags, ", ")}
 	if link.RequestedExpiry != nil {
 		form.Expiry = link.RequestedExpiry.In(framed.Zone(c)).Format(time.DateOnly)
 		form.ShownExpiry = form.Expiry
 	}
-	return h.drawLink(c, link, form, framed.Refusal{})
+	return form
 }
 
 func (h *Handler) editLink(c echo.Context) error {
@@ -60,10 +64,10 @@ func (h *Handler) editLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.drawLink(c, link, form, refused)
+	return h.drawLink(c, link, form, refused, framed.Refusal{})
 }
 
-func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm, refused framed.Refusal) error {
+func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm, refused, refusedAppeal framed.Refusal) error {
 	state, err := h.readState(c, linkPath(link.ID), scopeOf(link), framed.Zone(c))
 	if err != nil {
 		return err
@@ -87,5 +91,8 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm
 	if token != "" {
 		view.SharedURL = h.Config.BaseURL + analytics.SharedPath + token
 	}
-	return page.Render(c, max(refused.Status(), badRange.Status()), views.LinkPage(view))
+	if view.Appeal, err = h.appealView(c, v, link, refusedAppeal); err != nil {
+		return err
+	}
+	return page.Render(c, max(refused.Status(), refusedAppeal.Status(), badRange.Status()), views.LinkPage(view))
 }

@@ -127,7 +127,7 @@ func (h *Handler) formView(v framed.Viewer, linkID int64, form views.LinkForm, r
 func linkView(v framed.Viewer, link *links.Link) views.LinkView {
 	return views.LinkView{
 		ID: link.ID, ShortURL: link.ShortURL, Code: link.Code, LongURL: link.Destination, Title: link.Title, Tags: link.Tags,
-		Expired: link.Status == links.Expired, Blocked: link.Status == links.Blocked, BlockReason: link.BlockReason,
+		Expired: link.Status == links.Expired, Blocked: link.Status == links.Blocked,
 		Created: v.Moment(link.CreatedAt), Expires: v.OptionalMoment(link.ExpiresAt), Clicks: link.Clicks,
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"terse/app/clicks"
 	"terse/app/fault"
 	"terse/app/limits"
+	"terse/app/moderation"
 	"terse/app/redirect"
 	"terse/models"
 	"terse/views"
@@ -24,12 +25,13 @@ var noStore = []string{"no-store"}
 
 // Handler serves visits.
 type Handler struct {
-	Resolver *redirect.Resolver
-	Journal  *clicks.Journal
-	Limits   *limits.Service
-	Country  CountryHeader
-	Now      func() time.Time
-	Log      *slog.Logger
+	Moderation *moderation.Service
+	Resolver   *redirect.Resolver
+	Journal    *clicks.Journal
+	Limits     *limits.Service
+	Country    CountryHeader
+	Now        func() time.Time
+	Log        *slog.Logger
 
 	outages rate.Sometimes
 }
@@ -47,17 +49,21 @@ func (h *Handler) visit(c echo.Context) error {
 	if err := h.Limits.Visit(address, now); err != nil {
 		return err
 	}
-	answer, err := h.Resolver.Resolve(models.DefaultDomain, redirect.TrimName(request.URL.Path), now)
+	name, previewing := strings.CutSuffix(redirect.TrimName(request.URL.Path), "+")
+	answer, err := h.Resolver.Resolve(models.DefaultDomain, name, now)
 	if err != nil {
 		h.outages.Do(func() { h.Log.Error("a link could not be looked up", "error", err) })
 		return &fault.Error{Kind: fault.Unavailable, Message: "This link cannot be looked up just now. Try again in a moment.", RetryAfter: time.Second}
 	}
 	switch answer.Outcome {
 	case redirect.Live:
+		if previewing {
+			return h.preview(c, name, answer)
+		}
 	case redirect.Gone:
 		return page.Render(c, http.StatusGone, views.LinkGone())
 	case redirect.Blocked:
-		return page.Render(c, http.StatusForbidden, views.LinkBlocked())
+		return h.blocked(c, answer.LinkID)
 	default:
 		h.Limits.Missed(address, now)
 		return page.Render(c, http.StatusNotFound, views.LinkNotFound())

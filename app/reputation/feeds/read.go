@@ -37,7 +37,7 @@ func read(text io.Reader) ([]int64, error) {
 		if len(hashes) == 0 && strings.HasPrefix(line, "<") {
 			return nil, errors.New("it is a web page, not a list")
 		}
-		for _, entry := range entriesOf(line) {
+		for _, entry := range EntriesOf(line) {
 			if key, readable := keyOf(entry); key != "" {
 				hashes = append(hashes, hash(key))
 			} else if !readable {
@@ -72,7 +72,8 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	return bufio.ScanLines(data, atEOF)
 }
 
-func entriesOf(line string) []string {
+// EntriesOf returns the hosts or URLs on one line of a list.
+func EntriesOf(line string) []string {
 	if strings.HasPrefix(line, `"`) {
 		columns, _ := csv.NewReader(strings.NewReader(line)).Read() // A broken row is counted as unreadable below.
 		if at := slices.IndexFunc(columns, isURL); at >= 0 {

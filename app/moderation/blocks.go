@@ -1,0 +1,76 @@
+package moderation
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"terse/app/blocks"
+	"terse/app/fault"
+	"terse/app/listing"
+	"terse/app/reputation"
+	"terse/models"
+)
+
+// BlockEntry is a block as people are shown it.
+type BlockEntry struct {
+	ID        int64             `json:"id"`
+	Scope     models.BlockScope `json:"scope" enum:"link,host,prefix,owner"`
+	Pattern   string            `json:"pattern"`
+	Source    string            `json:"source"`
+	Reason    string            `json:"reason"`
+	Advisory  []fault.Citation  `json:"advisory,omitempty" doc:"Links that must be shown with the reason."`
+	CreatedAt time.Time         `json:"created_at"`
+}
+
+// Subject names what is blocked, in words that fit a sentence.
+func (b BlockEntry) Subject() string {
+	switch b.Scope {
+	case models.BlockLink:
+		return "this link"
+	case models.BlockOwner:
+		return "the owner’s account"
+	default:
+		return b.Pattern
+	}
+}
+
+func (s *Service) entry(block models.Block) BlockEntry {
+	entry := BlockEntry{ID: block.ID, Scope: block.Scope, Pattern: block.Pattern, Source: block.Source, CreatedAt: block.CreatedAt.UTC()}
+	entry.Reason, entry.Advisory = reputation.Warning(&block, s.DB.Now())
+	return entry
+}
+
+func (s *Service) entries(stored []models.Block) []BlockEntry {
+	entries := make([]BlockEntry, len(stored))
+	for i, block := range stored {
+		entries[i] = s.entry(block)
+	}
+	return entries
+}
+
+func (s *Service) stopping(db *gorm.DB, linkID int64) ([]BlockEntry, error) {
+	stored, err := blocks.Stopping(db, linkID)
+	return s.entries(stored), err
+}
+
+// Blocklist searches the blocks on hosts and URL prefixes, newest first.
+func (s *Service) Blocklist(ctx context.Context, text string, window listing.Window) (page listing.Page[BlockEntry], err error) {
+	if err := listing.CheckText("q", text); err != nil {
+		return page, err
+	}
+	query := s.DB.Read(ctx).Where("scope IN ('host', 'prefix')")
+	found, err := listing.Read(listing.Containing(query, text, "pattern", "reason"), "id", window, func(b models.Block) int64 { return b.ID })
+	page.Items, page.NextCursor = s.entries(found.Items), found.NextCursor
+	return page, err
+}
+
+// Allow puts a host or a URL prefix on the allowlist, and returns how many links that released.
+func (s *Service) Allow(ctx context.Context, pattern, reason string) (int, error) {
+	reason, err := parseReason(reason)
+	if err != nil {
+		return 0, err
+	}
+	return s.Gate.Allow(ctx, pattern, reason)
+}

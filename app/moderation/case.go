@@ -1,0 +1,57 @@
+package moderation
+
+import (
+	"context"
+	"time"
+
+	"terse/app/blocks"
+	"terse/models"
+)
+
+const reportsShown = 100
+
+// AbuseReport is one visitor's report.
+type AbuseReport struct {
+	Category    string    `json:"category"`
+	Words       string    `json:"words"`
+	Destination string    `json:"long_url" doc:"Where the link led when it was reported."`
+	Outcome     string    `json:"outcome" enum:"open,dismissed,upheld"`
+	CreatedAt   time.Time `json:"created_at"`
+}
+
+// LinkCase is all that an admin needs to judge a link.
+type LinkCase struct {
+	LinkSummary
+	Blocks     []BlockEntry  `json:"blocks"`
+	Reports    []AbuseReport `json:"reports" doc:"The latest 100."`
+	Appeal     *Appeal       `json:"appeal,omitempty" doc:"The latest."`
+	Host       string        `json:"host" doc:"Empty if the host cannot be blocked."`
+	HostLinks  int64         `json:"host_links" doc:"How many links a block on the host would stop."`
+	OwnerLinks int64         `json:"owner_links" doc:"How many links suspending the owner would stop."`
+}
+
+// Case gathers a link's reports, blocks and appeal.
+func (s *Service) Case(ctx context.Context, linkID int64) (found LinkCase, err error) {
+	if found.LinkSummary, err = s.summary(ctx, linkID); err != nil {
+		return found, err
+	}
+	if found.Blocks, err = s.stopping(s.DB.Read(ctx), linkID); err != nil {
+		return found, err
+	}
+	if found.Appeal, err = latestAppeal(s.DB.Read(ctx), linkID); err != nil {
+		return found, err
+	}
+	found.Reports = []AbuseReport{}
+	if err := s.DB.Read(ctx).Table("reports").Where("link_id = ?", linkID).Order("id DESC").Limit(reportsShown).Find(&found.Reports).Error; err != nil {
+		return found, err
+	}
+	if host, unblockable := onHost(found.LongURL); unblockable == nil {
+		found.Host = host.Pattern
+		if err := blocks.Covered(s.DB.Read(ctx), &host).Count(&found.HostLinks).Error; err != nil {
+			return found, err
+		}
+	}
+	owner := blocks.OnOwner(&models.User{ID: found.OwnerID})
+	err = blocks.Covered(s.DB.Read(ctx), &owner).Count(&found.OwnerLinks).Error
+	return found, err
+}

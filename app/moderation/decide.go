@@ -1,0 +1,114 @@
+package moderation
+
+import (
+	"context"
+
+	"terse/app/audit"
+	"terse/app/blocks"
+	"terse/app/destination"
+	"terse/app/fault"
+	"terse/models"
+)
+
+// Action is what an admin does about a link.
+type Action string
+
+// The actions.
+const (
+	Dismiss      Action = "dismiss"
+	Reopen       Action = "reopen"
+	BlockLink    Action = "block_link"
+	BlockHost    Action = "block_host"
+	SuspendOwner Action = "suspend_owner"
+)
+
+// Decide acts on a link, reported or not. A block or a suspension upholds its open reports.
+func (s *Service) Decide(ctx context.Context, linkID int64, action Action, reason string) error {
+	reason, err := parseReason(reason)
+	if err != nil {
+		return err
+	}
+	if action == SuspendOwner {
+		return s.suspendOwner(ctx, linkID, reason)
+	}
+	return s.withLink(ctx, linkID, func(tx *models.Tx, link *models.Link) error {
+		switch action {
+		case Dismiss:
+			return refile(tx, link, Open, Dismissed, "dismiss reports", reason)
+		case Reopen:
+			return refile(tx, link, Dismissed, Open, "reopen reports", reason)
+		case BlockLink:
+			return s.uphold(tx, link, blocks.OnLink(link), reason)
+		case BlockHost:
+			block, err := onHost(link.Destination)
+			if err != nil {
+				return err
+			}
+			return s.uphold(tx, link, block, reason)
+		default:
+			return fault.New(fault.Invalid, "The action must be dismiss, reopen, block_link, block_host or suspend_owner.").On("action")
+		}
+	})
+}
+
+func onHost(address string) (models.Block, error) {
+	url, err := destination.Parse(address)
+	if err != nil {
+		return models.Block{}, err
+	}
+	block, err := blocks.ParsePattern(url.Host)
+	return block, fault.Blame("action", err)
+}
+
+func refile(tx *models.Tx, link *models.Link, from, to, action, reason string) error {
+	moved, err := moveReports(tx, link.ID, from, to)
+	if err != nil {
+		return err
+	}
+	if moved == 0 {
+		return fault.New(fault.Conflict, "This link has no %s reports.", from)
+	}
+	return audit.Record(tx, action, link.Code, reason)
+}
+
+func (s *Service) uphold(tx *models.Tx, link *models.Link, block models.Block, reason string) error {
+	if _, err := moveReports(tx, link.ID, Open, Upheld); err != nil {
+		return err
+	}
+	block.Source, block.Reason = blocks.SourceAdmin, reason
+	return s.Blocks.Put(tx, &block)
+}
+
+// suspendOwner does without withLink, because the admins' lock comes before the owner's.
+func (s *Service) suspendOwner(ctx context.Context, linkID int64, reason string) error {
+	link, err := s.summary(ctx, linkID)
+	if err != nil {
+		return err
+	}
+	if link.Anonymous {
+		return fault.New(fault.Invalid, "This link was made without an account, so there is nobody to suspend.").On("action")
+	}
+	return s.DB.Write(ctx, func(tx *models.Tx) error {
+		if err := s.Accounts.Suspend(tx, link.OwnerID, reason); err != nil {
+			return err
+		}
+		_, err := moveReports(tx, linkID, Open, Upheld)
+		return err
+	})
+}
+
+// Lift removes any one block. Lifting a block on an owner restores their account.
+func (s *Service) Lift(ctx context.Context, blockID int64) error {
+	var block models.Block
+	if err := s.DB.Read(ctx).Where("id = ?", blockID).Take(&block).Error; err != nil {
+		return missingAs(err, fault.New(fault.NotFound, "There is no such block. It may have been lifted already."))
+	}
+	switch block.Scope {
+	case models.BlockLink:
+		return s.withLink(ctx, block.SubjectID(), func(tx *models.Tx, link *models.Link) error { return s.Blocks.Overrule(tx, link, &block) })
+	case models.BlockOwner:
+		return s.DB.Write(ctx, func(tx *models.Tx) error { return s.Accounts.Restore(tx, block.SubjectID()) })
+	default:
+		return s.DB.Write(ctx, func(tx *models.Tx) error { return s.Blocks.Lift(tx, &block) })
+	}
+}

@@ -1,0 +1,137 @@
+package moderation
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+
+	"terse/app/accounts"
+	"terse/app/blocks"
+	"terse/app/fault"
+	"terse/app/links"
+	"terse/app/listing"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+// LinkSummary is anyone's link, as an admin sees it.
+type LinkSummary struct {
+	ID          int64        `json:"id"`
+	Code        string       `json:"code"`
+	ShortURL    string       `json:"short_url"`
+	LongURL     string       `json:"long_url"`
+	Status      links.Status `json:"status"`
+	OwnerID     int64        `json:"owner_id"`
+	Owner       string       `json:"owner"`
+	Anonymous   bool         `json:"anonymous"`
+	Clicks      int64        `json:"clicks"`
+	OpenReports int64        `json:"open_reports"`
+	OpenAppeal  bool         `json:"open_appeal"`
+	CreatedAt   time.Time    `json:"created_at"`
+}
+
+// Filter narrows a search of all links.
+type Filter string
+
+// The filters. Reported and Appealed are the two queues.
+const (
+	AnyLink  Filter = ""
+	Blocked  Filter = "blocked"
+	Reported Filter = "reported"
+	Appealed Filter = "appealed"
+)
+
+// Search finds links in every workspace, by any of their names or by part of a destination, label or owner's address.
+func (s *Service) Search(ctx context.Context, text string, filter Filter, window listing.Window) (page listing.Page[LinkSummary], err error) {
+	if err := listing.CheckText("q", text); err != nil {
+		return page, err
+	}
+	query := s.allLinks(ctx)
+	if text = strings.TrimSpace(text); text != "" {
+		named := s.DB.Read(ctx).Model(&models.Slug{}).Select("link_id").
+			Where("domain_id = ? AND folded = ?", models.DefaultDomain, slugs.Fold(s.Links.NameIn(text)))
+		query = query.Where(listing.Containing(s.DB.Read(ctx), text, "l.destination", "l.labels", "u.email").Or("l.id IN (?)", named))
+	}
+	switch filter {
+	case AnyLink:
+	case Blocked:
+		query = query.Where(blocks.Stopped)
+	case Reported:
+		query = query.Where("l.id IN (SELECT link_id FROM reports WHERE outcome = 'open')")
+	case Appealed:
+		query = query.Where("l.id IN (SELECT link_id FROM appeals WHERE outcome = 'open')")
+	default:
+		return page, fault.New(fault.Invalid, "The filter must be blocked, reported or appealed.").On("only")
+	}
+	rows, err := listing.Read(query, "l.id", window, func(row linkRow) int64 { return row.ID })
+	page.NextCursor, page.Items = rows.NextCursor, s.summarise(rows.Items)
+	return page, err
+}
+
+// queueLength is as much as anyone works through at once. The rest moves up as it is cleared.
+const queueLength = 100
+
+// Queue is what waits for an admin.
+type Queue struct {
+	Appeals []LinkSummary `json:"appeals" doc:"The 100 that have waited longest."`
+	Reports []LinkSummary `json:"reports" doc:"The 100 links with the most open reports."`
+}
+
+// Waiting returns the head of the queue.
+func (s *Service) Waiting(ctx context.Context) (Queue, error) {
+	var appealed, reported []linkRow
+	err := s.allLinks(ctx).Joins("JOIN appeals a ON a.link_id = l.id AND a.outcome = 'open'").Order("a.id").Limit(queueLength).Find(&appealed).Error
+	if err == nil {
+		err = s.allLinks(ctx).Where("l.id IN (SELECT link_id FROM reports WHERE outcome = 'open')").
+			Order("open_reports DESC, clicks DESC, l.id").Limit(queueLength).Find(&reported).Error
+	}
+	return Queue{Appeals: s.summarise(appealed), Reports: s.summarise(reported)}, err
+}
+
+type linkRow struct {
+	models.Link
+	OwnerID, Clicks, OpenReports int64
+	Email                        string
+	EmailKey                     *string
+	Stopped, OpenAppeal          bool
+}
+
+func (s *Service) allLinks(ctx context.Context) *gorm.DB {
+	return s.DB.Read(ctx).Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id JOIN users u ON u.id = w.owner_id").
+		Select(`l.*, w.owner_id, u.email, u.email_key, ` + blocks.Stopped + ` AS stopped,
+			coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
+			(SELECT count(*) FROM reports WHERE link_id = l.id AND outcome = 'open') AS open_reports,
+			EXISTS (SELECT 1 FROM appeals WHERE link_id = l.id AND outcome = 'open') AS open_appeal`)
+}
+
+func (s *Service) summary(ctx context.Context, linkID int64) (LinkSummary, error) {
+	rows := make([]linkRow, 1)
+	if err := s.allLinks(ctx).Where("l.id = ?", linkID).Take(&rows[0]).Error; err != nil {
+		return LinkSummary{}, missingAs(err, errNoLink)
+	}
+	return s.summarise(rows)[0], nil
+}
+
+func (s *Service) summarise(rows []linkRow) []LinkSummary {
+	summaries := make([]LinkSummary, len(rows))
+	for i, row := range rows {
+		link := LinkSummary{
+			ID: row.ID, Code: row.Code, ShortURL: s.Links.BaseURL + "/" + url.PathEscape(row.Code), LongURL: row.Destination, Status: links.Active,
+			OwnerID: row.OwnerID, Owner: accounts.Label(&models.User{ID: row.OwnerID, Email: row.Email, EmailKey: row.EmailKey}),
+			Clicks: row.Clicks, OpenReports: row.OpenReports, OpenAppeal: row.OpenAppeal, CreatedAt: row.CreatedAt.UTC(),
+		}
+		if row.OwnerID == models.PoolOwnerID {
+			link.Anonymous, link.Owner = true, "anonymous"
+		}
+		if row.Stopped {
+			link.Status = links.Blocked
+		} else if row.Expired(s.DB.Now()) {
+			link.Status = links.Expired
+		}
+		summaries[i] = link
+	}
+	return summaries
+}

@@ -1,0 +1,39 @@
+package models
+
+import (
+	"strconv"
+	"time"
+)
+
+// Report is a visitor's complaint about a link. It holds nothing about who sent it.
+type Report struct {
+	ID     int64
+	LinkID int64
+	// Destination is where the link led at the time, since its owner can change that.
+	Destination string
+	Category    string
+	Words       string
+	Outcome     string
+	CreatedAt   time.Time
+}
+
+// Appeal is an owner's request to have a blocked link back.
+type Appeal struct {
+	ID        int64
+	LinkID    int64
+	Words     string
+	Outcome   string
+	Answer    string
+	CreatedAt time.Time
+	DecidedAt *time.Time
+}
+
+// Pardon keeps sources from blocking a link that an admin has cleared, while it has the same destination.
+type Pardon struct {
+	LinkID      int64 `gorm:"primaryKey;autoIncrement:false"`
+	Destination string
+	EndsAt      time.Time
+}
+
+// LinkAnchor is the Anchor of the blocks on one link.
+func LinkAnchor(linkID int64) string { return "link:" + strconv.FormatInt(linkID, 10) }

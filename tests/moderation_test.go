@@ -1,0 +1,188 @@
+package tests
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/models"
+	"terse/tests/harness"
+)
+
+type linkCase struct {
+	Status      string
+	OpenReports int `json:"open_reports"`
+	HostLinks   int `json:"host_links"`
+	Blocks      []struct{ ID int64 }
+	Appeal      struct{ Outcome, Answer string }
+}
+
+func casePath(link harness.Link) string { return fmt.Sprintf("/admin/links/%v", link.ID) }
+
+func caseOf(admin *harness.User, link harness.Link) (found linkCase) {
+	admin.Get("/v1" + casePath(link)).Expect(http.StatusOK).Decode(&found)
+	return found
+}
+
+func decideOn(admin *harness.User, link harness.Link, action string) *harness.Response {
+	return admin.Do(http.MethodPost, "/v1"+casePath(link)+"/decide", harness.Fields{"action": action, "reason": "Fake bank at example.com"})
+}
+
+func liftAll(admin *harness.User, link harness.Link) {
+	for _, block := range caseOf(admin, link).Blocks {
+		admin.Do(http.MethodDelete, fmt.Sprint("/v1/admin/blocks/", block.ID), nil).Expect(http.StatusNoContent)
+	}
+}
+
+func sendReport(app *harness.App, link, category, words string) *harness.Response {
+	visitor := app.NewSession()
+	visitor.Open("/report")
+	return visitor.Submit("/report", url.Values{"link": {link}, "category": {category}, "words": {words}})
+}
+
+func TestModerationPreview(t *testing.T) {
+	t.Parallel()
+	app, root, pat := startConsole(t)
+	link := pat.Alias("café", "https://bücher.example/a?b=<c>")
+	preview := app.Visit("caf%C3%A9+").Expect(http.StatusOK)
+	require.Empty(t, preview.Header.Values("Set-Cookie"))
+	page := preview.HTML()
+	require.Equal(t, "https://xn--bcher-kva.example/a?b=<c>", page.Find("#destination").Text())
+	require.Contains(t, page.Find("#last-check").Text(), "own blocklist only")
+	require.Equal(t, link.Code, app.Get(page.Find("#report").AttrOr("href", "")).HTML().Find("#link").AttrOr("value", ""))
+	awaitFolded(app.Client, pat)
+	require.Zero(t, pat.Link(link.Code).Clicks)
+
+	app.Visit("nothing+").Expect(http.StatusNotFound)
+	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	require.NotRegexp(t, "example|Google", app.Visit("caf%C3%A9+").Expect(http.StatusForbidden).Body)
+	pat.Delete(link.Code).Expect(http.StatusNoContent)
+	app.Visit("caf%C3%A9%2B").Expect(http.StatusGone)
+}
+
+func TestModerationReportsAreGroupedAndStayText(t *testing.T) {
+	t.Parallel()
+	app, root, pat := startConsole(t)
+	busy, quiet := pat.Shorten(somePage), pat.Shorten(numberedPage(1))
+	const markup = `</textarea><img src=x> & "so"`
+	for _, typed := range []string{quiet.Code, busy.Code, " " + busy.ShortURL + "+ ", strings.TrimPrefix(busy.ShortURL, "http://")} {
+		sendReport(app, typed, "phishing", markup).Expect(http.StatusSeeOther)
+	}
+	app.Visit(busy.Code).ExpectRedirect(somePage)
+	for field, refused := range map[string]*harness.Response{
+		"link":     sendReport(app, "https://other.example/"+busy.Code, "spam", markup),
+		"category": sendReport(app, busy.Code, "dull", markup),
+		"words":    sendReport(app, busy.Code, "spam", markup+strings.Repeat("x", 2000)),
+	} {
+		page := refused.Expect(http.StatusUnprocessableEntity).HTML()
+		require.Equal(t, field, page.Find("[aria-invalid]").AttrOr("name", ""))
+		require.Contains(t, page.Find("#words").Text(), markup)
+	}
+	sendReport(app, busy.Code, "spam", "a\x00b").Expect(http.StatusUnprocessableEntity)
+
+	pat.Edit(busy.Code, harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
+	console := app.SignIn(root)
+	rows := console.Open("/admin/reports").HTML().Find("#reported tbody tr")
+	require.Equal(t, 2, rows.Length())
+	require.Contains(t, rows.First().Text(), "3 reports")
+	reports := console.Open(casePath(busy)).HTML().Find("#reports")
+	require.Equal(t, markup, reports.Find(".quoted").First().Text())
+	require.Equal(t, somePage, reports.Find("code").First().Text(), "where it led when it was reported")
+
+	console.Submit(casePath(busy)+"/decide", url.Values{"action": {"dismiss"}, "reason": {" "}}).Expect(http.StatusUnprocessableEntity)
+	decideOn(root, busy, "dismiss").Expect(http.StatusOK)
+	decideOn(root, busy, "dismiss").ExpectProblem(http.StatusConflict, "conflict")
+	require.Equal(t, 1, console.Open("/admin/reports").HTML().Find("#reported tbody tr").Length())
+	decideOn(root, busy, "reopen").Expect(http.StatusOK)
+	require.Equal(t, 3, caseOf(root, busy).OpenReports)
+	require.Contains(t, root.Get("/v1/admin/audit").Body, "dismiss reports")
+}
+
+func TestModerationReportsAreRateLimited(t *testing.T) {
+	t.Parallel()
+	app := harness.Start(t)
+	link := app.User("pat@example.com").Shorten(somePage)
+	for range 10 {
+		sendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
+	}
+	require.Equal(t, "Kept", sendReport(app, link.Code, "spam", "Kept").Expect(http.StatusTooManyRequests).HTML().Find("#words").Text())
+}
+
+func TestModerationBlocksReachAsFarAsTheySayAndLift(t *testing.T) {
+	t.Parallel()
+	for action, stopped := range map[string]int{"block_link": 1, "block_host": 2, "suspend_owner": 3} {
+		t.Run(action, func(t *testing.T) {
+			t.Parallel()
+			app, root, pat := startConsole(t)
+			made := []harness.Link{pat.Shorten(somePage), pat.Shorten("https://www.example.com/"), pat.Shorten("https://example.org/"), root.Shorten("https://example.net/")}
+			visitAll := func() map[int]int {
+				var visits []*harness.Response
+				for _, link := range made {
+					visits = append(visits, app.Visit(link.Code))
+				}
+				return countStatuses(visits)
+			}
+			sendReport(app, made[0].Code, "malware", "").Expect(http.StatusSeeOther)
+			require.Equal(t, 2, caseOf(root, made[0]).HostLinks)
+			decideOn(root, made[0], action).Expect(http.StatusOK)
+			require.Equal(t, map[int]int{http.StatusForbidden: stopped, http.StatusFound: 4 - stopped}, visitAll())
+			require.Zero(t, caseOf(root, made[0]).OpenReports)
+			require.Contains(t, root.Get("/v1/admin/audit").Body, "Fake bank")
+			liftAll(root, made[0])
+			require.Equal(t, map[int]int{http.StatusFound: 4}, visitAll())
+			require.Equal(t, "active", pat.Link(made[0].Code).Status)
+		})
+	}
+}
+
+func TestModerationBlockOutlastsEditsAndKeepsTheNames(t *testing.T) {
+	t.Parallel()
+	app, root, pat := startConsole(t)
+	link := pat.Alias("name0", somePage)
+	sendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
+	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	appealFor(pat, link).Expect(http.StatusCreated)
+	for i := range 6 {
+		name := fmt.Sprint("name", i+1)
+		pat.Edit(fmt.Sprint("name", i), harness.Fields{"custom_alias": name, "long_url": "https://example.org/" + name}).Expect(http.StatusOK)
+		app.Visit(name).Expect(http.StatusForbidden)
+	}
+	root.Do(http.MethodDelete, "/v1/admin/names/name6", nil).ExpectProblem(http.StatusConflict, "conflict")
+	pat.Delete("name6").Expect(http.StatusNoContent)
+	for _, name := range []string{"name0", "name6"} {
+		pat.Create(harness.Fields{"long_url": somePage, "custom_alias": name}).ExpectProblem(http.StatusConflict, "alias-taken")
+	}
+	for _, table := range []any{&models.Block{}, &models.Report{}, &models.Appeal{}} {
+		var left int64
+		require.NoError(t, app.Server.DB.Read(t.Context()).Model(table).Count(&left).Error)
+		require.Zero(t, left, "%T", table)
+	}
+
+	app.Visit("name0").Expect(http.StatusGone)
+	console := app.SignIn(root)
+	require.Equal(t, 1, console.Open("/admin/links?q=NAME0").HTML().Find("#release").Length())
+	console.Submit("/admin/links/release", url.Values{"name": {"NAME0"}, "confirmed": {"yes"}}).Expect(http.StatusSeeOther)
+	app.Visit("name0").Expect(http.StatusNotFound)
+	root.Alias("name0", somePage)
+	root.Do(http.MethodDelete, "/v1/admin/names/never", nil).Expect(http.StatusNotFound)
+}
+
+func TestModerationSearchSpansWorkspaces(t *testing.T) {
+	t.Parallel()
+	_, root, pat := startConsole(t)
+	renamed, other := pat.Alias("before", somePage), root.Shorten("https://example.org/100%25")
+	pat.Edit("before", harness.Fields{"custom_alias": "after"}).Expect(http.StatusOK)
+	decideOn(root, other, "block_link").Expect(http.StatusOK)
+	for query, want := range map[string][]string{
+		"": {other.Code, "after"}, "q=" + url.QueryEscape(renamed.ShortURL): {"after"}, "q=PAT@": {"after"}, "q=%25": {other.Code},
+		"only=blocked": {other.Code}, "q=example&only=blocked": {other.Code}, "only=reported": {}, "limit=1": {other.Code},
+	} {
+		var page harness.Page
+		root.Get("/v1/admin/links?" + query).Expect(http.StatusOK).Decode(&page)
+		require.Equal(t, want, codesOf(page.Items), query)
+	}
+}

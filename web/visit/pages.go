@@ -1,0 +1,43 @@
+package visit
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/destination"
+	"terse/app/redirect"
+	"terse/views"
+	"terse/web/page"
+)
+
+// detailTimeout bounds the wait for what a page can do without.
+const detailTimeout = time.Second
+
+func (h *Handler) preview(c echo.Context, name string, answer redirect.Answer) error {
+	target, err := destination.Parse(answer.Destination)
+	if err != nil {
+		return err
+	}
+	view := views.PreviewView{Name: name, Path: "/" + url.PathEscape(name), Host: target.Host, Destination: answer.Location}
+	ctx, cancel := context.WithTimeout(c.Request().Context(), detailTimeout)
+	defer cancel()
+	if at, outside, err := h.Moderation.LastCheck(ctx, answer.LinkID); err == nil {
+		view.Checked, view.Outside = &views.Moment{At: at.UTC(), Now: h.Now()}, outside
+	}
+	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
+	return page.Render(c, http.StatusOK, views.LinkPreview(view))
+}
+
+func (h *Handler) blocked(c echo.Context, linkID int64) error {
+	ctx, cancel := context.WithTimeout(c.Request().Context(), detailTimeout)
+	defer cancel()
+	warning, advisory, err := h.Moderation.Warning(ctx, linkID)
+	if err != nil {
+		h.outages.Do(func() { h.Log.Error("a link's blocks could not be read", "error", err) })
+	}
+	return page.Render(c, http.StatusForbidden, views.LinkBlocked(warning, advisory))
+}
