@@ -22,11 +22,14 @@ type tierSetCommand struct {
 	Days       *string `placeholder:"N|never" help:"How long a link lasts. Live links get the new lifetime from today."`
 	Rate       *int    `placeholder:"N" help:"Creates in 30 seconds."`
 	DetailDays *int    `placeholder:"N" help:"Days for which breakdowns of clicks are kept."`
+	Members    *int    `placeholder:"N" help:"Members of each workspace, counting its owner."`
+	Domains    *int    `placeholder:"N" help:"Custom domains of each workspace."`
+	Webhooks   *int    `placeholder:"N" help:"Webhooks of each workspace."`
 	Listed     *bool   `negatable:"" help:"Whether the tier is shown on the landing page."`
 }
 
 func (c *tierSetCommand) Run(ctx context.Context, node *server.Server) error {
-	edits := plans.TierChanges{Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Listed: c.Listed}
+	edits := plans.TierChanges{Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Members: c.Members, Domains: c.Domains, Webhooks: c.Webhooks, Listed: c.Listed}
 	if c.Days != nil {
 		days, err := strconv.Atoi(*c.Days)
 		if !strings.EqualFold(*c.Days, "never") && (err != nil || days < 1) {
@@ -53,5 +56,6 @@ func describeTier(tier models.Tier) string {
 	if tier.LifetimeDays > 0 {
 		days = strconv.Itoa(tier.LifetimeDays)
 	}
-	return fmt.Sprintf("%s links=%d days=%s rate=%d detail-days=%d listed=%t", tier.Name, tier.MaxLinks, days, tier.CreateRate, tier.DetailDays, tier.Listed)
+	return fmt.Sprintf("%s links=%d days=%s rate=%d detail-days=%d members=%d domains=%d webhooks=%d listed=%t",
+		tier.Name, tier.MaxLinks, days, tier.CreateRate, tier.DetailDays, tier.MaxMembers, tier.MaxDomains, tier.MaxWebhooks, tier.Listed)
 }

@@ -9,13 +9,16 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/redis/go-redis/v9/logging"
 
 	"terse/app/audit"
+	"terse/app/backup"
 	"terse/app/config"
 	"terse/server"
 )
@@ -34,6 +37,9 @@ type commandLine struct {
 	Tier      tierCommands     `cmd:"" help:"Make, change or list tiers."`
 	Block     blockCommands    `cmd:"" help:"Block or unblock a host or a URL prefix."`
 	Allow     allowCommands    `cmd:"" help:"Exempt a host or a URL prefix from the reputation sources."`
+	Backup    backupCommand    `cmd:"" help:"Save a consistent backup, even while serving."`
+	Restore   restoreCommand   `cmd:"" help:"Bring a backup back."`
+	Copy      copyCommand      `cmd:"" help:"Move a SQLite installation to PostgreSQL."`
 	Demo      demoCommand      `cmd:"" help:"Fill the account demo@example.com with sample links and clicks."`
 	Doctor    doctorCommand    `cmd:"" help:"Check the settings, the services and the records."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
@@ -53,6 +59,7 @@ func run() error {
 
 	var line commandLine
 	parser, err := kong.New(&line, kong.Name("terse"), kong.Description("A multi-tenant URL shortener in one binary."),
+		kong.Vars{"margin": strconv.Itoa(backup.DefaultMargin)},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(audit.As(ctx, audit.CommandLine), (*context.Context)(nil)))
 	if err != nil {
 		return err
@@ -68,7 +75,13 @@ func run() error {
 	if err := line.Resolve(); err != nil {
 		return err
 	}
-	node, err := server.Open(ctx, &line.Config, server.Options{Now: time.Now, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))})
+	var log slog.Handler = slog.NewTextHandler(os.Stderr, nil)
+	if line.LogJSON {
+		log = slog.NewJSONHandler(os.Stderr, nil)
+	}
+	// go-redis would print a line of its own for each failed connection.
+	logging.Disable()
+	node, err := server.Open(ctx, &line.Config, server.Options{Now: time.Now, Log: slog.New(log)})
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,8 @@ type Tier struct {
 	CreateRate int
 	// DetailDays is how long the breakdowns of clicks are kept.
 	DetailDays int
+	// These are for each workspace. MaxMembers counts the owner.
+	MaxMembers, MaxDomains, MaxWebhooks int
 	// Listed tiers are shown to the public.
 	Listed bool
 }

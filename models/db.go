@@ -6,18 +6,18 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 )
 
-const lookupConnections = 2
-
 // Options says which database to open.
 type Options struct {
 	// URL names a PostgreSQL database. Without it, SQLite is opened in DataDir.
 	URL         string
+	ReplicaURL  string
 	DataDir     string
 	Connections int
 	Now         func() time.Time
@@ -25,9 +25,14 @@ type Options struct {
 
 // DB is the database, with the clock that all of Terse reads.
 type DB struct {
-	reader, writer, snapshots *gorm.DB
-	// lookups is a pool apart, so that a visit never waits behind a slow report.
-	lookups  *sql.DB
+	reader, writer, snapshots, polls *gorm.DB
+	lookups                          *sql.DB
+	// These are nil unless PostgreSQL, and its replica, are configured.
+	primary           *primaryWatch
+	replica           *gorm.DB
+	replicaLookups    *sql.DB
+	replicaRestsUntil atomic.Int64
+
 	now      func() time.Time
 	postgres bool
 	sqlite   *sqliteWriter
@@ -60,16 +65,12 @@ func (db *DB) gormConfig(keepStatements bool) *gorm.Config {
 	}
 }
 
-// pool opens connections as they are needed, up to a limit, and keeps them until Close.
-func (db *DB) pool(driver, source string, connections int) (*sql.DB, error) {
-	pool, err := sql.Open(driver, source)
-	if err != nil {
-		return nil, err
-	}
+// keep lets a pool open connections up to a limit, and keeps them until Close.
+func (db *DB) keep(pool *sql.DB, connections int) *sql.DB {
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	db.closers = append(db.closers, pool.Close)
-	return pool, nil
+	return pool
 }
 
 // Now is the time in UTC, cut to the microseconds that PostgreSQL keeps.
@@ -80,11 +81,6 @@ func (db *DB) Postgres() bool { return db.postgres }
 
 // Read returns a handle for queries. Inside Write, use the transaction instead.
 func (db *DB) Read(ctx context.Context) *gorm.DB { return db.reader.WithContext(ctx) }
-
-// Prepare readies a query that runs too often to go through GORM. Its parameters are $1, $2 and so on.
-func (db *DB) Prepare(ctx context.Context, query string) (*sql.Stmt, error) {
-	return db.lookups.PrepareContext(ctx, query)
-}
 
 // Close closes the writer last, so that it can checkpoint SQLite's log.
 func (db *DB) Close() (err error) {

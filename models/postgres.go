@@ -2,30 +2,88 @@ package models
 
 import (
 	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
 	"fmt"
+	"io"
+	"net"
+	"strings"
+	"time"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 )
 
-const postgresDriver = "pgx"
+// connectTimeout applies to each host of a URL, so a dead one delays finding the next by this much.
+const connectTimeout = 2 * time.Second
 
 func (db *DB) openPostgres(ctx context.Context, options Options) error {
-	pool, err := db.pool(postgresDriver, options.URL, options.Connections-lookupConnections)
+	config, err := postgresConfig("DATABASE_URL", options.URL)
 	if err != nil {
 		return err
 	}
+	if config.ValidateConnect == nil {
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
+	db.primary = watchPrimary(config)
+	db.closers = append(db.closers, db.primary.close)
+
+	// One connection is the watch's.
+	pool := db.keep(stdlib.OpenDB(*config), options.Connections-lookupConnections-1)
 	if err := pool.PingContext(ctx); err != nil {
 		return fmt.Errorf("cannot reach the database in DATABASE_URL: %w", err)
 	}
 	if err := db.migrate(ctx, pool); err != nil {
 		return err
 	}
-	// pgx keeps its own prepared statements.
-	if db.writer, err = gorm.Open(postgres.New(postgres.Config{Conn: pool}), db.gormConfig(false)); err != nil {
+	if db.writer, err = db.gormOnPostgres(pool); err != nil {
 		return err
 	}
-	db.reader, db.snapshots = db.writer, db.writer
-	db.lookups, err = db.pool(postgresDriver, options.URL, lookupConnections)
+	db.reader, db.snapshots, db.lookups = db.writer, db.writer, db.keep(stdlib.OpenDB(*config), lookupConnections)
+	if db.polls, err = db.gormOnPostgres(db.lookups); err != nil || options.ReplicaURL == "" {
+		return err
+	}
+	// Nothing connects to the replica yet, so a node starts while it is down.
+	if config, err = postgresConfig("TERSE_DATABASE_REPLICA_URL", options.ReplicaURL); err != nil {
+		return err
+	}
+	db.replicaLookups = db.keep(stdlib.OpenDB(*config), lookupConnections)
+	db.replica, err = db.gormOnPostgres(db.keep(stdlib.OpenDB(*config), options.Connections-lookupConnections))
 	return err
+}
+
+func postgresConfig(setting, url string) (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", setting, err)
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	return config, nil
+}
+
+// gormOnPostgres leaves prepared statements to pgx, which keeps its own.
+func (db *DB) gormOnPostgres(pool *sql.DB) (*gorm.DB, error) {
+	return gorm.Open(postgres.New(postgres.Config{Conn: pool}), db.gormConfig(false))
+}
+
+// Away reports whether an error means that the database cannot be reached just now, rather than that a query was wrong.
+func Away(err error) bool {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		const connection, resources, shutdown, readOnly = "08", "53", "57P", "25006"
+		for _, class := range []string{connection, resources, shutdown, readOnly} {
+			if strings.HasPrefix(refusal.Code, class) {
+				return true
+			}
+		}
+	}
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	_, network := errors.AsType[*net.OpError](err)
+	return connecting || network || pgconn.Timeout(err) || pgconn.SafeToRetry(err) ||
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF)
 }

@@ -7,6 +7,9 @@ import (
 	"gorm.io/gorm/clause"
 )
 
+// EpochSecret names the secret that begins every key in Redis. A restore deletes it, so that a new one is made.
+const EpochSecret = "epoch"
+
 // Secret is a key that Terse made for itself. It lives in the database so that nodes share it
 // and a backup is complete.
 type Secret struct {

@@ -40,12 +40,23 @@ func (db *DB) openSQLite(ctx context.Context, options Options) (err error) {
 	if db.snapshots, err = db.sqliteReader(readOnly, false); err != nil {
 		return err
 	}
-	db.lookups, err = db.pool(sqlite.DriverName, readOnly, lookupConnections)
+	if db.lookups, err = db.sqlitePool(readOnly, lookupConnections); err != nil {
+		return err
+	}
+	db.polls, err = gorm.Open(sqlite.New(sqlite.Config{Conn: db.lookups}), db.gormConfig(true))
 	return err
 }
 
+func (db *DB) sqlitePool(dsn string, connections int) (*sql.DB, error) {
+	pool, err := sql.Open(sqlite.DriverName, dsn)
+	if err != nil {
+		return nil, err
+	}
+	return db.keep(pool, connections), nil
+}
+
 func (db *DB) sqliteReader(dsn string, keepStatements bool) (*gorm.DB, error) {
-	pool, err := db.pool(sqlite.DriverName, dsn, max(4, runtime.GOMAXPROCS(0)))
+	pool, err := db.sqlitePool(dsn, max(4, runtime.GOMAXPROCS(0)))
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +65,7 @@ func (db *DB) sqliteReader(dsn string, keepStatements bool) (*gorm.DB, error) {
 
 func (db *DB) openSQLiteWriter(ctx context.Context, path string) error {
 	dsn := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "cache_size(-16000)", "wal_autocheckpoint(4000)")
-	pool, err := db.pool(sqlite.DriverName, dsn+"&_txlock=immediate", 1)
+	pool, err := db.sqlitePool(dsn+"&_txlock=immediate", 1)
 	if err != nil {
 		return err
 	}

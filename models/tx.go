@@ -5,10 +5,14 @@ import (
 	"database/sql"
 	"hash/crc32"
 	"slices"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 )
+
+// replicaRest is how long reports leave a replica alone after it could not be reached.
+const replicaRest = 5 * time.Second
 
 // Tx is a write transaction.
 //
@@ -55,11 +59,30 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 
 // Snapshot runs queries that all see the database as it was at one moment.
 func (db *DB) Snapshot(ctx context.Context, queries func(view *gorm.DB) error) error {
+	return db.snapshotOn(ctx, db.snapshots, queries)
+}
+
+// Report is Snapshot on the replica, for queries whose answer may be a moment behind. If the
+// replica fails, or has not yet got what they look for, they run again on the primary.
+func (db *DB) Report(ctx context.Context, queries func(view *gorm.DB) error) error {
+	if db.replica != nil && time.Now().UnixNano() >= db.replicaRestsUntil.Load() {
+		err := db.snapshotOn(ctx, db.replica, queries)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		if Away(err) {
+			db.replicaRestsUntil.Store(time.Now().Add(replicaRest).UnixNano())
+		}
+	}
+	return db.Snapshot(ctx, queries)
+}
+
+func (db *DB) snapshotOn(ctx context.Context, handle *gorm.DB, queries func(view *gorm.DB) error) error {
 	options := &sql.TxOptions{ReadOnly: true}
 	if db.postgres {
 		options.Isolation = sql.LevelRepeatableRead
 	}
-	return db.snapshots.WithContext(ctx).Transaction(queries, options)
+	return handle.WithContext(ctx).Transaction(queries, options)
 }
 
 // BeforeCommit defers a step until the rest of the transaction's work is done.

@@ -31,5 +31,8 @@ func (s *Server) gate() (*reputation.Gate, error) {
 	if cfg.DNSFilter {
 		gate.Sources = append(gate.Sources, reputation.NewDNSFilter(cfg.DNSFilterURL))
 	}
+	for _, source := range gate.Sources {
+		source.Source = measuredSource{Source: source.Source, metrics: s.Metrics}
+	}
 	return gate, nil
 }

@@ -7,13 +7,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
 	"terse/app/audience"
-	"terse/app/changes"
 	"terse/app/clicks"
+	"terse/app/config"
 	"terse/app/folding"
 	"terse/jobs"
 )
@@ -31,18 +31,30 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	journalRoot := filepath.Join(s.Config.DataDir, "journal")
+	journalRoot := clicks.Root(s.Config.DataDir)
 	journal, err := clicks.Open(journalRoot, int64(s.Config.JournalMegabytes)<<20)
 	if err != nil {
 		return fmt.Errorf("cannot keep the click journal in TERSE_DATA_DIR: %w", err)
 	}
 	folder := folding.New(s.DB, classifier)
 
+	stopMetrics, err := s.serveMetrics(ctx, journal)
+	if err != nil {
+		return errors.Join(err, journal.Close(), journal.Discard())
+	}
+
+	s.warm(ctx)
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
-	running.Go(func() { jobs.Repeat(background, s.Log, "read the change feed", changes.PollInterval, s.Feed.CatchUp) })
+	for _, watch := range s.watchers(background) {
+		running.Go(watch)
+	}
 	running.Go(func() { jobs.FoldClicks(background, s.Log, folder, journal, journalRoot) })
-	running.Go(func() { jobs.Schedule(background, s.DB, s.Log, s.schedule()...) })
+	if s.Config.Role.Includes(config.RoleWorker) {
+		running.Go(func() {
+			jobs.Schedule(background, s.DB, s.Log, s.measured(slices.Concat(s.schedule(), s.operations()))...)
+		})
+	}
 
 	err = s.serveHTTP(ctx, listener, s.site(journal).Router())
 	stopBackground()
@@ -53,7 +65,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if foldErr := errors.Join(journal.Close(), folder.Finish(lastFold, journal.Backlog)); foldErr != nil {
 		s.Log.Warn("some clicks stay in the journal until the next start", "error", foldErr)
 	}
-	return err
+	return errors.Join(err, stopMetrics())
 }
 
 // Audience returns the classifier of visits. It is opened on first use, since only serving needs the country file.
@@ -84,6 +96,7 @@ func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, handler h
 	}
 
 	s.stopping.Store(true)
+	time.Sleep(s.Config.ShutdownDelay)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	if web.Shutdown(draining) != nil {

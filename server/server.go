@@ -20,10 +20,13 @@ import (
 	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/mail"
+	"terse/app/metrics"
 	"terse/app/moderation"
 	"terse/app/notices"
+	"terse/app/overload"
 	"terse/app/plans"
 	"terse/app/redirect"
+	"terse/app/shared"
 	"terse/auth"
 	"terse/models"
 )
@@ -36,9 +39,11 @@ type Options struct {
 
 // Server is one node's services. Commands use them directly, and Serve puts them on the web.
 type Server struct {
-	Config     *config.Config
-	Log        *slog.Logger
-	DB         *models.DB
+	Config *config.Config
+	Log    *slog.Logger
+	DB     *models.DB
+	// Redis is nil if there is none.
+	Redis      *shared.Redis
 	Feed       *changes.Feed
 	Resolver   *redirect.Resolver
 	Accounts   *accounts.Service
@@ -56,6 +61,9 @@ type Server struct {
 	Anonymous *anonymous.Service
 	Mail      *mail.Sender
 
+	Metrics *metrics.Metrics
+
+	overload *overload.Guard
 	audience *audience.Classifier
 	handler  atomic.Pointer[http.Handler]
 	stopping atomic.Bool
@@ -63,13 +71,15 @@ type Server struct {
 
 // Open connects to the database, migrates it and builds the services.
 func Open(ctx context.Context, cfg *config.Config, options Options) (*Server, error) {
-	db, err := models.Open(ctx, models.Options{URL: cfg.DatabaseURL, DataDir: cfg.DataDir, Connections: cfg.DatabaseConnections, Now: options.Now})
+	db, err := models.Open(ctx, models.Options{
+		URL: cfg.DatabaseURL, ReplicaURL: cfg.DatabaseReplicaURL, DataDir: cfg.DataDir, Connections: cfg.DatabaseConnections, Now: options.Now,
+	})
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Config: cfg, Log: options.Log, DB: db}
+	s := &Server{Config: cfg, Log: options.Log, DB: db, Metrics: metrics.New(), overload: overload.New()}
 	if err := s.wire(ctx); err != nil {
-		return nil, errors.Join(err, db.Close())
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -79,7 +89,10 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	if s.Feed, err = changes.Open(ctx, db); err != nil {
 		return err
 	}
-	if s.Resolver, err = redirect.NewResolver(ctx, db, s.Feed, uint64(cfg.CacheMegabytes)<<20); err != nil {
+	if err := s.openRedis(ctx); err != nil {
+		return err
+	}
+	if s.Resolver, err = redirect.NewResolver(ctx, db, s.Feed, s.Redis, uint64(cfg.CacheMegabytes)<<20); err != nil {
 		return err
 	}
 	generator, err := codes.NewGenerator(ctx, db, cfg.CodeLength)
@@ -89,8 +102,11 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Plans = plans.New(db, s.Feed)
 	s.Blocks = blocks.New(db, s.Feed)
 	s.Accounts = accounts.New(db, s.Plans, s.Blocks, cfg.AdminEmails)
-	s.Analytics = analytics.New(db, s.Plans)
+	s.Analytics = analytics.New(db, s.Plans, s.overload.Reports)
 	s.Limits = limits.New(cfg.RateLimits, s.Plans, db.Now)
+	if s.Redis != nil {
+		s.Limits.Share(s.Redis)
+	}
 	s.Notices = notices.New(db)
 	if cfg.SMTPURL != "" {
 		if s.Mail, err = mail.New(cfg.SMTPURL, cfg.MailFrom); err != nil {
@@ -104,7 +120,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Links = links.New(links.Parts{DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
+	s.Links = links.New(links.Parts{DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, Lane: s.overload.Creates, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
 	s.Moderation = &moderation.Service{DB: db, Feed: s.Feed, Accounts: s.Accounts, Blocks: s.Blocks, Gate: gate, Links: s.Links}
 	if cfg.Anonymous {
 		if s.Anonymous, err = anonymous.Open(ctx, anonymous.Parts{DB: db, Links: s.Links, Blocks: s.Blocks, Limits: s.Limits}); err != nil {
@@ -114,5 +130,10 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	return nil
 }
 
-// Close closes the database. Call it after Serve has returned.
-func (s *Server) Close() error { return s.DB.Close() }
+// Close closes the connections. Call it after Serve has returned.
+func (s *Server) Close() (err error) {
+	if s.Redis != nil {
+		err = s.Redis.Close()
+	}
+	return errors.Join(err, s.DB.Close())
+}

@@ -19,11 +19,12 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 	pages := &framed.Pages{Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
 	auditLog, summary := audit.Log{DB: s.DB}, &overview.Service{DB: s.DB, Gate: s.Links.Gate}
 	return web.Site{
-		Config: s.Config, Log: s.Log, Ready: s.ready, Limits: s.Limits,
+		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits,
 		Visits: &visit.Handler{
 			Resolver: s.Resolver, Journal: journal, Limits: s.Limits, Now: s.DB.Now, Log: s.Log,
-			Country:    visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
-			Moderation: s.Moderation,
+			EdgeLifetime: s.Config.EdgeLifetime,
+			Country:      visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
+			Moderation:   s.Moderation,
 		},
 		API: &api.Handler{
 			Audit: auditLog, Overview: summary,

@@ -10,6 +10,7 @@ import (
 
 	"terse/app/config"
 	"terse/app/limits"
+	"terse/app/metrics"
 	"terse/static"
 	"terse/web/admin"
 	"terse/web/api"
@@ -24,6 +25,7 @@ type Site struct {
 	Config    *config.Config
 	Log       *slog.Logger
 	Limits    *limits.Service
+	Metrics   *metrics.Metrics
 	Visits    *visit.Handler
 	API       *api.Handler
 	SignIn    *signin.Handler
@@ -39,12 +41,22 @@ func (s Site) Router() *echo.Echo {
 	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
 	e.HTTPErrorHandler = s.answerError
 
+	if s.Config.MetricsListen != "" {
+		e.Use(measure(s.Metrics))
+	}
+
 	bare := page.NewRoutes(e)
-	s.Visits.Mount(bare)
+	if s.Config.Role.Includes(config.RoleRedirect) {
+		s.Visits.Mount(bare)
+	}
 	for _, method := range []string{http.MethodGet, http.MethodHead} {
 		bare.Add(method, "/healthz", alive)
 		bare.Add(method, "/readyz", s.ready)
 		bare.Add(method, "/static/*", echo.WrapHandler(static.Handler()), compress)
+	}
+
+	if !s.Config.Role.Includes(config.RoleApp) {
+		return e
 	}
 
 	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.limitRequests, limitBody)

@@ -18,6 +18,7 @@ type Actor struct {
 	UserID        int64
 	WorkspaceID   int64
 	WorkspaceName string
+	Role          models.Role
 	Email         string
 	Name          string
 	Admin         bool
@@ -35,21 +36,23 @@ func (a Actor) AsAdmin(ctx context.Context) (context.Context, error) {
 
 // Actor returns the user as a member of the workspace, unless they are not one or are suspended.
 func (s *Service) Actor(ctx context.Context, userID, workspaceID int64) (Actor, error) {
-	return actor(s.db.Read(ctx).Where("u.id = ? AND w.id = ?", userID, workspaceID))
+	return actor(s.db.Read(ctx).Joins("JOIN workspaces w ON w.id = ?", workspaceID), userID)
 }
 
 // Home returns the user in their own first workspace.
 func (s *Service) Home(ctx context.Context, userID int64) (Actor, error) {
-	return actor(s.db.Read(ctx).Where("u.id = ?", userID).Order("w.id"))
+	return actor(s.db.Read(ctx).Joins("JOIN workspaces w ON w.owner_id = u.id").Order("w.id"), userID)
 }
 
-func actor(query *gorm.DB) (Actor, error) {
+func actor(workspaces *gorm.DB, userID int64) (Actor, error) {
 	var row struct {
 		Actor
 		SuspendedAt *time.Time
 	}
-	err := query.Table("users u").Joins("JOIN workspaces w ON w.owner_id = u.id").Where("u.id <> ?", models.PoolOwnerID).
-		Select("u.id AS user_id, w.id AS workspace_id, w.name AS workspace_name, u.email, u.name, u.admin, u.time_zone, u.suspended_at").
+	err := workspaces.Table("users u").Joins("LEFT JOIN members m ON m.workspace_id = w.id AND m.user_id = u.id").
+		Where("u.id = ? AND u.id <> ? AND (w.owner_id = u.id OR m.role IS NOT NULL)", userID, models.PoolOwnerID).
+		Select(`u.id AS user_id, w.id AS workspace_id, w.name AS workspace_name, coalesce(m.role, 'owner') AS role,
+			u.email, u.name, u.admin, u.time_zone, u.suspended_at`).
 		Take(&row).Error
 	switch {
 	case models.Missing(err):

@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/folding"
+	"terse/app/overload"
 	"terse/app/plans"
 	"terse/app/rollup"
 	"terse/models"
@@ -18,10 +19,13 @@ import (
 type Service struct {
 	db    *models.DB
 	plans *plans.Service
+	lane  *overload.Lane
 }
 
 // New returns the service.
-func New(db *models.DB, plans *plans.Service) *Service { return &Service{db: db, plans: plans} }
+func New(db *models.DB, plans *plans.Service, lane *overload.Lane) *Service {
+	return &Service{db: db, plans: plans, lane: lane}
+}
 
 // Scope is a workspace, or with LinkID one of its links.
 type Scope struct {
@@ -66,6 +70,10 @@ type Report struct {
 
 // Report adds up the clicks of a link or a workspace.
 func (s *Service) Report(ctx context.Context, scope Scope, request Request) (*Report, error) {
+	if err := s.lane.Enter(); err != nil {
+		return nil, err
+	}
+	defer s.lane.Leave()
 	now := s.db.Now()
 	period, err := parsePeriod(request, now)
 	if err != nil {
@@ -77,7 +85,7 @@ func (s *Service) Report(ctx context.Context, scope Scope, request Request) (*Re
 	}
 	report := &Report{Period: period, DetailDays: tier.DetailDays}
 	// One snapshot, or a fold between two queries would make the parts disagree.
-	err = s.db.Snapshot(ctx, func(view *gorm.DB) error {
+	err = s.db.Report(ctx, func(view *gorm.DB) error {
 		source, err := openSource(view, scope, folding.FirstDetailedDay(tier, now))
 		if err != nil {
 			return err

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"gorm.io/gorm"
+
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -46,6 +48,7 @@ type Feed struct {
 	db *models.DB
 
 	mu         sync.RWMutex
+	readAt     time.Time
 	position   int64
 	everything int64
 	slugs      map[slugs.Key]int64
@@ -59,9 +62,22 @@ func Open(ctx context.Context, db *models.DB) (*Feed, error) {
 		return nil, err
 	}
 	return &Feed{
-		db: db, position: counter.Value, everything: counter.Value,
+		db: db, readAt: time.Now(), position: counter.Value, everything: counter.Value,
 		slugs: map[slugs.Key]int64{}, owners: map[int64]int64{},
 	}, nil
+}
+
+// Replay reads the rows that are kept, so that older answers in Redis can be judged one by one. Call it before serving.
+func (f *Feed) Replay(ctx context.Context) error {
+	var oldest *int64
+	if err := f.db.Read(ctx).Model(&models.Change{}).Select("min(position)").Scan(&oldest).Error; err != nil || oldest == nil {
+		return err
+	}
+	f.mu.Lock()
+	f.position = max(*oldest-1, f.position-remembered/2)
+	f.everything = f.position
+	f.mu.Unlock()
+	return f.CatchUp(ctx)
 }
 
 // Publish writes changes with the transaction that makes them. This node sees them before Write returns.
@@ -84,6 +100,9 @@ func (f *Feed) Publish(tx *models.Tx, changes ...models.Change) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		for _, change := range changes {
+			if change.Position == f.position+1 {
+				f.position++
+			}
 			f.remember(change)
 		}
 	})
@@ -94,6 +113,13 @@ func (f *Feed) Position() int64 {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
 	return f.position
+}
+
+// Age is how long this node may have been unaware of others' changes.
+func (f *Feed) Age() time.Duration {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return time.Since(f.readAt)
 }
 
 // Outdates reports whether a name or its owner has changed since the position at which it was read.
@@ -107,7 +133,10 @@ func (f *Feed) Outdates(key slugs.Key, ownerID, readAt int64) bool {
 func (f *Feed) CatchUp(ctx context.Context) error {
 	for {
 		var page []models.Change
-		if err := f.db.Read(ctx).Where("position > ?", f.Position()).Order("position").Limit(pageSize).Find(&page).Error; err != nil {
+		err := f.db.Poll(ctx, func(db *gorm.DB) error {
+			return db.Where("position > ?", f.Position()).Order("position").Limit(pageSize).Find(&page).Error
+		})
+		if err != nil {
 			return err
 		}
 		f.advance(page)
@@ -120,6 +149,7 @@ func (f *Feed) CatchUp(ctx context.Context) error {
 func (f *Feed) advance(page []models.Change) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.readAt = time.Now()
 	for _, change := range page {
 		// A gap means that rows were pruned before this node read them.
 		if change.Position > f.position+1 {

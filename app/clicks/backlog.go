@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -61,6 +62,24 @@ func Abandoned(root string) (backlogs []*Backlog, err error) {
 	return backlogs, err
 }
 
+// Root is where a data folder keeps its journals.
+func Root(dataDir string) string { return filepath.Join(dataDir, "journal") }
+
+// Serving reports whether a running process holds a journal under root.
+func Serving(root string) bool {
+	entries, _ := os.ReadDir(root) // With no folder, nothing has ever served.
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		if !entry.IsDir() {
+			return false
+		}
+		backlog, err := claim(root, entry.Name())
+		return errors.Is(errors.Join(err, backlog.Release()), errInUse)
+	})
+}
+
+// Bytes is the size of what has been appended by this process and not yet folded.
+func (b *Backlog) Bytes() int64 { return b.bytes.Load() }
+
 // Segments lists the sealed segments, oldest first.
 func (b *Backlog) Segments() (segments []Segment, err error) {
 	sealed := b.sealed.Load()
@@ -101,6 +120,15 @@ func (b *Backlog) Discard() error {
 	}
 	syncFolder(filepath.Dir(b.folder))
 	return errors.Join(b.Release(), os.RemoveAll(b.lock.Path()))
+}
+
+// MoveTo takes the journal to another root, where nothing will fold it.
+func (b *Backlog) MoveTo(root string) error {
+	err := os.MkdirAll(root, 0o700)
+	if err == nil {
+		err = os.Rename(b.folder, filepath.Join(root, b.ID))
+	}
+	return errors.Join(err, b.Release(), os.RemoveAll(b.lock.Path()))
 }
 
 // Release leaves the journal for another process, or a later run, to fold.

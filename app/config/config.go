@@ -5,6 +5,7 @@ package config
 import (
 	"net/netip"
 	"net/url"
+	"time"
 )
 
 // Config holds the settings of one node. Call Resolve before using it.
@@ -18,6 +19,21 @@ type Config struct {
 	TrustedProxies      []netip.Prefix `group:"Serving" env:"TERSE_TRUSTED_PROXIES" placeholder:"CIDR" help:"Networks whose X-Forwarded-For is believed, separated by commas."`
 	CacheMegabytes      int            `group:"Serving" env:"TERSE_CACHE_MEGABYTES" default:"64" help:"Memory for cached redirects."`
 	JournalMegabytes    int            `group:"Serving" env:"TERSE_JOURNAL_MEGABYTES" default:"1024" help:"Disk for clicks that wait for the database. Past it, redirects go on uncounted."`
+
+	Role               Role          `group:"Cluster" env:"TERSE_ROLE" default:"all" help:"What this node serves: all, redirect (visits), app (the dashboard and the API) or worker (scheduled jobs)."`
+	DatabaseReplicaURL string        `group:"Cluster" env:"TERSE_DATABASE_REPLICA_URL" placeholder:"URL" help:"A PostgreSQL standby, for reports, and for visits while the primary is away."`
+	RedisURL           string        `group:"Cluster" env:"REDIS_URL" placeholder:"URL" help:"Redis or Valkey, for a shared cache and shared rate limits. Add ?master_name= for Sentinel, or ?addr= or ?cluster=true for Cluster."`
+	ShutdownDelay      time.Duration `group:"Cluster" env:"TERSE_SHUTDOWN_DELAY" default:"0s" help:"How long a stopping node goes on serving while /readyz fails, so that a balancer can notice."`
+
+	MetricsListen string `group:"Operations" env:"TERSE_METRICS_LISTEN" placeholder:"HOST:PORT" help:"Address on which to serve Prometheus /metrics."`
+	LogJSON       bool   `group:"Operations" env:"TERSE_LOG_JSON" default:"false" help:"Write the log as JSON, and not as key=value text."`
+	BackupDir     string `group:"Operations" env:"TERSE_BACKUP_DIR" placeholder:"FOLDER" help:"Folder in which to save a backup every hour."`
+	BackupsKept   int    `group:"Operations" env:"TERSE_BACKUPS_KEPT" default:"48" help:"How many hourly backups to keep."`
+
+	EdgeLifetime    time.Duration `group:"CDN" env:"TERSE_EDGE_LIFETIME" default:"0s" help:"How long a CDN may keep a redirect, such as 5m. Visits that it answers are not counted."`
+	CloudflareZone  string        `group:"CDN" env:"TERSE_CLOUDFLARE_ZONE" placeholder:"ID" help:"Zone in which to purge links that change."`
+	CloudflareToken string        `group:"CDN" env:"TERSE_CLOUDFLARE_TOKEN" placeholder:"TOKEN" help:"API token that may purge that zone's cache."`
+	CloudflareURL   string        `group:"CDN" env:"TERSE_CLOUDFLARE_URL" default:"https://api.cloudflare.com" help:"Scheme and host of Cloudflare's API, for a proxy."`
 
 	Google      OAuthApp `group:"Signing in" embed:"" prefix:"google-" envprefix:"TERSE_GOOGLE_" set:"provider=Google"`
 	Facebook    OAuthApp `group:"Signing in" embed:"" prefix:"facebook-" envprefix:"TERSE_FACEBOOK_" set:"provider=Facebook"`
@@ -51,6 +67,20 @@ type Config struct {
 	Port string `hidden:"" env:"PORT"`
 	Dyno string `hidden:"" env:"DYNO"`
 }
+
+// Role is the part of the work that a node does.
+type Role string
+
+// The roles.
+const (
+	RoleAll      Role = "all"
+	RoleRedirect Role = "redirect"
+	RoleApp      Role = "app"
+	RoleWorker   Role = "worker"
+)
+
+// Includes reports whether a node with this role does another's work.
+func (r Role) Includes(other Role) bool { return r == RoleAll || r == other }
 
 // OAuthApp is Terse's registration with a provider whose endpoints are well known.
 type OAuthApp struct {

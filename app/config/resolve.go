@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/net/http/httpguts"
@@ -33,6 +34,11 @@ func (c *Config) Resolve() error {
 	if c.Dyno != "" && (c.DatabaseURL == "" || c.BaseURL == "") {
 		return errors.New("on Heroku, whose disk is wiped daily, DATABASE_URL and TERSE_BASE_URL must both be set")
 	}
+	if c.Dyno != "" && !strings.Contains(c.DatabaseURL, "sslmode=") {
+		separator := map[bool]string{false: "?", true: "&"}[strings.Contains(c.DatabaseURL, "?")]
+		c.DatabaseURL += separator + "sslmode=require"
+	}
+	c.Role = cmp.Or(c.Role, RoleAll)
 	listenSetting := "TERSE_LISTEN"
 	if c.Listen == "" && c.Port != "" {
 		c.Listen, listenSetting = ":"+c.Port, "PORT"
@@ -53,9 +59,17 @@ func (c *Config) Resolve() error {
 		between("TERSE_RECHECK_BUDGET", c.RecheckBudget, 0, 1_000_000),
 		origin("TERSE_GOOGLE_URL", &c.Google.URL),
 		origin("TERSE_FACEBOOK_URL", &c.Facebook.URL),
+		origin("TERSE_CLOUDFLARE_URL", &c.CloudflareURL),
+		together("TERSE_CLOUDFLARE_ZONE", c.CloudflareZone, "TERSE_CLOUDFLARE_TOKEN", c.CloudflareToken),
+		between("TERSE_BACKUPS_KEPT", c.BackupsKept, 1, 100_000),
+		between("TERSE_EDGE_LIFETIME", c.EdgeLifetime, 0, 24*time.Hour),
+		between("TERSE_SHUTDOWN_DELAY", c.ShutdownDelay, 0, 5*time.Minute),
 		postgresURL("DATABASE_URL", c.DatabaseURL),
+		postgresURL("TERSE_DATABASE_REPLICA_URL", c.DatabaseReplicaURL),
+		needs("TERSE_DATABASE_REPLICA_URL", c.DatabaseReplicaURL, "DATABASE_URL", c.DatabaseURL),
+		oneOf("TERSE_ROLE or --role", string(c.Role), "all", "redirect", "app", "worker"),
 		between("TERSE_CODE_LENGTH", c.CodeLength, 1, 10),
-		between("TERSE_DATABASE_CONNECTIONS", c.DatabaseConnections, 4, 1000),
+		between("TERSE_DATABASE_CONNECTIONS", c.DatabaseConnections, 6, 1000),
 		between("TERSE_CACHE_MEGABYTES", c.CacheMegabytes, 1, 1<<20),
 		between("TERSE_JOURNAL_MEGABYTES", c.JournalMegabytes, 1, 1<<20),
 		oneOf("TERSE_DATE_ORDER", c.DateOrder, "dmy", "mdy"),
@@ -110,9 +124,9 @@ func postgresURL(setting, value string) error {
 	return nil
 }
 
-func between(setting string, value, least, most int) error {
+func between[T int | time.Duration](setting string, value, least, most T) error {
 	if value < least || value > most {
-		return fmt.Errorf("%s must be from %d to %d, not %d", setting, least, most, value)
+		return fmt.Errorf("%s must be from %v to %v, not %v", setting, least, most, value)
 	}
 	return nil
 }
@@ -120,6 +134,13 @@ func between(setting string, value, least, most int) error {
 func oneOf(setting, value string, choices ...string) error {
 	if value != "" && !slices.Contains(choices, value) {
 		return fmt.Errorf("%s must be %s, not %q", setting, strings.Join(choices, " or "), value)
+	}
+	return nil
+}
+
+func needs(setting, value, otherSetting, otherValue string) error {
+	if value != "" && otherValue == "" {
+		return fmt.Errorf("%s needs %s", setting, otherSetting)
 	}
 	return nil
 }

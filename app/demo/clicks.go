@@ -32,7 +32,7 @@ func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, star int64, 
 				link = others[popularity.Uint64()]
 			}
 			at := start.Add(time.Duration((float64(hour) + random.Float64()) * float64(time.Hour)))
-			batch.AddSample(link, at, new(sampleProfile(random)), random.Float64() < firstVisitors)
+			batch.AddSample(link, at, new(SampleProfile(random)), random.Float64() < firstVisitors)
 			if random.IntN(clicksPerBot) == 0 {
 				batch.AddSample(link, at, nil, false)
 			}
@@ -82,7 +82,8 @@ var (
 	}
 )
 
-func sampleProfile(random *rand.Rand) rollup.Profile {
+// SampleProfile makes up a visitor.
+func SampleProfile(random *rand.Rand) rollup.Profile {
 	machine := skewed(random, machines)
 	return rollup.Profile{
 		rollup.Country: skewed(random, countries), rollup.Referrer: skewed(random, referrers),

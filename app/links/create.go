@@ -57,6 +57,10 @@ const MaxBatch = 200
 // Create makes a link. If only a URL is given and the workspace already has a live link made
 // from just that URL, it returns that one, and created is false.
 func (s *Service) Create(ctx context.Context, actor accounts.Actor, input Input) (link *Link, created bool, err error) {
+	if err := s.Lane.Enter(); err != nil {
+		return nil, false, err
+	}
+	defer s.Lane.Leave()
 	checkedAt := s.Feed.Position()
 	drafts, err := s.createAll(ctx, actor, []Input{input})
 	if err != nil {
@@ -113,7 +117,19 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 		}
 		pending = slices.DeleteFunc(pending, func(d *draft) bool { return !errors.Is(d.refusal, slugs.ErrCodeTaken) })
 	}
+	s.announce(drafts)
 	return drafts, nil
+}
+
+// announce includes repeats, whose first request may not have been answered yet.
+func (s *Service) announce(drafts []*draft) {
+	var keys []slugs.Key
+	for _, d := range drafts {
+		if link := cmp.Or(d.repeatOf, &d.link); d.refusal == nil {
+			keys = append(keys, slugs.KeyOf(link.DomainID, link.Code))
+		}
+	}
+	s.Resolver.Announce(keys...)
 }
 
 func (s *Service) giveCode(ctx context.Context, d *draft) (err error) {

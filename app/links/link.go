@@ -10,6 +10,7 @@ import (
 	"terse/app/changes"
 	"terse/app/codes"
 	"terse/app/fault"
+	"terse/app/overload"
 	"terse/app/redirect"
 	"terse/app/reputation"
 	"terse/models"
@@ -22,7 +23,9 @@ type Parts struct {
 	Codes    *codes.Generator
 	Gate     *reputation.Gate
 	Resolver *redirect.Resolver
-	BaseURL  string
+	// Lane sheds single creates when the node is overloaded.
+	Lane    *overload.Lane
+	BaseURL string
 	// DateOrder settles dates such as 1/10/2028.
 	DateOrder string
 }

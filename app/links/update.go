@@ -68,6 +68,9 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 	if err != nil {
 		return nil, err
 	}
+	if e.kind != "" {
+		s.Resolver.Announce(slugs.KeyOf(current.DomainID, e.name))
+	}
 	return s.Get(ctx, actor, id)
 }
 

@@ -19,10 +19,11 @@ const maxDays = 36_500
 type TierChanges struct {
 	Links *int
 	// Days is 0 for links that never expire.
-	Days       *int
-	Rate       *int
-	DetailDays *int
-	Listed     *bool
+	Days                       *int
+	Rate                       *int
+	DetailDays                 *int
+	Members, Domains, Webhooks *int
+	Listed                     *bool
 }
 
 // Limit is one of a tier's numbers.
@@ -57,6 +58,18 @@ var Limits = []Limit{
 	{
 		Field: "detail_days", Label: "Days of click detail", Hint: "Older breakdowns are erased for good. Totals stay.", most: maxDays,
 		stored: func(t *models.Tier) *int { return &t.DetailDays }, edited: func(c *TierChanges) **int { return &c.DetailDays },
+	},
+	{
+		Field: "members", Label: "Members", Hint: "In each workspace, counting its owner.", least: 1, most: Unlimited, endless: Unlimited, word: "unlimited",
+		stored: func(t *models.Tier) *int { return &t.MaxMembers }, edited: func(c *TierChanges) **int { return &c.Members },
+	},
+	{
+		Field: "domains", Label: "Custom domains", Hint: "For each workspace.", most: Unlimited, endless: Unlimited, word: "unlimited",
+		stored: func(t *models.Tier) *int { return &t.MaxDomains }, edited: func(c *TierChanges) **int { return &c.Domains },
+	},
+	{
+		Field: "webhooks", Label: "Webhooks", Hint: "For each workspace.", most: Unlimited, endless: Unlimited, word: "unlimited",
+		stored: func(t *models.Tier) *int { return &t.MaxWebhooks }, edited: func(c *TierChanges) **int { return &c.Webhooks },
 	},
 }
 

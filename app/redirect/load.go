@@ -3,6 +3,10 @@ package redirect
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"terse/app/blocks"
@@ -12,7 +16,10 @@ import (
 )
 
 const (
-	loadTimeout = 2 * time.Second
+	// loadTimeout leaves time to pass over a dead host to the next.
+	loadTimeout = 3 * time.Second
+	// primaryRest is how long misses go straight to the replica after the primary has failed one.
+	primaryRest = 250 * time.Millisecond
 	keysPerLoad = 256
 )
 
@@ -21,46 +28,87 @@ const (
 func LookupQuery(db *models.DB) string {
 	return `SELECT (SELECT value FROM counters WHERE name = '` + changes.Counter + `'), s.folded, s.name, s.kind = 'alias',
 		coalesce(l.id, 0), coalesce(w.owner_id, 0), coalesce(l.destination, ''), l.expires_at, ` + blocks.Stopped + `
-	FROM slugs s
+	FROM ` + db.SlugsListed() + `
 	LEFT JOIN links l ON l.id = s.link_id
-	LEFT JOIN workspaces w ON w.id = l.workspace_id
-	WHERE s.domain_id = $1 AND s.folded ` + db.InList("$2")
+	LEFT JOIN workspaces w ON w.id = l.workspace_id`
 }
 
-// miss is a key that a visit is waiting for. Its entry stays nil if no slug has that key.
+var errPrimaryAway = fmt.Errorf("the primary is resting after a failure: %w", driver.ErrBadConn)
+
+// miss is a name that a visit is waiting for. With neither found nor err, there is no such name.
 type miss struct {
-	folded string
-	entry  *entry
+	key  slugs.Key
+	name string
+	// refresh passes Redis by, whose entry may be as old as this node's.
+	refresh bool
+
+	found *target
+	err   error
 }
 
-// load answers all the misses that have gathered with one query. It takes no caller's context, since it serves many.
+// load answers all the misses that have gathered, with one trip to each place that it has to ask.
 func (r *Resolver) load(domainID int64, misses []*miss) error {
+	if misses = r.askRedis(misses); len(misses) == 0 {
+		return nil
+	}
+	err := errPrimaryAway
+	if time.Now().UnixNano() >= r.primaryRestsUntil.Load() {
+		if err = r.askPrimary(domainID, misses); err == nil {
+			return nil
+		}
+	}
+	// Only a replica's positive answers count: it may not have the newest links yet.
+	entries, replicaErr := r.query(r.lookup.OnReplica, domainID, misses)
+	if replicaErr == nil && !errors.Is(err, errPrimaryAway) {
+		r.primaryRestsUntil.Store(time.Now().Add(primaryRest).UnixNano())
+	}
+	for _, m := range misses {
+		if m.found = r.current(entries[m.key.Folded], m.key, m.name); m.found == nil {
+			m.err = err
+			continue
+		}
+		r.counts.replica.Add(1)
+		r.store(m.key, entries[m.key.Folded])
+	}
+	return nil
+}
+
+func (r *Resolver) askPrimary(domainID int64, misses []*miss) error {
+	readAt := time.Now()
+	entries, err := r.query(r.lookup.OnPrimary, domainID, misses)
+	if err != nil {
+		return err
+	}
+	r.counts.primary.Add(int64(len(misses)))
+	for _, m := range misses {
+		// "Not found" is not kept here: a create on another node could not remove it.
+		if loaded := entries[m.key.Folded]; loaded != nil {
+			m.found = loaded.find(m.name)
+			r.store(m.key, loaded)
+		}
+	}
+	r.tellRedis(misses, entries, readAt)
+	return nil
+}
+
+// query takes no caller's context, since it serves many.
+func (r *Resolver) query(on func(context.Context, ...any) (*sql.Rows, error), domainID int64, misses []*miss) (map[string]*entry, error) {
 	keys := make([]string, len(misses))
 	for i, m := range misses {
-		keys[i] = m.folded
+		keys[i] = m.key.Folded
 	}
+	slices.Sort(keys)
 	ctx := context.Background()
 	if r.db.Postgres() { // SQLite cannot go away, and a deadline would cost it two goroutines a query.
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, loadTimeout)
 		defer cancel()
 	}
-	rows, err := r.lookup.QueryContext(ctx, domainID, r.db.List(keys))
+	rows, err := on(ctx, domainID, r.db.List(slices.Compact(keys)))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	entries, err := scanEntries(rows)
-	if err != nil {
-		return err
-	}
-	// "Not found" is not kept: a create on another node could not remove it.
-	for folded, loaded := range entries {
-		r.store(slugs.Key{DomainID: domainID, Folded: folded}, loaded)
-	}
-	for _, m := range misses {
-		m.entry = entries[m.folded]
-	}
-	return nil
+	return scanEntries(rows)
 }
 
 func scanEntries(rows *sql.Rows) (map[string]*entry, error) {

@@ -2,8 +2,8 @@
 package redirect
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -13,6 +13,7 @@ import (
 
 	"terse/app/batch"
 	"terse/app/changes"
+	"terse/app/shared"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -43,6 +44,9 @@ type Answer struct {
 	LinkID  int64
 	// Destination is as it was typed, and Location is fit for the header.
 	Destination, Location string
+	OwnerID               int64
+	// SharedFor is how long a live answer holds for every visitor, unless the link is changed.
+	SharedFor time.Duration
 }
 
 // entry is every spelling of one key, as they were at one position of the change feed.
@@ -53,31 +57,48 @@ type entry struct {
 	refreshAt atomic.Int64
 }
 
-// Resolver answers visits.
+// Resolver answers visits: from its own cache, then Redis, then the primary, and while that is away, the replica.
 type Resolver struct {
-	db     *models.DB
-	feed   *changes.Feed
-	cache  *otter.Cache[slugs.Key, *entry]
-	lookup *sql.Stmt
+	db    *models.DB
+	feed  *changes.Feed
+	cache *otter.Cache[slugs.Key, *entry]
+	// redis is nil if there is none.
+	redis  *shared.Redis
+	lookup *models.Lookup
 	misses batch.Queue[int64, *miss]
+	// primaryRestsUntil is in Unix nanoseconds.
+	primaryRestsUntil atomic.Int64
+	counts            struct{ local, shared, primary, replica atomic.Int64 }
 }
 
-// NewResolver returns a resolver whose cache takes up to cacheBytes.
-func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, cacheBytes uint64) (*Resolver, error) {
+// NewResolver returns a resolver whose own cache takes up to cacheBytes.
+func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, redis *shared.Redis, cacheBytes uint64) (*Resolver, error) {
 	lookup, err := db.Prepare(ctx, LookupQuery(db))
 	if err != nil {
 		return nil, err
 	}
 	cache, err := otter.New(&otter.Options[slugs.Key, *entry]{MaximumWeight: cacheBytes, Weigher: weigh})
-	r := &Resolver{db: db, feed: feed, cache: cache, lookup: lookup}
+	r := &Resolver{db: db, feed: feed, cache: cache, redis: redis, lookup: lookup}
 	r.misses.Run, r.misses.Max = r.load, keysPerLoad
 	return r, err
+}
+
+// Lookups counts the answers so far, by where they came from: local, redis, primary or replica.
+func (r *Resolver) Lookups() map[string]int64 {
+	return map[string]int64{
+		"local": r.counts.local.Load(), "redis": r.counts.shared.Load(), "primary": r.counts.primary.Load(), "replica": r.counts.replica.Load(),
+	}
+}
+
+// Served is the sum of Lookups.
+func (r *Resolver) Served() int64 {
+	return r.counts.local.Load() + r.counts.shared.Load() + r.counts.primary.Load() + r.counts.replica.Load()
 }
 
 func weigh(key slugs.Key, e *entry) uint32 {
 	size := cacheOverheadBytes + len(key.Folded)
 	for i := range e.targets {
-		size += int(unsafe.Sizeof(target{})) + len(e.targets[i].code) + len(e.targets[i].destination)
+		size += int(unsafe.Sizeof(target{})) + len(e.targets[i].Code) + len(e.targets[i].Destination) + len(e.targets[i].Location)
 	}
 	return uint32(size)
 }
@@ -92,21 +113,28 @@ func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, 
 	}
 	key := slugs.KeyOf(domainID, name)
 	if cached, ok := r.cache.GetIfPresent(key); ok {
-		// A tombstone is read again, like a name that is not found: another node may have just given it a link.
-		if found := cached.find(name); found != nil && found.linkID != 0 && !r.feed.Outdates(key, found.ownerID, cached.position) {
-			r.refreshIfDue(key, cached, now)
+		if found := r.current(cached, key, name); found != nil {
+			r.counts.local.Add(1)
+			r.refreshIfDue(key, name, cached, now)
 			return found.answer(now), nil
 		}
 	}
-	// This load starts after the visit did, so it has seen every change that was acknowledged before.
-	missed := miss{folded: key.Folded}
-	if err := r.misses.Do(domainID, &missed); err != nil || missed.entry == nil {
-		return Answer{}, err
+	// This load starts after the visit did, so it has seen every link that was acknowledged before.
+	missed := miss{key: key, name: name}
+	if err := r.misses.Do(domainID, &missed); err != nil || missed.found == nil {
+		return Answer{}, cmp.Or(err, missed.err)
 	}
-	if found := missed.entry.find(name); found != nil {
-		return found.answer(now), nil
+	return missed.found.answer(now), nil
+}
+
+// current returns what a cached entry has for a name, unless that has changed since. A tombstone
+// is never taken from a cache: another node may have just given it a link.
+func (r *Resolver) current(cached *entry, key slugs.Key, name string) *target {
+	found := cached.find(name)
+	if found == nil || found.LinkID == 0 || r.feed.Outdates(key, found.OwnerID, cached.position) {
+		return nil
 	}
-	return Answer{}, nil
+	return found
 }
 
 // Remember caches a new link, whose checks began when the change feed was at position.
@@ -115,21 +143,22 @@ func (r *Resolver) Remember(link *models.Link, ownerID, position int64) {
 }
 
 // refreshIfDue lets the old entry serve meanwhile, and for as long as the database is away.
-func (r *Resolver) refreshIfDue(key slugs.Key, cached *entry, now time.Time) {
+func (r *Resolver) refreshIfDue(key slugs.Key, name string, cached *entry, now time.Time) {
 	due := cached.refreshAt.Load()
 	if now.Unix() >= due && cached.refreshAt.CompareAndSwap(due, now.Add(retryRefreshAfter).Unix()) {
-		go func() { _ = r.misses.Do(key.DomainID, &miss{folded: key.Folded}) }()
+		go func() { _ = r.misses.Do(key.DomainID, &miss{key: key, name: name, refresh: true}) }()
 	}
 }
 
 func (r *Resolver) store(key slugs.Key, e *entry) {
 	e.refreshAt.Store(r.db.Now().Add(refreshAfter).Unix())
+	key.Folded = strings.Clone(key.Folded) // Cut from a request, it would keep the whole request line alive.
 	r.cache.Set(key, e)
 }
 
 func (e *entry) find(name string) *target {
-	for i := range e.targets {
-		if found := &e.targets[i]; found.code == "" || found.code == name {
+	for i := 0; e != nil && i < len(e.targets); i++ {
+		if found := &e.targets[i]; found.Code == "" || found.Code == name {
 			return found
 		}
 	}

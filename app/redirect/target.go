@@ -1,6 +1,7 @@
 package redirect
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -8,44 +9,49 @@ import (
 	"terse/models"
 )
 
-// target is what one spelling of a name leads to.
+// target is what one spelling of a name leads to. Its JSON is shared through Redis.
 type target struct {
-	// code is the exact spelling, or empty for an alias, which any spelling finds.
-	code        string
-	destination string
-	// location is nearly always the same string as destination.
-	location string
-	// linkID is 0 for a tombstone.
-	linkID  int64
-	ownerID int64
-	// expiresAt is in Unix microseconds.
-	expiresAt int64
-	blocked   bool
+	// Code is the exact spelling, or empty for an alias, which any spelling finds.
+	Code        string `json:"code,omitempty"`
+	Destination string `json:"destination"`
+	// Location is set only where it differs from Destination.
+	Location string `json:"location,omitempty"`
+	// LinkID is 0 for a tombstone.
+	LinkID  int64 `json:"link"`
+	OwnerID int64 `json:"owner"`
+	// ExpiresAt is in Unix microseconds.
+	ExpiresAt int64 `json:"expires"`
+	Blocked   bool  `json:"blocked,omitempty"`
 }
 
 func newTarget(link *models.Link, ownerID int64, blocked bool) target {
-	t := target{destination: link.Destination, linkID: link.ID, ownerID: ownerID, expiresAt: math.MaxInt64, blocked: blocked}
+	t := target{Destination: link.Destination, LinkID: link.ID, OwnerID: ownerID, ExpiresAt: math.MaxInt64, Blocked: blocked}
 	if link.ID != 0 {
-		t.location = destination.Location(link.Destination)
+		if location := destination.Location(link.Destination); location != link.Destination {
+			t.Location = location
+		}
 	}
 	if !link.Aliased {
-		t.code = link.Code
+		t.Code = link.Code
 	}
 	if link.ExpiresAt != nil {
-		t.expiresAt = link.ExpiresAt.UnixMicro()
+		t.ExpiresAt = link.ExpiresAt.UnixMicro()
 	}
 	return t
 }
 
 func (t *target) answer(now time.Time) Answer {
 	switch {
-	case t.linkID == 0:
+	case t.LinkID == 0:
 		return Answer{Outcome: Gone}
-	case t.blocked:
-		return Answer{Outcome: Blocked, LinkID: t.linkID}
-	case now.UnixMicro() >= t.expiresAt:
-		return Answer{Outcome: Gone, LinkID: t.linkID}
+	case t.Blocked:
+		return Answer{Outcome: Blocked, LinkID: t.LinkID}
+	case now.UnixMicro() >= t.ExpiresAt:
+		return Answer{Outcome: Gone, LinkID: t.LinkID}
 	default:
-		return Answer{Outcome: Live, LinkID: t.linkID, Destination: t.destination, Location: t.location}
+		return Answer{
+			Outcome: Live, LinkID: t.LinkID, OwnerID: t.OwnerID, Destination: t.Destination, Location: cmp.Or(t.Location, t.Destination),
+			SharedFor: time.UnixMicro(t.ExpiresAt).Sub(now),
+		}
 	}
 }

@@ -36,6 +36,12 @@ func Start(t testing.TB, flags ...string) *App {
 	return start(t, Install(t), &Clock{}, flags)
 }
 
+// Start serves this installation in the test's process.
+func (i *Installation) Start(flags ...string) *App {
+	i.t.Helper()
+	return start(i.t, i, &Clock{}, flags)
+}
+
 // Another starts one more node on the same data, clock and flags. After Stop, that is a restart.
 func (a *App) Another(flags ...string) *App {
 	a.t.Helper()

@@ -1,17 +1,11 @@
 package harness
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -46,21 +40,3 @@ func binaryPath(t testing.TB) string {
 }
 
 func removeBinary() { _ = os.RemoveAll(binary.dir) }
-
-var (
-	firstPort  = rand.Int64N(10_000)
-	portsTried atomic.Int64
-)
-
-// freePort picks a port for a child process. It stays below the range that the system hands out,
-// where another test's connection could take it before the child listens.
-func freePort() (string, error) {
-	var config net.ListenConfig
-	for range 100 {
-		port := strconv.FormatInt(20_000+firstPort+portsTried.Add(1), 10)
-		if listener, err := config.Listen(context.Background(), "tcp", "127.0.0.1:"+port); err == nil {
-			return port, listener.Close()
-		}
-	}
-	return "", errors.New("found no free port")
-}

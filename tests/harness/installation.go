@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"terse/tests/programs"
 )
 
 // Installation is a data folder and a database, on which the real binary can be run.
@@ -31,10 +33,15 @@ type Result struct {
 // Install prepares an installation on which nothing has run yet.
 func Install(t testing.TB) *Installation {
 	t.Helper()
-	install := &Installation{t: t, DataDir: filepath.Join(t.TempDir(), "data")}
 	if OnPostgres() {
-		install.DatabaseURL = newDatabase(t)
+		return InstallOn(t, NewDatabase(t))
 	}
+	return InstallOn(t, "")
+}
+
+// InstallOn is Install on a given PostgreSQL database or, with no URL, on SQLite.
+func InstallOn(t testing.TB, databaseURL string) *Installation {
+	install := &Installation{t: t, DataDir: filepath.Join(t.TempDir(), "data"), DatabaseURL: databaseURL}
 	return install.With("TERSE_DATA_DIR="+install.DataDir, "DATABASE_URL="+install.DatabaseURL)
 }
 
@@ -69,7 +76,7 @@ func (i *Installation) MustRun(args ...string) string {
 }
 
 func (i *Installation) command(ctx context.Context, program string, args []string) *exec.Cmd {
-	command := childProcess(ctx, program, args...)
+	command := programs.Command(ctx, program, args...)
 	command.Dir = filepath.Dir(i.DataDir)
 	command.Env = append(os.Environ(), i.env...)
 	return command

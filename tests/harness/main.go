@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/redis/go-redis/v9/logging"
 )
 
 const databaseSetting = "TERSE_TEST_DATABASE"
@@ -27,6 +29,7 @@ func Main(m *testing.M) int {
 			_ = os.Unsetenv(name)
 		}
 	}
+	logging.Disable()
 	defer removeBinary()
 	defer stopPostgres()
 	return m.Run()

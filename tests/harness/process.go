@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"terse/tests/programs"
 )
 
 // Process is the real binary, serving. Its embedded Client is a visitor with no key and no cookies.
@@ -22,7 +24,7 @@ type Process struct {
 // Serve runs the binary on a port of its own, waits until it is ready, and kills it when the test ends.
 func (i *Installation) Serve(args ...string) *Process {
 	i.t.Helper()
-	port, err := freePort()
+	port, err := programs.FreePort()
 	require.NoError(i.t, err)
 	i = i.With("TERSE_LISTEN=127.0.0.1:" + port)
 	p := &Process{

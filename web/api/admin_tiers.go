@@ -18,6 +18,9 @@ type TierLimits struct {
 	Days       *int  `json:"days,omitempty" doc:"How long a link lasts, or 0 for no end."`
 	Rate       *int  `json:"rate,omitempty" doc:"Creates in 30 seconds."`
 	DetailDays *int  `json:"detail_days,omitempty" doc:"Days for which breakdowns of clicks are kept."`
+	Members    *int  `json:"members,omitempty" doc:"Members of each workspace, counting its owner."`
+	Domains    *int  `json:"domains,omitempty" doc:"Custom domains of each workspace."`
+	Webhooks   *int  `json:"webhooks,omitempty" doc:"Webhooks of each workspace."`
 	Listed     *bool `json:"listed,omitempty" doc:"Whether the tier is shown to the public."`
 }
 
@@ -82,6 +85,9 @@ func (h *Handler) updateTier(c call, in *TierEdit) (*struct{ Body TierImpact }, 
 }
 
 func tierOf(tier plans.Usage) Tier {
-	limits := TierLimits{Links: &tier.MaxLinks, Days: &tier.LifetimeDays, Rate: &tier.CreateRate, DetailDays: &tier.DetailDays, Listed: &tier.Listed}
+	limits := TierLimits{
+		Links: &tier.MaxLinks, Days: &tier.LifetimeDays, Rate: &tier.CreateRate, DetailDays: &tier.DetailDays,
+		Members: &tier.MaxMembers, Domains: &tier.MaxDomains, Webhooks: &tier.MaxWebhooks, Listed: &tier.Listed,
+	}
 	return Tier{NewTier: NewTier{Name: tier.Name, TierLimits: limits}, Users: tier.Users, LiveLinks: tier.Links}
 }

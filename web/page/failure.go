@@ -7,10 +7,12 @@ import (
 	"math"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/app/fault"
+	"terse/models"
 )
 
 // Failure is an error in the words that a caller gets. Kind and Field are set only for a fault.
@@ -22,8 +24,13 @@ type Failure struct {
 	Citations []fault.Citation
 }
 
+var errDatabaseAway = &fault.Error{Kind: fault.Unavailable, Message: "The database cannot be reached just now. Try again in a moment.", RetryAfter: time.Second}
+
 // Explain sets the headers that go with an error, and logs one that is not the caller's to see.
 func Explain(c echo.Context, err error, log *slog.Logger) Failure {
+	if models.Away(err) {
+		err = errDatabaseAway
+	}
 	if refusal, ok := fault.As(err); ok {
 		return Failure{Status: Refuse(c, refusal), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field, Citations: refusal.Citations}
 	}

@@ -11,11 +11,13 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/time/rate"
 
+	"terse/app/cdn"
 	"terse/app/clicks"
 	"terse/app/fault"
 	"terse/app/limits"
 	"terse/app/moderation"
 	"terse/app/redirect"
+	"terse/app/slugs"
 	"terse/models"
 	"terse/views"
 	"terse/web/page"
@@ -30,8 +32,10 @@ type Handler struct {
 	Journal    *clicks.Journal
 	Limits     *limits.Service
 	Country    CountryHeader
-	Now        func() time.Time
-	Log        *slog.Logger
+	// EdgeLifetime is how long a CDN may keep a redirect.
+	EdgeLifetime time.Duration
+	Now          func() time.Time
+	Log          *slog.Logger
 
 	outages rate.Sometimes
 }
@@ -79,6 +83,9 @@ func (h *Handler) visit(c echo.Context) error {
 	// hand, because http.Redirect would rewrite it.
 	header := c.Response().Header()
 	header["Location"], header["Cache-Control"] = []string{answer.Location}, noStore
+	if h.EdgeLifetime > 0 {
+		cdn.Mark(header, slugs.KeyOf(models.DefaultDomain, name), answer.OwnerID, h.EdgeLifetime, answer.SharedFor)
+	}
 	return c.NoContent(http.StatusFound)
 }
 

@@ -1,0 +1,96 @@
+// Package backup saves, restores and moves whole installations. A backup is a SQLite file,
+// whichever database it came from.
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"terse/models"
+)
+
+const (
+	rotatedPattern = "terse-*Z.db"
+	rotatedLayout  = "terse-20060102T150405Z.db"
+)
+
+// visitorTables stay out of backups, so that erasing a day's key really ends it.
+var visitorTables = []string{"visitor_keys", "visitors"}
+
+// Service works on one installation.
+type Service struct {
+	DB      *models.DB
+	DataDir string
+}
+
+// Save writes a consistent backup, which only its owner can read, to a file that must not exist.
+func (s Service) Save(ctx context.Context, file string) error {
+	if _, err := os.Lstat(file); err == nil {
+		return fmt.Errorf("%s exists; choose another name, or delete it first", file)
+	}
+	// The file gets its name only once it is whole.
+	return withScratch(filepath.Dir(file), func(scratch string) error {
+		whole := filepath.Join(scratch, models.SQLiteFile)
+		if err := s.saveAs(ctx, whole); err != nil {
+			return err
+		}
+		saved, err := os.OpenFile(whole, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(saved.Chmod(0o600), saved.Sync(), saved.Close()); err != nil {
+			return err
+		}
+		return os.Rename(whole, file)
+	})
+}
+
+func (s Service) saveAs(ctx context.Context, file string) error {
+	if !s.DB.Postgres() {
+		return models.CopySQLite(ctx, filepath.Join(s.DataDir, models.SQLiteFile), file, visitorTables...)
+	}
+	return withScratch(filepath.Dir(file), func(scratch string) error {
+		copied, err := models.Open(ctx, models.Options{DataDir: scratch, Now: s.DB.Now})
+		if err != nil {
+			return err
+		}
+		err = copied.Write(ctx, func(tx *models.Tx) error { return tx.ReplaceWith(s.DB, models.Copying{Omit: visitorTables}) })
+		if err := errors.Join(err, copied.Close()); err != nil {
+			return err
+		}
+		return models.CopySQLite(ctx, filepath.Join(scratch, models.SQLiteFile), file)
+	})
+}
+
+// Rotate saves a backup named after the time into a folder, and keeps only the newest of those.
+func (s Service) Rotate(ctx context.Context, folder string, kept int) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	if err := s.Save(ctx, filepath.Join(folder, s.DB.Now().Format(rotatedLayout))); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(folder)
+	for _, entry := range slices.Backward(entries) {
+		if ours, _ := filepath.Match(rotatedPattern, entry.Name()); !ours {
+			continue
+		}
+		if kept--; kept < 0 {
+			err = errors.Join(err, os.Remove(filepath.Join(folder, entry.Name())))
+		}
+	}
+	return err
+}
+
+// withScratch lends a folder that only its owner can enter.
+func withScratch(parent string, use func(scratch string) error) error {
+	scratch, err := os.MkdirTemp(parent, ".terse-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(scratch), os.RemoveAll(scratch))
+}

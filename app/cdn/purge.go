@@ -1,0 +1,102 @@
+package cdn
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"terse/app/slugs"
+	"terse/models"
+)
+
+const (
+	// cursor is the counter that holds the position of the last change purged.
+	cursor      = "cdn"
+	tagsPerCall = 100
+	// settle lets every node see a change first, or the edge could fetch the old answer again.
+	settle      = time.Second
+	callTimeout = 10 * time.Second
+)
+
+// Purger follows the change feed, so it misses nothing, whoever made the change and however long Cloudflare is away.
+type Purger struct {
+	DB               *models.DB
+	Client           *http.Client
+	URL, Zone, Token string
+}
+
+// Purge makes one call for all the changes since the last. If there are too many to name, it purges every redirect.
+func (p *Purger) Purge(ctx context.Context) error {
+	done := models.Counter{Name: cursor}
+	if err := p.DB.Read(ctx).Where("name = ?", cursor).Find(&done).Error; err != nil {
+		return err
+	}
+	var last *int64
+	settled := p.DB.Read(ctx).Model(&models.Change{}).Where("position > ? AND created_at <= ?", done.Value, p.DB.Now().Add(-settle))
+	if err := settled.Select("max(position)").Scan(&last).Error; err != nil || last == nil {
+		return err
+	}
+	var changes []models.Change
+	if err := p.DB.Read(ctx).Where("position > ? AND position <= ?", done.Value, *last).Limit(tagsPerCall).Find(&changes).Error; err != nil {
+		return err
+	}
+	tags := []string{everythingTag}
+	if int64(len(changes)) == *last-done.Value {
+		tags = tagsOf(changes)
+	}
+	if err := p.call(ctx, tags); err != nil {
+		return err
+	}
+	return p.DB.Write(ctx, func(tx *models.Tx) error {
+		return tx.Exec("INSERT INTO counters (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", cursor, *last).Error
+	})
+}
+
+func tagsOf(changes []models.Change) (tags []string) {
+	for _, change := range changes {
+		switch change.Kind {
+		case models.ChangeSlug:
+			tags = append(tags, slugTag(slugs.Key{DomainID: change.DomainID, Folded: change.Folded}))
+		case models.ChangeOwner:
+			tags = append(tags, ownerTag(change.OwnerID))
+		default:
+			return []string{everythingTag}
+		}
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
+}
+
+func (p *Purger) call(ctx context.Context, tags []string) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	body, err := json.Marshal(map[string][]string{"tags": tags})
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.URL+"/client/v4/zones/"+url.PathEscape(p.Zone)+"/purge_cache", bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+p.Token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := p.Client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	var reply struct {
+		Success bool
+		Errors  []struct{ Message string }
+	}
+	if json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&reply) != nil || !reply.Success {
+		return fmt.Errorf("the purge was refused with %s: %v", response.Status, reply.Errors)
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+// Package overload refuses costly work early, so that redirects keep the processor.
+package overload
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"terse/app/fault"
+)
+
+const (
+	sampleEvery = 20 * time.Millisecond
+	// A node is pressed when it serves this many visits a second and a sleeping goroutine wakes this late.
+	// With few visits there is nothing to protect, and a burst of creates may use the whole machine.
+	busyVisits = 1000
+	lateWake   = 3 * time.Millisecond
+	// smoothing is the weight of each sample, which makes the averages span about half a second.
+	smoothing = 0.04
+)
+
+var errShed = &fault.Error{Kind: fault.Unavailable, Message: "The service is very busy just now. Try again in a moment.", RetryAfter: 2 * time.Second}
+
+// Lane bounds how much of one kind of work runs at once.
+type Lane struct {
+	usual, whenPressed int64
+	pressed            *atomic.Bool
+	running, shed      atomic.Int64
+}
+
+// Enter admits one piece of work, which must then Leave.
+func (l *Lane) Enter() error {
+	limit := l.usual
+	if l.pressed.Load() {
+		limit = l.whenPressed
+	}
+	if l.running.Add(1) > limit {
+		l.Leave()
+		l.shed.Add(1)
+		return errShed
+	}
+	return nil
+}
+
+// Leave ends a piece of work.
+func (l *Lane) Leave() { l.running.Add(-1) }
+
+// Shed is how many have been refused so far.
+func (l *Lane) Shed() int64 { return l.shed.Load() }
+
+// Guard narrows the lanes while the node is pressed.
+type Guard struct {
+	Creates, Reports *Lane
+
+	pressed             atomic.Bool
+	lateness, visitRate float64
+}
+
+// New returns a guard that is not pressed.
+func New() *Guard {
+	g := &Guard{}
+	g.Creates = &Lane{usual: 512, whenPressed: 8, pressed: &g.pressed}
+	g.Reports = &Lane{usual: 32, whenPressed: 1, pressed: &g.pressed}
+	return g
+}
+
+// Watch samples the node until the context ends. visits counts those served so far.
+func (g *Guard) Watch(ctx context.Context, visits func() int64) {
+	for before := visits(); ctx.Err() == nil; {
+		start := time.Now()
+		time.Sleep(sampleEvery)
+		took, after := time.Since(start), visits()
+		g.observe(took-sampleEvery, float64(after-before)/took.Seconds())
+		before = after
+	}
+}
+
+func (g *Guard) observe(late time.Duration, visitRate float64) {
+	g.lateness += smoothing * (late.Seconds() - g.lateness)
+	g.visitRate += smoothing * (visitRate - g.visitRate)
+	g.pressed.Store(g.lateness > lateWake.Seconds() && g.visitRate > busyVisits)
+}

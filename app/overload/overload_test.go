@@ -1,0 +1,35 @@
+package overload
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+func room(lane *Lane) (admitted int) {
+	for lane.Enter() == nil {
+		admitted++
+		defer lane.Leave()
+	}
+	return admitted
+}
+
+func TestLanesNarrowOnlyWhileVisitsAreWaiting(t *testing.T) {
+	guard := New()
+	for _, state := range []struct {
+		late             time.Duration
+		visits           float64
+		creates, reports int
+	}{
+		{0, 20_000, 512, 32},
+		{20 * time.Millisecond, 20_000, 8, 1},
+		{20 * time.Millisecond, 10, 512, 32},
+	} {
+		for range 100 {
+			guard.observe(state.late, state.visits)
+		}
+		require.Equal(t, []int{state.creates, state.reports}, []int{room(guard.Creates), room(guard.Reports)}, "%+v", state)
+	}
+	require.EqualValues(t, 3, guard.Creates.Shed())
+}

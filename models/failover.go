@@ -1,0 +1,99 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const (
+	// WatchInterval is how often WatchPrimary should run.
+	WatchInterval = 500 * time.Millisecond
+	watchTimeout  = time.Second
+)
+
+// primaryWatch cuts the connections to a primary that has been replaced. A killed server resets
+// them itself, but one that is frozen or unplugged would hold each for many minutes.
+type primaryWatch struct {
+	config  *pgconn.Config
+	probe   *pgconn.PgConn
+	address string
+
+	mu   sync.Mutex
+	open map[*watchedConn]bool
+}
+
+type watchedConn struct {
+	net.Conn
+	watch *primaryWatch
+}
+
+func watchPrimary(config *pgx.ConnConfig) *primaryWatch {
+	w := &primaryWatch{config: config.Config.Copy(), open: map[*watchedConn]bool{}}
+	dial := config.DialFunc
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		watched := &watchedConn{Conn: conn, watch: w}
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.open[watched] = true
+		return watched, nil
+	}
+	return w
+}
+
+func (c *watchedConn) Close() error {
+	c.watch.mu.Lock()
+	delete(c.watch.open, c)
+	c.watch.mu.Unlock()
+	return c.Conn.Close()
+}
+
+// WatchPrimary checks that the primary is still there, and otherwise looks for the new one. Only one goroutine may call it.
+func (db *DB) WatchPrimary(ctx context.Context) (err error) {
+	w := db.primary
+	if w == nil || (w.probe != nil && w.stillPrimary(ctx)) {
+		return nil
+	}
+	_ = w.close()
+	if w.probe, err = pgconn.ConnectConfig(ctx, w.config); err != nil {
+		return err
+	}
+	former := w.address
+	if w.address = w.probe.Conn().RemoteAddr().String(); w.address == former {
+		return nil
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for conn := range w.open {
+		if conn.RemoteAddr().String() == former {
+			err = errors.Join(err, conn.Conn.Close())
+		}
+	}
+	return err
+}
+
+func (w *primaryWatch) stillPrimary(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, watchTimeout)
+	defer cancel()
+	return pgconn.ValidateConnectTargetSessionAttrsReadWrite(ctx, w.probe) == nil
+}
+
+func (w *primaryWatch) close() error {
+	if w.probe == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), watchTimeout)
+	defer cancel()
+	probe := w.probe
+	w.probe = nil
+	return probe.Close(ctx)
+}

@@ -1,0 +1,83 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+const (
+	lookupConnections = 2
+	promptly          = 400 * time.Millisecond
+	pollTimeout       = 5 * time.Second
+)
+
+// ErrNoReplica means that no replica is configured.
+var ErrNoReplica = errors.New("there is no replica")
+
+// Lookup is a query that runs too often to go through GORM. It has connections of its own, so that
+// a visit never waits behind a slow report.
+type Lookup struct {
+	db      *DB
+	query   string
+	primary *sql.Stmt
+}
+
+// Prepare readies a lookup. Its parameters are $1, $2 and so on.
+func (db *DB) Prepare(ctx context.Context, query string) (*Lookup, error) {
+	primary, err := db.lookups.PrepareContext(ctx, query)
+	return &Lookup{db: db, query: query, primary: primary}, err
+}
+
+// OnPrimary runs the lookup on the primary.
+func (l *Lookup) OnPrimary(ctx context.Context, args ...any) (*sql.Rows, error) {
+	return l.primary.QueryContext(ctx, args...)
+}
+
+// OnReplica runs the lookup on the replica, whose answer may be behind.
+func (l *Lookup) OnReplica(ctx context.Context, args ...any) (*sql.Rows, error) {
+	if l.db.replicaLookups == nil {
+		return nil, ErrNoReplica
+	}
+	return l.db.replicaLookups.QueryContext(ctx, l.query, args...)
+}
+
+// Poll runs a small, frequent query on the lookups' connections, and on the replica if the primary does not answer promptly.
+func (db *DB) Poll(ctx context.Context, query func(*gorm.DB) error) error {
+	on := func(handle *gorm.DB, patience time.Duration) error {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		return query(handle.WithContext(ctx))
+	}
+	if db.replica == nil {
+		return on(db.polls, pollTimeout)
+	}
+	if on(db.polls, promptly) == nil {
+		return nil
+	}
+	return on(db.replica, pollTimeout)
+}
+
+// SlugsListed is the SQL for the slugs s of the domain $1 whose folded names are in $2, a List. It is
+// one prepared statement whatever the length. On PostgreSQL each name goes to its own partition,
+// which "= ANY" would not do.
+func (db *DB) SlugsListed() string {
+	if db.postgres {
+		return `unnest($2::text[]) wanted (value)
+		CROSS JOIN LATERAL (SELECT * FROM slugs WHERE domain_id = $1 AND folded = wanted.value OFFSET 0) s`
+	}
+	return "json_each($2) wanted CROSS JOIN slugs s ON s.domain_id = $1 AND s.folded = wanted.value"
+}
+
+// List is the parameter for SlugsListed.
+func (db *DB) List(texts []string) any {
+	if db.postgres {
+		return texts
+	}
+	encoded, _ := json.Marshal(texts) // Strings always encode.
+	return string(encoded)
+}

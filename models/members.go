@@ -1,0 +1,21 @@
+package models
+
+import "time"
+
+// Role is a user's place in a workspace.
+type Role string
+
+// The roles.
+const (
+	RoleOwner  Role = "owner"
+	RoleEditor Role = "editor"
+	RoleViewer Role = "viewer"
+)
+
+// Member is a user, other than its owner, who belongs to a workspace.
+type Member struct {
+	WorkspaceID int64 `gorm:"primaryKey;autoIncrement:false"`
+	UserID      int64 `gorm:"primaryKey;autoIncrement:false"`
+	Role        Role
+	CreatedAt   time.Time
+}

@@ -1,0 +1,70 @@
+package tests
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/tests/fakes"
+	"terse/tests/harness"
+)
+
+func TestTheEdgeLifetimeNeverOutlastsTheLink(t *testing.T) {
+	t.Parallel()
+	app, user := startPremium(t, "--edge-lifetime=5m")
+	app.Clock.Freeze(time.Now().Truncate(time.Second))
+	link := shortenUntil(user, app.Clock.Now().Add(6*time.Minute))
+	for _, step := range []struct {
+		wait time.Duration
+		want string
+	}{{0, "max-age=300"}, {5*time.Minute + 500*time.Millisecond, "max-age=59"}, {59 * time.Second, ""}} {
+		app.Clock.Advance(step.wait)
+		header := app.Visit(link.Code).ExpectRedirect(somePage).Header
+		require.Equal(t, step.want, header.Get("CDN-Cache-Control"))
+		require.Equal(t, "no-store", header.Get("Cache-Control"))
+	}
+	missing := app.Visit("nothing").Expect(http.StatusNotFound).Header
+	require.Equal(t, []string{"", "no-store"}, []string{missing.Get("CDN-Cache-Control"), missing.Get("Cache-Control")})
+
+	require.Empty(t, app.Another("--edge-lifetime=0s").Visit(user.Shorten(numberedPage(1)).Code).Header.Get("CDN-Cache-Control"))
+}
+
+func TestChangesArePurgedFromTheEdgeEvenAfterARefusal(t *testing.T) {
+	t.Parallel()
+	cloudflare := fakes.NewCloudflare(t)
+	app, user := startPremium(t, "--edge-lifetime=5m",
+		"--cloudflare-url="+cloudflare.URL, "--cloudflare-zone="+fakes.CloudflareZone, "--cloudflare-token="+fakes.CloudflareToken)
+	// The owner's tag is left out, since their move to premium is a change too.
+	tagsOf := func(name string) []string {
+		tags := strings.Split(app.Visit(name).Expect(http.StatusFound).Header.Get("Cache-Tag"), ",")
+		return []string{tags[0], tags[2]}
+	}
+	await := func(done func() bool) {
+		harness.Eventually(t, true, func() bool {
+			app.Clock.Advance(time.Second)
+			return done()
+		})
+	}
+	for _, alias := range []string{"Café", "deleted", "blocked"} {
+		user.Alias(alias, "https://example.com/"+alias)
+	}
+	edited, deleted, blocked := tagsOf("CAF%C3%89?from=mail"), tagsOf("deleted"), tagsOf("blocked")
+
+	user.Edit("Café", harness.Fields{"long_url": somePage}).Expect(http.StatusOK)
+	await(func() bool { return cloudflare.Purged(edited) })
+	require.False(t, cloudflare.Purged(deleted))
+
+	cloudflare.Throttle(true)
+	user.Delete("deleted").Expect(http.StatusNoContent)
+	await(func() bool { return cloudflare.Refusals() > 0 })
+	cloudflare.Throttle(false)
+	await(func() bool { return cloudflare.Purged(deleted) })
+	require.False(t, cloudflare.Purged(blocked))
+
+	app.MustRun("block", "add", "example.com/blocked")
+	await(func() bool { return cloudflare.Purged(blocked) })
+	require.NotContains(t, app.Log.String(), fakes.CloudflareToken)
+}

@@ -1,0 +1,145 @@
+package tests
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/app/redirect"
+	"terse/tests/harness"
+	"terse/tests/programs"
+)
+
+// withStandby starts a primary and an asynchronous standby of its own, which a test may hold back.
+func withStandby(t *testing.T) (primary, standby *programs.Postgres) {
+	harness.NeedPostgres(t)
+	primary, err := programs.StartPostgres(harness.QuickPostgres)
+	require.NoError(t, err)
+	t.Cleanup(primary.Remove)
+	standby, err = primary.StartStandby("../deploy/postgres/standby.sh")
+	require.NoError(t, err)
+	t.Cleanup(standby.Remove)
+	return primary, standby
+}
+
+func awaitOnStandby(t *testing.T, standby *programs.Postgres, rows string) {
+	t.Helper()
+	require.NoError(t, programs.Await(func() error { return standby.Exec("SELECT 1 / count(*) FROM " + rows) }))
+}
+
+func TestALookupTouchesOnePartition(t *testing.T) {
+	t.Parallel()
+	app := harness.InstallOn(t, harness.NewDatabase(t)).Start()
+	app.User("pat@example.com").Alias("guide", somePage)
+	db := app.Server.DB
+	explain, err := db.Prepare(t.Context(), "EXPLAIN ANALYZE "+redirect.LookupQuery(db))
+	require.NoError(t, err)
+	rows, err := explain.OnPrimary(t.Context(), 0, db.List([]string{"guide"}))
+	require.NoError(t, err)
+	defer rows.Close()
+	var plan, line string
+	for rows.Next() {
+		require.NoError(t, rows.Scan(&line))
+		plan += line + "\n"
+	}
+	require.NoError(t, rows.Err())
+	require.Len(t, regexp.MustCompile(`Scan .*on slugs_\d+ .*actual`).FindAllString(plan, -1), 1, plan)
+}
+
+func TestALaggingReplicaServesReportsButNeverBringsBackAChangedLink(t *testing.T) {
+	t.Parallel()
+	primary, standby := withStandby(t)
+	app := harness.InstallOn(t, primary.URL("postgres")).Start("--no-rate-limits", "--database-replica-url="+standby.URL("postgres"))
+	other, user := app.Another(), app.Premium("pat@example.com")
+	for _, alias := range []string{"cached", "cold", "edited", "deleted"} {
+		user.Alias(alias, somePage)
+	}
+	blocked := app.Premium("sam@example.com").Alias("blocked", "https://bad.example.com")
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), "unrelated.example.com", ""))
+	awaitOnStandby(t, standby, "blocks")
+	require.NoError(t, standby.Exec("SELECT pg_wal_replay_pause()"))
+
+	user.Edit("edited", harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
+	user.Delete("deleted").Expect(http.StatusNoContent)
+	user.Alias("newest", somePage)
+	require.NoError(t, other.Server.Feed.CatchUp(t.Context()))
+	other.Visit("cached").ExpectRedirect(somePage)
+	user.AwaitClicks("cached", 1)
+	require.Contains(t, user.Get("/v1/urls/cached/stats").Body, `"clicks":0,"visitors":0,"bots"`, "the report comes from the replica")
+	user.Get("/v1/urls/newest/stats").Expect(http.StatusOK)
+	strict := app.Another()
+	require.NoError(t, strict.Server.Blocks.Add(t.Context(), "bad.example.com", ""))
+	primary.Kill()
+
+	strict.Visit(blocked.Code).Expect(http.StatusServiceUnavailable)
+	for _, name := range []string{"edited", "deleted", "newest", "unknown"} {
+		other.Visit(name).Expect(http.StatusServiceUnavailable)
+	}
+	other.Get("/readyz").Expect(http.StatusOK)
+	user.Create(harness.Fields{"long_url": somePage}).ExpectProblem(http.StatusServiceUnavailable, "unavailable")
+}
+
+func TestNodesServeFromTheReplicaAndFindTheNewPrimaryWhenTheOldOneHangs(t *testing.T) {
+	t.Parallel()
+	primary, standby := withStandby(t)
+	app := harness.InstallOn(t, primary.EitherURL(standby, "postgres")).Start("--no-rate-limits", "--database-replica-url="+standby.URL("postgres"))
+	other, user := app.Another(), app.Premium("pat@example.com")
+	user.Alias("cached", somePage)
+	user.Alias("cold", somePage)
+	awaitOnStandby(t, standby, "links WHERE code = 'cold'")
+	require.Zero(t, other.Server.Resolver.Lookups()["replica"])
+
+	if err := primary.Freeze(); err != nil {
+		t.Skip("cannot freeze a process:", err)
+	}
+	app.Clock.Advance(2 * time.Hour)
+	app.Visit("cached").ExpectRedirect(somePage)
+	other.Visit("cold").ExpectRedirect(somePage)
+	require.EqualValues(t, 1, other.Server.Resolver.Lookups()["replica"])
+
+	require.NoError(t, standby.RunScript("../deploy/postgres/promote.sh", standby.URL("postgres")))
+	harness.Eventually(t, true, func() bool { return user.Create(harness.Fields{"long_url": numberedPage(1)}).Status < http.StatusBadRequest })
+	harness.Eventually(t, `"clicks":2`, func() string { return regexp.MustCompile(`"clicks":\d+`).FindString(user.Get("/v1/stats").Body) })
+}
+
+func TestTheHourlyDumpFromTheStandbyRestores(t *testing.T) {
+	t.Parallel()
+	primary, standby := withStandby(t)
+	app := harness.InstallOn(t, primary.URL("postgres")).Start("--no-rate-limits")
+	user := app.Premium("pat@example.com")
+	saved := user.Shorten(somePage)
+	app.Visit(saved.Code)
+	awaitOnStandby(t, standby, "click_totals")
+
+	dump := func() []string {
+		require.NoError(t, standby.RunScript("../deploy/postgres/dump.sh", standby.URL("postgres"), "dumps", "2"))
+		dumps, err := filepath.Glob(filepath.Join(standby.Dir(), "dumps", "*"))
+		require.NoError(t, err)
+		return dumps
+	}
+	dump()
+	for _, year := range []string{"2001", "2002"} {
+		require.NoError(t, os.WriteFile(filepath.Join(standby.Dir(), "dumps", "terse-"+year+"0101T000000Z.dump"), nil, 0o600))
+	}
+	dumps := dump()
+	require.Len(t, dumps, 2)
+	require.NotContains(t, strings.Join(dumps, " "), "terse-2001")
+	requirePrivate(t, dumps[1])
+	since := user.On(app.Another().Client).Shorten(numberedPage(1))
+
+	install := harness.InstallOn(t, harness.NewDatabase(t))
+	require.NoError(t, standby.Run("pg_restore", "--no-owner", "--dbname="+install.DatabaseURL, dumps[1]))
+	install.MustRun("restore", "--after-dump")
+	restored := install.Start("--no-rate-limits")
+	require.Zero(t, countRows(t, restored, "visitor_keys"))
+	user = user.On(restored.Client)
+	require.Equal(t, 1, user.Link(saved.Code).Clicks)
+	require.NotEqual(t, since.Code, user.Shorten(numberedPage(2)).Code)
+	install.MustRun("doctor")
+}

@@ -1,0 +1,59 @@
+package programs
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// Command does not outlive the tests, even if they panic or time out.
+func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, program, args...)
+	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGQUIT}
+	return command
+}
+
+// dropRoot hands a command and its folder to nobody, because PostgreSQL refuses to run as root.
+func dropRoot(command *exec.Cmd) error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	nobody, err := user.Lookup("nobody")
+	if err != nil {
+		return err
+	}
+	// On Linux these are always decimal numbers.
+	uid, _ := strconv.Atoi(nobody.Uid)
+	gid, _ := strconv.Atoi(nobody.Gid)
+	command.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+	return os.Chown(command.Dir, uid, gid)
+}
+
+// Freeze stops the process and its children without closing their sockets, as a hung machine would.
+func (p *Process) Freeze() error { return p.signalAll(syscall.SIGSTOP) }
+
+// Thaw undoes Freeze.
+func (p *Process) Thaw() error { return p.signalAll(syscall.SIGCONT) }
+
+// signalAll finds the children one by one, since each of PostgreSQL's leads a process group of its own.
+func (p *Process) signalAll(signal syscall.Signal) error {
+	pid := p.command.Process.Pid
+	if err := p.command.Process.Signal(syscall.SIGSTOP); err != nil {
+		return err
+	}
+	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, path := range statuses {
+		if status, _ := os.ReadFile(path); strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(pid)+"\n") {
+			child, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			_ = syscall.Kill(child, signal) // It may have just ended.
+		}
+	}
+	return p.command.Process.Signal(signal)
+}
+
+func (p *Process) kill() error { return p.signalAll(syscall.SIGKILL) }

@@ -1,0 +1,104 @@
+// Package programs runs real servers on loopback, for the tests and the drill.
+package programs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+const (
+	patience     = 30 * time.Second
+	pollInterval = 20 * time.Millisecond
+)
+
+// Process is a server that this package started.
+type Process struct {
+	command *exec.Cmd
+	ended   chan struct{}
+}
+
+// Start runs a command, with its output in a log file in its folder, and waits until it is ready.
+func Start(command *exec.Cmd, ready func() error) (*Process, error) {
+	logPath := filepath.Join(command.Dir, filepath.Base(command.Path)+".log")
+	log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	command.Stdout, command.Stderr = log, log
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	p := &Process{command: command, ended: make(chan struct{})}
+	go func() {
+		_ = command.Wait() // Most are killed on purpose.
+		close(p.ended)
+	}()
+	if err := Await(ready); err != nil {
+		p.Kill()
+		output, _ := os.ReadFile(logPath)
+		return nil, fmt.Errorf("%s did not start: %w\n%s", command.Path, err, output)
+	}
+	return p, nil
+}
+
+// Kill ends the process at once, and waits for that. It does nothing to one that has ended.
+func (p *Process) Kill() {
+	_ = p.kill()
+	<-p.ended
+}
+
+// Terminate asks the process to end, and waits for that.
+func (p *Process) Terminate() error {
+	err := p.command.Process.Signal(syscall.SIGTERM)
+	<-p.ended
+	return err
+}
+
+// Await tries until it succeeds or its patience ends.
+func Await(try func() error) error {
+	err := try()
+	for deadline := time.Now().Add(patience); err != nil && time.Now().Before(deadline); err = try() {
+		time.Sleep(pollInterval)
+	}
+	return err
+}
+
+// Listening is a test of readiness.
+func Listening(address string) func() error {
+	return func() error {
+		conn, err := net.Dial("tcp", address)
+		if err != nil {
+			return err
+		}
+		return conn.Close()
+	}
+}
+
+var (
+	firstPort  = rand.Int64N(10_000)
+	portsTried atomic.Int64
+)
+
+// FreePort picks a port for a child process. It stays below the range that the system hands out,
+// where another test's connection could take it before the child listens.
+func FreePort() (string, error) {
+	var config net.ListenConfig
+	for range 100 {
+		port := strconv.FormatInt(20_000+firstPort+portsTried.Add(1), 10)
+		if listener, err := config.Listen(context.Background(), "tcp", "127.0.0.1:"+port); err == nil {
+			return port, listener.Close()
+		}
+	}
+	return "", errors.New("found no free port")
+}
