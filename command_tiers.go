@@ -26,10 +26,11 @@ type tierSetCommand struct {
 	Domains    *int    `placeholder:"N" help:"Custom domains of each workspace."`
 	Webhooks   *int    `placeholder:"N" help:"Webhooks of each workspace."`
 	Listed     *bool   `negatable:"" help:"Whether the tier is shown on the landing page."`
+	Price      *string `placeholder:"ID" help:"The recurring Stripe price at which it is sold. Give --price= to stop selling it."`
 }
 
 func (c *tierSetCommand) Run(ctx context.Context, node *server.Server) error {
-	edits := plans.TierChanges{Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Members: c.Members, Domains: c.Domains, Webhooks: c.Webhooks, Listed: c.Listed}
+	edits := plans.TierChanges{Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Members: c.Members, Domains: c.Domains, Webhooks: c.Webhooks, Listed: c.Listed, Price: c.Price}
 	if c.Days != nil {
 		days, err := strconv.Atoi(*c.Days)
 		if !strings.EqualFold(*c.Days, "never") && (err != nil || days < 1) {
@@ -56,6 +57,10 @@ func describeTier(tier models.Tier) string {
 	if tier.LifetimeDays > 0 {
 		days = strconv.Itoa(tier.LifetimeDays)
 	}
+	price := ""
+	if tier.StripePrice != "" {
+		price = " price=" + tier.StripePrice
+	}
 	return fmt.Sprintf("%s links=%d days=%s rate=%d detail-days=%d members=%d domains=%d webhooks=%d listed=%t",
-		tier.Name, tier.MaxLinks, days, tier.CreateRate, tier.DetailDays, tier.MaxMembers, tier.MaxDomains, tier.MaxWebhooks, tier.Listed)
+		tier.Name, tier.MaxLinks, days, tier.CreateRate, tier.DetailDays, tier.MaxMembers, tier.MaxDomains, tier.MaxWebhooks, tier.Listed) + price
 }

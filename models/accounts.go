@@ -20,6 +20,8 @@ type Tier struct {
 	MaxMembers, MaxDomains, MaxWebhooks int
 	// Listed tiers are shown to the public.
 	Listed bool
+	// StripePrice is the id of the price at which the tier is sold, if it is.
+	StripePrice string
 }
 
 // LifetimeEnd is when a link made or renewed at now expires, or nil if it never does.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terse/app/anonymous"
+	"terse/app/domains"
 	"terse/app/folding"
 	"terse/app/notices"
 	"terse/auth"
@@ -22,12 +23,17 @@ func (s *Server) schedule() []jobs.Job {
 		}},
 		{Name: "delete old sessions", Every: time.Hour, Run: func(ctx context.Context) error { return auth.DeleteExpired(ctx, s.DB) }},
 		{Name: "warn of expiring links", Every: time.Hour, Run: s.Notices.WarnOfExpiry},
+		{Name: "delete expired invitations", Every: time.Hour, Run: s.Workspaces.DeleteExpired},
 		{Name: "prune notices", Every: time.Hour, Run: s.Notices.Prune},
 		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error { return anonymous.ForgetUnsettled(ctx, s.DB) }},
 		{Name: "refresh blocklist feeds", Every: time.Minute, Run: s.Links.Gate.Feeds.Refresh},
 		{Name: "compare links with the feeds", Every: time.Minute, Run: s.Links.Gate.Sweep},
 		{Name: "recheck links", Every: time.Minute, Run: s.Links.Gate.Recheck},
+		{Name: "verify domains", Every: domains.CheckEvery, Run: s.Domains.VerifyDue},
 		{Name: "prune the change feed", Every: 10 * time.Minute, Run: s.Feed.Prune},
+	}
+	if s.Billing.Selling() {
+		all = append(all, jobs.Job{Name: "reconcile subscriptions", Every: time.Minute, Run: s.Billing.Reconcile})
 	}
 	if s.Mail != nil {
 		post := notices.Post{DB: s.DB, Sender: s.Mail, BaseURL: s.Config.BaseURL}

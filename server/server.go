@@ -13,10 +13,12 @@ import (
 	"terse/app/analytics"
 	"terse/app/anonymous"
 	"terse/app/audience"
+	"terse/app/billing"
 	"terse/app/blocks"
 	"terse/app/changes"
 	"terse/app/codes"
 	"terse/app/config"
+	"terse/app/domains"
 	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/mail"
@@ -27,6 +29,7 @@ import (
 	"terse/app/plans"
 	"terse/app/redirect"
 	"terse/app/shared"
+	"terse/app/workspaces"
 	"terse/auth"
 	"terse/models"
 )
@@ -49,6 +52,8 @@ type Server struct {
 	Accounts   *accounts.Service
 	Plans      *plans.Service
 	Links      *links.Service
+	Billing    *billing.Service
+	Domains    *domains.Service
 	Blocks     *blocks.Service
 	Analytics  *analytics.Service
 	Limits     *limits.Service
@@ -57,6 +62,7 @@ type Server struct {
 	Sessions   *auth.Sessions
 	Moderation *moderation.Service
 	Notices    *notices.Service
+	Workspaces *workspaces.Service
 	// Anonymous and Mail are nil unless the settings turn them on.
 	Anonymous *anonymous.Service
 	Mail      *mail.Sender
@@ -100,6 +106,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 		return err
 	}
 	s.Plans = plans.New(db, s.Feed)
+	s.Billing = billing.New(db, s.Plans, cfg, s.Log)
 	s.Blocks = blocks.New(db, s.Feed)
 	s.Accounts = accounts.New(db, s.Plans, s.Blocks, cfg.AdminEmails)
 	s.Analytics = analytics.New(db, s.Plans, s.overload.Reports)
@@ -113,14 +120,20 @@ func (s *Server) wire(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	s.Workspaces = &workspaces.Service{DB: db, Plans: s.Plans, Limits: s.Limits, Mail: s.Mail, Log: s.Log, BaseURL: cfg.BaseURL}
 	s.Keys = auth.NewKeys(db, s.Accounts)
 	s.LoginLinks = auth.NewLoginLinks(db, s.Accounts, cfg.BaseURL)
 	s.Sessions = auth.NewSessions(db, s.Accounts)
-	gate, err := s.gate()
+	hosts, err := domains.OpenDirectory(ctx, db, s.Feed, cfg.Public())
 	if err != nil {
 		return err
 	}
-	s.Links = links.New(links.Parts{DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, Lane: s.overload.Creates, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
+	gate, err := s.gate(hosts)
+	if err != nil {
+		return err
+	}
+	s.Domains = &domains.Service{DB: db, Directory: hosts, Gate: gate, DNS: domains.NewResolver(cfg.DNSServer)}
+	s.Links = links.New(links.Parts{Hosts: hosts, DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, Lane: s.overload.Creates, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
 	s.Moderation = &moderation.Service{DB: db, Feed: s.Feed, Accounts: s.Accounts, Blocks: s.Blocks, Gate: gate, Links: s.Links}
 	if cfg.Anonymous {
 		if s.Anonymous, err = anonymous.Open(ctx, anonymous.Parts{DB: db, Links: s.Links, Blocks: s.Blocks, Limits: s.Limits}); err != nil {

@@ -71,7 +71,7 @@ func (s *Service) change(tx *models.Tx, user *models.User, changes Changes) (err
 }
 
 func (s *Service) setTier(tx *models.Tx, user *models.User, name string) error {
-	from, to, err := s.plans.Move(tx, user.ID, name)
+	from, to, err := s.plans.Grant(tx, user.ID, name)
 	if err != nil || from.ID == to.ID {
 		return err
 	}

@@ -25,6 +25,12 @@ type Config struct {
 	RedisURL           string        `group:"Cluster" env:"REDIS_URL" placeholder:"URL" help:"Redis or Valkey, for a shared cache and shared rate limits. Add ?master_name= for Sentinel, or ?addr= or ?cluster=true for Cluster."`
 	ShutdownDelay      time.Duration `group:"Cluster" env:"TERSE_SHUTDOWN_DELAY" default:"0s" help:"How long a stopping node goes on serving while /readyz fails, so that a balancer can notice."`
 
+	DNSServer     string `group:"Domains and TLS" env:"TERSE_DNS_SERVER" placeholder:"IP:PORT" help:"DNS server to ask for the TXT records of custom domains. Defaults to the system's."`
+	TLSListen     string `group:"Domains and TLS" env:"TERSE_TLS_LISTEN" placeholder:"HOST:PORT" help:"Address that turns on HTTPS, such as :443, with certificates for Terse's own host and verified domains. Setting it accepts the certificate authority's terms."`
+	ACMEDirectory string `group:"Domains and TLS" env:"TERSE_ACME_DIRECTORY" default:"https://acme-v02.api.letsencrypt.org/directory" help:"The certificate authority's ACME directory."`
+	ACMEEmail     string `group:"Domains and TLS" env:"TERSE_ACME_EMAIL" placeholder:"EMAIL" help:"Contact address for the account with that authority."`
+	ACMERoots     string `group:"Domains and TLS" env:"TERSE_ACME_ROOTS" placeholder:"FILE" help:"PEM certificates that vouch for a private ACME directory."`
+
 	MetricsListen string `group:"Operations" env:"TERSE_METRICS_LISTEN" placeholder:"HOST:PORT" help:"Address on which to serve Prometheus /metrics."`
 	LogJSON       bool   `group:"Operations" env:"TERSE_LOG_JSON" default:"false" help:"Write the log as JSON, and not as key=value text."`
 	BackupDir     string `group:"Operations" env:"TERSE_BACKUP_DIR" placeholder:"FOLDER" help:"Folder in which to save a backup every hour."`
@@ -48,6 +54,11 @@ type Config struct {
 
 	SMTPURL  string `group:"E-mail" name:"smtp-url" env:"TERSE_SMTP_URL" placeholder:"URL" help:"Server that turns on e-mail, as smtp://user:password@host:587 for STARTTLS, or smtps:// for TLS."`
 	MailFrom string `group:"E-mail" env:"TERSE_MAIL_FROM" placeholder:"EMAIL" help:"Address that e-mail is sent from."`
+
+	StripeKey           string `group:"Billing" env:"TERSE_STRIPE_KEY" placeholder:"KEY" help:"Secret or restricted API key that turns on selling tiers through Stripe."`
+	StripeWebhookSecret string `group:"Billing" env:"TERSE_STRIPE_WEBHOOK_SECRET" placeholder:"SECRET" help:"Signing secret of the Stripe endpoint that points at /v1/stripe/events."`
+	StripeURL           string `group:"Billing" env:"TERSE_STRIPE_URL" default:"https://api.stripe.com" help:"Scheme and host of Stripe's API, for a proxy."`
+	GraceDays           int    `group:"Billing" env:"TERSE_GRACE_DAYS" default:"7" help:"Days for which a subscriber keeps their tier after a payment fails."`
 
 	CountryFile   string `group:"Statistics" env:"TERSE_COUNTRY_FILE" placeholder:"FILE" help:"An mmdb file of countries to use instead of the embedded one. It is read at start-up."`
 	CountryHeader string `group:"Statistics" env:"TERSE_COUNTRY_HEADER" placeholder:"NAME" help:"Header in which a trusted proxy gives the visitor's country, such as CF-IPCountry."`

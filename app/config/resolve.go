@@ -76,10 +76,14 @@ func (c *Config) Resolve() error {
 		together("TERSE_GOOGLE_CLIENT_ID", c.Google.ClientID, "TERSE_GOOGLE_CLIENT_SECRET", c.Google.ClientSecret),
 		together("TERSE_FACEBOOK_CLIENT_ID", c.Facebook.ClientID, "TERSE_FACEBOOK_CLIENT_SECRET", c.Facebook.ClientSecret),
 		together("TERSE_OIDC_ISSUER", c.OIDC.Issuer, "TERSE_OIDC_CLIENT_ID", c.OIDC.ClientID),
+		together("TERSE_STRIPE_KEY", c.StripeKey, "TERSE_STRIPE_WEBHOOK_SECRET", c.StripeWebhookSecret),
+		origin("TERSE_STRIPE_URL", &c.StripeURL),
+		between("TERSE_GRACE_DAYS", c.GraceDays, 0, 90),
 		together("TERSE_SMTP_URL", c.SMTPURL, "TERSE_MAIL_FROM", c.MailFrom),
 		webAddress("TERSE_OIDC_ISSUER", c.OIDC.Issuer),
 		emailAddresses("TERSE_ADMIN_EMAILS", c.AdminEmails),
 		c.checkCountryHeader(),
+		c.checkDomains(),
 	)
 }
 

@@ -1,6 +1,7 @@
 package plans
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,8 @@ type TierChanges struct {
 	DetailDays                 *int
 	Members, Domains, Webhooks *int
 	Listed                     *bool
+	// Price is the id of a price in Stripe, or empty for none.
+	Price *string
 }
 
 // Limit is one of a tier's numbers.
@@ -136,6 +139,9 @@ func (c TierChanges) applied(tier models.Tier) (models.Tier, error) {
 	if tier.Listed && tier.Name == models.AnonymousTier {
 		return tier, fault.New(fault.Invalid, "The anonymous tier cannot be public, since no account can be on it.").On("listed")
 	}
+	if c.Price != nil {
+		return withPrice(tier, *c.Price)
+	}
 	return tier, nil
 }
 
@@ -149,6 +155,9 @@ func differences(before, after models.Tier) (lines []string) {
 	if before.Listed != after.Listed {
 		answer := map[bool]string{true: "yes", false: "no"}
 		lines = append(lines, "Public: "+answer[before.Listed]+" → "+answer[after.Listed])
+	}
+	if before.StripePrice != after.StripePrice {
+		lines = append(lines, "Price: "+cmp.Or(before.StripePrice, "none")+" → "+cmp.Or(after.StripePrice, "none"))
 	}
 	return lines
 }

@@ -52,7 +52,15 @@ func (s *Service) TierOf(ctx context.Context, workspaceID int64) (tier models.Ti
 // Lock holds the row of a workspace's owner until the commit. Every change to a link starts with it.
 // The slots that are taken and returned through the plan are written with the commit.
 func Lock(tx *models.Tx, workspaceID int64) (*Plan, error) {
-	plan, err := loadPlan(tx.Locking(), tx.DB, ownerOf(workspaceID))
+	if tx.Postgres() {
+		// Sharing the workspace's row waits out a change of owner, which would leave the wrong user locked.
+		return lock(tx, gorm.Expr("(SELECT owner_id FROM workspaces WHERE id = ? FOR SHARE)", workspaceID))
+	}
+	return lock(tx, ownerOf(workspaceID))
+}
+
+func lock(tx *models.Tx, userID any) (*Plan, error) {
+	plan, err := loadPlan(tx.Locking(), tx.DB, userID)
 	plan.saved = plan.Used
 	tx.BeforeCommit(func() error { return plan.Save(tx) })
 	return &plan, err

@@ -65,6 +65,9 @@ func (s *Service) SetTier(ctx context.Context, name string, edits TierChanges) (
 		if tier, err = edits.applied(before); err != nil || tier == before {
 			return err
 		}
+		if err := checkPriceUnused(tx.DB, tier); err != nil {
+			return err
+		}
 		if err := audit.Record(tx, "edit tier", tier.Name, strings.Join(differences(before, tier), "; ")); err != nil {
 			return err
 		}
@@ -99,6 +102,9 @@ func addTier(tx *models.Tx, name string, edits TierChanges) (tier models.Tier, e
 	if tier, err = edits.applied(tier); err != nil {
 		return tier, err
 	}
+	if err := checkPriceUnused(tx.DB, tier); err != nil {
+		return tier, err
+	}
 	if err = tx.Create(&tier).Error; models.Duplicate(err) {
 		return tier, fault.New(fault.Conflict, "There is already a tier named %q.", name).On("name")
 	}
@@ -108,6 +114,9 @@ func addTier(tx *models.Tx, name string, edits TierChanges) (tier models.Tier, e
 	values := make([]string, len(Limits))
 	for i, limit := range Limits {
 		values[i] = limit.Label + ": " + limit.Of(tier)
+	}
+	if tier.StripePrice != "" {
+		values = append(values, "Price: "+tier.StripePrice)
 	}
 	return tier, audit.Record(tx, "add tier", name, strings.Join(values, "; "))
 }

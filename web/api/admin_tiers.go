@@ -14,14 +14,15 @@ var adminTiersTag = []string{"Admin: tiers"}
 
 // TierLimits mirrors plans.TierChanges, so a limit cannot be added to one alone.
 type TierLimits struct {
-	Links      *int  `json:"links,omitempty" doc:"Live links for each user. 1000000000 stands for no limit."`
-	Days       *int  `json:"days,omitempty" doc:"How long a link lasts, or 0 for no end."`
-	Rate       *int  `json:"rate,omitempty" doc:"Creates in 30 seconds."`
-	DetailDays *int  `json:"detail_days,omitempty" doc:"Days for which breakdowns of clicks are kept."`
-	Members    *int  `json:"members,omitempty" doc:"Members of each workspace, counting its owner."`
-	Domains    *int  `json:"domains,omitempty" doc:"Custom domains of each workspace."`
-	Webhooks   *int  `json:"webhooks,omitempty" doc:"Webhooks of each workspace."`
-	Listed     *bool `json:"listed,omitempty" doc:"Whether the tier is shown to the public."`
+	Links      *int    `json:"links,omitempty" doc:"Live links for each user. 1000000000 stands for no limit."`
+	Days       *int    `json:"days,omitempty" doc:"How long a link lasts, or 0 for no end."`
+	Rate       *int    `json:"rate,omitempty" doc:"Creates in 30 seconds."`
+	DetailDays *int    `json:"detail_days,omitempty" doc:"Days for which breakdowns of clicks are kept."`
+	Members    *int    `json:"members,omitempty" doc:"Members of each workspace, counting its owner."`
+	Domains    *int    `json:"domains,omitempty" doc:"Custom domains of each workspace."`
+	Webhooks   *int    `json:"webhooks,omitempty" doc:"Webhooks of each workspace."`
+	Listed     *bool   `json:"listed,omitempty" doc:"Whether the tier is shown to the public."`
+	Price      *string `json:"price,omitempty" doc:"The id of the recurring Stripe price at which it is sold. Send an empty one to stop selling it."`
 }
 
 // NewTier is a name with limits.
@@ -88,6 +89,9 @@ func tierOf(tier plans.Usage) Tier {
 	limits := TierLimits{
 		Links: &tier.MaxLinks, Days: &tier.LifetimeDays, Rate: &tier.CreateRate, DetailDays: &tier.DetailDays,
 		Members: &tier.MaxMembers, Domains: &tier.MaxDomains, Webhooks: &tier.MaxWebhooks, Listed: &tier.Listed,
+	}
+	if tier.StripePrice != "" {
+		limits.Price = &tier.StripePrice
 	}
 	return Tier{NewTier: NewTier{Name: tier.Name, TierLimits: limits}, Users: tier.Users, LiveLinks: tier.Links}
 }

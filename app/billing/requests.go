@@ -1,0 +1,109 @@
+package billing
+
+import (
+	"context"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/app/listing"
+	"terse/models"
+)
+
+// MaxNote is the most characters in a request's note.
+const MaxNote = 300
+
+// Request is an upgrade request as an admin sees it.
+type Request struct {
+	ID, UserID        int64
+	Email             string
+	CurrentTier, Tier string
+	Note              string
+	CreatedAt         time.Time
+}
+
+// Ask records the user's wish for a tier. It replaces an earlier one under a new id, so an admin grants only what they have read.
+func (s *Service) Ask(ctx context.Context, userID int64, tierName, note string) error {
+	tier, err := s.upgradeTo(ctx, userID, tierName)
+	if err != nil {
+		return err
+	}
+	if s.ForSale(tier) {
+		return fault.New(fault.Conflict, "The %s tier is for sale. Use its Upgrade button.", tier.Name)
+	}
+	if note = strings.TrimSpace(note); !utf8.ValidString(note) || strings.ContainsFunc(note, unicode.IsControl) || utf8.RuneCountInString(note) > MaxNote {
+		return fault.New(fault.Invalid, "A note is one line of text, of at most %d characters.", MaxNote).On("note")
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		if err := tx.Locking().Take(&models.User{}, userID).Error; err != nil {
+			return err
+		}
+		if err := tx.Where("user_id = ?", userID).Delete(&models.UpgradeRequest{}).Error; err != nil {
+			return err
+		}
+		return tx.Create(&models.UpgradeRequest{UserID: userID, TierID: tier.ID, Note: note}).Error
+	})
+}
+
+// Requests lists those that wait for a decision, newest first.
+func (s *Service) Requests(ctx context.Context, window listing.Window) (listing.Page[Request], error) {
+	query := s.db.Read(ctx).Table("upgrade_requests r").
+		Joins("JOIN users u ON u.id = r.user_id JOIN tiers wanted ON wanted.id = r.tier_id JOIN tiers held ON held.id = u.tier_id").
+		Where("u.tier_id <> r.tier_id").
+		Select("r.id, r.user_id, u.email, held.name AS current_tier, wanted.name AS tier, r.note, r.created_at")
+	return listing.Read(query, "r.id", window, func(request Request) int64 { return request.ID })
+}
+
+// Grant puts the user on the tier that they asked for.
+func (s *Service) Grant(ctx context.Context, requestID int64) error {
+	return s.decide(ctx, requestID, func(tx *models.Tx, userID int64, tier models.Tier) error {
+		from, _, err := s.plans.Grant(tx, userID, tier.Name)
+		if err != nil {
+			return err
+		}
+		if err := accounts.Audit(tx, "grant upgrade", userID, from.Name+" → "+tier.Name); err != nil {
+			return err
+		}
+		return tellOfTier(tx, userID, tier)
+	})
+}
+
+// Decline tells the user no.
+func (s *Service) Decline(ctx context.Context, requestID int64) error {
+	return s.decide(ctx, requestID, func(tx *models.Tx, userID int64, tier models.Tier) error {
+		if err := accounts.Audit(tx, "decline upgrade", userID, tier.Name); err != nil {
+			return err
+		}
+		return tell(tx, userID, "Your request for the "+tier.Name+" tier was declined", "Your tier and your links are as they were.")
+	})
+}
+
+// decide deletes the request last, to keep to the order of locks. If another admin was first, that undoes the outcome.
+func (s *Service) decide(ctx context.Context, requestID int64, outcome func(tx *models.Tx, userID int64, tier models.Tier) error) error {
+	missing := fault.New(fault.NotFound, "There is no such request. It may have been decided or replaced.")
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		var request models.UpgradeRequest
+		var tier models.Tier
+		err := tx.Where("id = ?", requestID).Take(&request).Error
+		if models.Missing(err) {
+			return missing
+		}
+		if err != nil {
+			return err
+		}
+		if err := tx.Take(&tier, request.TierID).Error; err != nil {
+			return err
+		}
+		if err := outcome(tx, request.UserID, tier); err != nil {
+			return err
+		}
+		deleted := tx.Delete(&request)
+		if deleted.Error == nil && deleted.RowsAffected == 0 {
+			return missing
+		}
+		return deleted.Error
+	})
+}

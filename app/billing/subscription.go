@@ -1,0 +1,112 @@
+package billing
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/stripe/stripe-go/v86"
+
+	"terse/models"
+)
+
+// A subscription's metadata says what was bought, for when the tier has since been given another price.
+const (
+	userKey  = "terse_user"
+	tierKey  = "terse_tier"
+	priceKey = "terse_price"
+)
+
+// running fetches the customer's subscriptions that have not ended, newest first.
+func (s *Service) running(ctx context.Context, customerID string) (found []*stripe.Subscription, err error) {
+	for subscription, err := range s.stripe.V1Subscriptions.List(ctx, &stripe.SubscriptionListParams{Customer: &customerID}).All(ctx) {
+		if gone(err) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, s.explain(err)
+		}
+		if subscription.Status != stripe.SubscriptionStatusCanceled && subscription.Status != stripe.SubscriptionStatusIncompleteExpired {
+			found = append(found, subscription)
+		}
+	}
+	return found, nil
+}
+
+// Paying reports whether the subscription gives its tier at this time.
+func Paying(subscription models.Subscription, now time.Time) bool {
+	if subscription.TierID == nil || (subscription.EndsAt != nil && !now.Before(*subscription.EndsAt)) {
+		return false
+	}
+	if subscription.GraceEndsAt != nil {
+		return now.Before(*subscription.GraceEndsAt)
+	}
+	status := stripe.SubscriptionStatus(subscription.Status)
+	return status == stripe.SubscriptionStatusActive || status == stripe.SubscriptionStatusTrialing
+}
+
+// reading turns Stripe's subscriptions into the one that counts.
+type reading struct {
+	tiers  map[int64]models.Tier
+	before models.Subscription
+	now    time.Time
+	grace  time.Duration
+}
+
+// best is the subscription that gives the largest tier, or else the newest. Only an operator can make a second one.
+func (r reading) best(fetched []*stripe.Subscription) (best models.Subscription) {
+	worth := func(subscription models.Subscription) int {
+		if !Paying(subscription, r.now) {
+			return -1
+		}
+		return r.tiers[*subscription.TierID].MaxLinks
+	}
+	for _, subscription := range fetched {
+		for _, item := range subscription.Items.Data {
+			if next := r.read(subscription, item); next.TierID != nil && best.TierID == nil || best.Status == "" || worth(next) > worth(best) {
+				best = next
+			}
+		}
+	}
+	return best
+}
+
+func (r reading) read(from *stripe.Subscription, item *stripe.SubscriptionItem) models.Subscription {
+	read := models.Subscription{
+		Status: string(from.Status), Price: item.Price.ID, TierID: r.tierOf(item.Price.ID, from.Metadata), RenewsAt: instant(item.CurrentPeriodEnd),
+		EndsAt: instant(from.CancelAt),
+	}
+	if read.EndsAt == nil && from.CancelAtPeriodEnd {
+		read.EndsAt = read.RenewsAt
+	}
+	if from.Status == stripe.SubscriptionStatusPastDue || from.Status == stripe.SubscriptionStatusUnpaid {
+		if read.GraceEndsAt = r.before.GraceEndsAt; read.GraceEndsAt == nil {
+			read.GraceEndsAt = new(r.now.Add(r.grace).Truncate(time.Second))
+		}
+	}
+	return read
+}
+
+// tierOf lets subscribers keep their tier at a price that it no longer has.
+func (r reading) tierOf(price string, metadata map[string]string) *int64 {
+	var bought *int64
+	for id, tier := range r.tiers {
+		if tier.StripePrice == price {
+			return &id
+		}
+		if metadata[priceKey] == price && metadata[tierKey] == strconv.FormatInt(id, 10) {
+			bought = &id
+		}
+	}
+	if bought == nil && r.before.Price == price {
+		return r.before.TierID
+	}
+	return bought
+}
+
+func instant(seconds int64) *time.Time {
+	if seconds == 0 {
+		return nil
+	}
+	return new(time.Unix(seconds, 0).UTC())
+}

@@ -1,0 +1,130 @@
+package billing
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/stripe/stripe-go/v86"
+
+	"terse/app/notices"
+	"terse/models"
+)
+
+const (
+	day = 24 * time.Hour
+	// retryAfter is how long a customer whose fetch failed stays out of the others' way.
+	retryAfter = 15 * time.Minute
+	// A round of Reconcile stays far beneath Stripe's rate limit, and gives up if Stripe seems to be down.
+	customersPerRound, failuresPerRound = 200, 3
+)
+
+// Sync fetches the user's subscription from Stripe, and puts them on the tier that it gives.
+func (s *Service) Sync(ctx context.Context, userID int64) error {
+	var begun models.Customer
+	err := s.db.Write(ctx, func(tx *models.Tx) error {
+		if err := tx.Exec("UPDATE customers SET fetches_begun = fetches_begun + 1 WHERE user_id = ?", userID).Error; err != nil {
+			return err
+		}
+		return tx.Where("user_id = ?", userID).Find(&begun).Error
+	})
+	if err != nil || begun.StripeID == "" {
+		return err
+	}
+	fetched, err := s.running(ctx, begun.StripeID)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error { return s.save(tx, begun, fetched) })
+}
+
+func (s *Service) save(tx *models.Tx, begun models.Customer, fetched []*stripe.Subscription) error {
+	// Tiers are locked before users, and which tier is needed is not known yet. This also holds back an admin's grant.
+	var tiers []models.Tier
+	var user models.User
+	var customer models.Customer
+	err := errors.Join(
+		tx.Locking().Order("id").Find(&tiers).Error,
+		tx.Locking().Where("id = ?", begun.UserID).Find(&user).Error,
+		tx.Where("stripe_id = ? AND fetch_saved < ?", begun.StripeID, begun.FetchesBegun).Find(&customer).Error,
+	)
+	if err != nil || customer.StripeID == "" {
+		return err
+	}
+	r := reading{tiers: map[int64]models.Tier{}, before: customer.Subscription, now: s.db.Now(), grace: time.Duration(s.config.GraceDays) * day}
+	for _, tier := range tiers {
+		r.tiers[tier.ID] = tier
+	}
+	after := r.best(fetched)
+	if after.Status != "" && after.TierID == nil {
+		s.log.Warn("a subscription's price is no tier's", "customer", customer.StripeID, "price", after.Price)
+	}
+	customer.Subscription, customer.FetchSaved, customer.CheckAt = after, begun.FetchesBegun, nextCheck(after, r.now)
+	if err := tx.Select("*").Omit("fetches_begun", "checkout_id").Updates(&customer).Error; err != nil {
+		return err
+	}
+
+	due := r.tiers[customer.GrantedTierID]
+	if Paying(after, r.now) && outranks(r.tiers[*after.TierID], due) {
+		due = r.tiers[*after.TierID]
+	}
+	if r.before.GraceEndsAt == nil && after.GraceEndsAt != nil && Paying(after, r.now) {
+		err = tell(tx, user.ID, "A payment failed",
+			fmt.Sprintf("Update your payment method by %s to keep your subscription.", after.GraceEndsAt.UTC().Format("2 January 2006, 15:04 MST")))
+	}
+	if err != nil || due.ID == user.TierID {
+		return err
+	}
+	if _, _, err := s.plans.Move(tx, user.ID, due.Name); err != nil {
+		return err
+	}
+	return tellOfTier(tx, user.ID, due)
+}
+
+func nextCheck(subscription models.Subscription, now time.Time) time.Time {
+	next := now.Add(day)
+	for _, deadline := range []*time.Time{subscription.EndsAt, subscription.GraceEndsAt} {
+		if deadline != nil && deadline.After(now) && deadline.Before(next) {
+			next = *deadline
+		}
+	}
+	return next
+}
+
+// Reconcile syncs the customers who were last fetched a day ago, or whose subscription or grace has just run out.
+func (s *Service) Reconcile(ctx context.Context) error {
+	var due []int64
+	err := s.db.Read(ctx).Model(&models.Customer{}).Where("check_at <= ?", s.db.Now()).Order("check_at").Limit(customersPerRound).Pluck("user_id", &due).Error
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, userID := range due {
+		if err := s.Sync(ctx, userID); err != nil {
+			if failures = append(failures, errors.Join(fmt.Errorf("user %d: %w", userID, err), s.postpone(ctx, userID))); len(failures) == failuresPerRound {
+				break
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (s *Service) postpone(ctx context.Context, userID int64) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		return tx.Model(&models.Customer{}).Where("user_id = ?", userID).Update("check_at", s.db.Now().Add(retryAfter)).Error
+	})
+}
+
+func tellOfTier(tx *models.Tx, userID int64, tier models.Tier) error {
+	body := "Your links keep their addresses and their clicks."
+	if tier.LifetimeDays > 0 {
+		body += fmt.Sprintf(" On this tier they expire after %s unless you renew them.", english.Plural(tier.LifetimeDays, "day", ""))
+	}
+	return tell(tx, userID, "You are now on the "+tier.Name+" tier", body)
+}
+
+func tell(tx *models.Tx, userID int64, title, body string) error {
+	return notices.Send(tx, models.Notice{UserID: userID, Title: title, Body: body, Path: PagePath})
+}
