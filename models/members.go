@@ -19,3 +19,15 @@ type Member struct {
 	Role        Role
 	CreatedAt   time.Time
 }
+
+// Invitation lets whoever holds its token join a workspace, once.
+type Invitation struct {
+	ID          int64
+	WorkspaceID int64
+	TokenHash   []byte
+	// Email says whom it was meant for, and may be empty.
+	Email     string
+	Role      Role
+	CreatedAt time.Time
+	ExpiresAt time.Time
+}

@@ -16,8 +16,8 @@ const replicaRest = 5 * time.Second
 
 // Tx is a write transaction.
 //
-// To rule out deadlocks on PostgreSQL, locks are taken in one order: admins, a tier, users by id, slugs,
-// statistics, and last the change feed's counter.
+// To rule out deadlocks on PostgreSQL, locks are taken in one order: admins, a tier, a workspace, users by id,
+// slugs, statistics, and last the change feed's counter.
 type Tx struct {
 	*gorm.DB
 	postgres     bool

@@ -54,6 +54,9 @@ func (s *Server) warm(ctx context.Context) {
 func (s *Server) watchers(ctx context.Context) []func() {
 	watchers := []func(){
 		func() { jobs.Repeat(ctx, s.Log, "read the change feed", changes.PollInterval, s.Feed.CatchUp) },
+		func() {
+			jobs.Repeat(ctx, s.Log, "read the custom domains", changes.PollInterval, s.Domains.Directory.Refresh)
+		},
 		func() { s.overload.Watch(ctx, s.Resolver.Served) },
 	}
 	if s.DB.Postgres() {

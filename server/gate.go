@@ -4,11 +4,12 @@ import (
 	"fmt"
 
 	"terse/app/destination"
+	"terse/app/domains"
 	"terse/app/reputation"
 	"terse/app/reputation/feeds"
 )
 
-func (s *Server) gate() (*reputation.Gate, error) {
+func (s *Server) gate(hosts *domains.Directory) (*reputation.Gate, error) {
 	cfg := s.Config
 	own, err := destination.Parse(cfg.BaseURL)
 	if err != nil {
@@ -19,7 +20,7 @@ func (s *Server) gate() (*reputation.Gate, error) {
 		return nil, fmt.Errorf("TERSE_BLOCKLIST_FEEDS: %w", err)
 	}
 	gate := &reputation.Gate{
-		Own: own, AllowPrivate: cfg.AllowPrivateHosts, AllowShorteners: cfg.AllowShorteners, RecheckBudget: int64(cfg.RecheckBudget),
+		Own: own, Custom: hosts.Verified, AllowPrivate: cfg.AllowPrivateHosts, AllowShorteners: cfg.AllowShorteners, RecheckBudget: int64(cfg.RecheckBudget),
 		DB: s.DB, Blocks: s.Blocks, Feeds: lists, Log: s.Log,
 	}
 	if cfg.WebRiskKey != "" {

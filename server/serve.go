@@ -16,6 +16,7 @@ import (
 	"terse/app/config"
 	"terse/app/folding"
 	"terse/jobs"
+	"terse/web"
 )
 
 // The two steps of a shutdown together fit the 30 seconds that Heroku and systemd's usual units allow.
@@ -56,7 +57,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		})
 	}
 
-	err = s.serveHTTP(ctx, listener, s.site(journal).Router())
+	err = s.serveHTTP(ctx, listener, s.site(journal))
 	stopBackground()
 	running.Wait()
 
@@ -78,20 +79,29 @@ func (s *Server) Audience() (_ *audience.Classifier, err error) {
 	return s.audience, nil
 }
 
-func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	s.handler.Store(&handler)
-	web := &http.Server{
-		Handler:        handler,
+func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, site web.Site) error {
+	router := site.Router()
+	s.handler.Store(new(http.Handler(router)))
+	server := &http.Server{
+		Handler:        site.ByHost(router),
 		ReadTimeout:    15 * time.Second,
 		IdleTimeout:    2 * time.Minute,
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- web.Serve(listener) }()
+	failed := make(chan error, 2)
+	if s.Config.TLSListen != "" {
+		secure, stopRenewals, err := s.listenTLS(ctx)
+		if err != nil {
+			return err
+		}
+		defer stopRenewals()
+		go func() { failed <- server.Serve(secure) }()
+	}
+	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
-		return err
+		return errors.Join(err, server.Close())
 	case <-ctx.Done():
 	}
 
@@ -99,14 +109,14 @@ func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, handler h
 	time.Sleep(s.Config.ShutdownDelay)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
-	if web.Shutdown(draining) != nil {
+	if server.Shutdown(draining) != nil {
 		s.Log.Warn("cutting off the requests that did not finish in time")
-		return web.Close()
+		return server.Close()
 	}
 	return nil
 }
 
-// Handler is the site that Serve is serving.
+// Handler is the site that Serve is serving on Terse's own host.
 func (s *Server) Handler() http.Handler { return *s.handler.Load() }
 
 // ready does not ask the database: while it is away, cached links still redirect.

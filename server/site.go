@@ -11,37 +11,47 @@ import (
 	"terse/web/dashboard"
 	"terse/web/framed"
 	"terse/web/signin"
+	"terse/web/team"
 	"terse/web/visit"
 )
 
 func (s *Server) site(journal *clicks.Journal) web.Site {
 	providers := auth.NewProviders(s.Config)
-	pages := &framed.Pages{Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
+	pages := &framed.Pages{Hosts: s.Domains.Directory, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
 	auditLog, summary := audit.Log{DB: s.DB}, &overview.Service{DB: s.DB, Gate: s.Links.Gate}
+	signIn := &signin.Handler{
+		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
+	}
 	return web.Site{
 		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits,
 		Visits: &visit.Handler{
 			Resolver: s.Resolver, Journal: journal, Limits: s.Limits, Now: s.DB.Now, Log: s.Log,
+			Hosts:        s.Domains.Directory,
 			EdgeLifetime: s.Config.EdgeLifetime,
 			Country:      visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
 			Moderation:   s.Moderation,
 		},
 		API: &api.Handler{
-			Audit: auditLog, Overview: summary,
+			Billing:    s.Billing,
+			Domains:    s.Domains,
+			Workspaces: s.Workspaces,
+			Audit:      auditLog, Overview: summary,
 			Accounts: s.Accounts, Keys: s.Keys, Links: s.Links, Plans: s.Plans, Analytics: s.Analytics, Limits: s.Limits, Resolver: s.Resolver,
 			Anonymous: s.Anonymous, Notices: s.Notices, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 			Moderation: s.Moderation,
 		},
-		SignIn: &signin.Handler{
-			Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Limits: s.Limits, Config: s.Config, Log: s.Log,
-		},
+		SignIn: signIn,
+		Team:   &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
 		Dashboard: &dashboard.Handler{
+			Billing:  s.Billing,
+			Domains:  s.Domains,
 			Accounts: s.Accounts, Analytics: s.Analytics, Keys: s.Keys, Limits: s.Limits, Links: s.Links, Plans: s.Plans,
 			Pages: pages, Anonymous: s.Anonymous, Notices: s.Notices, Providers: providers, Config: s.Config, Now: s.DB.Now,
 			Moderation: s.Moderation,
 		},
 		Admin: &admin.Handler{
-			Audit: auditLog, Overview: summary,
+			Billing: s.Billing,
+			Audit:   auditLog, Overview: summary,
 			Pages: pages, Anonymous: s.Anonymous, Accounts: s.Accounts, Plans: s.Plans,
 			Moderation: s.Moderation,
 		},

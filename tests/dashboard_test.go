@@ -76,7 +76,7 @@ func TestLandingShowsTheWaysInAndTheStoredTiers(t *testing.T) {
 	upgrade := session.Open("/app/upgrade").Expect(http.StatusOK).HTML()
 	require.Equal(t, []string{"Free", "Premium"}, shown(upgrade, ".tier h2"))
 	require.Equal(t, []string{"Free"}, shown(upgrade, ".tier.current h2"))
-	require.Contains(t, shown(upgrade, ".notice")[0], "ask an admin of this site to change the tier for pat@example.com.")
+	require.Equal(t, []string{"Premium"}, shown(upgrade, "#request option"))
 }
 
 func TestDashboardRoutesRefuseStrangersAndForgedForms(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"terse/app/billing"
 	"terse/app/fault"
 	"terse/app/moderation"
 	"terse/views/adminviews"
@@ -23,8 +24,9 @@ import (
 
 const maxBodyBytes = 64 << 10
 
-// largerBodies is the limit of each route that takes a file.
+// largerBodies is the limit of each route that takes a file or another company's event.
 var largerBodies = map[string]int64{
+	api.StripeEventsPath:   billing.MaxEventBytes,
 	adminviews.AddListPath: moderation.MaxListBytes,
 	api.BlocklistPath:      moderation.MaxListBytes,
 }

@@ -17,6 +17,7 @@ import (
 	"terse/web/dashboard"
 	"terse/web/page"
 	"terse/web/signin"
+	"terse/web/team"
 	"terse/web/visit"
 )
 
@@ -30,6 +31,7 @@ type Site struct {
 	API       *api.Handler
 	SignIn    *signin.Handler
 	Dashboard *dashboard.Handler
+	Team      *team.Handler
 	Admin     *admin.Handler
 	// Ready returns why the node cannot serve, if it cannot.
 	Ready func(context.Context) error
@@ -63,11 +65,12 @@ func (s Site) Router() *echo.Echo {
 	s.API.Mount(e, logged)
 	s.Dashboard.MountShared(logged.With(protectHeaders))
 
-	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify)
+	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
 	s.SignIn.Mount(pages)
 	s.Visits.MountReports(pages)
 	s.Dashboard.MountPublic(pages)
 	s.Dashboard.Mount(pages.With(s.SignIn.Require))
+	s.Team.Mount(pages.With(s.SignIn.Require))
 	s.Admin.Mount(pages.With(s.SignIn.Require))
 	return e
 }

@@ -20,6 +20,9 @@ import (
 
 const maxEmailBytes = 254
 
+// FirstWorkspace names the workspace that a user is given.
+const FirstWorkspace = "Personal"
+
 // Service manages accounts.
 type Service struct {
 	db          *models.DB
@@ -54,7 +57,7 @@ func find(db *gorm.DB, emailOrID string) (*models.User, error) {
 
 // Add makes an account for an address that an admin vouches for.
 func (s *Service) Add(ctx context.Context, email string, changes Changes) (user *models.User, err error) {
-	if email, err = parseEmail(email); err != nil {
+	if email, err = ParseEmail(email); err != nil {
 		return nil, err
 	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
@@ -95,7 +98,7 @@ func create(tx *models.Tx, user *models.User) error {
 		return err
 	}
 	tally.Add(tx, tally.Users, rollup.DayOf(user.CreatedAt), user.ID, 1)
-	return tx.Create(&models.Workspace{OwnerID: user.ID, Name: "Personal"}).Error
+	return tx.Create(&models.Workspace{OwnerID: user.ID, Name: FirstWorkspace}).Error
 }
 
 // Label names a user to admins. An address that nobody vouched for could be anyone's, so it does not stand alone.
@@ -117,7 +120,8 @@ func Audit(tx *models.Tx, action string, userID int64, detail string) error {
 
 func unnamed(userID int64) string { return "user " + strconv.FormatInt(userID, 10) }
 
-func parseEmail(typed string) (string, error) {
+// ParseEmail accepts a bare address.
+func ParseEmail(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
 	address, err := mail.ParseAddress(typed)
 	if err != nil || address.Address != typed || len(typed) > maxEmailBytes {

@@ -18,7 +18,7 @@ func (s *Service) HasAdmin(ctx context.Context) (bool, error) {
 
 // MakeFirstAdmin makes the account with this address, new or not, an admin, unless there is one already.
 func (s *Service) MakeFirstAdmin(tx *models.Tx, email string) (*models.User, error) {
-	email, err := parseEmail(email)
+	email, err := ParseEmail(email)
 	if err != nil {
 		return nil, err
 	}

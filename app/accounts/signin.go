@@ -23,7 +23,7 @@ type Identity struct {
 // SignIn returns the identity's user. A new identity joins the account that has its vouched
 // address, or else gets an account of its own.
 func (s *Service) SignIn(ctx context.Context, identity Identity) (user *models.User, err error) {
-	identity.Email, _ = parseEmail(identity.Email) // An address that cannot be read is as good as none.
+	identity.Email, _ = ParseEmail(identity.Email) // An address that cannot be read is as good as none.
 	identity.Vouched = identity.Vouched && identity.Email != ""
 	identity.Name = strings.Join(strings.FieldsFunc(identity.Name, unicode.IsControl), " ")
 

@@ -25,6 +25,8 @@ var (
 type SharedLink struct {
 	Scope
 	Code string
+	// Host is the custom domain, or empty.
+	Host string
 }
 
 // Share opens a link's statistics to anyone with the token. A link that is already shared keeps its token.
@@ -67,7 +69,7 @@ func (s *Service) Shared(ctx context.Context, token string) (SharedLink, error) 
 		Blocked bool
 	}
 	err := s.db.Read(ctx).Table("link_shares s").Joins("JOIN links l ON l.id = s.link_id JOIN workspaces w ON w.id = l.workspace_id").
-		Select("l.workspace_id, s.link_id, l.code, "+blocks.Stopped+" AS blocked").Where("s.token = ?", token).Take(&row).Error
+		Select("l.workspace_id, s.link_id, l.code, coalesce((SELECT name FROM hosts WHERE id = l.domain_id), '') AS host, "+blocks.Stopped+" AS blocked").Where("s.token = ?", token).Take(&row).Error
 	switch {
 	case models.Missing(err):
 		return SharedLink{}, errNotShared

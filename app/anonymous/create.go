@@ -61,6 +61,8 @@ func refuseOptions(input links.Input) error {
 		return fault.New(fault.Invalid, "An alias needs an account. Leave it out, or sign in.").On(links.FieldAlias)
 	case strings.TrimSpace(input.Title) != "":
 		return fault.New(fault.Invalid, "A title needs an account. Leave it out, or sign in.").On(links.FieldTitle)
+	case strings.TrimSpace(input.Domain) != "":
+		return fault.New(fault.Invalid, "A custom domain needs an account. Leave it out, or sign in.").On(links.FieldDomain)
 	case len(input.Tags) > 0:
 		return fault.New(fault.Invalid, "Tags need an account. Leave them out, or sign in.").On(links.FieldTags)
 	}

@@ -75,12 +75,13 @@ func (c *Classifier) Describe(visit *clicks.Record) (profile rollup.Profile, bot
 }
 
 // Agent reads a User-Agent header. It reads no more than the journal keeps, so that a visit and its fold agree.
-func (c *Classifier) Agent(userAgent string) Agent { return cached(c.agents, userAgent, readAgent) }
+func (c *Classifier) Agent(userAgent string) Agent { return cached(c.agents, userAgent, ReadAgent) }
 
 // IsBot reports whether a User-Agent header is not that of a person's browser.
 func (c *Classifier) IsBot(userAgent string) bool { return c.Agent(userAgent).Bot }
 
-func readAgent(userAgent string) Agent {
+// ReadAgent is Agent without the cache.
+func ReadAgent(userAgent string) Agent {
 	lower := strings.ToLower(userAgent)
 	system := firstName(systems, lower)
 	return Agent{

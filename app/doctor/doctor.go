@@ -25,11 +25,18 @@ var rowRules = []struct{ name, records, query string }{
 	{"each user's URL count equals their links that hold a slot", "users", `SELECT u.id FROM users u WHERE u.url_count <>
 		(SELECT count(*) FROM links l JOIN workspaces w ON w.id = l.workspace_id WHERE w.owner_id = u.id AND l.holds_slot = TRUE)`},
 	{"each user has a workspace", "users", `SELECT u.id FROM users u WHERE NOT EXISTS (SELECT 1 FROM workspaces w WHERE w.owner_id = u.id)`},
+	{"each member is an editor or a viewer, and not the owner", "users", `SELECT m.user_id FROM members m JOIN workspaces w ON w.id = m.workspace_id
+		WHERE m.user_id = w.owner_id OR m.role NOT IN ('editor', 'viewer')`},
 	{"each link without an end holds a slot", "links", `SELECT id FROM links WHERE holds_slot = FALSE AND expires_at IS NULL`},
 	{"each link has a slug for its code", "links", `SELECT l.id FROM links l WHERE NOT EXISTS
 		(SELECT 1 FROM slugs s WHERE s.link_id = l.id AND s.name = l.code AND s.domain_id = l.domain_id)`},
 	{"each slug leads to a link of its workspace", "links", `SELECT s.link_id FROM slugs s WHERE s.link_id IS NOT NULL AND NOT EXISTS
 		(SELECT 1 FROM links l WHERE l.id = s.link_id AND l.workspace_id = s.workspace_id)`},
+	{"each link on a custom host has its workspace's claim to it", "links", `SELECT l.id FROM links l WHERE l.domain_id <> 0 AND NOT EXISTS
+		(SELECT 1 FROM hosts h JOIN domains d ON d.host = h.name WHERE h.id = l.domain_id AND d.workspace_id = l.workspace_id)`},
+	{"each verified domain holds the host of its name", "domains", `SELECT d.id FROM domains d JOIN hosts h ON h.id = d.host_id WHERE h.name <> d.host`},
+	{"each customer is on the tier that they were granted or subscribe to", "users", `SELECT u.id FROM users u JOIN customers c ON c.user_id = u.id
+		WHERE u.tier_id NOT IN (c.granted_tier_id, coalesce(c.tier_id, c.granted_tier_id))`},
 	{"no statistics outlive their link", "links", `SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
 }
 

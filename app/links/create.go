@@ -23,6 +23,8 @@ type Input struct {
 	Expiry  string
 	Title   string
 	Tags    []string
+	// Domain is one of the workspace's verified hosts, or empty for Terse's own.
+	Domain string
 	// Zone is where a date in Expiry ends; nil means UTC.
 	Zone *time.Location
 	// RefuseNew, if set, is the answer unless the request is a repeat.
@@ -32,6 +34,7 @@ type Input struct {
 // draft is an Input that has been validated, and what became of it.
 type draft struct {
 	link      models.Link
+	host      string
 	url       destination.URL
 	tags      []string
 	expiry    expiryRequest
@@ -92,7 +95,7 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 	drafts := make([]*draft, len(inputs))
 	var pending []*draft
 	for i, input := range inputs {
-		d, err := s.newDraft(actor, input)
+		d, err := s.newDraft(ctx, actor, input)
 		if err == nil {
 			err = fault.Blame(FieldLongURL, s.Gate.Check(ctx, d.url))
 		}
@@ -144,7 +147,7 @@ func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) 
 	case d.refusal != nil:
 		return Result{Refusal: d.refusal}, nil
 	case d.repeatOf == nil:
-		return Result{Link: s.present(d.link, d.tags, 0, nil, s.DB.Now()), Created: true}, nil
+		return Result{Link: s.present(d.link, d.host, d.tags, 0, nil, s.DB.Now()), Created: true}, nil
 	}
 	link, err := s.Get(ctx, actor, d.repeatOf.ID)
 	if err == nil && link.Status == Blocked {
@@ -153,10 +156,18 @@ func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) 
 	return Result{Link: link}, err
 }
 
-func (s *Service) newDraft(actor accounts.Actor, input Input) (d *draft, err error) {
-	d = &draft{link: models.Link{WorkspaceID: actor.WorkspaceID, DomainID: models.DefaultDomain, HoldsSlot: true}, refuseNew: input.RefuseNew}
+func (s *Service) newDraft(ctx context.Context, actor accounts.Actor, input Input) (d *draft, err error) {
+	d = &draft{link: models.Link{WorkspaceID: actor.WorkspaceID, HoldsSlot: true}, refuseNew: input.RefuseNew}
 	if d.url, err = parseDestination(input.LongURL); err != nil {
 		return nil, err
+	}
+	if d.host, err = s.parseDomain(input.Domain); err != nil {
+		return nil, err
+	}
+	if d.host != "" {
+		if d.link.DomainID, err = heldDomain(s.DB.Read(ctx), actor.WorkspaceID, d.host); err != nil {
+			return nil, err
+		}
 	}
 	if strings.TrimSpace(input.Alias) != "" {
 		d.link.Aliased = true
@@ -174,18 +185,26 @@ func (s *Service) newDraft(actor accounts.Actor, input Input) (d *draft, err err
 		return nil, err
 	}
 	if !d.link.Aliased && d.expiry.At.IsZero() && d.link.Title == "" && len(d.tags) == 0 {
-		digest := sha256.Sum256([]byte(d.url.Text))
+		digest := sha256.Sum256([]byte(d.host + d.url.Text))
 		d.link.RepeatKey = digest[:16]
 	}
 	return d, nil
 }
 
 // CheckAlias says whether an alias is free for a new link, or with a linkID for that one.
-func (s *Service) CheckAlias(ctx context.Context, actor accounts.Actor, linkID int64, typed string) error {
+func (s *Service) CheckAlias(ctx context.Context, actor accounts.Actor, linkID int64, domain, typed string) error {
 	alias, err := parseAlias(typed)
 	if err != nil {
 		return err
 	}
-	link := models.Link{ID: linkID, WorkspaceID: actor.WorkspaceID, DomainID: models.DefaultDomain, Code: alias, Aliased: true}
+	host, err := s.parseDomain(domain)
+	if err != nil {
+		return err
+	}
+	domainID, err := heldDomain(s.DB.Read(ctx), actor.WorkspaceID, host)
+	if err != nil {
+		return err
+	}
+	link := models.Link{ID: linkID, WorkspaceID: actor.WorkspaceID, DomainID: domainID, Code: alias, Aliased: true}
 	return fault.Blame(FieldAlias, slugs.CheckAlias(s.DB.Read(ctx), &link))
 }

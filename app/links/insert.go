@@ -130,6 +130,10 @@ func (in *insertion) admit(d *draft) (err error) {
 	if d.refuseNew != nil {
 		return d.refuseNew
 	}
+	// The domain may have been removed while the destination was checked.
+	if _, err := heldDomain(in.tx.DB, link.WorkspaceID, d.host); err != nil {
+		return err
+	}
 	if link.RequestedExpiry, err = d.expiry.within(in.plan.Tier, in.now); err != nil {
 		return err
 	}

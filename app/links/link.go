@@ -3,12 +3,12 @@
 package links
 
 import (
-	"net/url"
 	"time"
 
 	"terse/app/batch"
 	"terse/app/changes"
 	"terse/app/codes"
+	"terse/app/domains"
 	"terse/app/fault"
 	"terse/app/overload"
 	"terse/app/redirect"
@@ -23,6 +23,7 @@ type Parts struct {
 	Codes    *codes.Generator
 	Gate     *reputation.Gate
 	Resolver *redirect.Resolver
+	Hosts    *domains.Directory
 	// Lane sheds single creates when the node is overloaded.
 	Lane    *overload.Lane
 	BaseURL string
@@ -58,6 +59,8 @@ const (
 // Link is a stored link with what its owner sees of it.
 type Link struct {
 	models.Link
+	// Host is the custom domain, or empty for Terse's own.
+	Host     string
 	ShortURL string
 	Tags     []string
 	Status   Status
@@ -72,13 +75,14 @@ const (
 	FieldAlias   = "custom_alias"
 	FieldExpiry  = "expiration_date"
 	FieldTitle   = "title"
+	FieldDomain  = "domain"
 	FieldTags    = "tags"
 )
 
 var errNotFound = fault.New(fault.NotFound, "There is no such link.")
 
-func (s *Service) present(stored models.Link, tags []string, clicks int64, blockReason *string, now time.Time) *Link {
-	link := &Link{Link: stored, ShortURL: s.BaseURL + "/" + url.PathEscape(stored.Code), Tags: tags, Status: Active, Clicks: clicks}
+func (s *Service) present(stored models.Link, host string, tags []string, clicks int64, blockReason *string, now time.Time) *Link {
+	link := &Link{Link: stored, Host: host, ShortURL: s.Hosts.ShortURL(host, stored.Code), Tags: tags, Status: Active, Clicks: clicks}
 	switch {
 	case blockReason != nil:
 		link.Status, link.BlockReason = Blocked, *blockReason

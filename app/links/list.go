@@ -27,6 +27,7 @@ type Query struct {
 	// Search matches part of the code, destination, title or a tag.
 	Search string
 	Tag    string
+	Domain string
 	Status Status
 	Limit  int
 	Cursor string
@@ -50,9 +51,26 @@ func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*Lin
 	return found[0], nil
 }
 
-// Find returns the workspace's link that a name leads to.
+// Find returns the workspace's link that a name leads to on Terse's own host.
 func (s *Service) Find(ctx context.Context, actor accounts.Actor, name string) (*Link, error) {
-	slug, err := slugs.Find(s.DB.Read(ctx), models.DefaultDomain, name)
+	return s.FindOn(ctx, actor, "", name)
+}
+
+// FindOn is Find on any domain.
+func (s *Service) FindOn(ctx context.Context, actor accounts.Actor, domain, name string) (*Link, error) {
+	host, err := s.parseDomain(domain)
+	if err != nil {
+		return nil, err
+	}
+	on := models.Host{ID: models.DefaultDomain}
+	if host != "" {
+		if err := s.DB.Read(ctx).Where("name = ?", host).Take(&on).Error; models.Missing(err) {
+			return nil, errNotFound
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	slug, err := slugs.Find(s.DB.Read(ctx), on.ID, name)
 	if err != nil {
 		return nil, err
 	}
@@ -118,9 +136,19 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 	if err != nil {
 		return nil, err
 	}
+	if query.Domain != "" {
+		host, err := s.parseDomain(query.Domain)
+		if err != nil {
+			return nil, err
+		}
+		links = links.Where(HostOf+" = ?", host)
+	}
 	if search != "" {
 		// A whole short link finds its link too.
 		search = strings.TrimPrefix(search, s.BaseURL+"/")
+		if domainID, name := s.NameIn(search); domainID != models.DefaultDomain {
+			links, search = links.Where("l.domain_id = ?", domainID), name
+		}
 		contains := func(text string) string { return "%" + likeEscapes.Replace(text) + "%" }
 		like := "LIKE" // SQLite's ignores the case of ASCII, which is all that a URL needs.
 		if s.DB.Postgres() {
@@ -150,10 +178,11 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 	var rows []struct {
 		models.Link
+		Host        string
 		Clicks      int64
 		BlockReason *string
 	}
-	err := links.Select(`l.*, coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
+	err := links.Select(`l.*, ` + HostOf + ` AS host, coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
 		(SELECT reason FROM blocks WHERE id = ` + blocks.StoppedBy + `) AS block_reason`).Find(&rows).Error
 	if err != nil || len(rows) == 0 {
 		return nil, err
@@ -173,7 +202,7 @@ func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 	now := s.DB.Now()
 	found := make([]*Link, len(rows))
 	for i, row := range rows {
-		found[i] = s.present(row.Link, tags[row.ID], row.Clicks, row.BlockReason, now)
+		found[i] = s.present(row.Link, row.Host, tags[row.ID], row.Clicks, row.BlockReason, now)
 	}
 	return found, nil
 }

@@ -23,6 +23,8 @@ type Patch struct {
 	Expiry *string
 	Title  *string
 	Tags   *[]string
+	// Domain may only repeat the link's own.
+	Domain *string
 	// Zone is where a date in Expiry ends; nil means UTC.
 	Zone *time.Location
 }
@@ -80,6 +82,9 @@ func (s *Service) Renew(ctx context.Context, actor accounts.Actor, id int64) (*L
 }
 
 func (s *Service) newEdit(current *Link, patch Patch) (e *edit, err error) {
+	if err := s.keepDomain(current, patch.Domain); err != nil {
+		return nil, err
+	}
 	e = &edit{}
 	if patch.Redirects(current) {
 		url, err := parseDestination(*patch.LongURL)

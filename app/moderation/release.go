@@ -12,18 +12,19 @@ import (
 
 // Retired reports whether a name, or a short URL, is one that a link once had and nobody else may take.
 func (s *Service) Retired(ctx context.Context, typed string) (bool, error) {
-	slug, err := slugs.Find(s.DB.Read(ctx), models.DefaultDomain, s.Links.NameIn(typed))
+	domainID, name := s.Links.NameIn(typed)
+	slug, err := slugs.Find(s.DB.Read(ctx), domainID, name)
 	return slug != nil && slug.LinkID == nil, err
 }
 
 // Release lets any workspace take a retired name.
 func (s *Service) Release(ctx context.Context, typed string) error {
-	name := s.Links.NameIn(typed)
+	domainID, name := s.Links.NameIn(typed)
 	unused := fault.New(fault.NotFound, "There is no retired name like that. It may have been released already.")
 	if !slugs.Possible(name) {
 		return unused
 	}
-	key := slugs.KeyOf(models.DefaultDomain, name)
+	key := slugs.KeyOf(domainID, name)
 	return s.DB.Write(ctx, func(tx *models.Tx) error {
 		if _, err := slugs.LockKeys(tx, key); err != nil {
 			return err

@@ -33,7 +33,8 @@ type Complaint struct {
 // Report puts a link in the admins' queue, and changes nothing about the link.
 func (s *Service) Report(ctx context.Context, complaint Complaint) error {
 	unknown := fault.New(fault.Invalid, "There is no such link here. Give a short link that starts with %s/, or only its code.", s.Links.BaseURL).On("link")
-	slug, err := slugs.Find(s.DB.Read(ctx), models.DefaultDomain, s.Links.NameIn(strings.TrimRight(strings.TrimSpace(complaint.Link), "+")))
+	domainID, name := s.Links.NameIn(strings.TrimRight(strings.TrimSpace(complaint.Link), "+"))
+	slug, err := slugs.Find(s.DB.Read(ctx), domainID, name)
 	switch {
 	case err != nil:
 		return err

@@ -2,7 +2,6 @@ package moderation
 
 import (
 	"context"
-	"net/url"
 	"strings"
 	"time"
 
@@ -51,8 +50,9 @@ func (s *Service) Search(ctx context.Context, text string, filter Filter, window
 	}
 	query := s.allLinks(ctx)
 	if text = strings.TrimSpace(text); text != "" {
+		domainID, name := s.Links.NameIn(text)
 		named := s.DB.Read(ctx).Model(&models.Slug{}).Select("link_id").
-			Where("domain_id = ? AND folded = ?", models.DefaultDomain, slugs.Fold(s.Links.NameIn(text)))
+			Where("domain_id = ? AND folded = ?", domainID, slugs.Fold(name))
 		query = query.Where(listing.Containing(s.DB.Read(ctx), text, "l.destination", "l.labels", "u.email").Or("l.id IN (?)", named))
 	}
 	switch filter {
@@ -94,14 +94,14 @@ func (s *Service) Waiting(ctx context.Context) (Queue, error) {
 type linkRow struct {
 	models.Link
 	OwnerID, Clicks, OpenReports int64
-	Email                        string
+	Email, Host                  string
 	EmailKey                     *string
 	Stopped, OpenAppeal          bool
 }
 
 func (s *Service) allLinks(ctx context.Context) *gorm.DB {
 	return s.DB.Read(ctx).Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id JOIN users u ON u.id = w.owner_id").
-		Select(`l.*, w.owner_id, u.email, u.email_key, ` + blocks.Stopped + ` AS stopped,
+		Select(`l.*, ` + links.HostOf + ` AS host, w.owner_id, u.email, u.email_key, ` + blocks.Stopped + ` AS stopped,
 			coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
 			(SELECT count(*) FROM reports WHERE link_id = l.id AND outcome = 'open') AS open_reports,
 			EXISTS (SELECT 1 FROM appeals WHERE link_id = l.id AND outcome = 'open') AS open_appeal`)
@@ -119,7 +119,7 @@ func (s *Service) summarise(rows []linkRow) []LinkSummary {
 	summaries := make([]LinkSummary, len(rows))
 	for i, row := range rows {
 		link := LinkSummary{
-			ID: row.ID, Code: row.Code, ShortURL: s.Links.BaseURL + "/" + url.PathEscape(row.Code), LongURL: row.Destination, Status: links.Active,
+			ID: row.ID, Code: row.Code, ShortURL: s.Links.Hosts.ShortURL(row.Host, row.Code), LongURL: row.Destination, Status: links.Active,
 			OwnerID: row.OwnerID, Owner: accounts.Label(&models.User{ID: row.OwnerID, Email: row.Email, EmailKey: row.EmailKey}),
 			Clicks: row.Clicks, OpenReports: row.OpenReports, OpenAppeal: row.OpenAppeal, CreatedAt: row.CreatedAt.UTC(),
 		}

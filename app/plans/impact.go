@@ -57,6 +57,9 @@ func (s *Service) Preview(ctx context.Context, name string, edits TierChanges) (
 		return impact, err
 	}
 	db := s.db.Read(ctx)
+	if err := checkPriceUnused(db, after); err != nil {
+		return impact, err
+	}
 	if err := usages(db).Where("t.id = ?", before.ID).Take(&impact.Usage).Error; err != nil {
 		return impact, err
 	}

@@ -16,7 +16,9 @@ import (
 // Gate is the one check that every destination passes. A copy shares the state of its sources.
 type Gate struct {
 	// Own is Terse's public address.
-	Own             destination.URL
+	Own destination.URL
+	// Custom reports whether a host is a verified custom domain.
+	Custom          func(host string) bool
 	AllowPrivate    bool
 	AllowShorteners bool
 	// RecheckBudget is how many calls to Sources all nodes together may spend on saved links in a day.
@@ -81,7 +83,7 @@ func unchecked(findings []Finding) bool {
 // unreachable holds the two rules that the allowlist cannot override.
 func (g *Gate) unreachable(url destination.URL) *fault.Error {
 	// The port is ignored, except on a developer's machine, where other ports are other programs.
-	if url.Host == g.Own.Host && (!url.Private() || url.Port == g.Own.Port) {
+	if url.Host == g.Own.Host && (!url.Private() || url.Port == g.Own.Port) || g.Custom(url.Host) {
 		return fault.New(fault.UnsafeDestination, "This is already one of this service's own addresses. Shorten the page that it leads to.")
 	}
 	if !g.AllowPrivate && url.Private() {

@@ -70,7 +70,7 @@ async function swap(page) {
   const focused = document.activeElement?.id;
   const samePage = document.title === page.title;
   document.title = page.title;
-  for (const id of ["main", "quota"]) {
+  for (const id of ["main", "quota", "switcher", "nav"]) {
     const fresh = page.getElementById(id);
     if (fresh) document.getElementById(id)?.replaceWith(fresh);
   }

@@ -103,6 +103,9 @@ func (c *Client) request(method, target string, body any) (*http.Request, error)
 		return nil, err
 	}
 	request.Header = c.header.Clone()
+	if host := c.header.Get("Host"); host != "" {
+		request.Host = host
+	}
 	if body != nil && request.Header.Get("Content-Type") == "" {
 		request.Header.Set("Content-Type", "application/json")
 	}

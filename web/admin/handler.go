@@ -9,6 +9,7 @@ import (
 	"terse/app/accounts"
 	"terse/app/anonymous"
 	"terse/app/audit"
+	"terse/app/billing"
 	"terse/app/moderation"
 	"terse/app/overview"
 	"terse/app/plans"
@@ -20,6 +21,7 @@ import (
 
 // Handler serves the console.
 type Handler struct {
+	Billing    *billing.Service
 	Moderation *moderation.Service
 	Pages      *framed.Pages
 	Accounts   *accounts.Service
@@ -37,6 +39,7 @@ func (h *Handler) Mount(signedIn page.Routes) {
 	routes.GET("/admin/", home)
 	h.mountUsers(routes)
 	h.mountTiers(routes)
+	h.mountUpgrades(routes)
 	h.mountLinks(routes)
 	h.mountBlocklist(routes)
 	routes.GET("/admin/audit", h.showAudit)

@@ -39,6 +39,9 @@ func (h *Handler) listTiers(c echo.Context) error {
 		for _, limit := range plans.Limits {
 			rows[i].Limits = append(rows[i].Limits, views.Option{Label: limit.Label, Value: limit.Of(tier.Tier)})
 		}
+		if tier.StripePrice != "" {
+			rows[i].Limits = append(rows[i].Limits, views.Option{Label: "Stripe price", Value: tier.StripePrice})
+		}
 	}
 	return page.Render(c, http.StatusOK, adminviews.TiersPage(v.Frame, rows))
 }
@@ -95,7 +98,7 @@ func (h *Handler) editTier(c echo.Context) error {
 func (h *Handler) askAboutTier(c echo.Context, name string, typed url.Values, edits plans.TierChanges) error {
 	impact, err := h.Plans.Preview(c.Request().Context(), name, edits)
 	if err != nil {
-		return err
+		return h.drawTier(c, name, typed, err)
 	}
 	if len(impact.Differences) == 0 {
 		return h.Pages.Finish(c, string(adminviews.TiersTab), views.Success, "Nothing was changed.")
@@ -136,6 +139,7 @@ func tierFields(tier models.Tier) url.Values {
 	for _, limit := range plans.Limits {
 		fields.Set(limit.Field, limit.Of(tier))
 	}
+	fields.Set("price", tier.StripePrice)
 	if tier.Listed {
 		fields.Set("listed", "on")
 	}
@@ -149,6 +153,9 @@ func readTier(c echo.Context) (typed url.Values, edits plans.TierChanges, err er
 	typed.Del("_csrf")
 	edits, err = plans.ParseChanges(typed.Get)
 	edits.Listed = new(typed.Has("listed"))
+	if typed.Has("price") {
+		edits.Price = new(typed.Get("price"))
+	}
 	return typed, edits, err
 }
 
@@ -166,6 +173,12 @@ func (h *Handler) drawTier(c echo.Context, name string, typed url.Values, cause 
 	for _, limit := range plans.Limits {
 		view.Limits = append(view.Limits, views.FieldView{
 			Name: limit.Field, Label: limit.Label, Hint: limit.Hint, Value: typed.Get(limit.Field), Error: refused.On(limit.Field),
+		})
+	}
+	if h.Billing.Selling() && name != models.DefaultTier && name != models.AnonymousTier {
+		view.Limits = append(view.Limits, views.FieldView{
+			Name: "price", Label: "Stripe price", Placeholder: "price_…", Hint: "The id of a recurring price. With none, users ask for this tier.",
+			Value: typed.Get("price"), Error: refused.On("price"),
 		})
 	}
 	return page.Render(c, refused.Status(), adminviews.TierFormPage(view))

@@ -17,6 +17,8 @@ import (
 	"terse/app/analytics"
 	"terse/app/anonymous"
 	"terse/app/audit"
+	"terse/app/billing"
+	"terse/app/domains"
 	"terse/app/fault"
 	"terse/app/limits"
 	"terse/app/links"
@@ -25,6 +27,7 @@ import (
 	"terse/app/overview"
 	"terse/app/plans"
 	"terse/app/redirect"
+	"terse/app/workspaces"
 	"terse/auth"
 	"terse/web/page"
 )
@@ -39,10 +42,12 @@ var keyOrNone = []map[string][]string{{keyScheme: {}}, {}}
 
 // Handler serves the API.
 type Handler struct {
+	Billing    *billing.Service
 	Moderation *moderation.Service
 	Accounts   *accounts.Service
 	Audit      audit.Log
 	Overview   *overview.Service
+	Domains    *domains.Service
 	Keys       *auth.Keys
 	Links      *links.Service
 	Plans      *plans.Service
@@ -50,6 +55,7 @@ type Handler struct {
 	Limits     *limits.Service
 	Resolver   *redirect.Resolver
 	Notices    *notices.Service
+	Workspaces *workspaces.Service
 	// Anonymous is nil unless links can be made with no key.
 	Anonymous *anonymous.Service
 	BaseURL   string
@@ -79,7 +85,10 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 
 	h.mountLinks()
 	h.mountStats()
+	h.mountDomains()
 	h.mountAccount()
+	h.mountMembers()
+	h.mountInvitations()
 	h.mountNotices()
 	h.mountAnonymous()
 	h.mountCompatibility()
@@ -89,6 +98,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountAdminBlocklist()
 	h.mountAdminUsers()
 	h.mountAdminTiers()
+	h.mountBilling(routes)
 	h.mountAdminAudit()
 	mountReference(routes)
 }
@@ -128,7 +138,10 @@ func (h *Handler) authenticate(ctx huma.Context, next func(huma.Context)) {
 	ctx.SetHeader("Cache-Control", "no-store")
 	if ways := ctx.Operation().Security; ways == nil || (len(ways) == len(keyOrNone) && ctx.Header("Authorization") != "") {
 		var err error
-		if c.actor, err = h.keyHolder(c, ctx.Header("Authorization")); err != nil {
+		if c.actor, err = h.keyHolder(c, ctx.Header("Authorization")); err == nil {
+			err = page.Permit(c.echo, c.actor)
+		}
+		if err != nil {
 			c.echo.Error(err)
 			return
 		}

@@ -9,7 +9,6 @@ import (
 	"terse/app/fault"
 	"terse/app/links"
 	"terse/app/redirect"
-	"terse/models"
 	"terse/web/page"
 )
 
@@ -53,7 +52,8 @@ func (h *Handler) extract(c call, in *struct {
 	if err := h.Limits.Visit(address, now); err != nil {
 		return nil, err
 	}
-	answer, err := h.Resolver.Resolve(models.DefaultDomain, h.Links.NameIn(in.ShortURL), now)
+	domainID, name := h.Links.NameIn(in.ShortURL)
+	answer, err := h.Resolver.Resolve(domainID, name, now)
 	if err != nil {
 		return nil, err
 	}

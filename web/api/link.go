@@ -11,6 +11,7 @@ type Link struct {
 	ID             int64        `json:"id"`
 	Code           string       `json:"code" example:"k7Qp2x"`
 	ShortURL       string       `json:"short_url" example:"https://s.example.com/k7Qp2x"`
+	Domain         *string      `json:"domain" doc:"The custom domain, or null for the service's own."`
 	LongURL        string       `json:"long_url" example:"https://example.com/a/long/address"`
 	Title          string       `json:"title"`
 	Tags           []string     `json:"tags" nullable:"false"`
@@ -27,6 +28,9 @@ func linkOf(link *links.Link) Link {
 		Tags: append([]string{}, link.Tags...), Status: link.Status, CreatedAt: link.CreatedAt.UTC(),
 		Clicks: link.Clicks, BlockReason: link.BlockReason,
 	}
+	if link.Host != "" {
+		given.Domain = &link.Host
+	}
 	if link.ExpiresAt != nil {
 		given.ExpirationDate = new(link.ExpiresAt.UTC())
 	}
@@ -37,6 +41,7 @@ func linkOf(link *links.Link) Link {
 type LinkOptions struct {
 	CustomAlias    optional[string]   `json:"custom_alias,omitempty" doc:"1 to 64 letters, digits, - or _. Without one, the link gets a generated code."`
 	ExpirationDate optional[string]   `json:"expiration_date,omitempty" doc:"An RFC 3339 time, or a date, meaning the end of that day in UTC. Without one, the link lasts the tier's lifetime."`
+	Domain         optional[string]   `json:"domain,omitempty" doc:"One of the workspace's verified domains. It cannot be changed later."`
 	Title          optional[string]   `json:"title,omitempty"`
 	Tags           optional[[]string] `json:"tags,omitempty"`
 }
@@ -56,11 +61,13 @@ type LinkPatch struct {
 func (o *LinkOptions) input(longURL string) links.Input {
 	return links.Input{
 		LongURL: longURL, Alias: o.CustomAlias.orZero(), Expiry: o.ExpirationDate.orZero(), Title: o.Title.orZero(), Tags: o.Tags.orZero(),
+		Domain: o.Domain.orZero(),
 	}
 }
 
 func (p *LinkPatch) patch() links.Patch {
 	return links.Patch{
 		LongURL: p.LongURL.Value, Alias: p.CustomAlias.Value, Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
+		Domain: p.Domain.Value,
 	}
 }

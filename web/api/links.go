@@ -37,7 +37,8 @@ func (h *Handler) mountLinks() {
 
 // LinkName is the part of a request that says which link is meant.
 type LinkName struct {
-	Code string `path:"code" doc:"The link's code or alias."`
+	Code   string `path:"code" doc:"The link's code or alias."`
+	Domain string `query:"domain" doc:"The link's custom domain, if it has one."`
 }
 
 type oneLink struct{ Body Link }
@@ -93,12 +94,13 @@ func (h *Handler) createFor(c call, input links.Input) (link *links.Link, create
 func (h *Handler) list(c call, in *struct {
 	Search string `query:"q" doc:"Part of a code, destination, title or tag."`
 	Tag    string `query:"tag"`
+	Domain string `query:"domain"`
 	Status string `query:"status" enum:"active,scheduled,expired,used_up,blocked"`
 	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
 	Cursor string `query:"cursor"`
 },
 ) (*struct{ Body LinkPage }, error) {
-	found, err := h.Links.List(c, c.actor, links.Query{Search: in.Search, Tag: in.Tag, Status: links.Status(in.Status), Limit: in.Limit, Cursor: in.Cursor})
+	found, err := h.Links.List(c, c.actor, links.Query{Search: in.Search, Tag: in.Tag, Domain: in.Domain, Status: links.Status(in.Status), Limit: in.Limit, Cursor: in.Cursor})
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +149,7 @@ func (h *Handler) delete(c call, in *LinkName) (*struct{}, error) {
 }
 
 func (h *Handler) find(c call, name *LinkName) (*links.Link, error) {
-	return h.Links.Find(c, c.actor, page.Param(c.echo, name.Code))
+	return h.Links.FindOn(c, c.actor, name.Domain, page.Param(c.echo, name.Code))
 }
 
 func answerWith(link *links.Link, err error) (*oneLink, error) {

@@ -11,7 +11,9 @@ import (
 	"terse/app/accounts"
 	"terse/app/analytics"
 	"terse/app/anonymous"
+	"terse/app/billing"
 	"terse/app/config"
+	"terse/app/domains"
 	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/moderation"
@@ -29,9 +31,11 @@ const (
 
 // Handler serves the dashboard.
 type Handler struct {
+	Billing    *billing.Service
 	Moderation *moderation.Service
 	Accounts   *accounts.Service
 	Analytics  *analytics.Service
+	Domains    *domains.Service
 	Keys       *auth.Keys
 	Limits     *limits.Service
 	Links      *links.Service
@@ -75,13 +79,14 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.GET(analyticsPath, h.showAnalytics)
 	routes.GET(exportPath, h.exportAnalytics)
 	routes.GET(LivePath, h.pollAnalytics)
+	h.mountDomains(routes)
 	routes.GET("/app/notices", h.listNotices)
 	routes.POST("/app/notices/read", h.readNotices)
 	routes.GET("/app/settings", h.showSettings)
 	routes.POST("/app/settings/zone", h.setZone)
 	routes.POST("/app/settings/keys", h.createKey)
 	routes.POST("/app/settings/keys/:id/revoke", h.revokeKey)
-	routes.GET("/app/upgrade", h.upgrade)
+	h.mountUpgrade(routes)
 }
 
 func home(c echo.Context) error { return c.Redirect(http.StatusSeeOther, linksPath) }

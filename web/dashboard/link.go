@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/analytics"
+	"terse/app/fault"
 	"terse/app/links"
 	"terse/views"
 	"terse/web/framed"
@@ -18,6 +19,9 @@ func linkPath(id int64) string { return fmt.Sprintf("%s/%d", linksPath, id) }
 
 func (h *Handler) showLink(c echo.Context) error {
 	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
+	if fault.Is(err, fault.NotFound) {
+		return h.offerSwitch(c, err)
+	}
 	if err != nil {
 		return err
 	}
@@ -84,6 +88,7 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm
 	if err != nil {
 		return err
 	}
+	form.Domain = link.Host
 	view := views.LinkPageView{
 		Frame: v.Frame, Link: linkView(v, link), Form: h.formView(v, link.ID, form, refused),
 		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)), Analytics: report,

@@ -47,7 +47,7 @@ func (h *Handler) create(c echo.Context, form views.LinkForm) (link *links.Link,
 		return nil, false, err
 	}
 	return h.Links.Create(ctx, actor, links.Input{
-		LongURL: form.LongURL, Alias: form.Alias, Expiry: form.Expiry, Title: form.Title,
+		LongURL: form.LongURL, Alias: form.Alias, Expiry: form.Expiry, Title: form.Title, Domain: form.Domain,
 		Tags: strings.Split(form.Tags, ","), Zone: framed.Zone(c),
 	})
 }
@@ -58,7 +58,7 @@ func (h *Handler) checkAlias(c echo.Context) error {
 		return page.Render(c, http.StatusOK, views.FieldNote(links.FieldAlias, "", views.AliasHint))
 	}
 	tone, text := views.Success, "This alias is available."
-	if err := h.Links.CheckAlias(c.Request().Context(), page.Actor(c), framed.ParseID(c.QueryParam("link")), alias); err != nil {
+	if err := h.Links.CheckAlias(c.Request().Context(), page.Actor(c), framed.ParseID(c.QueryParam("link")), c.QueryParam("domain"), alias); err != nil {
 		refused, err := framed.Refuse(c, err)
 		if err != nil {
 			return err
@@ -121,6 +121,7 @@ func (h *Handler) fillList(c echo.Context, v framed.Viewer, view *views.LinksVie
 func (h *Handler) formView(v framed.Viewer, linkID int64, form views.LinkForm, refused framed.Refusal) views.LinkFormView {
 	return views.LinkFormView{
 		LinkForm: form, Problem: refused.Problem, Host: h.Config.Public().Host, LinkID: linkID, LifetimeDays: v.Plan.Tier.LifetimeDays,
+		Domains: h.Links.Hosts.Of(v.WorkspaceID),
 	}
 }
 

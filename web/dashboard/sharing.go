@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -64,5 +65,5 @@ func (h *Handler) showShared(c echo.Context) error {
 		return err
 	}
 	_, host, _ := strings.Cut(h.Config.BaseURL, "://")
-	return page.Render(c, refused.Status(), views.SharedPage(host+"/"+link.Code, report))
+	return page.Render(c, refused.Status(), views.SharedPage(cmp.Or(link.Host, host)+"/"+link.Code, report))
 }

@@ -9,8 +9,11 @@ import (
 	"terse/app/accounts"
 	"terse/app/config"
 	"terse/app/dates"
+	"terse/app/domains"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/workspaces"
+	"terse/models"
 	"terse/views"
 	"terse/web/page"
 )
@@ -20,10 +23,12 @@ const zoneCookie = "terse_zone"
 
 // Pages makes the frame around a page.
 type Pages struct {
-	Plans   *plans.Service
-	Notices *notices.Service
-	Config  *config.Config
-	Now     func() time.Time
+	Hosts      *domains.Directory
+	Plans      *plans.Service
+	Notices    *notices.Service
+	Workspaces *workspaces.Service
+	Config     *config.Config
+	Now        func() time.Time
 }
 
 // Viewer is who a page is drawn for.
@@ -42,13 +47,19 @@ func (p *Pages) Viewer(c echo.Context, section views.Section) (Viewer, error) {
 	if err != nil {
 		return Viewer{}, err
 	}
+	memberships, err := p.Workspaces.Of(c.Request().Context(), actor.UserID)
+	if err != nil {
+		return Viewer{}, err
+	}
 	unread, err := p.Notices.Unread(c.Request().Context(), actor.UserID)
 	return Viewer{
 		Actor: actor, Plan: plan, Zone: Zone(c), Now: p.Now(),
 		Frame: views.FrameView{
 			Section: section, Workspace: actor.WorkspaceName, Email: actor.Email, Admin: actor.Admin, TimeZone: actor.TimeZone,
 			CSRF: page.CSRF(c), Toast: p.takeToast(c), Unread: unread, Anonymous: p.Config.Anonymous,
-			Quota: views.QuotaView{Tier: plan.Tier.Name, Used: int64(plan.Used), Limit: int64(plan.Limit)},
+			WorkspaceID: actor.WorkspaceID, Role: actor.Role, Workspaces: memberships, Team: plan.Tier.MaxMembers > 1 || actor.Role != models.RoleOwner,
+			Domains: plan.Tier.MaxDomains > 0 || len(p.Hosts.Of(actor.WorkspaceID)) > 0,
+			Quota:   views.QuotaView{Tier: plan.Tier.Name, Used: int64(plan.Used), Limit: int64(plan.Limit)},
 		},
 	}, err
 }

@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"crypto/subtle"
 	"encoding/base64"
 	"net/http"
 	"strings"
@@ -46,19 +47,34 @@ func (h *Handler) cookie(c echo.Context, name string) string {
 // Each provider has its own cookie, so that one's answer cannot finish an attempt begun with another.
 func attemptCookie(provider *auth.Provider) string { return "terse_attempt_" + provider.ID }
 
+// keptAttempt is a trip to a provider, as the browser holds it meanwhile.
+type keptAttempt struct {
+	auth.Attempt
+	next string
+	// binding is empty unless the trip connects a provider to the account that is signed in.
+	binding string
+}
+
+// answeredBy is whether the callback belongs to this attempt.
+func (k keptAttempt) answeredBy(c echo.Context) bool {
+	return k.State != "" && subtle.ConstantTimeCompare([]byte(k.State), []byte(c.QueryParam("state"))) == 1
+}
+
 // keepAttempt leaves the attempt with the browser, so that strangers cannot fill a table. It needs
 // no signature: whoever alters their own only spoils their own sign-in.
-func (h *Handler) keepAttempt(c echo.Context, provider *auth.Provider, attempt auth.Attempt, next string) {
-	parts := []string{attempt.State, attempt.Nonce, attempt.Verifier, base64.RawURLEncoding.EncodeToString([]byte(next))}
+func (h *Handler) keepAttempt(c echo.Context, provider *auth.Provider, kept keptAttempt) {
+	parts := []string{kept.State, kept.Nonce, kept.Verifier, base64.RawURLEncoding.EncodeToString([]byte(kept.next)), kept.binding}
 	h.setCookie(c, attemptCookie(provider), strings.Join(parts, "."), attemptLifetime)
 }
 
 // keptAttempt has an empty State if this browser began none.
-func (h *Handler) keptAttempt(c echo.Context, provider *auth.Provider) (attempt auth.Attempt, next string) {
+func (h *Handler) keptAttempt(c echo.Context, provider *auth.Provider) keptAttempt {
 	parts := strings.Split(h.cookie(c, attemptCookie(provider)), ".")
-	if len(parts) != 4 {
-		return auth.Attempt{}, home
+	if len(parts) != 5 {
+		return keptAttempt{next: home}
 	}
 	wanted, _ := base64.RawURLEncoding.DecodeString(parts[3]) // returnPath judges whatever comes out.
-	return auth.Attempt{State: parts[0], Nonce: parts[1], Verifier: parts[2]}, returnPath(string(wanted))
+	return keptAttempt{
+		Attempt: auth.Attempt{State: parts[0], Nonce: parts[1], Verifier: parts[2]}, next: returnPath(string(wanted)), binding: parts[4],
+	}
 }

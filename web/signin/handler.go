@@ -12,6 +12,7 @@ import (
 	"terse/app/limits"
 	"terse/auth"
 	"terse/views"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
@@ -22,6 +23,7 @@ type Handler struct {
 	Providers  auth.Providers
 	Accounts   *accounts.Service
 	Limits     *limits.Service
+	Pages      *framed.Pages
 	Config     *config.Config
 	// Log gets the reason why a provider failed, which the page leaves out.
 	Log *slog.Logger
@@ -34,6 +36,7 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.POST(auth.LoginLinkPath+":token", h.spendLink, h.limit)
 	routes.GET("/auth/:provider", h.begin, h.limit)
 	routes.GET("/auth/:provider/callback", h.callback, h.limit)
+	routes.POST(settingsPath+"/providers/:provider/connect", h.beginConnecting, h.Require, h.limit)
 	routes.POST("/auth/logout", h.logout)
 }
 

@@ -1,12 +1,12 @@
 package signin
 
 import (
-	"crypto/subtle"
 	"fmt"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/accounts"
 	"terse/app/fault"
 	"terse/auth"
 )
@@ -23,7 +23,7 @@ func (h *Handler) begin(c echo.Context) error {
 	if err != nil {
 		return h.providerFailed(c, provider, next, err)
 	}
-	h.keepAttempt(c, provider, attempt, next)
+	h.keepAttempt(c, provider, keptAttempt{Attempt: attempt, next: next})
 	return c.Redirect(http.StatusSeeOther, address)
 }
 
@@ -32,36 +32,48 @@ func (h *Handler) callback(c echo.Context) error {
 	if !ok {
 		return errNoProvider
 	}
-	attempt, next := h.keptAttempt(c, provider)
-	refusal, code := c.QueryParam("error"), c.QueryParam("code")
-	// This comes before the state, which Facebook may leave out of a refusal.
-	if refusal == "access_denied" {
-		return h.showLogin(c, http.StatusForbidden, next,
+	kept := h.keptAttempt(c, provider)
+	if kept.binding != "" {
+		return h.finishConnecting(c, provider, kept)
+	}
+	if cancelled(c) {
+		return h.showLogin(c, http.StatusForbidden, kept.next,
 			fmt.Sprintf("Signing in with %s was cancelled or not allowed.", provider.Name))
 	}
-	if attempt.State == "" || subtle.ConstantTimeCompare([]byte(attempt.State), []byte(c.QueryParam("state"))) != 1 {
-		return h.showLogin(c, http.StatusBadRequest, next,
+	if !kept.answeredBy(c) {
+		return h.showLogin(c, http.StatusBadRequest, kept.next,
 			"That sign-in has expired, or began in another tab or browser. Check that cookies are allowed, and try again.")
 	}
-	h.clearCookie(c, attemptCookie(provider))
-	if refusal != "" || code == "" {
-		return h.providerFailed(c, provider, next,
-			fmt.Errorf("the callback has no code: %.80s %.300s", refusal, c.QueryParam("error_description")))
-	}
-
-	ctx := c.Request().Context()
-	identity, err := provider.Finish(ctx, attempt, code)
+	identity, err := h.identify(c, provider, kept.Attempt)
 	if err != nil {
-		return h.providerFailed(c, provider, next, err)
+		return h.providerFailed(c, provider, kept.next, err)
 	}
-	user, err := h.Accounts.SignIn(ctx, identity)
+	user, err := h.Accounts.SignIn(c.Request().Context(), identity)
 	if err != nil {
 		return err
 	}
-	if provider.ID == "facebook" {
-		next += "#" // Facebook adds #_=_, which a browser carries on until a redirect has a fragment of its own.
+	return h.enter(c, user.ID, shedFragment(c, kept.next))
+}
+
+// cancelled is asked before the state, which Facebook may leave out of a refusal.
+func cancelled(c echo.Context) bool { return c.QueryParam("error") == "access_denied" }
+
+// identify spends the attempt, and asks the provider whom the callback's code stands for.
+func (h *Handler) identify(c echo.Context, provider *auth.Provider, attempt auth.Attempt) (accounts.Identity, error) {
+	h.clearCookie(c, attemptCookie(provider))
+	refusal, code := c.QueryParam("error"), c.QueryParam("code")
+	if refusal != "" || code == "" {
+		return accounts.Identity{}, fmt.Errorf("the callback has no code: %.80s %.300s", refusal, c.QueryParam("error_description"))
 	}
-	return h.enter(c, user.ID, next)
+	return provider.Finish(c.Request().Context(), attempt, code)
+}
+
+// shedFragment drops the #_=_ that Facebook adds, which a browser carries on until a redirect has a fragment of its own.
+func shedFragment(c echo.Context, path string) string {
+	if c.Param("provider") == "facebook" {
+		return path + "#"
+	}
+	return path
 }
 
 // providerFailed keeps the cause off the page, where it could show the operator's settings.

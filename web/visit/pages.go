@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/destination"
+	"terse/app/domains"
 	"terse/app/redirect"
 	"terse/views"
 	"terse/web/page"
@@ -17,12 +18,16 @@ import (
 // detailTimeout bounds the wait for what a page can do without.
 const detailTimeout = time.Second
 
-func (h *Handler) preview(c echo.Context, name string, answer redirect.Answer) error {
+func (h *Handler) preview(c echo.Context, site *domains.Site, name string, answer redirect.Answer) error {
 	target, err := destination.Parse(answer.Destination)
 	if err != nil {
 		return err
 	}
 	view := views.PreviewView{Name: name, Path: "/" + url.PathEscape(name), Host: target.Host, Destination: answer.Location}
+	view.Report = "/report?link=" + url.QueryEscape(name)
+	if site != ownSite {
+		view.Report = h.Hosts.ShortURL("", "report") + "?link=" + url.QueryEscape(h.Hosts.ShortURL(site.Name, name))
+	}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), detailTimeout)
 	defer cancel()
 	if at, outside, err := h.Moderation.LastCheck(ctx, answer.LinkID); err == nil {
@@ -30,6 +35,16 @@ func (h *Handler) preview(c echo.Context, name string, answer redirect.Answer) e
 	}
 	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
 	return page.Render(c, http.StatusOK, views.LinkPreview(view))
+}
+
+// noLink sends the visitor where the domain's owner chose, if anywhere.
+func noLink(c echo.Context, location string) error {
+	if location == "" {
+		return page.Render(c, http.StatusNotFound, views.LinkNotFound())
+	}
+	header := c.Response().Header()
+	header["Location"], header["Cache-Control"] = []string{location}, noStore
+	return c.NoContent(http.StatusFound)
 }
 
 func (h *Handler) blocked(c echo.Context, linkID int64) error {

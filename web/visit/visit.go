@@ -13,6 +13,7 @@ import (
 
 	"terse/app/cdn"
 	"terse/app/clicks"
+	"terse/app/domains"
 	"terse/app/fault"
 	"terse/app/limits"
 	"terse/app/moderation"
@@ -23,12 +24,16 @@ import (
 	"terse/web/page"
 )
 
-var noStore = []string{"no-store"}
+var (
+	noStore = []string{"no-store"}
+	ownSite = &domains.Site{ID: models.DefaultDomain}
+)
 
 // Handler serves visits.
 type Handler struct {
 	Moderation *moderation.Service
 	Resolver   *redirect.Resolver
+	Hosts      *domains.Directory
 	Journal    *clicks.Journal
 	Limits     *limits.Service
 	Country    CountryHeader
@@ -47,14 +52,29 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.Add(http.MethodHead, "/*", h.visit)
 }
 
-func (h *Handler) visit(c echo.Context) error {
+// MountCustom is Mount for the router of the custom hosts.
+func (h *Handler) MountCustom(routes page.Routes) {
+	visit := func(c echo.Context) error {
+		site := h.Hosts.Find(c.Request().Host)
+		if site == nil {
+			return echo.ErrNotFound
+		}
+		return h.answer(c, site)
+	}
+	routes.GET("/*", visit)
+	routes.Add(http.MethodHead, "/*", visit)
+}
+
+func (h *Handler) visit(c echo.Context) error { return h.answer(c, ownSite) }
+
+func (h *Handler) answer(c echo.Context, site *domains.Site) error {
 	request, now := c.Request(), h.Now()
 	address := page.Address(c)
 	if err := h.Limits.Visit(address, now); err != nil {
 		return err
 	}
 	name, previewing := strings.CutSuffix(redirect.TrimName(request.URL.Path), "+")
-	answer, err := h.Resolver.Resolve(models.DefaultDomain, name, now)
+	answer, err := h.Resolver.Resolve(site.ID, name, now)
 	if err != nil {
 		h.outages.Do(func() { h.Log.Error("a link could not be looked up", "error", err) })
 		return &fault.Error{Kind: fault.Unavailable, Message: "This link cannot be looked up just now. Try again in a moment.", RetryAfter: time.Second}
@@ -62,15 +82,18 @@ func (h *Handler) visit(c echo.Context) error {
 	switch answer.Outcome {
 	case redirect.Live:
 		if previewing {
-			return h.preview(c, name, answer)
+			return h.preview(c, site, name, answer)
 		}
 	case redirect.Gone:
 		return page.Render(c, http.StatusGone, views.LinkGone())
 	case redirect.Blocked:
 		return h.blocked(c, answer.LinkID)
 	default:
+		if name == "" && site != ownSite {
+			return noLink(c, site.Root)
+		}
 		h.Limits.Missed(address, now)
-		return page.Render(c, http.StatusNotFound, views.LinkNotFound())
+		return noLink(c, site.NotFound)
 	}
 
 	if request.Method == http.MethodGet && !speculative(request.Header) {
@@ -84,7 +107,7 @@ func (h *Handler) visit(c echo.Context) error {
 	header := c.Response().Header()
 	header["Location"], header["Cache-Control"] = []string{answer.Location}, noStore
 	if h.EdgeLifetime > 0 {
-		cdn.Mark(header, slugs.KeyOf(models.DefaultDomain, name), answer.OwnerID, h.EdgeLifetime, answer.SharedFor)
+		cdn.Mark(header, slugs.KeyOf(site.ID, name), answer.OwnerID, h.EdgeLifetime, answer.SharedFor)
 	}
 	return c.NoContent(http.StatusFound)
 }

@@ -1,0 +1,67 @@
+package domains
+
+import (
+	"context"
+	"strings"
+
+	"terse/app/accounts"
+	"terse/app/blocks"
+	"terse/app/destination"
+	"terse/app/fault"
+	"terse/models"
+)
+
+// Patch lists the destinations to change. A nil one keeps its value, and an empty one clears it.
+type Patch struct{ Root, NotFound *string }
+
+// Update sets where a domain's root and its unknown names lead.
+func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, patch Patch) (*models.Domain, error) {
+	domain, err := s.Managed(ctx, actor, id)
+	if err != nil {
+		return nil, err
+	}
+	columns := map[string]any{}
+	for _, field := range []struct {
+		name, prefix, saved string
+		typed               *string
+	}{
+		{FieldRoot, "root_", domain.Root.URL, patch.Root},
+		{FieldNotFound, "not_found_", domain.NotFound.URL, patch.NotFound},
+	} {
+		if field.typed == nil || *field.typed == field.saved {
+			continue
+		}
+		checked, err := s.checkDestination(ctx, domain, *field.typed)
+		if err != nil {
+			return nil, fault.Blame(field.name, err)
+		}
+		columns[field.prefix+"url"], columns[field.prefix+"site"], columns[field.prefix+"key"] = checked.URL, checked.Site, checked.Key
+	}
+	if len(columns) == 0 {
+		return domain, nil
+	}
+	err = s.DB.Write(ctx, func(tx *models.Tx) error {
+		s.Directory.publish(ctx, tx)
+		return tx.Model(&models.Domain{}).Where("id = ?", id).Updates(columns).Error
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.Get(ctx, actor, id)
+}
+
+func (s *Service) checkDestination(ctx context.Context, domain *models.Domain, typed string) (none models.DomainDestination, err error) {
+	if strings.TrimSpace(typed) == "" {
+		return none, nil
+	}
+	url, err := destination.Parse(typed)
+	if err != nil {
+		return none, err
+	}
+	// The gate does not know the host until it is verified.
+	if url.Host == domain.Host {
+		return none, fault.New(fault.UnsafeDestination, "This would send visitors back to %s. Choose a page on another site.", domain.Host)
+	}
+	target := blocks.TargetOf(url)
+	return models.DomainDestination{URL: url.Text, Site: target.Site, Key: target.Key}, s.Gate.Check(ctx, url)
+}

@@ -1,0 +1,69 @@
+package erasure
+
+import (
+	"context"
+
+	"terse/app/accounts"
+	"terse/app/blocks"
+	"terse/models"
+)
+
+func closeAccount(tx *models.Tx, userID int64) error {
+	return accounts.Close(tx, userID)
+}
+
+func (s *Service) removeAll(ctx context.Context, userID int64) error {
+	for done := false; !done; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		err := s.DB.Write(ctx, func(tx *models.Tx) (err error) {
+			done, err = s.removeSome(tx, userID)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeSome leaves the records consistent at every commit: the user goes with their last workspace.
+func (s *Service) removeSome(tx *models.Tx, userID int64) (done bool, err error) {
+	var user models.User
+	if err := tx.Locking().Where("id = ?", userID).Limit(1).Find(&user).Error; err != nil || user.ID == 0 {
+		return true, err // Without an error, another node has just finished.
+	}
+	var owned []int64
+	if err := tx.Model(&models.Workspace{}).Where("owner_id = ?", userID).Order("id").Limit(2).Pluck("id", &owned).Error; err != nil {
+		return false, err
+	}
+	if len(owned) > 0 {
+		if empty, err := s.Links.ClearSome(tx, owned[0]); err != nil || !empty {
+			return false, err
+		}
+		if err := s.removeWorkspace(tx, owned[0]); err != nil || len(owned) > 1 {
+			return false, err
+		}
+	}
+	return true, removeUser(tx, &user)
+}
+
+// removeWorkspace leaves its names as tombstones. Ids are never given twice, so nobody inherits them.
+func (s *Service) removeWorkspace(tx *models.Tx, workspaceID int64) error {
+	if err := tx.Exec("DELETE FROM workspace_days WHERE id = ?", workspaceID).Error; err != nil {
+		return err
+	}
+	return tx.Delete(&models.Workspace{ID: workspaceID}).Error
+}
+
+func removeUser(tx *models.Tx, user *models.User) error {
+	// An admin may have suspended the account since it was closed.
+	if err := tx.Where("anchor = ?", blocks.OnOwner(user).Anchor).Delete(&models.Block{}).Error; err != nil {
+		return err
+	}
+	if err := tx.Model(&models.Erasure{}).Where("user_id = ?", user.ID).Update("state", models.ErasureDone).Error; err != nil {
+		return err
+	}
+	return tx.Delete(user).Error
+}

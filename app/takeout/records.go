@@ -1,0 +1,80 @@
+package takeout
+
+import "time"
+
+const accountQuery = `SELECT u.id, u.email, u.name, t.name AS tier, u.link_limit, u.admin, u.time_zone, u.created_at
+	FROM users u JOIN tiers t ON t.id = u.tier_id WHERE u.id = ?`
+
+var sections = []section{
+	listed[identity]("identities", "SELECT * FROM identities WHERE user_id = @user ORDER BY created_at"),
+	listed[session]("sessions", "SELECT * FROM sessions WHERE user_id = @user ORDER BY id"),
+	listed[apiKey]("api_keys", "SELECT * FROM api_keys WHERE user_id = @user ORDER BY id"),
+	listed[notice]("notices", "SELECT * FROM notices WHERE user_id = @user ORDER BY id"),
+	listed[workspace]("workspaces", `SELECT w.id, w.name, w.created_at, coalesce(m.role, 'owner') AS role
+		FROM workspaces w LEFT JOIN members m ON m.workspace_id = w.id AND m.user_id = @user
+		WHERE w.id IN `+owned+` OR w.id IN (SELECT workspace_id FROM members WHERE user_id = @user) ORDER BY w.id`),
+	listed[member]("members", `SELECT m.workspace_id, u.email, m.role, m.created_at FROM members m JOIN users u ON u.id = m.user_id
+		WHERE m.workspace_id IN `+owned+` ORDER BY m.workspace_id, m.user_id`),
+	{"links", ownLinks},
+	listed[appeal]("appeals", "SELECT a.* FROM appeals a JOIN links l ON l.id = a.link_id WHERE l.workspace_id IN "+owned+" ORDER BY a.id"),
+}
+
+type account struct {
+	ID        int64     `json:"id"`
+	Email     string    `json:"email"`
+	Name      string    `json:"name"`
+	Tier      string    `json:"tier"`
+	LinkLimit *int      `json:"own_url_limit"`
+	Admin     bool      `json:"admin"`
+	TimeZone  string    `json:"time_zone"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+type identity struct {
+	Provider  string    `json:"provider"`
+	Subject   string    `json:"subject"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+type session struct {
+	UserAgent string    `json:"user_agent"`
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+type apiKey struct {
+	WorkspaceID int64      `json:"workspace_id"`
+	Name        string     `json:"name"`
+	CreatedAt   time.Time  `json:"created_at"`
+	LastUsedAt  *time.Time `json:"last_used_at"`
+}
+
+type notice struct {
+	Title     string     `json:"title"`
+	Body      string     `json:"body"`
+	CreatedAt time.Time  `json:"created_at"`
+	ReadAt    *time.Time `json:"read_at"`
+}
+
+type workspace struct {
+	ID        int64     `json:"id"`
+	Name      string    `json:"name"`
+	Role      string    `json:"role"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+type member struct {
+	WorkspaceID int64     `json:"workspace_id"`
+	Email       string    `json:"email"`
+	Role        string    `json:"role"`
+	CreatedAt   time.Time `json:"joined_at"`
+}
+
+type appeal struct {
+	LinkID    int64      `json:"link_id"`
+	Words     string     `json:"words"`
+	Outcome   string     `json:"outcome"`
+	Answer    string     `json:"answer"`
+	CreatedAt time.Time  `json:"created_at"`
+	DecidedAt *time.Time `json:"decided_at"`
+}

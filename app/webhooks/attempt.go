@@ -1,0 +1,86 @@
+package webhooks
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"terse/app/outbound"
+	"terse/models"
+)
+
+const (
+	defaultRest = 5 * time.Second
+	maxRest     = time.Hour
+)
+
+// result is how an attempt ended. The receiver's own words are never kept.
+type result struct {
+	// status is 0 if there was no answer.
+	status  int
+	outcome string
+	// rest is how long the receiver wants to be left alone.
+	rest time.Duration
+}
+
+func (r result) delivered() bool { return r.status/100 == 2 }
+
+// attempt fails only through a fault of Terse's own, or a shutdown. Neither counts against the receiver.
+func (c *Courier) attempt(ctx context.Context, webhook *models.Webhook, delivery *models.WebhookDelivery) (result, error) {
+	request, err := c.signedRequest(ctx, webhook, delivery)
+	if err != nil {
+		return result{}, err
+	}
+	response, err := c.client.Do(request)
+	if response.Status == 0 {
+		return result{outcome: outbound.Explain(err)}, ctx.Err()
+	}
+	outcome := strings.TrimSpace(fmt.Sprintf("%d %s", response.Status, http.StatusText(response.Status)))
+	return result{status: response.Status, outcome: outcome, rest: restAskedBy(response, c.DB.Now())}, nil
+}
+
+func (c *Courier) signedRequest(ctx context.Context, webhook *models.Webhook, delivery *models.WebhookDelivery) (*http.Request, error) {
+	body, err := c.body(delivery)
+	if err != nil {
+		return nil, err
+	}
+	signer, err := standardwebhooks.NewWebhook(webhook.Secret)
+	if err != nil {
+		return nil, err
+	}
+	now := c.DB.Now()
+	signature, err := signer.Sign(delivery.MessageID, now, body)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, webhook.URL, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(standardwebhooks.HeaderWebhookID, delivery.MessageID)
+	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return request, nil
+}
+
+func restAskedBy(response outbound.Response, now time.Time) time.Duration {
+	switch response.Status {
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+	default:
+		return 0
+	}
+	asked, rest := response.Header.Get("Retry-After"), defaultRest
+	if seconds, err := strconv.ParseUint(asked, 10, 32); err == nil {
+		rest = time.Duration(seconds) * time.Second
+	} else if until, err := http.ParseTime(asked); err == nil {
+		rest = until.Sub(now)
+	}
+	return min(max(rest, defaultRest), maxRest)
+}

@@ -1,0 +1,150 @@
+package webhooks
+
+import (
+	"context"
+	"encoding/json"
+	"net/url"
+	"strings"
+	"time"
+
+	"terse/app/accounts"
+	"terse/app/events"
+	"terse/app/fault"
+	"terse/app/listing"
+	"terse/models"
+)
+
+const (
+	// KeptDays is how long a finished delivery stays in the log.
+	KeptDays   = 14
+	pruneBatch = 1000
+)
+
+// Status is how far a delivery has got, as the API names it.
+type Status string
+
+// The statuses of a delivery.
+const (
+	Pending   Status = "pending"
+	Delivered Status = "delivered"
+	Failed    Status = "failed"
+)
+
+// Delivery is a line of the log.
+type Delivery struct {
+	models.WebhookDelivery
+	Status Status
+	// Body is what the receiver gets.
+	Body []byte
+}
+
+// Log returns a page of a webhook's deliveries, newest first.
+func (s *Service) Log(ctx context.Context, actor accounts.Actor, id int64, window listing.Window) (page listing.Page[Delivery], err error) {
+	if _, err := s.Get(ctx, actor, id); err != nil {
+		return page, err
+	}
+	rows, err := listing.Read(s.DB.Read(ctx).Where("webhook_id = ?", id), "id", window, func(row models.WebhookDelivery) int64 { return row.ID })
+	if err != nil {
+		return page, err
+	}
+	page.NextCursor = rows.NextCursor
+	for _, row := range rows.Items {
+		line := Delivery{WebhookDelivery: row, Status: Failed}
+		if row.Delivered {
+			line.Status = Delivered
+		} else if row.DueAt != nil {
+			line.Status = Pending
+		}
+		if line.Body, err = s.body(&row); err != nil {
+			return page, err
+		}
+		page.Items = append(page.Items, line)
+	}
+	return page, nil
+}
+
+func (s *Service) body(delivery *models.WebhookDelivery) ([]byte, error) {
+	message := struct {
+		Type      string      `json:"type"`
+		Timestamp time.Time   `json:"timestamp"`
+		Data      events.Data `json:"data"`
+	}{Type: delivery.Event, Timestamp: delivery.CreatedAt.UTC()}
+	data := &message.Data
+	if err := json.Unmarshal([]byte(delivery.Data), data); err != nil {
+		return nil, err
+	}
+	if data.Link != nil {
+		data.ShortURL = s.shortURL(data.Name)
+	}
+	for i, link := range data.Links {
+		data.Links[i].ShortURL = s.shortURL(link.Name)
+	}
+	return json.Marshal(message)
+}
+
+func (s *Service) shortURL(link events.Name) string {
+	origin := s.BaseURL
+	if link.Domain != "" {
+		scheme, _, _ := strings.Cut(s.BaseURL, "://")
+		origin = scheme + "://" + link.Domain
+	}
+	return origin + "/" + url.PathEscape(link.Code)
+}
+
+// Test queues a test event, which is tried once.
+func (s *Service) Test(ctx context.Context, actor accounts.Actor, id int64) error {
+	return s.sendNow(ctx, actor, id, func(tx *models.Tx, now time.Time) error {
+		delivery, err := events.NewDelivery(id, events.Test, events.Data{WorkspaceID: actor.WorkspaceID}, now)
+		if err != nil {
+			return err
+		}
+		return tx.Create(&delivery).Error
+	})
+}
+
+// Resend starts a delivery afresh, under the same message id.
+func (s *Service) Resend(ctx context.Context, actor accounts.Actor, id, deliveryID int64) error {
+	return s.sendNow(ctx, actor, id, func(tx *models.Tx, now time.Time) error {
+		queued := tx.Model(&models.WebhookDelivery{}).Where("id = ? AND webhook_id = ?", deliveryID, id).
+			Updates(map[string]any{"due_at": now, "delivered": false, "attempts": 0, "attempted_at": nil, "outcome": ""})
+		if queued.Error == nil && queued.RowsAffected == 0 {
+			return fault.New(fault.NotFound, "There is no such delivery.")
+		}
+		return queued.Error
+	})
+}
+
+// sendNow ends any pause that the receiver asked for, since its owner is now asking for a delivery.
+func (s *Service) sendNow(ctx context.Context, actor accounts.Actor, id int64, queue func(*models.Tx, time.Time) error) error {
+	return s.DB.Write(ctx, func(tx *models.Tx) error {
+		webhook, err := find(tx.DB, actor, id)
+		if err != nil {
+			return err
+		}
+		if webhook.DisabledReason != "" {
+			return fault.New(fault.Conflict, "This webhook is disabled. Turn it on first.")
+		}
+		if _, err := lockAllowing(tx, actor.WorkspaceID); err != nil {
+			return err
+		}
+		now := s.DB.Now()
+		if err := tx.Model(webhook).Update("rests_until", now).Error; err != nil {
+			return err
+		}
+		return queue(tx, now)
+	})
+}
+
+// Prune deletes old finished deliveries, in short transactions.
+func (s *Service) Prune(ctx context.Context) (err error) {
+	cutoff := s.DB.Now().AddDate(0, 0, -KeptDays)
+	for deleted := int64(pruneBatch); err == nil && deleted == pruneBatch; {
+		err = s.DB.Write(ctx, func(tx *models.Tx) error {
+			result := tx.Exec(`DELETE FROM webhook_deliveries WHERE due_at IS NULL AND id IN
+				(SELECT id FROM webhook_deliveries WHERE due_at IS NULL AND created_at < ? LIMIT ?)`, cutoff, pruneBatch)
+			deleted = result.RowsAffected
+			return result.Error
+		})
+	}
+	return err
+}

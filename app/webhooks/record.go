@@ -1,0 +1,90 @@
+package webhooks
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"terse/app/events"
+	"terse/app/notices"
+	"terse/app/plans"
+	"terse/models"
+)
+
+// patience is how long a webhook may fail without a success. One delivery's retries outlast it.
+const patience = 72 * time.Hour
+
+// waits is the schedule that Standard Webhooks suggests.
+var waits = []time.Duration{
+	5 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 14 * time.Hour, 20 * time.Hour, 24 * time.Hour,
+}
+
+// record stores how an attempt ended, renews the lease, and reports whether the turn may go on.
+func record(tx *models.Tx, leased *models.Webhook, delivery *models.WebhookDelivery, r result, now time.Time) (more bool, err error) {
+	var plan *plans.Plan
+	if !r.delivered() { // The owner may have to be told, and users come first in the order of locks.
+		if plan, err = plans.Lock(tx, leased.WorkspaceID); models.Missing(err) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+	}
+	var webhook models.Webhook
+	held := tx.Locking().Where("id = ? AND leased_until = ?", leased.ID, leased.LeasedUntil).Limit(1).Find(&webhook)
+	if held.Error != nil || held.RowsAffected == 0 {
+		return false, held.Error
+	}
+	err = tx.Model(delivery).Updates(map[string]any{
+		"attempts": delivery.Attempts + 1, "attempted_at": now, "outcome": r.outcome, "delivered": r.delivered(), "due_at": nextAttempt(delivery, r, now),
+	}).Error
+	if err != nil {
+		return false, err
+	}
+	leased.LeasedUntil = now.Add(lease)
+	webhook.LeasedUntil, webhook.RestsUntil = leased.LeasedUntil, now.Add(r.rest)
+	judge(&webhook, delivery, r, now)
+	if err := tx.Select("leased_until", "rests_until", "failing_since", "disabled_reason").Updates(&webhook).Error; err != nil {
+		return false, err
+	}
+	if plan != nil && webhook.DisabledReason != "" {
+		return false, giveUp(tx, &webhook, plan.OwnerID)
+	}
+	return r.delivered(), nil
+}
+
+func nextAttempt(delivery *models.WebhookDelivery, r result, now time.Time) *time.Time {
+	if r.delivered() || delivery.Event == events.Test || delivery.Attempts >= len(waits) {
+		return nil
+	}
+	wait := max(waits[delivery.Attempts], r.rest)
+	return new(now.Add(wait + rand.N(wait/10)).Truncate(time.Microsecond))
+}
+
+// judge sets the webhook's health. A failed test starts no countdown, since no retry would follow to end it.
+func judge(webhook *models.Webhook, delivery *models.WebhookDelivery, r result, now time.Time) {
+	switch {
+	case r.delivered():
+		webhook.FailingSince = nil
+	case r.status == http.StatusGone:
+		webhook.DisabledReason = "The receiver answered 410 Gone."
+	case delivery.Event == events.Test:
+	case webhook.FailingSince == nil:
+		webhook.FailingSince = &now
+	case now.Sub(*webhook.FailingSince) >= patience:
+		webhook.DisabledReason = fmt.Sprintf("Every delivery has failed for three days. The last attempt: %s.", r.outcome)
+	}
+}
+
+// giveUp fails what was waiting for a disabled webhook, and tells its owner.
+func giveUp(tx *models.Tx, webhook *models.Webhook, ownerID int64) error {
+	err := tx.Model(&models.WebhookDelivery{}).Where("webhook_id = ? AND due_at IS NOT NULL", webhook.ID).Update("due_at", nil).Error
+	if err != nil {
+		return err
+	}
+	// The notice may be mailed, so it leaves out the path, which is often a secret of its own.
+	return notices.Send(tx, models.Notice{
+		UserID: ownerID, Title: fmt.Sprintf("Your webhook to %s was disabled", webhook.Host()), Path: fmt.Sprintf("/app/webhooks/%d", webhook.ID),
+		Body: webhook.DisabledReason + " Nothing is sent to it until you turn it on again.",
+	})
+}

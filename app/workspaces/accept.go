@@ -1,0 +1,101 @@
+package workspaces
+
+import (
+	"context"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"terse/app/fault"
+	"terse/app/notices"
+	"terse/models"
+)
+
+var errSpent = fault.New(fault.Gone, "This invitation has been used, has expired or was withdrawn. Ask the workspace's owner for a new one.")
+
+// Offer is an invitation as one user sees it.
+type Offer struct {
+	models.Invitation
+	Workspace string
+	Owner     Person
+	// Belongs means that the user is already in the workspace.
+	Belongs bool
+}
+
+// Offer reads an invitation without spending it, since mail scanners open links too.
+func (s *Service) Offer(ctx context.Context, userID int64, token string) (offer Offer, err error) {
+	err = s.DB.Snapshot(ctx, func(view *gorm.DB) error {
+		offer, err = s.offer(view, userID, token)
+		return err
+	})
+	return offer, err
+}
+
+func (s *Service) offer(db *gorm.DB, userID int64, token string) (offer Offer, err error) {
+	if err = pending(db, s.DB.Now()).Where("token_hash = ?", hash(token)).Take(&offer.Invitation).Error; models.Missing(err) {
+		return offer, errSpent
+	}
+	if err != nil {
+		return offer, err
+	}
+	var workspace models.Workspace
+	if err := db.Where("id = ?", offer.WorkspaceID).Take(&workspace).Error; err != nil {
+		return offer, err
+	}
+	var present []Person
+	err = people(db, workspace.ID).Where("u.id IN (?, ?)", workspace.OwnerID, userID).Find(&present).Error
+	for _, person := range present {
+		offer.Belongs = offer.Belongs || person.UserID == userID
+		if person.Role == models.RoleOwner {
+			offer.Owner = person
+		}
+	}
+	offer.Workspace = workspace.Name
+	return offer, err
+}
+
+// Accept spends an invitation. Someone who already belongs keeps their role, and leaves it unspent.
+func (s *Service) Accept(ctx context.Context, userID int64, token string) (offer Offer, err error) {
+	if offer, err = s.Offer(ctx, userID, token); err != nil {
+		return offer, err
+	}
+	err = s.DB.Write(ctx, func(tx *models.Tx) error {
+		if _, err := lock(tx, offer.WorkspaceID); err != nil {
+			return err
+		}
+		// Whoever held the lock before may have spent it.
+		if offer, err = s.offer(tx.DB, userID, token); err != nil || offer.Belongs {
+			return err
+		}
+		return join(tx, offer, userID)
+	})
+	return offer, err
+}
+
+func join(tx *models.Tx, offer Offer, userID int64) error {
+	_, free, err := freePlaces(tx, offer.WorkspaceID)
+	if err != nil {
+		return err
+	}
+	if free < 1 {
+		return fault.New(fault.QuotaExceeded, "This workspace has as many people as its tier allows. Ask its owner to make room, then open the invitation again.")
+	}
+	if err := tx.Where("id = ?", offer.ID).Delete(&models.Invitation{}).Error; err != nil {
+		return err
+	}
+	// A key that was being made during an earlier removal must not come to life.
+	if err := heldBy(tx, offer.WorkspaceID, userID).Delete(&models.APIKey{}).Error; err != nil {
+		return err
+	}
+	if err := tx.Create(&models.Member{WorkspaceID: offer.WorkspaceID, UserID: userID, Role: offer.Role}).Error; err != nil {
+		return err
+	}
+	joined, err := member(tx.DB, offer.WorkspaceID, userID)
+	if err != nil {
+		return err
+	}
+	return notices.Send(tx, models.Notice{
+		UserID: offer.Owner.UserID, Title: fmt.Sprintf("%s joined “%s”", joined.Label(), offer.Workspace), Path: ListPath,
+		Body: fmt.Sprintf("They accepted an invitation with the role of %s.", offer.Role),
+	})
+}

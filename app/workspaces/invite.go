@@ -1,0 +1,150 @@
+package workspaces
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+	"gorm.io/gorm"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/app/mail"
+	"terse/app/plans"
+	"terse/models"
+)
+
+const (
+	// InvitationPath lies in the dashboard, so that signing in comes back to it.
+	InvitationPath = "/app/invitations/"
+	// InvitationDays is how long an invitation works.
+	InvitationDays = 7
+)
+
+// Issued is an invitation that has just been made. Its URL cannot be read again.
+type Issued struct {
+	models.Invitation
+	URL    string
+	Mailed bool
+}
+
+// Invite holds a place in the workspace until it is taken or expires. The address is optional, and a
+// new invitation to it ends the earlier one. If mailing fails, the URL can still be passed on by hand.
+func (s *Service) Invite(ctx context.Context, actor accounts.Actor, email string, role models.Role) (issued Issued, err error) {
+	if email = strings.TrimSpace(email); email != "" {
+		if _, err := accounts.ParseEmail(email); err != nil {
+			return issued, err
+		}
+	}
+	if err := checkRole(role); err != nil {
+		return issued, err
+	}
+	if err := s.Limits.Invite(ctx, actor); err != nil {
+		return issued, err
+	}
+	token, now := rand.Text(), s.DB.Now()
+	issued = Issued{URL: s.BaseURL + InvitationPath + token, Invitation: models.Invitation{
+		WorkspaceID: actor.WorkspaceID, TokenHash: hash(token), Email: email, Role: role, ExpiresAt: now.AddDate(0, 0, InvitationDays),
+	}}
+	var inviter Person
+	err = s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
+		if err := clearFor(tx, workspace.ID, email); err != nil {
+			return err
+		}
+		var invited int64
+		if err := pending(tx.DB, now).Where("workspace_id = ?", workspace.ID).Count(&invited).Error; err != nil {
+			return err
+		}
+		tier, free, err := freePlaces(tx, workspace.ID)
+		if err != nil {
+			return err
+		}
+		if invited >= free {
+			return fault.New(fault.QuotaExceeded, "The %s tier allows %s in a workspace, counting you and open invitations. Free a place, or upgrade.",
+				tier.Name, english.Plural(tier.MaxMembers, "person", "people"))
+		}
+		if err := people(tx.DB, workspace.ID).Where("u.id = ?", actor.UserID).Take(&inviter).Error; err != nil {
+			return err
+		}
+		return tx.Create(&issued.Invitation).Error
+	})
+	if err != nil {
+		return Issued{}, err
+	}
+	if s.Mail != nil && email != "" {
+		failure := s.Mail.Send(ctx, letter(inviter, actor.WorkspaceName, issued))
+		if issued.Mailed = failure == nil; !issued.Mailed {
+			s.Log.Warn("an invitation could not be mailed", "invitation", issued.ID, "error", failure)
+		}
+	}
+	return issued, nil
+}
+
+// clearFor refuses an address that is already in the workspace, and ends any invitation to it.
+func clearFor(tx *models.Tx, workspaceID int64, email string) error {
+	if email == "" {
+		return nil
+	}
+	err := people(tx.DB, workspaceID).Where("lower(u.email_key) = lower(?)", email).Take(&Person{}).Error
+	if err == nil {
+		return fault.New(fault.Conflict, "%s is already in this workspace.", email).On("email")
+	}
+	if !models.Missing(err) {
+		return err
+	}
+	return tx.Where("workspace_id = ? AND lower(email) = lower(?)", workspaceID, email).Delete(&models.Invitation{}).Error
+}
+
+// freePlaces is how many more people the owner's tier allows. It stays true until the commit.
+func freePlaces(tx *models.Tx, workspaceID int64) (models.Tier, int64, error) {
+	plan, err := plans.Lock(tx, workspaceID)
+	if err != nil {
+		return models.Tier{}, 0, err
+	}
+	var members int64
+	err = tx.Model(&models.Member{}).Where("workspace_id = ?", workspaceID).Count(&members).Error
+	return plan.Tier, int64(plan.Tier.MaxMembers) - 1 - members, err
+}
+
+func letter(inviter Person, workspace string, issued Issued) mail.Message {
+	return mail.Message{To: issued.Email, Subject: "You are invited to a workspace on Terse", Body: fmt.Sprintf(
+		"%s invites you to the workspace “%s”, with the role of %s.\n\n%s\n\nThe link works once, for %d days. If you did not expect it, ignore this message.\n",
+		inviter.Label(), workspace, issued.Role, issued.URL, InvitationDays)}
+}
+
+// Invitations lists those that can still be accepted, newest first.
+func (s *Service) Invitations(ctx context.Context, actor accounts.Actor) (open []models.Invitation, err error) {
+	err = pending(s.DB.Read(ctx), s.DB.Now()).Where("workspace_id = ?", actor.WorkspaceID).Omit("token_hash").Order("id DESC").Find(&open).Error
+	return open, err
+}
+
+// Revoke ends an invitation, and frees its place.
+func (s *Service) Revoke(ctx context.Context, actor accounts.Actor, id int64) error {
+	return s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
+		deleted := tx.Where("workspace_id = ? AND id = ?", workspace.ID, id).Delete(&models.Invitation{})
+		if deleted.Error == nil && deleted.RowsAffected == 0 {
+			return fault.New(fault.NotFound, "There is no such invitation. It may have been accepted.")
+		}
+		return deleted.Error
+	})
+}
+
+// DeleteExpired forgets the invitations that have run out, and with them their addresses.
+func (s *Service) DeleteExpired(ctx context.Context) error {
+	return s.DB.Write(ctx, func(tx *models.Tx) error {
+		return tx.Where("expires_at <= ?", s.DB.Now()).Delete(&models.Invitation{}).Error
+	})
+}
+
+func pending(db *gorm.DB, now time.Time) *gorm.DB {
+	return db.Model(&models.Invitation{}).Where("expires_at > ?", now)
+}
+
+func hash(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}

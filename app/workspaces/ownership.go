@@ -1,0 +1,53 @@
+package workspaces
+
+import (
+	"context"
+	"fmt"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/app/notices"
+	"terse/models"
+)
+
+// PassOwnership makes a member the owner, and the owner an editor.
+func (s *Service) PassOwnership(ctx context.Context, actor accounts.Actor, heirID int64) error {
+	return s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
+		heir, err := member(tx.DB, workspace.ID, heirID)
+		if err != nil {
+			return err
+		}
+		if err := s.Plans.Hand(tx, workspace, heirID); err != nil {
+			return err
+		}
+		// Both users' rows are held by now, so a suspension cannot slip in between.
+		var suspended int64
+		if err := tx.Model(&models.User{}).Where("id IN (?, ?) AND suspended_at IS NOT NULL", actor.UserID, heirID).Count(&suspended).Error; err != nil {
+			return err
+		}
+		if suspended > 0 {
+			return fault.New(fault.Conflict, "Ownership cannot pass to or from a suspended account. Choose someone other than %s.", heir.Label())
+		}
+		if err := heldBy(tx, workspace.ID, heirID).Delete(&models.Member{}).Error; err != nil {
+			return err
+		}
+		if err := tx.Create(&models.Member{WorkspaceID: workspace.ID, UserID: actor.UserID, Role: models.RoleEditor}).Error; err != nil {
+			return err
+		}
+		if err := keepAWorkspace(tx, actor.UserID); err != nil {
+			return err
+		}
+		return notices.Send(tx, models.Notice{
+			UserID: heirID, Title: fmt.Sprintf("You now own “%s”", workspace.Name), Path: ListPath,
+			Body: "Its links count against your quota and have your tier's lifetime. Its former owner is now an editor.",
+		})
+	})
+}
+
+// keepAWorkspace leaves a user somewhere to sign in to.
+func keepAWorkspace(tx *models.Tx, userID int64) error {
+	if owned, err := countOwned(tx, userID); err != nil || owned > 0 {
+		return err
+	}
+	return tx.Create(&models.Workspace{OwnerID: userID, Name: accounts.FirstWorkspace}).Error
+}

@@ -1,0 +1,150 @@
+package tests
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/tests/fakes"
+	"terse/tests/harness"
+)
+
+func TestAnInvitationIsSpentOnceAndOnlyByAPost(t *testing.T) {
+	t.Parallel()
+	app, owner := startPremium(t)
+	link := invite(owner, "editor").URL
+	require.Contains(t, app.Get(link).Expect(http.StatusSeeOther).Location, path.Base(link))
+	app.SignIn(owner).Submit(link, nil).Expect(http.StatusSeeOther)
+
+	guests := make([]*harness.Session, 6)
+	for i := range guests {
+		guests[i] = app.SignIn(app.User(fmt.Sprintf("guest%d@example.com", i)))
+		require.Contains(t, guests[i].Open(link).Expect(http.StatusOK).Body, "Accept the invitation")
+	}
+	guests[0].Submit(link, url.Values{"_csrf": {"wrong"}}).Expect(http.StatusForbidden)
+	answers := harness.AtOnce(len(guests), func(i int) *harness.Response { return guests[i].Submit(link, nil) })
+	require.Equal(t, map[int]int{http.StatusSeeOther: 1, http.StatusGone: 5}, countStatuses(answers))
+	require.Len(t, rolesIn(owner), 2)
+	require.Equal(t, "owner", rolesIn(owner)[owner.Email])
+	require.Contains(t, inboxOf(owner).Items[0].Title, "joined")
+	require.NotContains(t, app.Log.String(), path.Base(link))
+}
+
+func TestAnInvitationExpiresOrIsRevoked(t *testing.T) {
+	t.Parallel()
+	app, owner := startPremium(t)
+	guest := app.SignIn(app.User("guest@example.com"))
+	revoked, old := invite(owner, "viewer"), invite(owner, "viewer")
+	owner.Do(http.MethodDelete, fmt.Sprint("/v1/invitations/", revoked.ID), nil).Expect(http.StatusNoContent)
+	guest.Submit(revoked.URL, nil).Expect(http.StatusGone)
+
+	app.Clock.Advance(7*oneDay - time.Minute)
+	guest.Open(old.URL).Expect(http.StatusOK)
+	app.Clock.Advance(time.Minute)
+	guest.Submit(old.URL, nil).Expect(http.StatusGone)
+	require.JSONEq(t, `{"items":[]}`, owner.Get("/v1/invitations").Body)
+	require.NoError(t, app.Server.Workspaces.DeleteExpired(t.Context()))
+	require.Zero(t, countRows(t, app, "invitations"))
+}
+
+func TestTheMemberLimitIsExact(t *testing.T) {
+	t.Parallel()
+	app, owner := startPremium(t)
+	viewer := harness.Fields{"role": "viewer"}
+	free := app.User("free@example.com")
+	require.Contains(t, askToInvite(free, viewer).ExpectProblem(http.StatusForbidden, "quota-exceeded"), "1 person")
+	require.Zero(t, app.SignIn(free).Open("/app/links").HTML().Find(`.nav a[href="/app/members"]`).Length())
+
+	app.MustRun("tier", "set", "premium", "--max-members=7")
+	var links []string
+	for _, answer := range harness.AtOnce(12, func(int) *harness.Response { return askToInvite(owner, viewer) }) {
+		if answer.Status != http.StatusForbidden {
+			var made invitation
+			answer.Expect(http.StatusCreated).Decode(&made)
+			links = append(links, made.URL)
+		}
+	}
+	require.Len(t, links, 6)
+
+	app.MustRun("tier", "set", "premium", "--max-members=3")
+	guests := make([]*harness.Session, len(links))
+	for i := range guests {
+		guests[i] = app.SignIn(app.User(fmt.Sprintf("guest%d@example.com", i)))
+	}
+	answers := harness.AtOnce(len(guests), func(i int) *harness.Response { return guests[i].Submit(links[i], nil) })
+	require.Equal(t, map[int]int{http.StatusSeeOther: 2, http.StatusForbidden: 4}, countStatuses(answers))
+	require.Equal(t, 4, countRows(t, app, "invitations"), "a refused invitation is not spent")
+}
+
+func TestAnInvitationIsMailedAndOutlivesAFailureToMailIt(t *testing.T) {
+	t.Parallel()
+	smtp := fakes.NewSMTP(t)
+	app, owner := startPremium(t, "--smtp-url="+smtp.URL, "--mail-from=terse@example.com")
+	var first, second invitation
+	askToInvite(owner, harness.Fields{"email": "kim@example.com", "role": "editor"}).Expect(http.StatusCreated).Decode(&first)
+	require.True(t, first.Mailed)
+	require.Equal(t, "kim@example.com", smtp.Letters()[0].To)
+	require.Contains(t, smtp.Letters()[0].Body, first.URL)
+
+	smtp.Answer("Kim@example.com", "550 No such user")
+	askToInvite(owner, harness.Fields{"email": "Kim@example.com", "role": "viewer"}).Expect(http.StatusCreated).Decode(&second)
+	require.False(t, second.Mailed)
+	guest := app.SignIn(app.User("kim@example.com"))
+	guest.Submit(first.URL, nil).Expect(http.StatusGone)
+	guest.Submit(second.URL, nil).Expect(http.StatusSeeOther)
+
+	session := app.SignIn(owner)
+	for typed, status := range map[string]int{"KIM@example.com": http.StatusConflict, "kim at example": http.StatusUnprocessableEntity} {
+		page := session.Submit("/app/members/invitations", url.Values{"email": {typed}, "role": {"viewer"}}).Expect(status).HTML()
+		require.Equal(t, typed, page.Find("#email[aria-invalid]").AttrOr("value", ""))
+	}
+	session.Submit("/app/members/invitations", url.Values{"role": {"owner"}}).Expect(http.StatusUnprocessableEntity)
+}
+
+func TestInvitationsAreRateLimited(t *testing.T) {
+	t.Parallel()
+	owner := startLimited(t).Premium("pat@example.com")
+	again := harness.Fields{"email": "kim@example.com", "role": "viewer"}
+	for range 50 {
+		askToInvite(owner, again).Expect(http.StatusCreated)
+	}
+	askToInvite(owner, again).ExpectProblem(http.StatusTooManyRequests, "rate-limited")
+}
+
+func TestBrowserGoesFromAnInvitationToASharedLink(t *testing.T) {
+	t.Parallel()
+	browser := harness.NewBrowser(t)
+	site := startProviderSite(t, fakes.Google)
+	owner := site.Premium("owner@example.com")
+	owner.Do(http.MethodPatch, "/v1/workspace", harness.Fields{"name": "Launch"}).Expect(http.StatusNoContent)
+	signIn, err := site.Server.LoginLinks.Issue(t.Context(), owner.Actor.UserID)
+	require.NoError(t, err)
+	browser.Open(signIn)
+	browser.Follow("form button")
+	browser.Follow(`.nav a[href="/app/members"]`)
+	browser.Click("#send-invitation")
+	browser.AwaitCount("#secret", 1)
+	link := browser.Evaluate(`document.querySelector("#secret").innerText`)
+	browser.Follow(`form[action="/auth/logout"] button:not([type="button"])`)
+
+	browser.Open(link)
+	browser.Follow(`a[href*="/auth/google"]`)
+	browser.AwaitText("h1", "Join Launch")
+	browser.Follow("#join button")
+	browser.AwaitText(".workspace strong", "Launch")
+	browser.Click("#long_url")
+	browser.Press(somePage + "\r")
+	browser.AwaitCount(".link-row", 1)
+	site.Visit(owner.List("").Items[0].Code).ExpectRedirect(somePage)
+	require.Equal(t, 1, owner.Me().URLCount)
+
+	browser.Click(".workspace")
+	browser.Follow(`#workspaces [aria-current="false"]`)
+	browser.AwaitText(".workspace strong", "Personal")
+	browser.AwaitCount(".link-row", 0)
+}

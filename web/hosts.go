@@ -1,0 +1,47 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/config"
+	"terse/static"
+	"terse/views"
+	"terse/web/page"
+)
+
+// ByHost sends a custom host's requests to a router that has only visits, and all others to the whole site.
+func (s Site) ByHost(whole *echo.Echo) http.Handler {
+	own, visits := s.Config.Public().Host, s.visitsRouter()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Host == own || s.Visits.Hosts.Find(r.Host) == nil {
+			whole.ServeHTTP(w, r)
+		} else {
+			visits.ServeHTTP(w, r)
+		}
+	})
+}
+
+func (s Site) visitsRouter() *echo.Echo {
+	e := echo.New()
+	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
+	e.HTTPErrorHandler = func(err error, c echo.Context) {
+		if c.Response().Committed {
+			return
+		}
+		failure := page.Explain(c, err, s.Log)
+		if err := page.Render(c, failure.Status, views.ErrorPage(views.ErrorView{Status: failure.Status, Message: failure.Message, NoDashboard: true})); err != nil {
+			s.Log.Debug("an error could not be sent", "error", err)
+		}
+	}
+	if s.Config.MetricsListen != "" {
+		e.Use(measure(s.Metrics))
+	}
+	bare := page.NewRoutes(e)
+	if s.Config.Role.Includes(config.RoleRedirect) {
+		s.Visits.MountCustom(bare)
+	}
+	bare.GET("/static/*", echo.WrapHandler(static.Handler()), compress)
+	return e
+}

@@ -1,0 +1,75 @@
+package page
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/accounts"
+	"terse/auth"
+)
+
+// access is what a role needs to read and to write.
+type access struct{ read, write accounts.Permission }
+
+var (
+	// ordinary holds for every area that is not listed, so a new route is closed to viewers' writes.
+	ordinary = access{accounts.ViewLinks, accounts.EditLinks}
+	// personal areas are about the user and not the workspace. Every role has ViewLinks.
+	personal = access{accounts.ViewLinks, accounts.ViewLinks}
+	managed  = access{accounts.ViewLinks, accounts.ManageWorkspace}
+	private  = access{accounts.ManageWorkspace, accounts.ManageWorkspace}
+)
+
+// areas are named by the first two segments of their routes.
+var areas = map[string]access{
+	"/app/settings":    personal,
+	"/app/notices":     personal,
+	"/app/workspaces":  personal,
+	"/app/invitations": personal,
+	"/app/upgrade":     personal,
+	"/v1/me":           personal,
+	"/v1/notices":      personal,
+	"/v1/admin":        personal,
+
+	"/app/workspace": managed,
+	"/app/members":   managed,
+	"/app/domains":   managed,
+	"/v1/workspace":  managed,
+	"/v1/members":    managed,
+	"/v1/domains":    managed,
+
+	"/app/webhooks":   private,
+	"/v1/webhooks":    private,
+	"/v1/invitations": private,
+}
+
+// Permit refuses an actor whose role does not reach the request's route. The dashboard and the API both pass through it.
+func Permit(c echo.Context, actor accounts.Actor) error {
+	needs, listed := areas[area(c.Path())]
+	if !listed {
+		needs = ordinary
+	}
+	if method := c.Request().Method; method == http.MethodGet || method == http.MethodHead {
+		return actor.Require(needs.read)
+	}
+	return actor.Require(needs.write)
+}
+
+func area(route string) string {
+	segments := strings.Split(route, "/")
+	return strings.Join(segments[:min(len(segments), 3)], "/")
+}
+
+// RequireRole applies Permit to everything beneath /app, however it is mounted.
+func RequireRole(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if actor, signedIn := auth.ActorFrom(c.Request().Context()); signedIn && strings.HasPrefix(c.Path(), "/app") {
+			if err := Permit(c, actor); err != nil {
+				return err
+			}
+		}
+		return next(c)
+	}
+}

@@ -1,0 +1,77 @@
+package team
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/workspaces"
+	"terse/models"
+	"terse/views"
+	"terse/web/framed"
+	"terse/web/page"
+)
+
+func (h *Handler) listWorkspaces(c echo.Context) error { return h.drawWorkspaces(c, "", nil) }
+
+func (h *Handler) drawWorkspaces(c echo.Context, typedName string, cause error) error {
+	refused, err := framed.Refuse(c, cause)
+	if err != nil {
+		return err
+	}
+	v, err := h.Pages.Viewer(c, views.WorkspacesSection)
+	if err != nil {
+		return err
+	}
+	return page.Render(c, refused.Status(), views.WorkspacesPage(views.WorkspacesView{Frame: v.Frame, Name: typedName, Problem: refused.Problem}))
+}
+
+func (h *Handler) createWorkspace(c echo.Context) error {
+	workspace, err := h.Workspaces.Create(c.Request().Context(), page.Actor(c).UserID, c.FormValue("name"))
+	if err != nil {
+		return h.drawWorkspaces(c, c.FormValue("name"), err)
+	}
+	if err := h.Switch(c, workspace.ID); err != nil {
+		return err
+	}
+	return h.Pages.Finish(c, linksPath, views.Success, "You are in your new workspace, "+workspace.Name+".")
+}
+
+func (h *Handler) switchWorkspace(c echo.Context) error {
+	workspace, err := h.Workspaces.Find(c.Request().Context(), page.Actor(c).UserID, framed.ParseID(c.Param("id")))
+	if err != nil {
+		return err
+	}
+	if err := h.Switch(c, workspace.ID); err != nil {
+		return err
+	}
+	if link := framed.ParseID(c.FormValue("link")); link > 0 {
+		return c.Redirect(http.StatusSeeOther, linksPath+"/"+framed.FormatID(link))
+	}
+	return c.Redirect(http.StatusSeeOther, linksPath)
+}
+
+func (h *Handler) leaveWorkspace(c echo.Context) error {
+	ctx, userID := c.Request().Context(), page.Actor(c).UserID
+	workspace, err := h.Workspaces.Find(ctx, userID, framed.ParseID(c.Param("id")))
+	if err != nil {
+		return err
+	}
+	if !framed.Confirmed(c) && workspace.Role != models.RoleOwner {
+		return h.ask(c, views.WorkspacesSection, views.QuestionView{
+			Title: "Leave this workspace?", Items: []string{workspace.Name}, Confirm: "Leave",
+			Text: "Your API keys for it end at once, and the links that you made stay. Coming back takes a new invitation.",
+		})
+	}
+	if err := h.Workspaces.Leave(ctx, userID, workspace.ID); err != nil {
+		return err
+	}
+	return h.Pages.Finish(c, workspaces.ListPath, views.Success, "You have left "+workspace.Name+".")
+}
+
+func (h *Handler) renameWorkspace(c echo.Context) error {
+	if err := h.Workspaces.Rename(c.Request().Context(), page.Actor(c), c.FormValue("name")); err != nil {
+		return h.drawMembers(c, views.MembersView{Name: new(c.FormValue("name"))}, err)
+	}
+	return h.Pages.Finish(c, membersPath, views.Success, "Workspace renamed.")
+}
