@@ -29,6 +29,9 @@ type Webhook struct {
 // EventNames lists the events that the webhook listens for.
 func (w Webhook) EventNames() []string { return strings.Fields(w.Events) }
 
+// Off reports whether the webhook is disabled.
+func (w Webhook) Off() bool { return w.DisabledReason != "" }
+
 // Host names the receiver.
 func (w Webhook) Host() string {
 	parsed, err := url.Parse(w.URL)
@@ -42,7 +45,8 @@ func (w Webhook) Host() string {
 type WebhookDelivery struct {
 	ID        int64
 	WebhookID int64
-	// MessageID is the same in every attempt, so that a receiver can drop repeats.
+	// MessageID is the same in every attempt, so that a receiver can drop repeats. It is empty in
+	// a part of a batch of clicks, which is joined with the other parts before it is sent.
 	MessageID string
 	Event     string
 	// Data is JSON.

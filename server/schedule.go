@@ -30,6 +30,7 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "compare links with the feeds", Every: time.Minute, Run: s.Links.Gate.Sweep},
 		{Name: "recheck links", Every: time.Minute, Run: s.Links.Gate.Recheck},
 		{Name: "verify domains", Every: domains.CheckEvery, Run: s.Domains.VerifyDue},
+		{Name: "prune webhook deliveries", Every: time.Hour, Run: s.Webhooks.Prune},
 		{Name: "prune the change feed", Every: 10 * time.Minute, Run: s.Feed.Prune},
 	}
 	if s.Billing.Selling() {

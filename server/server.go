@@ -29,6 +29,7 @@ import (
 	"terse/app/plans"
 	"terse/app/redirect"
 	"terse/app/shared"
+	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
 	"terse/models"
@@ -62,6 +63,7 @@ type Server struct {
 	Sessions   *auth.Sessions
 	Moderation *moderation.Service
 	Notices    *notices.Service
+	Webhooks   *webhooks.Service
 	Workspaces *workspaces.Service
 	// Anonymous and Mail are nil unless the settings turn them on.
 	Anonymous *anonymous.Service
@@ -133,6 +135,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 		return err
 	}
 	s.Domains = &domains.Service{DB: db, Directory: hosts, Gate: gate, DNS: domains.NewResolver(cfg.DNSServer)}
+	s.Webhooks = &webhooks.Service{DB: db, Hosts: hosts, Limits: s.Limits, AllowPrivate: cfg.AllowPrivateHosts}
 	s.Links = links.New(links.Parts{Hosts: hosts, DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, Lane: s.overload.Creates, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
 	s.Moderation = &moderation.Service{DB: db, Feed: s.Feed, Accounts: s.Accounts, Blocks: s.Blocks, Gate: gate, Links: s.Links}
 	if cfg.Anonymous {

@@ -34,6 +34,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 		API: &api.Handler{
 			Billing:    s.Billing,
 			Domains:    s.Domains,
+			Webhooks:   s.Webhooks,
 			Workspaces: s.Workspaces,
 			Audit:      auditLog, Overview: summary,
 			Accounts: s.Accounts, Keys: s.Keys, Links: s.Links, Plans: s.Plans, Analytics: s.Analytics, Limits: s.Limits, Resolver: s.Resolver,
@@ -45,6 +46,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 		Dashboard: &dashboard.Handler{
 			Billing:  s.Billing,
 			Domains:  s.Domains,
+			Webhooks: s.Webhooks,
 			Accounts: s.Accounts, Analytics: s.Analytics, Keys: s.Keys, Limits: s.Limits, Links: s.Links, Plans: s.Plans,
 			Pages: pages, Anonymous: s.Anonymous, Notices: s.Notices, Providers: providers, Config: s.Config, Now: s.DB.Now,
 			Moderation: s.Moderation,

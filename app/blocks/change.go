@@ -10,6 +10,7 @@ import (
 
 	"terse/app/audit"
 	"terse/app/changes"
+	"terse/app/events"
 	"terse/app/notices"
 	"terse/app/rollup"
 	"terse/app/slugs"
@@ -65,7 +66,10 @@ func (s *Service) Put(tx *models.Tx, block *models.Block) error {
 	}
 	// Deferred past the feed, so that writers of blocks take their two locks in one order.
 	defer tally.Add(tx, tally.Blocks, rollup.DayOf(block.CreatedAt), block.ID, 1)
-	return s.announce(tx, block, "blocked", "Reason: "+block.Reason, "/app/links?status=blocked")
+	if err := s.announce(tx, block, "blocked", "Reason: "+block.Reason, "/app/links?status=blocked"); err != nil {
+		return err
+	}
+	return events.QueueBlocked(tx, Covered(tx.DB, block).Select("w.id"), Covered(tx.DB, block).Select("l.id"), block.Reason)
 }
 
 // Lift deletes a block, and tells the owners of the links that it stopped.

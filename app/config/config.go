@@ -48,7 +48,7 @@ type Config struct {
 
 	CodeLength        int    `group:"Links" env:"TERSE_CODE_LENGTH" default:"6" help:"Length of generated base62 codes, from 1 to 10. It grows by one when a length is used up."`
 	DateOrder         string `group:"Links" env:"TERSE_DATE_ORDER" placeholder:"dmy|mdy" help:"How to read a date such as 1/10/2028: dmy or mdy. Unset, such a date is refused."`
-	AllowPrivateHosts bool   `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations."`
+	AllowPrivateHosts bool   `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations and webhook addresses."`
 
 	Anonymous bool `group:"Links" env:"TERSE_ANONYMOUS" default:"false" help:"Let people shorten URLs without an account, on the anonymous tier."`
 

@@ -37,6 +37,9 @@ var rowRules = []struct{ name, records, query string }{
 	{"each verified domain holds the host of its name", "domains", `SELECT d.id FROM domains d JOIN hosts h ON h.id = d.host_id WHERE h.name <> d.host`},
 	{"each customer is on the tier that they were granted or subscribe to", "users", `SELECT u.id FROM users u JOIN customers c ON c.user_id = u.id
 		WHERE u.tier_id NOT IN (c.granted_tier_id, coalesce(c.tier_id, c.granted_tier_id))`},
+	{"each webhook has a signing secret and an event to listen for", "webhooks", `SELECT id FROM webhooks WHERE secret NOT LIKE 'whsec%' OR events = ''`},
+	{"each delivery that arrived was attempted, and is due no more", "webhook deliveries", `SELECT id FROM webhook_deliveries
+		WHERE delivered = TRUE AND (attempts = 0 OR due_at IS NOT NULL)`},
 	{"no statistics outlive their link", "links", `SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
 }
 

@@ -94,7 +94,7 @@ func (b *Batch) Store(tx *models.Tx) error {
 			return err
 		}
 	}
-	return nil
+	return queueClicks(tx, visits, workspaces)
 }
 
 // lockLinks locks the figures of the visited links, and returns the workspace of each that still exists.

@@ -23,7 +23,7 @@ func queueClicks(tx *models.Tx, visits []visit, workspaces map[int64]int64) erro
 		return clicks
 	}
 	for ids := range slices.Chunk(slices.Compact(slices.Sorted(maps.Values(workspaces))), rowsPerStatement) {
-		if err := events.For(tx, ids).Clicks(clicksOf); err != nil {
+		if err := events.QueueClicks(tx, ids, clicksOf); err != nil {
 			return err
 		}
 	}

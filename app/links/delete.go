@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terse/app/accounts"
+	"terse/app/events"
 	"terse/app/folding"
 	"terse/app/plans"
 	"terse/app/slugs"
@@ -21,8 +22,15 @@ const (
 // Delete removes a link with its statistics. Its names stay with the workspace, and answer 410.
 func (s *Service) Delete(ctx context.Context, actor accounts.Actor, id int64) error {
 	return s.DB.Write(ctx, func(tx *models.Tx) error {
-		return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error { return remove(tx, link, plan) })
+		return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error { return tellAndRemove(tx, link, plan) })
 	})
+}
+
+func tellAndRemove(tx *models.Tx, link *models.Link, plan *plans.Plan) error {
+	if err := queueEvent(tx, events.LinkDeleted, link, plan); err != nil {
+		return err
+	}
+	return remove(tx, link, plan)
 }
 
 func remove(tx *models.Tx, link *models.Link, plan *plans.Plan) error {
@@ -68,7 +76,7 @@ func (s *Service) purge(tx *models.Tx, workspaceID int64, ids []int64, cutoff ti
 			if !link.Expired(cutoff) { // Its owner has just revived it.
 				return nil
 			}
-			return remove(tx, link, plan)
+			return tellAndRemove(tx, link, plan)
 		})
 		if err != nil && !errors.Is(err, errNotFound) {
 			return err

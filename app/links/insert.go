@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terse/app/changes"
+	"terse/app/events"
 	"terse/app/fault"
 	"terse/app/plans"
 	"terse/app/rollup"
@@ -77,10 +78,14 @@ func (s *Service) insert(tx *models.Tx, workspaceID int64, drafts []*draft) erro
 		return err
 	}
 	var tags []models.LinkTag
+	var ids []int64
 	for _, d := range admitted {
-		tags = append(tags, tagRows(&d.link, d.tags)...)
+		tags, ids = append(tags, tagRows(&d.link, d.tags)...), append(ids, d.link.ID)
 	}
-	return tx.Insert(tags)
+	if err := tx.Insert(tags); err != nil || len(ids) == 0 {
+		return err
+	}
+	return in.plan.QueueEvent(tx, events.LinkCreated, []int64{workspaceID}, ids)
 }
 
 func beginInsertion(tx *models.Tx, workspaceID int64, drafts []*draft, now time.Time) (in *insertion, err error) {

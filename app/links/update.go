@@ -8,6 +8,7 @@ import (
 	"terse/app/accounts"
 	"terse/app/changes"
 	"terse/app/destination"
+	"terse/app/events"
 	"terse/app/fault"
 	"terse/app/plans"
 	"terse/app/slugs"
@@ -180,7 +181,14 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 		return err
 	}
 	link.Labels = labels(link, tags)
-	return tx.Select("*").Updates(link).Error
+	if err := tx.Select("*").Updates(link).Error; err != nil {
+		return err
+	}
+	return queueEvent(tx, events.LinkUpdated, link, plan)
+}
+
+func queueEvent(tx *models.Tx, event string, link *models.Link, plan *plans.Plan) error {
+	return plan.QueueEvent(tx, event, []int64{link.WorkspaceID}, []int64{link.ID})
 }
 
 func setExpiry(tx *models.Tx, link *models.Link, plan *plans.Plan, request expiryRequest, now time.Time) (err error) {

@@ -18,7 +18,7 @@ func (s *Service) Hand(tx *models.Tx, workspace models.Workspace, heirID int64) 
 			return err
 		}
 		// Expired links give up their slots first, so that only live ones are weighed and moved.
-		if err := plan.release(ownedBy(tx.DB, userID), s.db.Now()); err != nil {
+		if err := plan.release(tx, ownedBy(tx.DB, userID), s.db.Now()); err != nil {
 			return err
 		}
 		locked[userID] = plan

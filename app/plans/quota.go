@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gorm.io/gorm"
 
+	"terse/app/events"
 	"terse/app/fault"
 	"terse/models"
 )
@@ -111,14 +112,14 @@ func (p *Plan) ReturnSlot() { p.Used-- }
 
 // Release frees the slot of an expired link, if it still holds one.
 func (p *Plan) Release(tx *models.Tx, linkID int64, now time.Time) error {
-	return p.release(tx.Model(&models.Link{}).Where("id = ?", linkID), now)
+	return p.release(tx, tx.Model(&models.Link{}).Where("id = ?", linkID), now)
 }
 
 // makeRoom releases the owner's expired links at the limit, so that nobody waits for a job.
 func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
 	if p.Used+wanted > p.Limit && !p.swept {
 		p.swept = true
-		if err := p.release(ownedBy(tx.DB, p.OwnerID), now); err != nil {
+		if err := p.release(tx, ownedBy(tx.DB, p.OwnerID), now); err != nil {
 			return err
 		}
 	}
@@ -135,8 +136,13 @@ func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) error {
 		humanize.Comma(int64(p.Used)), english.Plural(excess, "link", ""), wayOut)
 }
 
-func (p *Plan) release(links *gorm.DB, now time.Time) error {
-	released := expiredHolders(links, now).UpdateColumns(map[string]any{"holds_slot": false, "repeat_key": nil})
+// release happens once for each expiry, by whichever path comes first, so it is where webhooks hear of it.
+func (p *Plan) release(tx *models.Tx, links *gorm.DB, now time.Time) error {
+	expired := expiredHolders(links, now).Session(&gorm.Session{})
+	if err := p.QueueEvent(tx, events.LinkExpired, expired.Select("workspace_id"), expired.Select("id")); err != nil {
+		return err
+	}
+	released := expired.UpdateColumns(map[string]any{"holds_slot": false, "repeat_key": nil})
 	p.Used -= int(released.RowsAffected)
 	return released.Error
 }
@@ -164,7 +170,7 @@ func (s *Service) ReleaseExpired(ctx context.Context) error {
 				if err != nil {
 					return err
 				}
-				return plan.release(tx.Model(&models.Link{}).Where("id IN ?", ids), now)
+				return plan.release(tx, tx.Model(&models.Link{}).Where("id IN ?", ids), now)
 			})
 			if err != nil {
 				return err

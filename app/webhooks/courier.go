@@ -80,7 +80,8 @@ func (c *Courier) Close() {
 func (c *Courier) claim(ctx context.Context, webhook *models.Webhook) (mine bool, err error) {
 	err = c.DB.Write(ctx, func(tx *models.Tx) error {
 		now := c.DB.Now()
-		claimed := tx.Model(webhook).Where(ready, now, now).Update("leased_until", now.Add(lease))
+		// Naming the address keeps a turn from starting on one that the owner has just replaced.
+		claimed := tx.Model(webhook).Where(ready, now, now).Where("url = ?", webhook.URL).Update("leased_until", now.Add(lease))
 		mine = claimed.RowsAffected == 1
 		return claimed.Error
 	})
@@ -100,6 +101,9 @@ func (c *Courier) takeTurn(ctx context.Context, webhook *models.Webhook) error {
 		next := c.DB.Read(ctx).Where("webhook_id = ? AND due_at <= ?", webhook.ID, c.DB.Now()).Order("due_at, id").Limit(1).Find(&delivery)
 		if next.Error != nil || next.RowsAffected == 0 {
 			return next.Error
+		}
+		if delivery.MessageID == "" {
+			return c.gather(ctx, webhook)
 		}
 		result, err := c.attempt(ctx, webhook, &delivery)
 		if err != nil {

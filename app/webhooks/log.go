@@ -3,8 +3,6 @@ package webhooks
 import (
 	"context"
 	"encoding/json"
-	"net/url"
-	"strings"
 	"time"
 
 	"terse/app/accounts"
@@ -43,7 +41,7 @@ func (s *Service) Log(ctx context.Context, actor accounts.Actor, id int64, windo
 	if _, err := s.Get(ctx, actor, id); err != nil {
 		return page, err
 	}
-	rows, err := listing.Read(s.DB.Read(ctx).Where("webhook_id = ?", id), "id", window, func(row models.WebhookDelivery) int64 { return row.ID })
+	rows, err := listing.Read(s.DB.Read(ctx).Where("webhook_id = ? AND message_id <> ''", id), "id", window, func(row models.WebhookDelivery) int64 { return row.ID })
 	if err != nil {
 		return page, err
 	}
@@ -74,21 +72,12 @@ func (s *Service) body(delivery *models.WebhookDelivery) ([]byte, error) {
 		return nil, err
 	}
 	if data.Link != nil {
-		data.ShortURL = s.shortURL(data.Name)
+		data.ShortURL = s.Hosts.ShortURL(data.Domain, data.Code)
 	}
 	for i, link := range data.Links {
-		data.Links[i].ShortURL = s.shortURL(link.Name)
+		data.Links[i].ShortURL = s.Hosts.ShortURL(link.Domain, link.Code)
 	}
 	return json.Marshal(message)
-}
-
-func (s *Service) shortURL(link events.Name) string {
-	origin := s.BaseURL
-	if link.Domain != "" {
-		scheme, _, _ := strings.Cut(s.BaseURL, "://")
-		origin = scheme + "://" + link.Domain
-	}
-	return origin + "/" + url.PathEscape(link.Code)
 }
 
 // Test queues a test event, which is tried once.
@@ -105,7 +94,7 @@ func (s *Service) Test(ctx context.Context, actor accounts.Actor, id int64) erro
 // Resend starts a delivery afresh, under the same message id.
 func (s *Service) Resend(ctx context.Context, actor accounts.Actor, id, deliveryID int64) error {
 	return s.sendNow(ctx, actor, id, func(tx *models.Tx, now time.Time) error {
-		queued := tx.Model(&models.WebhookDelivery{}).Where("id = ? AND webhook_id = ?", deliveryID, id).
+		queued := tx.Model(&models.WebhookDelivery{}).Where("id = ? AND webhook_id = ? AND message_id <> ''", deliveryID, id).
 			Updates(map[string]any{"due_at": now, "delivered": false, "attempts": 0, "attempted_at": nil, "outcome": ""})
 		if queued.Error == nil && queued.RowsAffected == 0 {
 			return fault.New(fault.NotFound, "There is no such delivery.")
@@ -116,13 +105,16 @@ func (s *Service) Resend(ctx context.Context, actor accounts.Actor, id, delivery
 
 // sendNow ends any pause that the receiver asked for, since its owner is now asking for a delivery.
 func (s *Service) sendNow(ctx context.Context, actor accounts.Actor, id int64, queue func(*models.Tx, time.Time) error) error {
+	if err := s.Limits.Deliver(ctx, actor); err != nil {
+		return err
+	}
 	return s.DB.Write(ctx, func(tx *models.Tx) error {
 		webhook, err := find(tx.DB, actor, id)
 		if err != nil {
 			return err
 		}
-		if webhook.DisabledReason != "" {
-			return fault.New(fault.Conflict, "This webhook is disabled. Turn it on first.")
+		if webhook.Off() {
+			return fault.New(fault.Conflict, "This webhook is off. Turn it on first.")
 		}
 		if _, err := lockAllowing(tx, actor.WorkspaceID); err != nil {
 			return err

@@ -30,27 +30,41 @@ func record(tx *models.Tx, leased *models.Webhook, delivery *models.WebhookDeliv
 			return false, err
 		}
 	}
+	webhook, err := lockLeased(tx, leased)
+	if webhook == nil {
+		return false, err
+	}
+	next := nextAttempt(delivery, r, now)
+	if webhook.Off() {
+		next = nil
+	}
+	err = tx.Model(delivery).Updates(map[string]any{
+		"attempts": delivery.Attempts + 1, "attempted_at": now, "outcome": r.outcome, "delivered": r.delivered(), "due_at": next,
+	}).Error
+	// If the owner has turned it off or moved it during the attempt, the answer says nothing of its health.
+	if err != nil || webhook.Off() || webhook.URL != leased.URL {
+		return false, err
+	}
+	webhook.LeasedUntil, webhook.RestsUntil = now.Add(lease), now.Add(r.rest)
+	judge(webhook, delivery, r, now)
+	if err := tx.Select("leased_until", "rests_until", "failing_since", "disabled_reason").Updates(webhook).Error; err != nil {
+		return false, err
+	}
+	tx.AfterCommit(func() { leased.LeasedUntil = webhook.LeasedUntil })
+	if plan != nil && webhook.Off() {
+		return false, giveUp(tx, webhook, plan.OwnerID)
+	}
+	return r.delivered(), nil
+}
+
+// lockLeased returns the webhook as it now stands, or nil if it is gone or its lease has passed to another worker.
+func lockLeased(tx *models.Tx, leased *models.Webhook) (*models.Webhook, error) {
 	var webhook models.Webhook
 	held := tx.Locking().Where("id = ? AND leased_until = ?", leased.ID, leased.LeasedUntil).Limit(1).Find(&webhook)
 	if held.Error != nil || held.RowsAffected == 0 {
-		return false, held.Error
+		return nil, held.Error
 	}
-	err = tx.Model(delivery).Updates(map[string]any{
-		"attempts": delivery.Attempts + 1, "attempted_at": now, "outcome": r.outcome, "delivered": r.delivered(), "due_at": nextAttempt(delivery, r, now),
-	}).Error
-	if err != nil {
-		return false, err
-	}
-	leased.LeasedUntil = now.Add(lease)
-	webhook.LeasedUntil, webhook.RestsUntil = leased.LeasedUntil, now.Add(r.rest)
-	judge(&webhook, delivery, r, now)
-	if err := tx.Select("leased_until", "rests_until", "failing_since", "disabled_reason").Updates(&webhook).Error; err != nil {
-		return false, err
-	}
-	if plan != nil && webhook.DisabledReason != "" {
-		return false, giveUp(tx, &webhook, plan.OwnerID)
-	}
-	return r.delivered(), nil
+	return &webhook, nil
 }
 
 func nextAttempt(delivery *models.WebhookDelivery, r result, now time.Time) *time.Time {
@@ -78,13 +92,12 @@ func judge(webhook *models.Webhook, delivery *models.WebhookDelivery, r result, 
 
 // giveUp fails what was waiting for a disabled webhook, and tells its owner.
 func giveUp(tx *models.Tx, webhook *models.Webhook, ownerID int64) error {
-	err := tx.Model(&models.WebhookDelivery{}).Where("webhook_id = ? AND due_at IS NOT NULL", webhook.ID).Update("due_at", nil).Error
-	if err != nil {
+	if err := failWaiting(tx, webhook.ID); err != nil {
 		return err
 	}
 	// The notice may be mailed, so it leaves out the path, which is often a secret of its own.
 	return notices.Send(tx, models.Notice{
-		UserID: ownerID, Title: fmt.Sprintf("Your webhook to %s was disabled", webhook.Host()), Path: fmt.Sprintf("/app/webhooks/%d", webhook.ID),
+		UserID: ownerID, Title: fmt.Sprintf("Your webhook to %s was turned off", webhook.Host()), Path: fmt.Sprintf("/app/webhooks/%d", webhook.ID),
 		Body: webhook.DisabledReason + " Nothing is sent to it until you turn it on again.",
 	})
 }

@@ -14,8 +14,10 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/destination"
+	"terse/app/domains"
 	"terse/app/events"
 	"terse/app/fault"
+	"terse/app/limits"
 	"terse/app/plans"
 	"terse/models"
 )
@@ -33,14 +35,14 @@ var errNotFound = fault.New(fault.NotFound, "There is no such webhook.")
 // Service manages webhooks.
 type Service struct {
 	DB           *models.DB
-	BaseURL      string
+	Hosts        *domains.Directory
+	Limits       *limits.Service
 	AllowPrivate bool
 }
 
 // Create adds a webhook, if the tier has room for it.
 func (s *Service) Create(ctx context.Context, actor accounts.Actor, address string, names []string) (*models.Webhook, error) {
-	err := actor.Require(accounts.ManageWorkspace)
-	if err != nil {
+	if err := actor.Require(accounts.ManageWorkspace); err != nil {
 		return nil, err
 	}
 	now, key := s.DB.Now(), make([]byte, secretBytes)
@@ -48,11 +50,8 @@ func (s *Service) Create(ctx context.Context, actor accounts.Actor, address stri
 	webhook := &models.Webhook{
 		WorkspaceID: actor.WorkspaceID, Secret: "whsec_" + base64.StdEncoding.EncodeToString(key), LeasedUntil: now, RestsUntil: now,
 	}
-	if webhook.URL, err = s.parseURL(address); err != nil {
-		return nil, fault.Blame(FieldURL, err)
-	}
-	if webhook.Events, err = parseEvents(names); err != nil {
-		return nil, fault.Blame(FieldEvents, err)
+	if err := s.apply(webhook, Patch{URL: &address, Events: &names}); err != nil {
+		return nil, err
 	}
 	return webhook, s.DB.Write(ctx, func(tx *models.Tx) error {
 		if err := checkRoom(tx, actor.WorkspaceID); err != nil {
@@ -87,6 +86,9 @@ func lockAllowing(tx *models.Tx, workspaceID int64) (*plans.Plan, error) {
 
 // parseURL catches early what it can from the spelling. The client judges the real address at each attempt.
 func (s *Service) parseURL(typed string) (string, error) {
+	if strings.TrimSpace(typed) == "" {
+		return "", fault.New(fault.Invalid, "Give the address that events are to be posted to.")
+	}
 	if parsed, err := url.Parse(strings.TrimSpace(typed)); err == nil && parsed.Host != "" && !slices.Contains([]string{"", "http", "https"}, parsed.Scheme) {
 		return "", fault.New(fault.Invalid, "A webhook needs an http or https address, and this one begins with %.40s:.", parsed.Scheme)
 	}
@@ -118,7 +120,7 @@ func parseEvents(names []string) (string, error) {
 }
 
 // List returns the workspace's webhooks, oldest first.
-func (s *Service) List(ctx context.Context, actor accounts.Actor) (found []models.Webhook, err error) {
+func (s *Service) List(ctx context.Context, actor accounts.Actor) (found []*models.Webhook, err error) {
 	if err := actor.Require(accounts.ManageWorkspace); err != nil {
 		return nil, err
 	}
@@ -141,17 +143,6 @@ func find(db *gorm.DB, actor accounts.Actor, id int64) (*models.Webhook, error) 
 		return nil, errNotFound
 	}
 	return &webhook, err
-}
-
-// Enable turns a disabled webhook on again.
-func (s *Service) Enable(ctx context.Context, actor accounts.Actor, id int64) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
-		webhook, err := find(tx.DB, actor, id)
-		if err != nil {
-			return err
-		}
-		return tx.Model(webhook).Updates(map[string]any{"disabled_reason": "", "failing_since": nil, "rests_until": s.DB.Now()}).Error
-	})
 }
 
 // Delete removes a webhook, with its log and whatever was waiting.

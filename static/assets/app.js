@@ -2,6 +2,7 @@
 import "./alias.js";
 import "./analytics.js";
 import "./chart.js";
+import "./deliveries.js";
 import "./forms.js";
 import "./keys.js";
 import "./live.js";

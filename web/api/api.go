@@ -27,6 +27,7 @@ import (
 	"terse/app/overview"
 	"terse/app/plans"
 	"terse/app/redirect"
+	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
 	"terse/web/page"
@@ -55,6 +56,7 @@ type Handler struct {
 	Limits     *limits.Service
 	Resolver   *redirect.Resolver
 	Notices    *notices.Service
+	Webhooks   *webhooks.Service
 	Workspaces *workspaces.Service
 	// Anonymous is nil unless links can be made with no key.
 	Anonymous *anonymous.Service
@@ -86,6 +88,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountLinks()
 	h.mountStats()
 	h.mountDomains()
+	h.mountWebhooks()
 	h.mountAccount()
 	h.mountMembers()
 	h.mountInvitations()

@@ -19,6 +19,7 @@ import (
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/webhooks"
 	"terse/auth"
 	"terse/web/framed"
 	"terse/web/page"
@@ -42,6 +43,7 @@ type Handler struct {
 	Pages      *framed.Pages
 	Plans      *plans.Service
 	Notices    *notices.Service
+	Webhooks   *webhooks.Service
 	// Anonymous is nil unless links can be made with no account.
 	Anonymous *anonymous.Service
 	Providers auth.Providers
@@ -80,6 +82,7 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.GET(exportPath, h.exportAnalytics)
 	routes.GET(LivePath, h.pollAnalytics)
 	h.mountDomains(routes)
+	h.mountWebhooks(routes)
 	routes.GET("/app/notices", h.listNotices)
 	routes.POST("/app/notices/read", h.readNotices)
 	routes.GET("/app/settings", h.showSettings)

@@ -58,8 +58,9 @@ func (p *Pages) Viewer(c echo.Context, section views.Section) (Viewer, error) {
 			Section: section, Workspace: actor.WorkspaceName, Email: actor.Email, Admin: actor.Admin, TimeZone: actor.TimeZone,
 			CSRF: page.CSRF(c), Toast: p.takeToast(c), Unread: unread, Anonymous: p.Config.Anonymous,
 			WorkspaceID: actor.WorkspaceID, Role: actor.Role, Workspaces: memberships, Team: plan.Tier.MaxMembers > 1 || actor.Role != models.RoleOwner,
-			Domains: plan.Tier.MaxDomains > 0 || len(p.Hosts.Of(actor.WorkspaceID)) > 0,
-			Quota:   views.QuotaView{Tier: plan.Tier.Name, Used: int64(plan.Used), Limit: int64(plan.Limit)},
+			Domains:  plan.Tier.MaxDomains > 0 || len(p.Hosts.Of(actor.WorkspaceID)) > 0,
+			Webhooks: plan.Tier.MaxWebhooks > 0 && actor.Can(accounts.ManageWorkspace),
+			Quota:    views.QuotaView{Tier: plan.Tier.Name, Used: int64(plan.Used), Limit: int64(plan.Limit)},
 		},
 	}, err
 }
