@@ -24,6 +24,7 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "delete old sessions", Every: time.Hour, Run: func(ctx context.Context) error { return auth.DeleteExpired(ctx, s.DB) }},
 		{Name: "warn of expiring links", Every: time.Hour, Run: s.Notices.WarnOfExpiry},
 		{Name: "delete expired invitations", Every: time.Hour, Run: s.Workspaces.DeleteExpired},
+		{Name: "finish deleting accounts", Every: time.Minute, Run: s.Erasure.Resume},
 		{Name: "prune notices", Every: time.Hour, Run: s.Notices.Prune},
 		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error { return anonymous.ForgetUnsettled(ctx, s.DB) }},
 		{Name: "refresh blocklist feeds", Every: time.Minute, Run: s.Links.Gate.Feeds.Refresh},

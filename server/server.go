@@ -19,6 +19,7 @@ import (
 	"terse/app/codes"
 	"terse/app/config"
 	"terse/app/domains"
+	"terse/app/erasure"
 	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/mail"
@@ -65,6 +66,7 @@ type Server struct {
 	Notices    *notices.Service
 	Webhooks   *webhooks.Service
 	Workspaces *workspaces.Service
+	Erasure    *erasure.Service
 	// Anonymous and Mail are nil unless the settings turn them on.
 	Anonymous *anonymous.Service
 	Mail      *mail.Sender
@@ -138,6 +140,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Webhooks = &webhooks.Service{DB: db, Hosts: hosts, Limits: s.Limits, AllowPrivate: cfg.AllowPrivateHosts}
 	s.Links = links.New(links.Parts{Hosts: hosts, DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, Lane: s.overload.Creates, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
 	s.Moderation = &moderation.Service{DB: db, Feed: s.Feed, Accounts: s.Accounts, Blocks: s.Blocks, Gate: gate, Links: s.Links}
+	s.Erasure = &erasure.Service{DB: db, Links: s.Links, Domains: s.Domains, Billing: s.Billing, Log: s.Log}
 	if cfg.Anonymous {
 		if s.Anonymous, err = anonymous.Open(ctx, anonymous.Parts{DB: db, Links: s.Links, Blocks: s.Blocks, Limits: s.Limits}); err != nil {
 			return err

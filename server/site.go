@@ -4,8 +4,10 @@ import (
 	"terse/app/audit"
 	"terse/app/clicks"
 	"terse/app/overview"
+	"terse/app/takeout"
 	"terse/auth"
 	"terse/web"
+	"terse/web/account"
 	"terse/web/admin"
 	"terse/web/api"
 	"terse/web/dashboard"
@@ -21,6 +23,10 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 	auditLog, summary := audit.Log{DB: s.DB}, &overview.Service{DB: s.DB, Gate: s.Links.Gate}
 	signIn := &signin.Handler{
 		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
+	}
+	ownAccount := &account.Handler{
+		Accounts: s.Accounts, Sessions: s.Sessions, Providers: providers, Erasure: s.Erasure, Takeout: takeout.Service{DB: s.DB},
+		Pages: pages, Config: s.Config, Log: s.Log, SessionToken: signIn.SessionToken,
 	}
 	return web.Site{
 		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits,
@@ -41,14 +47,16 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 			Anonymous: s.Anonymous, Notices: s.Notices, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 			Moderation: s.Moderation,
 		},
-		SignIn: signIn,
-		Team:   &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
+		SignIn:  signIn,
+		Account: ownAccount,
+		Team:    &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
 		Dashboard: &dashboard.Handler{
 			Billing:  s.Billing,
 			Domains:  s.Domains,
 			Webhooks: s.Webhooks,
 			Accounts: s.Accounts, Analytics: s.Analytics, Keys: s.Keys, Limits: s.Limits, Links: s.Links, Plans: s.Plans,
 			Pages: pages, Anonymous: s.Anonymous, Notices: s.Notices, Providers: providers, Config: s.Config, Now: s.DB.Now,
+			Account:    ownAccount,
 			Moderation: s.Moderation,
 		},
 		Admin: &admin.Handler{

@@ -12,6 +12,7 @@ import (
 	"terse/app/limits"
 	"terse/app/metrics"
 	"terse/static"
+	"terse/web/account"
 	"terse/web/admin"
 	"terse/web/api"
 	"terse/web/dashboard"
@@ -30,6 +31,7 @@ type Site struct {
 	Visits    *visit.Handler
 	API       *api.Handler
 	SignIn    *signin.Handler
+	Account   *account.Handler
 	Dashboard *dashboard.Handler
 	Team      *team.Handler
 	Admin     *admin.Handler
@@ -64,12 +66,14 @@ func (s Site) Router() *echo.Echo {
 	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.limitRequests, limitBody)
 	s.API.Mount(e, logged)
 	s.Dashboard.MountShared(logged.With(protectHeaders))
+	s.Account.MountPublic(logged.With(protectHeaders))
 
 	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
 	s.SignIn.Mount(pages)
 	s.Visits.MountReports(pages)
 	s.Dashboard.MountPublic(pages)
 	s.Dashboard.Mount(pages.With(s.SignIn.Require))
+	s.Account.Mount(pages.With(s.SignIn.Require))
 	s.Team.Mount(pages.With(s.SignIn.Require))
 	s.Admin.Mount(pages.With(s.SignIn.Require))
 	return e

@@ -3,6 +3,7 @@ package accounts
 import (
 	"errors"
 	"strconv"
+	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -64,13 +65,19 @@ func Close(tx *models.Tx, userID int64) error {
 			return err
 		}
 	}
+	if user.EmailKey != nil {
+		if err := tx.Where("lower(email) = ?", *user.EmailKey).Delete(&models.Invitation{}).Error; err != nil {
+			return err
+		}
+	}
 	if err := Anonymize(tx, user); err != nil {
 		return err
 	}
 	return tx.Model(user).Update("admin", false).Error
 }
 
-// Anonymize removes a user's name and address. The audit log keeps what was done, under their number.
+// Anonymize removes a user's name and address. The audit log and other people's notices keep
+// what was done, under their number.
 func Anonymize(tx *models.Tx, user *models.User) error {
 	number := unnamed(user.ID)
 	entries := func() *gorm.DB { return tx.Model(&models.AuditEntry{}) }
@@ -81,7 +88,10 @@ func Anonymize(tx *models.Tx, user *models.User) error {
 	case user.Email != "": // Other entries under an address that nobody vouched for are about its real holder.
 		about = about.Or("subject = ? AND action IN ('block owner', 'unblock owner')", user.Email)
 	}
+	lead := Label(user) + " "
+	length := utf8.RuneCountInString(lead)
 	return errors.Join(
+		tx.Exec("UPDATE notices SET title = ? || substr(title, ?) WHERE substr(title, 1, ?) = ?", number, length, length, lead).Error,
 		entries().Where(about).Update("subject", number).Error,
 		entries().Where("author_id = ?", user.ID).Update("author", number).Error,
 		tx.Model(&models.User{}).Where("id = ?", user.ID).Updates(map[string]any{"email": "", "email_key": nil, "name": ""}).Error,

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"terse/app/accounts"
+	"terse/app/billing"
+	"terse/app/domains"
 	"terse/app/fault"
 	"terse/app/links"
 	"terse/models"
@@ -27,11 +29,11 @@ var (
 
 // Service deletes accounts.
 type Service struct {
-	DB    *models.DB
-	Links *links.Service
-	// CancelSubscription ends a user's subscription, if they have one.
-	CancelSubscription func(ctx context.Context, userID int64) error
-	Log                *slog.Logger
+	DB      *models.DB
+	Links   *links.Service
+	Domains *domains.Service
+	Billing *billing.Service
+	Log     *slog.Logger
 }
 
 // Outlook is what deleting an account would take with it.
@@ -128,7 +130,7 @@ func (s *Service) begin(ctx context.Context, request *models.Erasure) error {
 	if err := accounts.CheckClosable(s.DB.Read(ctx), userID); err != nil {
 		return err
 	}
-	if err := s.CancelSubscription(ctx, userID); err != nil {
+	if err := s.Billing.Cancel(ctx, userID); err != nil {
 		return err
 	}
 	// The subscription is gone, so a caller who hangs up now must not keep the account.

@@ -5,11 +5,21 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/blocks"
+	"terse/app/certificates"
 	"terse/models"
 )
 
+// closeAccount also shuts the user's workspaces, so that nobody joins one and no webhook hears of its links going.
 func closeAccount(tx *models.Tx, userID int64) error {
-	return accounts.Close(tx, userID)
+	if err := accounts.Close(tx, userID); err != nil {
+		return err
+	}
+	for _, opening := range []any{&models.Invitation{}, &models.Webhook{}} {
+		if err := tx.Where("workspace_id IN (SELECT id FROM workspaces WHERE owner_id = ?)", userID).Delete(opening).Error; err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Service) removeAll(ctx context.Context, userID int64) error {
@@ -18,7 +28,7 @@ func (s *Service) removeAll(ctx context.Context, userID int64) error {
 			return err
 		}
 		err := s.DB.Write(ctx, func(tx *models.Tx) (err error) {
-			done, err = s.removeSome(tx, userID)
+			done, err = s.removeSome(ctx, tx, userID)
 			return err
 		})
 		if err != nil {
@@ -29,7 +39,7 @@ func (s *Service) removeAll(ctx context.Context, userID int64) error {
 }
 
 // removeSome leaves the records consistent at every commit: the user goes with their last workspace.
-func (s *Service) removeSome(tx *models.Tx, userID int64) (done bool, err error) {
+func (s *Service) removeSome(ctx context.Context, tx *models.Tx, userID int64) (done bool, err error) {
 	var user models.User
 	if err := tx.Locking().Where("id = ?", userID).Limit(1).Find(&user).Error; err != nil || user.ID == 0 {
 		return true, err // Without an error, another node has just finished.
@@ -42,7 +52,7 @@ func (s *Service) removeSome(tx *models.Tx, userID int64) (done bool, err error)
 		if empty, err := s.Links.ClearSome(tx, owned[0]); err != nil || !empty {
 			return false, err
 		}
-		if err := s.removeWorkspace(tx, owned[0]); err != nil || len(owned) > 1 {
+		if err := s.removeWorkspace(ctx, tx, owned[0]); err != nil || len(owned) > 1 {
 			return false, err
 		}
 	}
@@ -50,7 +60,16 @@ func (s *Service) removeSome(tx *models.Tx, userID int64) (done bool, err error)
 }
 
 // removeWorkspace leaves its names as tombstones. Ids are never given twice, so nobody inherits them.
-func (s *Service) removeWorkspace(tx *models.Tx, workspaceID int64) error {
+func (s *Service) removeWorkspace(ctx context.Context, tx *models.Tx, workspaceID int64) error {
+	hosts, err := s.Domains.Abandon(ctx, tx, workspaceID)
+	if err != nil {
+		return err
+	}
+	for _, host := range hosts {
+		if err := certificates.Erase(tx, host); err != nil {
+			return err
+		}
+	}
 	if err := tx.Exec("DELETE FROM workspace_days WHERE id = ?", workspaceID).Error; err != nil {
 		return err
 	}

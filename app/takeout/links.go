@@ -16,7 +16,7 @@ const linksPerPage = 25
 type link struct {
 	ID           int64      `json:"id"`
 	WorkspaceID  int64      `json:"workspace_id"`
-	DomainID     int64      `json:"domain_id"`
+	Domain       string     `json:"domain"`
 	Code         string     `json:"code"`
 	Destination  string     `json:"long_url"`
 	Title        string     `json:"title"`
@@ -61,7 +61,8 @@ func ownLinks(db *gorm.DB, userID int64, emit func(any) error) error {
 }
 
 func linksAfter(db *gorm.DB, workspaceID, after int64) (page []*link, err error) {
-	err = db.Raw(`SELECT id, workspace_id, domain_id, code, destination, title, expires_at, created_at, updated_at,
+	err = db.Raw(`SELECT id, workspace_id, code, destination, title, expires_at, created_at, updated_at,
+		coalesce((SELECT name FROM hosts WHERE id = links.domain_id), '') AS domain,
 		EXISTS (SELECT 1 FROM link_shares WHERE link_id = links.id) AS shared
 		FROM links WHERE workspace_id = ? AND id > ? ORDER BY id LIMIT ?`, workspaceID, after, linksPerPage).Scan(&page).Error
 	if err != nil || len(page) == 0 {

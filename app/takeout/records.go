@@ -15,6 +15,12 @@ var sections = []section{
 		WHERE w.id IN `+owned+` OR w.id IN (SELECT workspace_id FROM members WHERE user_id = @user) ORDER BY w.id`),
 	listed[member]("members", `SELECT m.workspace_id, u.email, m.role, m.created_at FROM members m JOIN users u ON u.id = m.user_id
 		WHERE m.workspace_id IN `+owned+` ORDER BY m.workspace_id, m.user_id`),
+	listed[invitation]("invitations", "SELECT * FROM invitations WHERE workspace_id IN "+owned+" ORDER BY id"),
+	listed[domain]("domains", "SELECT *, host_id IS NOT NULL AS verified FROM domains WHERE workspace_id IN "+owned+" ORDER BY id"),
+	listed[webhook]("webhooks", "SELECT * FROM webhooks WHERE workspace_id IN "+owned+" ORDER BY id"),
+	listed[subscription]("subscriptions", "SELECT * FROM customers WHERE user_id = @user"),
+	listed[upgradeRequest]("upgrade_requests", `SELECT t.name AS tier, r.note, r.created_at
+		FROM upgrade_requests r JOIN tiers t ON t.id = r.tier_id WHERE r.user_id = @user`),
 	{"links", ownLinks},
 	listed[appeal]("appeals", "SELECT a.* FROM appeals a JOIN links l ON l.id = a.link_id WHERE l.workspace_id IN "+owned+" ORDER BY a.id"),
 }
@@ -68,6 +74,43 @@ type member struct {
 	Email       string    `json:"email"`
 	Role        string    `json:"role"`
 	CreatedAt   time.Time `json:"joined_at"`
+}
+
+type invitation struct {
+	WorkspaceID int64     `json:"workspace_id"`
+	Email       string    `json:"email"`
+	Role        string    `json:"role"`
+	ExpiresAt   time.Time `json:"expires_at"`
+}
+
+type domain struct {
+	WorkspaceID int64     `json:"workspace_id"`
+	Host        string    `json:"host"`
+	Verified    bool      `json:"verified"`
+	RootURL     string    `json:"root_url"`
+	NotFoundURL string    `json:"not_found_url"`
+	CreatedAt   time.Time `json:"created_at"`
+}
+
+type webhook struct {
+	WorkspaceID int64     `json:"workspace_id"`
+	URL         string    `json:"url"`
+	Events      string    `json:"events"`
+	CreatedAt   time.Time `json:"created_at"`
+}
+
+type subscription struct {
+	StripeID string     `json:"stripe_customer"`
+	Status   string     `json:"status"`
+	Price    string     `json:"price"`
+	RenewsAt *time.Time `json:"renews_at"`
+	EndsAt   *time.Time `json:"ends_at"`
+}
+
+type upgradeRequest struct {
+	Tier      string    `json:"tier"`
+	Note      string    `json:"note"`
+	CreatedAt time.Time `json:"created_at"`
 }
 
 type appeal struct {

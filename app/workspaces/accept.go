@@ -1,6 +1,7 @@
 package workspaces
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -80,8 +81,9 @@ func join(tx *models.Tx, offer Offer, userID int64) error {
 	if free < 1 {
 		return fault.New(fault.QuotaExceeded, "This workspace has as many people as its tier allows. Ask its owner to make room, then open the invitation again.")
 	}
-	if err := tx.Where("id = ?", offer.ID).Delete(&models.Invitation{}).Error; err != nil {
-		return err
+	// The owner's account may have been closed during the wait for their row.
+	if spent := tx.Where("id = ?", offer.ID).Delete(&models.Invitation{}); spent.RowsAffected == 0 {
+		return cmp.Or[error](spent.Error, errSpent)
 	}
 	// A key that was being made during an earlier removal must not come to life.
 	if err := heldBy(tx, offer.WorkspaceID, userID).Delete(&models.APIKey{}).Error; err != nil {

@@ -16,6 +16,8 @@ import (
 // ListPath is the page of a user's workspaces.
 const ListPath = "/app/workspaces"
 
+var errNoMember = fault.New(fault.NotFound, "There is no such member.")
+
 // Person is a workspace's owner, or one of its members.
 type Person struct {
 	UserID   int64
@@ -53,7 +55,7 @@ func member(db *gorm.DB, workspaceID, userID int64) (person Person, err error) {
 	err = people(db, workspaceID).Where("u.id = ?", userID).Take(&person).Error
 	switch {
 	case models.Missing(err):
-		return person, fault.New(fault.NotFound, "There is no such member.")
+		return person, errNoMember
 	case person.Role == models.RoleOwner:
 		return person, fault.New(fault.Conflict, "A workspace cannot be without its owner. Pass ownership to a member first.")
 	}

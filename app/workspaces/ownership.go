@@ -1,6 +1,7 @@
 package workspaces
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -28,8 +29,9 @@ func (s *Service) PassOwnership(ctx context.Context, actor accounts.Actor, heirI
 		if suspended > 0 {
 			return fault.New(fault.Conflict, "Ownership cannot pass to or from a suspended account. Choose someone other than %s.", heir.Label())
 		}
-		if err := heldBy(tx, workspace.ID, heirID).Delete(&models.Member{}).Error; err != nil {
-			return err
+		// An heir whose account was closed meanwhile would take the workspace with it.
+		if promoted := heldBy(tx, workspace.ID, heirID).Delete(&models.Member{}); promoted.RowsAffected == 0 {
+			return cmp.Or[error](promoted.Error, errNoMember)
 		}
 		if err := tx.Create(&models.Member{WorkspaceID: workspace.ID, UserID: actor.UserID, Role: models.RoleEditor}).Error; err != nil {
 			return err

@@ -21,6 +21,7 @@ import (
 	"terse/app/plans"
 	"terse/app/webhooks"
 	"terse/auth"
+	"terse/web/account"
 	"terse/web/framed"
 	"terse/web/page"
 )
@@ -44,6 +45,8 @@ type Handler struct {
 	Plans      *plans.Service
 	Notices    *notices.Service
 	Webhooks   *webhooks.Service
+	// Account draws its part of Settings.
+	Account *account.Handler
 	// Anonymous is nil unless links can be made with no account.
 	Anonymous *anonymous.Service
 	Providers auth.Providers

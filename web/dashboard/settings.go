@@ -85,6 +85,9 @@ func (h *Handler) drawSettings(c echo.Context, view views.SettingsView, cause er
 			ID: key.ID, Name: key.Name, Prefix: key.Prefix, Created: v.Moment(key.CreatedAt), LastUsed: v.OptionalMoment(key.LastUsedAt),
 		})
 	}
+	if view.Account, err = h.Account.View(c, v); err != nil {
+		return err
+	}
 	view.Frame, view.Problem, view.BrowserZone, view.BaseURL = v.Frame, refused.Problem, framed.BrowserZone(c).String(), h.Config.BaseURL
 	return page.Render(c, refused.Status(), views.SettingsPage(view))
 }

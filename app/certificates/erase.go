@@ -1,0 +1,13 @@
+package certificates
+
+import (
+	"github.com/caddyserver/certmagic"
+
+	"terse/models"
+)
+
+// Erase deletes a host's certificates and private keys from every issuer, and its OCSP staples.
+func Erase(tx *models.Tx, host string) error {
+	name := certmagic.StorageKeys.Safe(host)
+	return tx.Where("path LIKE ? OR path LIKE ?", "certificates/%/"+name+"/%", "ocsp/"+name+"-%").Delete(&models.CertificateFile{}).Error
+}
