@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"terse/app/certificates"
 	"terse/app/destination"
 	"terse/app/doctor"
 	"terse/auth"
@@ -43,6 +44,10 @@ func (s *Server) Checks() []doctor.Check {
 	if s.Mail != nil {
 		checks = append(checks, serviceCheck("the SMTP server lets Terse in", s.Mail.Check))
 	}
+	if s.Billing.Selling() {
+		checks = append(checks, serviceCheck("Stripe sells each tier's price", s.Billing.Check))
+	}
+	checks = append(checks, doctor.Check{Name: "each stored certificate has its private key", Run: (&certificates.Storage{DB: s.DB}).Check})
 	return append(checks, doctor.Invariants(s.DB)...)
 }
 

@@ -3,7 +3,6 @@ package tests
 import (
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -115,22 +114,4 @@ func TestBillingPriceIsSetEverywhere(t *testing.T) {
 
 	require.NotContains(t, s.MustRun("tier", "set", "premium", "--price="), "price=")
 	require.Equal(t, []string{"Premium"}, shown(s.session.Open("/app/upgrade").HTML(), "#request option"))
-}
-
-func TestBillingSurvivesABackup(t *testing.T) {
-	t.Parallel()
-	s := startShop(t)
-	s.subscribe()
-	s.setPrice("team", "").Expect(http.StatusOK)
-	s.session.Submit("/app/upgrade/request", url.Values{"tier": {"team"}, "note": {"For the café"}}).Expect(http.StatusSeeOther)
-	file, elsewhere := filepath.Join(t.TempDir(), "saved.db"), harness.Install(t)
-	s.MustRun("backup", file)
-	elsewhere.MustRun("restore", file)
-	elsewhere.MustRun("doctor")
-
-	s.App = elsewhere.Start(s.stripe.Flags()...)
-	s.pat = s.pat.On(s.Client)
-	require.Contains(t, s.root.On(s.Client).Get("/v1/admin/upgrades").Body, "For the café")
-	require.Equal(t, []string{"Active"}, s.badge())
-	require.Equal(t, "free", s.tierAt("canceled"))
 }

@@ -166,7 +166,7 @@ func TestBillingNeverUndoesAGrant(t *testing.T) {
 		t.Parallel()
 		s := startShop(t)
 		s.subscribe()
-		s.SignIn(s.root).Submit(consolePath(s.pat)+"/plan", url.Values{"tier": {"premium"}, "own_quota": {"99"}}).Expect(http.StatusSeeOther)
+		s.SignIn(s.root).Submit(consolePath(s.pat), url.Values{"tier": {"premium"}, "own_quota": {"99"}}).Expect(http.StatusSeeOther)
 		require.Equal(t, "free", s.tierAt("canceled"))
 	})
 }

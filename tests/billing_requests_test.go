@@ -25,7 +25,7 @@ func TestBillingWithoutStripeTakesRequests(t *testing.T) {
 		require.Len(t, list.Items, 1)
 		return fmt.Sprint("/admin/upgrades/", list.Items[0].ID)
 	}
-	session.Submit("/app/upgrade/checkout", url.Values{"tier": {"premium"}}).Expect(http.StatusNotFound)
+	session.Submit("/app/upgrade/checkout", url.Values{"tier": {"premium"}}).Expect(http.StatusMethodNotAllowed)
 	app.Do(http.MethodPost, "/v1/stripe/events", "{}").Expect(http.StatusNotFound)
 	require.NotContains(t, console.Open("/admin/tiers/2").Body, "Stripe")
 

@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/require"
 
+	"terse/tests/fakes"
 	"terse/tests/harness"
 )
 
@@ -47,6 +48,7 @@ func aimAt(route *echo.Route, crew team) (path string, exists bool) {
 		{`^/app/links/`, link.ID},
 		{`^/(app/members|v1)/invitations/`, invite(crew.owner, "viewer").ID},
 		{`^/(app|v1)/members/`, crew.viewer.Actor.UserID},
+		{`^/(app|v1)/domains/`, addDomain(crew.owner, "classified.example.com").ID},
 		{`^/app/workspaces/`, crew.id},
 	} {
 		if regexp.MustCompile(kind.pattern + ":").MatchString(route.Path) {
@@ -75,7 +77,7 @@ func sendTo(route *echo.Route, path string, key *harness.Client, session *harnes
 
 func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 	t.Parallel()
-	app := harness.Start(t, "--no-rate-limits")
+	app := harness.Start(t, "--no-rate-limits", fakes.StartDNS(t).Flag())
 	router, ok := app.Server.Handler().(*echo.Echo)
 	require.True(t, ok)
 	// The token matches its cookie, so that it is the guard that refuses.

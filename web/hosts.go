@@ -45,3 +45,13 @@ func (s Site) visitsRouter() *echo.Echo {
 	bare.GET("/static/*", echo.WrapHandler(static.Handler()), compress)
 	return e
 }
+
+// requireHTTPS keeps pages off the plain listener when Terse ends TLS itself. Their cookies would not work there.
+func (s Site) requireHTTPS(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if s.Config.TLSListen == "" || c.IsTLS() {
+			return next(c)
+		}
+		return c.Redirect(http.StatusTemporaryRedirect, s.Config.BaseURL+c.Request().URL.RequestURI())
+	}
+}

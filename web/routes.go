@@ -68,7 +68,7 @@ func (s Site) Router() *echo.Echo {
 	s.Dashboard.MountShared(logged.With(protectHeaders))
 	s.Account.MountPublic(logged.With(protectHeaders))
 
-	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
+	pages := logged.With(s.requireHTTPS, protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
 	s.SignIn.Mount(pages)
 	s.Visits.MountReports(pages)
 	s.Dashboard.MountPublic(pages)

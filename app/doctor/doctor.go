@@ -27,6 +27,7 @@ var rowRules = []struct{ name, records, query string }{
 	{"each user has a workspace", "users", `SELECT u.id FROM users u WHERE NOT EXISTS (SELECT 1 FROM workspaces w WHERE w.owner_id = u.id)`},
 	{"each member is an editor or a viewer, and not the owner", "users", `SELECT m.user_id FROM members m JOIN workspaces w ON w.id = m.workspace_id
 		WHERE m.user_id = w.owner_id OR m.role NOT IN ('editor', 'viewer')`},
+	{"each invitation is for an editor or a viewer", "invitations", `SELECT id FROM invitations WHERE role NOT IN ('editor', 'viewer')`},
 	{"each link without an end holds a slot", "links", `SELECT id FROM links WHERE holds_slot = FALSE AND expires_at IS NULL`},
 	{"each link has a slug for its code", "links", `SELECT l.id FROM links l WHERE NOT EXISTS
 		(SELECT 1 FROM slugs s WHERE s.link_id = l.id AND s.name = l.code AND s.domain_id = l.domain_id)`},

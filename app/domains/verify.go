@@ -5,11 +5,11 @@ import (
 	"errors"
 	"net"
 	"slices"
+	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"strconv"
 	"terse/app/accounts"
 	"terse/app/changes"
 	"terse/app/fault"

@@ -3,6 +3,7 @@ import "./alias.js";
 import "./analytics.js";
 import "./chart.js";
 import "./deliveries.js";
+import "./domain.js";
 import "./forms.js";
 import "./keys.js";
 import "./live.js";

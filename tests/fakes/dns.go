@@ -32,6 +32,9 @@ func StartDNS(t testing.TB) *DNS {
 	return fake
 }
 
+// Flag points Terse at the fake.
+func (d *DNS) Flag() string { return "--dns-server=" + d.Address }
+
 // SetTXT replaces a name's TXT records.
 func (d *DNS) SetTXT(name string, values ...string) {
 	d.mu.Lock()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -50,6 +51,7 @@ func NewStripe(t testing.TB, prices ...string) *Stripe {
 		"GET /v1/checkout/sessions/{id}":         s.getSession,
 		"POST /v1/checkout/sessions/{id}/expire": s.expireSession,
 		"POST /v1/billing_portal/sessions":       s.createPortal,
+		"GET /v1/prices/{id}":                    s.getPrice,
 		"GET /v1/subscriptions":                  s.listSubscriptions,
 		"DELETE /v1/subscriptions/{id}":          s.cancelSubscription,
 	} {
@@ -143,6 +145,14 @@ func stripeMissing(kind, param, id string) (int, stripeObject) {
 		status = http.StatusNotFound
 	}
 	return stripeRefusal(status, "resource_missing", param, fmt.Sprintf("No such %s: '%s'", kind, id))
+}
+
+func (s *Stripe) getPrice(r *http.Request) (int, stripeObject) {
+	id := r.PathValue("id")
+	if !slices.Contains(s.prices, id) {
+		return stripeMissing("price", "id", id)
+	}
+	return http.StatusOK, stripeObject{"id": id, "object": "price", "active": true, "type": "recurring"}
 }
 
 func (s *Stripe) createCustomer(r *http.Request) (int, stripeObject) {

@@ -64,3 +64,9 @@ func (p *Pebble) fetchIssuer(client *http.Client, url string) error {
 	}
 	return err
 }
+
+// Log has a line for each request that the server has had.
+func (p *Pebble) Log() string {
+	log, _ := os.ReadFile(filepath.Join(p.command.Dir, "pebble.log")) // Start has made it.
+	return string(log)
+}

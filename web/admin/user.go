@@ -47,7 +47,12 @@ func (h *Handler) setPlan(c echo.Context, form userForm) error {
 	if err != nil {
 		return h.drawUser(c, form, err)
 	}
-	return h.changeUser(c, form, accounts.Changes{Tier: &form.typed.Tier, Quota: quota}, "Tier and quota saved.")
+	changes := accounts.Changes{Quota: quota}
+	// The form always sends a tier. Saving a quota must not make a gift of one that the user pays for.
+	if form.typed.Tier != form.user.Tier {
+		changes.Tier = &form.typed.Tier
+	}
+	return h.changeUser(c, form, changes, "Tier and quota saved.")
 }
 
 func (h *Handler) suspendUser(c echo.Context, form userForm) error {

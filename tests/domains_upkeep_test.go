@@ -1,0 +1,98 @@
+package tests
+
+import (
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/models"
+	"terse/tests/fakes"
+	"terse/tests/harness"
+)
+
+func TestDomainsCertificatesInvitationsAndSubscriptionsSurviveAMove(t *testing.T) {
+	t.Parallel()
+	for _, way := range []string{"backup", "copy"} {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			from, to := harness.Install(t), harness.Install(t)
+			if way == "copy" {
+				from, to = harness.InstallOn(t, ""), harness.InstallOn(t, harness.NewDatabase(t))
+			}
+			ca, host := startAuthority(t), way+".example.org"
+			s := &shop{stripe: fakes.NewStripe(t, premiumPrice)}
+			flags := append(s.stripe.Flags(), ca.dns.Flag(), "--no-rate-limits")
+			s.App = from.Start(flags...)
+			s.MustRun("tier", "set", "premium", "--price", premiumPrice)
+			s.MustRun("tier", "set", "team", "--links", "50000")
+			s.pat, s.root = s.User("pat@example.com"), s.Admin("root@example.com")
+			s.session = s.SignIn(s.pat)
+			s.subscribe()
+			s.session.Submit("/app/upgrade/request", url.Values{"tier": {"team"}, "note": {"For the café"}}).Expect(http.StatusSeeOther)
+			s.pat.Do(http.MethodPatch, holdDomain(t, s.pat, ca.dns, host).path(), harness.Fields{"root_url": somePage}).Expect(http.StatusOK)
+			aliasOn(s.pat, host, "guide", numberedPage(1))
+			waiting, domains := addDomain(s.pat, "waiting.example.org"), s.pat.Get("/v1/domains").Body
+			invited, err := url.Parse(invite(s.pat, "editor").URL)
+			require.NoError(t, err)
+			secure := s.Another(ca.flags()...)
+			before := ca.await(ca.port, "https://"+host+"/guide")
+			secure.Stop()
+			s.Stop()
+			ca.Kill()
+
+			if file := filepath.Join(t.TempDir(), "saved.db"); way == "backup" {
+				from.MustRun("backup", file)
+				to.MustRun("restore", file)
+			} else {
+				from.MustRun("copy", "--to", to.DatabaseURL)
+			}
+			to.MustRun("doctor")
+			s.App = to.Start(flags...)
+			s.pat = s.pat.On(s.Client)
+			s.Another(ca.flags()...)
+			require.Equal(t, before, ca.await(ca.port, "https://"+host+"/guide"), "the same certificate, with its authority gone")
+			visitorOf(s.App, host).Get("/").ExpectRedirect(somePage)
+			require.Equal(t, domains, s.pat.Get("/v1/domains").Body)
+			require.Greater(t, holdDomain(t, s.pat, ca.dns, "next.example.org").ID, waiting.ID)
+
+			s.SignIn(s.User("guest@example.com")).Submit(invited.Path, nil).Expect(http.StatusSeeOther)
+			require.Equal(t, "editor", rolesIn(s.pat)["guest@example.com"])
+			require.Contains(t, s.root.On(s.Client).Get("/v1/admin/upgrades").Body, "For the café")
+			require.Equal(t, []string{"Active"}, s.badge())
+			require.Equal(t, "free", s.tierAt("canceled"))
+		})
+	}
+}
+
+func TestDoctorChecksDomainsCertificatesInvitationsAndSubscriptions(t *testing.T) {
+	t.Parallel()
+	const host = "doctor.example.org"
+	s, ca := startShop(t), startAuthority(t)
+	s.subscribe()
+	invite(s.pat, "viewer")
+	pat := s.pat.On(s.Another(ca.flags()...).Client)
+	holdDomain(t, pat, ca.dns, host)
+	ca.await(ca.port, aliasOn(pat, host, "guide", somePage).ShortURL)
+	doctor := append([]string{"doctor"}, s.stripe.Flags()...)
+	require.Contains(t, s.MustRun(doctor...), "ok    Stripe")
+
+	damage := map[string]string{
+		"UPDATE domains SET host = 'other.example.org'":                  "FAIL  each verified domain .* domains with id 1",
+		"UPDATE hosts SET name = 'third.example.org'":                    "FAIL  each link on a custom host .* links with id 1",
+		"DELETE FROM certificate_files WHERE path LIKE '%.org.key'":      "FAIL  each stored certificate .* " + host,
+		"UPDATE invitations SET role = 'owner'":                          "FAIL  each invitation .* invitations with id 1",
+		"UPDATE customers SET tier_id = NULL":                            "FAIL  each customer .* users with id",
+		"UPDATE tiers SET stripe_price = 'price_no' WHERE name = 'team'": "FAIL  Stripe .* team tier: No such price",
+	}
+	for statement := range damage {
+		require.NoError(t, s.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement).Error }))
+	}
+	result := s.Run(doctor...)
+	require.NotZero(t, result.Code)
+	for _, finding := range damage {
+		require.Regexp(t, finding, result.Stdout)
+	}
+}
