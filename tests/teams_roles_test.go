@@ -49,6 +49,7 @@ func aimAt(route *echo.Route, crew team) (path string, exists bool) {
 		{`^/(app/members|v1)/invitations/`, invite(crew.owner, "viewer").ID},
 		{`^/(app|v1)/members/`, crew.viewer.Actor.UserID},
 		{`^/(app|v1)/domains/`, addDomain(crew.owner, "classified.example.com").ID},
+		{`^/(app|v1)/webhooks/`, addWebhook(crew.owner, somePage+"/classified", "link.expired").ID},
 		{`^/app/workspaces/`, crew.id},
 	} {
 		if regexp.MustCompile(kind.pattern + ":").MatchString(route.Path) {
@@ -77,7 +78,8 @@ func sendTo(route *echo.Route, path string, key *harness.Client, session *harnes
 
 func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 	t.Parallel()
-	app := harness.Start(t, "--no-rate-limits", fakes.StartDNS(t).Flag())
+	// With no worker, nothing is sent to the webhooks.
+	app := harness.Start(t, "--no-rate-limits", "--role=app", fakes.StartDNS(t).Flag())
 	router, ok := app.Server.Handler().(*echo.Echo)
 	require.True(t, ok)
 	// The token matches its cookie, so that it is the guard that refuses.

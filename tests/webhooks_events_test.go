@@ -1,0 +1,93 @@
+package tests
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/stretchr/testify/require"
+
+	"terse/app/events"
+	"terse/tests/harness"
+)
+
+func TestAWebhookHearsALinksWholeLifeSigned(t *testing.T) {
+	t.Parallel()
+	server := startReceiver(t)
+	app, pat := startPremium(t, allowPrivate)
+	hook := addWebhook(pat, server.URL, "link.created", "link.updated", "link.deleted", "link.expired", "link.blocked")
+	verifier, err := standardwebhooks.NewWebhook(hook.Secret)
+	require.NoError(t, err)
+
+	link := pat.Create(harness.Fields{
+		"long_url": somePage, "title": `"Café" <b>`, "tags": []string{"spring"}, "expiration_date": time.Now().Add(time.Hour),
+	}).Expect(http.StatusCreated).Link()
+	created := server.await(1)
+	require.NoError(t, verifier.Verify(created.body, created.header))
+	require.Error(t, verifier.Verify(append(created.body, ' '), created.header))
+	require.Equal(t, "link.created", created.Type)
+	require.Equal(t, pat.Actor.WorkspaceID, created.Data.WorkspaceID)
+	link.Status = ""
+	require.Equal(t, link, created.Data.Link)
+
+	pat.Edit(link.Code, harness.Fields{"long_url": "https://example.org/moved"}).Expect(http.StatusOK)
+	require.Equal(t, "https://example.org/moved", server.await(2).Data.LongURL)
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), "example.org", "Phishing"))
+	require.Equal(t, "Phishing", server.await(3).Data.BlockReason)
+	app.Clock.Advance(2 * time.Hour)
+	server.await(4)
+	pat.Delete(link.Code).Expect(http.StatusNoContent)
+	server.await(5)
+
+	var types []string
+	for _, got := range server.messages() {
+		require.NoError(t, verifier.VerifyIgnoringTimestamp(got.body, got.header))
+		require.Equal(t, link.ShortURL, got.Data.ShortURL)
+		types = append(types, got.Type)
+	}
+	require.Equal(t, []string{"link.created", "link.updated", "link.blocked", "link.expired", "link.deleted"}, types)
+}
+
+func TestAWebhookHearsOnlyItsOwnEventsOfChangesThatHappened(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t, allowPrivate)
+	hook := addWebhook(pat, startReceiver(t).URL, "link.created")
+
+	link := pat.Shorten(somePage)
+	pat.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusOK)
+	pat.Edit(link.Code, harness.Fields{"title": "Not listened for"}).Expect(http.StatusOK)
+	app.Premium("sam@example.com").Alias("taken", somePage)
+	pat.Create(harness.Fields{"long_url": numberedPage(1), "custom_alias": "taken"}).Expect(http.StatusConflict)
+	// A delivery is queued with its change, so the log is complete by now.
+	require.Len(t, hook.log(), 1)
+
+	app.MustRun("user", "set", pat.Email, "--tier", "free")
+	pat.Shorten(numberedPage(2))
+	require.Len(t, hook.log(), 1, "the free tier has no webhooks")
+}
+
+func TestClicksReachAWebhookInBatchesThatAddUp(t *testing.T) {
+	t.Parallel()
+	server := startReceiver(t)
+	app, pat := startPremium(t, allowPrivate)
+	app.Clock.Freeze(time.Now())
+	addWebhook(pat, server.URL, "link.clicked")
+	links := shortenMany(pat, 2)
+	app.WithHeader("User-Agent", "curl/8.5.0").Visit(links[0].Code).Expect(http.StatusFound)
+	app.Visit(app.Premium("sam@example.com").Shorten(somePage).Code).Expect(http.StatusFound)
+	for round := 1; round <= 3; round++ {
+		for _, link := range []harness.Link{links[0], links[0], links[1]} {
+			app.Visit(link.Code).Expect(http.StatusFound)
+		}
+		pat.AwaitClicks(links[1].Code, round)
+	}
+
+	app.Clock.Advance(events.ClicksWait)
+	batch, counts := server.await(1), map[string]int{}
+	require.Equal(t, "link.clicked", batch.Type)
+	for _, link := range batch.Data.Links {
+		counts[link.ShortURL] = link.Clicks
+	}
+	require.Equal(t, map[string]int{links[0].ShortURL: 6, links[1].ShortURL: 3}, counts)
+}
