@@ -104,7 +104,9 @@ func TestNodesServeFromTheReplicaAndFindTheNewPrimaryWhenTheOldOneHangs(t *testi
 	require.EqualValues(t, 1, other.Server.Resolver.Lookups()["replica"])
 
 	require.NoError(t, standby.RunScript("../deploy/postgres/promote.sh", standby.URL("postgres")))
-	harness.Eventually(t, true, func() bool { return user.Create(harness.Fields{"long_url": numberedPage(1)}).Status < http.StatusBadRequest })
+	harness.Eventually(t, true, func() bool {
+		return user.Create(harness.Fields{"long_url": numberedPage(1)}).Status < http.StatusBadRequest
+	})
 	harness.Eventually(t, `"clicks":2`, func() string { return regexp.MustCompile(`"clicks":\d+`).FindString(user.Get("/v1/stats").Body) })
 }
 
