@@ -19,7 +19,7 @@ type Domain struct {
 	HostID   *int64
 	Root     DomainDestination `gorm:"embedded;embeddedPrefix:root_"`
 	NotFound DomainDestination `gorm:"embedded;embeddedPrefix:not_found_"`
-	// CheckAt is when an unverified claim is next looked up.
+	// CheckAt is when an unverified claim is next looked up, or a verified one's destinations are next checked.
 	CheckAt   time.Time
 	CreatedAt time.Time
 }

@@ -29,7 +29,10 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error { return anonymous.ForgetUnsettled(ctx, s.DB) }},
 		{Name: "refresh blocklist feeds", Every: time.Minute, Run: s.Links.Gate.Feeds.Refresh},
 		{Name: "compare links with the feeds", Every: time.Minute, Run: s.Links.Gate.Sweep},
-		{Name: "recheck links", Every: time.Minute, Run: s.Links.Gate.Recheck},
+		{Name: "recheck links", Every: time.Minute, Run: func(ctx context.Context) error {
+			// Domains are few, and go first so that links cannot leave them no budget.
+			return errors.Join(s.Domains.RecheckDue(ctx), s.Links.Gate.Recheck(ctx))
+		}},
 		{Name: "verify domains", Every: domains.CheckEvery, Run: s.Domains.VerifyDue},
 		{Name: "prune webhook deliveries", Every: time.Hour, Run: s.Webhooks.Prune},
 		{Name: "prune the change feed", Every: 10 * time.Minute, Run: s.Feed.Prune},

@@ -115,3 +115,12 @@ func TestBillingPriceIsSetEverywhere(t *testing.T) {
 	require.NotContains(t, s.MustRun("tier", "set", "premium", "--price="), "price=")
 	require.Equal(t, []string{"Premium"}, shown(s.session.Open("/app/upgrade").HTML(), "#request option"))
 }
+
+func TestBillingIsMentionedWhereAnAdminSuspends(t *testing.T) {
+	t.Parallel()
+	s := startShop(t)
+	console := s.SignIn(s.root)
+	require.NotContains(t, console.Open(consolePath(s.pat)).Body, "Cancel it in Stripe")
+	s.subscribe()
+	require.Contains(t, console.Open(consolePath(s.pat)).Body, "Cancel it in Stripe")
+}

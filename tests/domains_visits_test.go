@@ -141,3 +141,26 @@ func TestADomainsLinksArePurgedFromTheEdge(t *testing.T) {
 	})
 	require.False(t, cloudflare.Purged(own))
 }
+
+func TestADomainsLinksOutliveADowngradeButGetNoCompany(t *testing.T) {
+	t.Parallel()
+	app, user, dns := startWithDNS(t)
+	holdDomain(t, user, dns, customHost)
+	aliasOn(user, customHost, "guide", somePage)
+	app.MustRun("user", "set", user.Email, "--tier", "free")
+	require.Contains(t, askForAliasOn(user, customHost, "more", somePage).Expect(http.StatusForbidden).Body, "no custom domains")
+	visitorOf(app, customHost).Visit("guide").ExpectRedirect(somePage)
+}
+
+func TestADomainsDestinationIsClearedWhenItTurnsBad(t *testing.T) {
+	t.Parallel()
+	google := fakes.NewWebRisk(t)
+	app, user, dns := startWithDNS(t, google.Flags()...)
+	domain := holdDomain(t, user, dns, customHost)
+	user.Do(http.MethodPatch, domain.path(), harness.Fields{"root_url": somePage, "not_found_url": numberedPage(1)}).Expect(http.StatusOK)
+	google.List(somePage, "MALWARE")
+	app.Clock.Advance(2 * time.Minute)
+	awaitLocation(t, visitorOf(app, customHost), "", "")
+	visitorOf(app, customHost).Visit("unknown").ExpectRedirect(numberedPage(1))
+	require.Contains(t, user.Get("/v1/notices").Body, "no longer accepts "+somePage)
+}

@@ -186,3 +186,14 @@ func TestModerationSearchSpansWorkspaces(t *testing.T) {
 		require.Equal(t, want, codesOf(page.Items), query)
 	}
 }
+
+func TestAHostIsNotBlockedUnseen(t *testing.T) {
+	t.Parallel()
+	app, root, pat := startConsole(t)
+	link, console := pat.Shorten("https://evil.example/login"), app.SignIn(root)
+	shown := console.Open(casePath(link)).HTML().Find(`#decide input[name="host"]`).AttrOr("value", "")
+	pat.Edit(link.Code, harness.Fields{"long_url": "https://innocent.example/"}).Expect(http.StatusOK)
+	form := url.Values{"action": {"block_host"}, "reason": {"Phishing"}, "host": {shown}}
+	require.Contains(t, console.Submit(casePath(link)+"/decide", form).Expect(http.StatusConflict).Body, "now leads to innocent.example")
+	require.Zero(t, countRows(t, app, "blocks"))
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/app/reputation"
+	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 )
@@ -95,4 +96,19 @@ func TestReputationFeedBlocksAndReleasesSavedLinks(t *testing.T) {
 	feed.Publish("other.example")
 	awaitVisit(t, app, turned, http.StatusFound)
 	pat.Shorten("evil.example")
+}
+
+func TestReputationFeedReachesNewLinksOutOfTurn(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t)
+	pat.Shorten("https://evil.example/")
+	app.Stop()
+	node := app.Another(append(fakes.NewFeed(t, "evil.example").Flags(), "--role=app")...)
+	// The rotation has just passed the link.
+	require.NoError(t, node.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
+		return tx.Save(&models.Counter{Name: "feed sweep", Value: 1}).Error
+	}))
+	require.NoError(t, node.Server.Links.Gate.Feeds.Refresh(t.Context()))
+	require.NoError(t, node.Server.Links.Gate.Sweep(t.Context()))
+	require.Equal(t, 1, countRows(t, node, "blocks"))
 }

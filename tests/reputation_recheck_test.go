@@ -95,3 +95,15 @@ func TestReputationBudgetIsSharedAndGoesToNewAndBusyLinks(t *testing.T) {
 	app.Clock.Advance(oneDay)
 	harness.Eventually(t, creates+4, func() int { return len(google.Asked()) })
 }
+
+func TestReputationSpendsOneCallATurnOnADestinationThatCannotBeJudged(t *testing.T) {
+	t.Parallel()
+	app, pat, google := startRechecking(t, "--role=app")
+	pat.Shorten(somePage)
+	google.Fail(1000, fakes.Status(http.StatusRequestURITooLong))
+	app.Clock.Advance(2 * time.Hour)
+	for range 3 {
+		require.NoError(t, app.Server.Links.Gate.Recheck(t.Context()))
+	}
+	require.Len(t, google.Asked(), 2, "the create and one recheck")
+}

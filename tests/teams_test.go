@@ -133,3 +133,35 @@ func TestTeamsSurviveABackup(t *testing.T) {
 	restored.SignIn(restored.User("guest@example.com")).Submit(strings.TrimPrefix(link, app.URL), nil).Expect(http.StatusSeeOther)
 	elsewhere.MustRun("doctor")
 }
+
+func TestAFormLeftOpenInAnotherWorkspaceIsRefused(t *testing.T) {
+	t.Parallel()
+	app, team := startTeam(t)
+	session := app.SignIn(team.editor)
+	submitFrom := func(page *harness.Response) *harness.Response {
+		workspace := page.HTML().Find(`input[name="_workspace"]`).AttrOr("value", "")
+		return session.Submit("/app/links", url.Values{"long_url": {somePage}, "_workspace": {workspace}})
+	}
+	stale := session.Open("/app/links")
+	session.Submit(fmt.Sprintf("/app/workspaces/%d/switch", team.id), nil).Expect(http.StatusSeeOther)
+	require.Contains(t, submitFrom(stale).Expect(http.StatusConflict).Body, "another workspace")
+	require.Zero(t, countRows(t, app, "links"))
+	submitFrom(session.Open("/app/links")).Expect(http.StatusSeeOther)
+	require.Equal(t, 1, countRows(t, app, "links"))
+}
+
+func TestASuspendedOwnersWorkspaceTakesNoNewLinks(t *testing.T) {
+	t.Parallel()
+	app, team := startTeam(t)
+	suspendUser(app.Admin("root@example.com"), team.owner).Expect(http.StatusOK)
+	refusal := team.editor.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusForbidden)
+	require.Contains(t, refusal.Body, "owner is suspended")
+}
+
+func TestPassingOwnershipEndsOpenInvitations(t *testing.T) {
+	t.Parallel()
+	app, team := startTeam(t)
+	kept := invite(team.owner, "editor")
+	passOwnership(team.owner, team.editor).Expect(http.StatusNoContent)
+	app.SignIn(app.User("guest@example.com")).Submit(kept.URL, nil).Expect(http.StatusGone)
+}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -80,7 +81,8 @@ func (a authority) await(port, address string) (answer secureAnswer) {
 func TestTLSServesTheOwnHostAndVerifiedDomainsOnly(t *testing.T) {
 	t.Parallel()
 	ca := startAuthority(t)
-	app, user := startPremium(t, ca.flags()...)
+	app, user := startPremium(t, sameHost, ca.dns.Flag())
+	secure := app.Another(ca.flags()...)
 	domain := addDomain(user, customHost)
 	for _, host := range []string{customHost, "unknown.example.org", "127.0.0.1"} {
 		_, err := ca.get(ca.port, "https://"+host+"/")
@@ -98,13 +100,18 @@ func TestTLSServesTheOwnHostAndVerifiedDomainsOnly(t *testing.T) {
 	require.Equal(t, http.StatusNotFound, ca.await(ca.port, "https://"+customHost+"/login").status)
 	require.Equal(t, http.StatusOK, ca.await(ca.port, "https://s.example.com/login").status)
 
-	visitorOf(app, customHost).Visit("guide").ExpectRedirect(somePage)
-	require.Equal(t, "https://s.example.com/login?next=%2Fapp", app.Get("/login?next=%2Fapp").Expect(http.StatusTemporaryRedirect).Location)
+	visitorOf(secure, customHost).Visit("guide").ExpectRedirect(somePage)
+	for _, path := range []string{"/login?next=%2Fapp", "/v1/me"} {
+		require.Equal(t, "https://s.example.com"+path, secure.Get(path).Expect(http.StatusTemporaryRedirect).Location)
+	}
 
 	user.Do(http.MethodDelete, onCustomHost("guide"), nil).Expect(http.StatusNoContent)
 	user.Do(http.MethodDelete, domain.path(), nil).Expect(http.StatusNoContent)
-	_, err := ca.get(ca.port, link.ShortURL)
-	require.ErrorContains(t, err, "tls:")
+	require.Zero(t, countRows(t, app, "certificate_files WHERE path LIKE '%"+customHost+"%'"))
+	require.Eventually(t, func() bool {
+		_, err := ca.get(ca.port, link.ShortURL)
+		return err != nil && strings.Contains(err.Error(), "tls:")
+	}, time.Minute, 20*time.Millisecond)
 }
 
 // Each test has a host of its own, because certmagic tracks orders by name for the whole process.
@@ -112,11 +119,12 @@ func TestTLSNodesShareOneCertificate(t *testing.T) {
 	t.Parallel()
 	const host = "shared.example.org"
 	ca := startAuthority(t)
-	first, user := startPremium(t, ca.flags()...)
+	first, user := startPremium(t, sameHost, ca.dns.Flag())
 	holdDomain(t, user, ca.dns, host)
 	link := aliasOn(user, host, "guide", somePage)
 
-	// The second node is another process, and Pebble's challenge reaches only the first.
+	// One of the TLS nodes is another process, and Pebble's challenge reaches only the other.
+	first.Another(ca.flags()...)
 	ports := []string{freePort(t), ca.port}
 	first.With("TERSE_DNS_SERVER="+ca.dns.Address, "TERSE_TLS_LISTEN=127.0.0.1:"+ports[0], "TERSE_ACME_DIRECTORY="+ca.Directory, "TERSE_ACME_ROOTS="+ca.RootsFile).Serve()
 	issued := ca.await(ports[0], link.ShortURL)

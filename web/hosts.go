@@ -46,7 +46,7 @@ func (s Site) visitsRouter() *echo.Echo {
 	return e
 }
 
-// requireHTTPS keeps pages off the plain listener when Terse ends TLS itself. Their cookies would not work there.
+// requireHTTPS keeps pages and the API off the plain listener when Terse ends TLS itself.
 func (s Site) requireHTTPS(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if s.Config.TLSListen == "" || c.IsTLS() {

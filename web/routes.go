@@ -63,12 +63,12 @@ func (s Site) Router() *echo.Echo {
 		return e
 	}
 
-	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.limitRequests, limitBody)
+	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.requireHTTPS, s.limitRequests, limitBody)
 	s.API.Mount(e, logged)
 	s.Dashboard.MountShared(logged.With(protectHeaders))
 	s.Account.MountPublic(logged.With(protectHeaders))
 
-	pages := logged.With(s.requireHTTPS, protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
+	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
 	s.SignIn.Mount(pages)
 	s.Visits.MountReports(pages)
 	s.Dashboard.MountPublic(pages)

@@ -12,6 +12,7 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/accounts"
+	"terse/app/certificates"
 	"terse/app/fault"
 	"terse/app/plans"
 	"terse/app/reputation"
@@ -124,6 +125,9 @@ func (s *Service) Remove(ctx context.Context, actor accounts.Actor, id int64) er
 		}
 		if domain.Verified() {
 			s.Directory.publish(ctx, tx)
+			if err := certificates.Erase(tx, domain.Host); err != nil {
+				return err
+			}
 		}
 		return tx.Delete(domain).Error
 	})

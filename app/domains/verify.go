@@ -64,10 +64,14 @@ func (s *Service) VerifyDue(ctx context.Context) error {
 				err = nil
 			}
 			next := now.Add(min(max(now.Sub(domain.CreatedAt)/10, CheckEvery), longestWait))
-			return errors.Join(err, s.DB.Write(ctx, func(tx *models.Tx) error { return tx.Model(domain).Update("check_at", next).Error }))
+			return errors.Join(err, s.checkNextAt(ctx, domain, next))
 		})
 	}
 	return checks.Wait()
+}
+
+func (s *Service) checkNextAt(ctx context.Context, domain *models.Domain, next time.Time) error {
+	return s.DB.Write(ctx, func(tx *models.Tx) error { return tx.Model(domain).Update("check_at", next).Error })
 }
 
 func (s *Service) check(ctx context.Context, domain *models.Domain) error {
@@ -119,6 +123,11 @@ func (s *Service) assign(ctx context.Context, tx *models.Tx, domain *models.Doma
 	if changed.RowsAffected == 0 {
 		return errNotFound
 	}
+	return s.announce(ctx, tx, domain, notice)
+}
+
+// announce tells the domain's owner, and every node, that it has changed.
+func (s *Service) announce(ctx context.Context, tx *models.Tx, domain *models.Domain, notice models.Notice) error {
 	if err := tx.Raw("SELECT owner_id FROM workspaces WHERE id = ?", domain.WorkspaceID).Scan(&notice.UserID).Error; err != nil {
 		return err
 	}

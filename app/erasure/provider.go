@@ -7,14 +7,14 @@ import (
 	"terse/models"
 )
 
-// Forget acts on a provider's request to delete a person's data. An account that exists only through
-// that identity is deleted; any other loses what came from the provider. A request whose code is on
-// record does nothing, so a replay cannot delete an account that was made since.
-func (s *Service) Forget(ctx context.Context, provider, subject, code string) error {
+// Forget acts on a provider's request to delete a person's data. An account with no other way in among
+// the offered providers is deleted; any other loses what came from the provider. A request whose code
+// is on record does nothing, so a replay cannot delete an account that was made since.
+func (s *Service) Forget(ctx context.Context, provider, subject, code string, offered []string) error {
 	request := models.Erasure{Code: code, State: models.ErasureUnknown}
 	err := s.DB.Write(ctx, func(tx *models.Tx) error {
 		identity := models.Identity{Provider: provider, Subject: subject}
-		if err := decide(tx, identity, &request); err != nil {
+		if err := decide(tx, identity, offered, &request); err != nil {
 			return err
 		}
 		return tx.Create(&request).Error
@@ -28,7 +28,7 @@ func (s *Service) Forget(ctx context.Context, provider, subject, code string) er
 	return err
 }
 
-func decide(tx *models.Tx, identity models.Identity, request *models.Erasure) error {
+func decide(tx *models.Tx, identity models.Identity, offered []string, request *models.Erasure) error {
 	var user models.User
 	err := tx.Locking().Where("id = (SELECT user_id FROM identities WHERE provider = ? AND subject = ?)", identity.Provider, identity.Subject).
 		Limit(1).Find(&user).Error
@@ -36,7 +36,7 @@ func decide(tx *models.Tx, identity models.Identity, request *models.Erasure) er
 		return err
 	}
 	var identities int64
-	if err := tx.Model(&models.Identity{}).Where("user_id = ?", user.ID).Count(&identities).Error; err != nil {
+	if err := tx.Model(&models.Identity{}).Where("user_id = ? AND provider IN ?", user.ID, offered).Count(&identities).Error; err != nil {
 		return err
 	}
 	// A suspended account keeps its identity, or the same sign-in would come back as a new account.

@@ -135,8 +135,7 @@ func (in *insertion) admit(d *draft) (err error) {
 	if d.refuseNew != nil {
 		return d.refuseNew
 	}
-	// The domain may have been removed while the destination was checked.
-	if _, err := heldDomain(in.tx.DB, link.WorkspaceID, d.host); err != nil {
+	if err := in.checkStanding(d); err != nil {
 		return err
 	}
 	if link.RequestedExpiry, err = d.expiry.within(in.plan.Tier, in.now); err != nil {
@@ -152,6 +151,21 @@ func (in *insertion) admit(d *draft) (err error) {
 	in.claims.Add(link, 0)
 	if link.RepeatKey != nil {
 		in.repeats[string(link.RepeatKey)] = link
+	}
+	return nil
+}
+
+// checkStanding refuses a link that the workspace may no longer make, whatever room it has.
+func (in *insertion) checkStanding(d *draft) error {
+	if in.plan.Suspended {
+		return fault.New(fault.Forbidden, "This workspace's owner is suspended, so it takes no new links.")
+	}
+	// The domain may have been removed while the destination was checked.
+	if _, err := heldDomain(in.tx.DB, d.link.WorkspaceID, d.host); err != nil {
+		return err
+	}
+	if d.host != "" && in.plan.Tier.MaxDomains == 0 {
+		return fault.New(fault.QuotaExceeded, "The %s tier has no custom domains. Upgrade to make new links on %s.", in.plan.Tier.Name, d.host).On(FieldDomain)
 	}
 	return nil
 }

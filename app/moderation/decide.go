@@ -22,17 +22,24 @@ const (
 	SuspendOwner Action = "suspend_owner"
 )
 
+// Decision is what an admin does about a link.
+type Decision struct {
+	Action Action `json:"action" enum:"dismiss,reopen,block_link,block_host,suspend_owner"`
+	Reason string `json:"reason" doc:"Owners see the reason for a block."`
+	Host   string `json:"host,omitempty" doc:"The case's host as you saw it. With it, block_host is refused if the link has since been pointed elsewhere."`
+}
+
 // Decide acts on a link, reported or not. A block or a suspension upholds its open reports.
-func (s *Service) Decide(ctx context.Context, linkID int64, action Action, reason string) error {
-	reason, err := parseReason(reason)
+func (s *Service) Decide(ctx context.Context, linkID int64, decision Decision) error {
+	reason, err := parseReason(decision.Reason)
 	if err != nil {
 		return err
 	}
-	if action == SuspendOwner {
+	if decision.Action == SuspendOwner {
 		return s.suspendOwner(ctx, linkID, reason)
 	}
 	return s.withLink(ctx, linkID, func(tx *models.Tx, link *models.Link) error {
-		switch action {
+		switch decision.Action {
 		case Dismiss:
 			return refile(tx, link, Open, Dismissed, "dismiss reports", reason)
 		case Reopen:
@@ -43,6 +50,9 @@ func (s *Service) Decide(ctx context.Context, linkID int64, action Action, reaso
 			block, err := onHost(link.Destination)
 			if err != nil {
 				return err
+			}
+			if decision.Host != "" && decision.Host != block.Pattern {
+				return fault.New(fault.Conflict, "This link now leads to %s, so nothing was blocked. To block %s, add it to the blocklist.", block.Pattern, decision.Host).On("action")
 			}
 			return s.uphold(tx, link, block, reason)
 		default:

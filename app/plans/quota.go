@@ -21,6 +21,8 @@ type Plan struct {
 	Tier    models.Tier
 	Used    int
 	Limit   int
+	// Suspended matters to the other members, who can still sign in.
+	Suspended bool
 	// swept is set once the transaction has released the owner's expired links.
 	swept bool
 	saved int
@@ -83,10 +85,10 @@ func ownerOf(workspaceID int64) any {
 // loadPlan reads the tier in a query of its own: joined to a locked row, it could be the tier from before the wait.
 func loadPlan(users, tiers *gorm.DB, userID any) (Plan, error) {
 	var owner models.User
-	if err := users.Select("id", "tier_id", "url_count", "link_limit").Where("id = ?", userID).Take(&owner).Error; err != nil {
+	if err := users.Select("id", "tier_id", "url_count", "link_limit", "suspended_at").Where("id = ?", userID).Take(&owner).Error; err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{OwnerID: owner.ID, Used: owner.URLCount}
+	plan := Plan{OwnerID: owner.ID, Used: owner.URLCount, Suspended: owner.SuspendedAt != nil}
 	err := tiers.Where("id = ?", owner.TierID).Take(&plan.Tier).Error
 	plan.Limit = plan.Tier.MaxLinks
 	if owner.LinkLimit != nil {

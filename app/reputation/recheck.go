@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/blocks"
+	"terse/app/destination"
 	"terse/models"
 )
 
@@ -24,7 +25,8 @@ const (
 	otherRest = 7 * day
 )
 
-var errBudgetSpent = errors.New("the budget for rechecks is spent")
+// ErrBudgetSpent means that a recheck must wait for the next hour.
+var ErrBudgetSpent = errors.New("the budget for rechecks is spent")
 
 // Recheck asks the services about saved links again, as far as the budget allows.
 func (g *Gate) Recheck(ctx context.Context) error {
@@ -63,8 +65,7 @@ func (g *Gate) dueLinks(ctx context.Context) ([]models.Link, error) {
 	var fresh, busy, others, due []models.Link
 	err := errors.Join(
 		resting(newRest).Where("l.checked_at > ? AND l.created_at > ?", now.Add(-day), now.Add(-day)).Order("l.checked_at").Find(&fresh).Error,
-		resting(busyRest).Joins("JOIN click_totals t ON t.link_id = l.id").
-			Where("l.id IN (SELECT id FROM link_days WHERE day >= ?)", dayNumber(now)-1).Order("t.clicks DESC").Find(&busy).Error,
+		busiestFirst(resting(busyRest), now).Find(&busy).Error,
 		resting(otherRest).Order("l.checked_at").Find(&others).Error,
 	)
 	for i := range max(len(fresh), len(busy)) {
@@ -78,13 +79,18 @@ func (g *Gate) dueLinks(ctx context.Context) ([]models.Link, error) {
 	return distinct(append(due, others...)), err
 }
 
+// busiestFirst keeps those of the links l that were clicked today or yesterday.
+func busiestFirst(links *gorm.DB, now time.Time) *gorm.DB {
+	return links.Joins("JOIN click_totals t ON t.link_id = l.id").Where("l.id IN (SELECT id FROM link_days WHERE day >= ?)", dayNumber(now)-1).Order("t.clicks DESC")
+}
+
 func (g *Gate) recheckAll(ctx context.Context, links []models.Link, blocked bool) error {
 	for _, link := range links {
 		if !slices.ContainsFunc(g.Sources, func(service *Service) bool { return !service.breaker.resting(g.DB.Now()) }) {
 			return nil
 		}
 		switch err := g.recheck(ctx, &link, blocked); {
-		case errors.Is(err, errBudgetSpent):
+		case errors.Is(err, ErrBudgetSpent):
 			return nil
 		case err != nil:
 			return err
@@ -112,6 +118,21 @@ func (g *Gate) recheck(ctx context.Context, link *models.Link, blocked bool) err
 	return g.settle(ctx, link.ID, urls, g.serviceNames(), findings)
 }
 
+// Listed looks again at a saved destination that belongs to no link, within the same budget.
+func (g *Gate) Listed(ctx context.Context, url destination.URL) (bool, error) {
+	if allowance, err := allowanceFor(g.DB.Read(ctx), url); allowance != nil || err != nil {
+		return false, err
+	}
+	listed, err := g.Feeds.Lists(ctx, url)
+	if listed || err != nil || len(g.Sources) == 0 || g.RecheckBudget == 0 {
+		return listed, err
+	}
+	if err := errors.Join(g.spend(ctx, int64(len(g.Sources)), false), g.Pace(ctx)); err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(g.askServices(ctx, url, 1), is(Refused)), nil
+}
+
 // spend takes calls from the day's budget, which is released evenly, an hour ahead, so that links made
 // in the evening are rechecked too. Blocked links get at most half: Google's verdicts expire within
 // minutes, and renewing them would otherwise take it all.
@@ -130,7 +151,7 @@ func (g *Gate) spend(ctx context.Context, calls int64, blocked bool) error {
 		spent := tx.Exec(`UPDATE recheck_days SET calls = calls + ?, block_calls = block_calls + ? WHERE day = ? AND calls <= ? AND block_calls <= ?`,
 			calls, blockCalls, today.Day, released-calls, released/2-blockCalls)
 		if spent.Error == nil && spent.RowsAffected == 0 {
-			return errBudgetSpent
+			return ErrBudgetSpent
 		}
 		return spent.Error
 	})

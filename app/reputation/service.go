@@ -62,7 +62,7 @@ func (g *Gate) askServices(ctx context.Context, url destination.URL, attempts ui
 func (g *Gate) ask(ctx context.Context, service *Service, url destination.URL, attempts uint) Finding {
 	name := service.Name()
 	if attempts = service.breaker.admit(g.DB.Now(), attempts); attempts == 0 {
-		return Finding{Source: name, Outcome: Unanswered, Detail: "not asked, because it has been failing"}
+		return Finding{Source: name, Outcome: Unanswered, Detail: "not asked, because it has been failing", outage: true}
 	}
 	verdict, err := service.try(ctx, url, attempts)
 	switch {
@@ -75,7 +75,7 @@ func (g *Gate) ask(ctx context.Context, service *Service, url destination.URL, a
 		g.Log.WarnContext(ctx, "a reputation source gave no verdict", "source", name, "error", err)
 		g.note(ctx, service, err.Error())
 	}
-	return Finding{Source: name, Outcome: Unanswered, Detail: err.Error()}
+	return Finding{Source: name, Outcome: Unanswered, Detail: err.Error(), outage: !errors.Is(err, errThisDestination)}
 }
 
 func (s *Service) try(ctx context.Context, url destination.URL, attempts uint) (Verdict, error) {

@@ -50,7 +50,9 @@ func (g *Gate) settle(ctx context.Context, linkID int64, judged []destination.UR
 				return err
 			}
 		}
-		if fromFeeds := slices.Contains(sources, SourceFeeds); fromFeeds || unchecked(findings) {
+		// A destination that no service can judge takes its turn like the rest, or it would use up the budget.
+		postponed := unchecked(findings) && slices.ContainsFunc(findings, func(f Finding) bool { return f.outage })
+		if postponed || slices.Contains(sources, SourceFeeds) {
 			return nil
 		}
 		return tx.Model(&link).UpdateColumn("checked_at", g.DB.Now()).Error

@@ -2,8 +2,10 @@ package reputation
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"terse/models"
@@ -11,11 +13,12 @@ import (
 
 const (
 	sweepBatch  = 2000
+	urgentBatch = 500
 	sweepCursor = "feed sweep"
 )
 
-// Sweep compares the next stretch of saved links with the feeds, and releases those that have left
-// them. It makes no call, so it spends no budget.
+// Sweep compares the newest links, the busiest and the next stretch of the rest with the feeds, and
+// releases those that have left them. It makes no call, so it spends no budget.
 func (g *Gate) Sweep(ctx context.Context) error {
 	if g.Feeds.Empty() {
 		return nil
@@ -33,13 +36,19 @@ func (g *Gate) Sweep(ctx context.Context) error {
 	if err := g.DB.Read(ctx).Find(&cursor).Error; err != nil {
 		return err
 	}
-	var links []models.Link
-	err = g.DB.Read(ctx).Where("id > ? AND NOT EXISTS (SELECT 1 FROM blocks b WHERE b.anchor = 'link:' || links.id AND b.source = ?)", cursor.Value, SourceFeeds).
-		Order("id").Limit(sweepBatch).Find(&links).Error
+	unlisted := func() *gorm.DB {
+		return g.DB.Read(ctx).Table("links l").Select("l.*").Where("NOT EXISTS (SELECT 1 FROM blocks b WHERE b.anchor = 'link:' || l.id AND b.source = ?)", SourceFeeds)
+	}
+	var newest, busy, links []models.Link
+	err = errors.Join(
+		unlisted().Order("l.id DESC").Limit(urgentBatch).Find(&newest).Error,
+		busiestFirst(unlisted(), g.DB.Now()).Limit(urgentBatch).Find(&busy).Error,
+		unlisted().Where("l.id > ?", cursor.Value).Order("l.id").Limit(sweepBatch).Find(&links).Error,
+	)
 	if err != nil {
 		return err
 	}
-	for _, link := range links {
+	for _, link := range distinct(slices.Concat(newest, busy, links)) {
 		if err := g.sweepOne(ctx, &link, false); err != nil {
 			return err
 		}

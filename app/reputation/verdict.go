@@ -48,6 +48,8 @@ type Finding struct {
 	Detail    string
 	Threat    string
 	ExpiresAt time.Time
+	// outage marks a want of an answer that is the service's doing, and so worth another try soon.
+	outage bool
 }
 
 func is(outcome Outcome) func(Finding) bool {

@@ -29,6 +29,13 @@ func (s *Service) PassOwnership(ctx context.Context, actor accounts.Actor, heirI
 		if suspended > 0 {
 			return fault.New(fault.Conflict, "Ownership cannot pass to or from a suspended account. Choose someone other than %s.", heir.Label())
 		}
+		if owned, err := countOwned(tx, heirID); err != nil || owned > maxOwned {
+			return cmp.Or[error](err, fault.New(fault.QuotaExceeded, "%s already owns %d workspaces, which is the most for one account.", heir.Label(), maxOwned))
+		}
+		// The former owner holds their links, and could use one to come back after being removed.
+		if err := tx.Where("workspace_id = ?", workspace.ID).Delete(&models.Invitation{}).Error; err != nil {
+			return err
+		}
 		// An heir whose account was closed meanwhile would take the workspace with it.
 		if promoted := heldBy(tx, workspace.ID, heirID).Delete(&models.Member{}); promoted.RowsAffected == 0 {
 			return cmp.Or[error](promoted.Error, errNoMember)
@@ -41,7 +48,7 @@ func (s *Service) PassOwnership(ctx context.Context, actor accounts.Actor, heirI
 		}
 		return notices.Send(tx, models.Notice{
 			UserID: heirID, Title: fmt.Sprintf("You now own “%s”", workspace.Name), Path: ListPath,
-			Body: "Its links count against your quota and have your tier's lifetime. Its former owner is now an editor.",
+			Body: "Its links count against your quota and have your tier's lifetime. Its former owner is now an editor. Look over its webhooks, which still send where they did.",
 		})
 	})
 }

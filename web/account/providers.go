@@ -34,16 +34,21 @@ func (h *Handler) waysIn(c echo.Context, v framed.Viewer) (ways []views.WayInVie
 	return ways, err
 }
 
+// offered names the providers through which people can sign in today.
+func (h *Handler) offered() []string {
+	ids := make([]string, len(h.Providers))
+	for i, provider := range h.Providers {
+		ids[i] = provider.ID
+	}
+	return ids
+}
+
 func (h *Handler) disconnect(c echo.Context) error {
 	provider, subject := c.Param("provider"), c.FormValue("subject")
 	if !framed.Confirmed(c) {
 		return h.askToDisconnect(c, provider, subject)
 	}
-	offered := make([]string, len(h.Providers))
-	for i, provider := range h.Providers {
-		offered[i] = provider.ID
-	}
-	err := h.Accounts.Disconnect(c.Request().Context(), page.Actor(c), provider, subject, offered)
+	err := h.Accounts.Disconnect(c.Request().Context(), page.Actor(c), provider, subject, h.offered())
 	if fault.Is(err, fault.Conflict) {
 		return h.Pages.Finish(c, settingsPath, views.Danger, err.Error())
 	}

@@ -100,7 +100,8 @@ func (h *Handler) drawCase(c echo.Context, cause error) error {
 
 func (h *Handler) decide(c echo.Context) error {
 	id, action := framed.ParseID(c.Param("id")), moderation.Action(c.FormValue("action"))
-	if err := h.Moderation.Decide(c.Request().Context(), id, action, c.FormValue("reason")); err != nil {
+	decision := moderation.Decision{Action: action, Reason: c.FormValue("reason"), Host: c.FormValue("host")}
+	if err := h.Moderation.Decide(c.Request().Context(), id, decision); err != nil {
 		return h.drawCase(c, err)
 	}
 	return h.Pages.Finish(c, adminviews.CasePath(id), views.Success, decided[action])

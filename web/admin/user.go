@@ -114,6 +114,11 @@ func (h *Handler) drawUser(c echo.Context, form userForm, cause error) error {
 	if view.Tiers, err = h.tierOptions(c); err != nil {
 		return err
 	}
+	standing, err := h.Billing.Standing(c.Request().Context(), form.user.ID)
+	if err != nil {
+		return err
+	}
+	view.Subscribed = standing.Customer.Status != ""
 	history, err := h.Audit.List(c.Request().Context(), audit.Query{Subject: view.Subject, Window: listing.Window{Limit: historyEntries}})
 	if err != nil {
 		return err

@@ -15,12 +15,6 @@ type Numbered struct {
 	ID int64 `path:"id"`
 }
 
-// Decision is what an admin does about a link.
-type Decision struct {
-	Action moderation.Action `json:"action" enum:"dismiss,reopen,block_link,block_host,suspend_owner"`
-	Reason string            `json:"reason" doc:"Owners see the reason for a block."`
-}
-
 // AppealAnswer decides an appeal.
 type AppealAnswer struct {
 	Outcome string `json:"outcome" enum:"accepted,rejected"`
@@ -56,10 +50,10 @@ func (h *Handler) mountAdminLinks() {
 		func(c call, in *Numbered) (*oneCase, error) { return h.caseAfter(c, in.ID, nil) })
 	operation(h, moderating(http.MethodPost, "/links/{id}/decide", "decide", "Dismiss a link's reports, or block the link, its host or its owner"), func(c call, in *struct {
 		Numbered
-		Body Decision
+		Body moderation.Decision
 	},
 	) (*oneCase, error) {
-		return h.caseAfter(c, in.ID, h.Moderation.Decide(c, in.ID, in.Body.Action, in.Body.Reason))
+		return h.caseAfter(c, in.ID, h.Moderation.Decide(c, in.ID, in.Body))
 	})
 	operation(h, moderating(http.MethodPost, "/links/{id}/appeal", "answerAppeal", "Accept or reject a link's open appeal"), func(c call, in *struct {
 		Numbered

@@ -1,12 +1,15 @@
 package page
 
 import (
+	"cmp"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
+	"terse/app/fault"
 	"terse/auth"
 )
 
@@ -66,10 +69,21 @@ func area(route string) string {
 func RequireRole(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if actor, signedIn := auth.ActorFrom(c.Request().Context()); signedIn && strings.HasPrefix(c.Path(), "/app") {
-			if err := Permit(c, actor); err != nil {
+			if err := cmp.Or(checkSameWorkspace(c, actor), Permit(c, actor)); err != nil {
 				return err
 			}
 		}
 		return next(c)
 	}
+}
+
+// checkSameWorkspace refuses a form that was drawn before another tab switched workspace.
+func checkSameWorkspace(c echo.Context, actor accounts.Actor) error {
+	if areas[area(c.Path())] == personal && !strings.HasPrefix(c.Path(), "/app/settings/keys") {
+		return nil
+	}
+	if drawnFor := c.Request().PostFormValue("_workspace"); drawnFor != "" && drawnFor != strconv.FormatInt(actor.WorkspaceID, 10) {
+		return fault.New(fault.Conflict, "That page belongs to another workspace, and this browser is now in “%s”. Nothing was changed. Switch back, or reload the page.", actor.WorkspaceName)
+	}
+	return nil
 }
