@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -100,6 +101,6 @@ func TestFacebooksRequestWaitsForStripe(t *testing.T) {
 	require.Equal(t, "The deletion is waiting", receiptAt(s.App, receipt))
 	s.Stop()
 	s.stripe.SetDown(false)
-	awaitReceipt(t, s.Another(), receipt, "The account has been deleted")
+	awaitReceipt(t, s.Another(), strings.TrimPrefix(receipt, s.URL), "The account has been deleted")
 	require.Equal(t, []string{"canceled"}, s.stripe.Statuses())
 }

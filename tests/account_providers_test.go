@@ -26,7 +26,7 @@ func TestASecondProviderLeadsToTheSameAccount(t *testing.T) {
 
 	action, form := formOn(t, page, `form[action$="/facebook/disconnect"]`, nil)
 	stranger := site.SignIn(site.User("stranger@example.com"))
-	stranger.Submit(action, form).Expect(http.StatusNotFound)
+	stranger.Submit(action, url.Values{"subject": {"77"}}).Expect(http.StatusNotFound)
 	action, form = formOn(t, session.Submit(action, form).Expect(http.StatusOK).HTML(), "#question", nil)
 	stranger.Submit(action, url.Values{"subject": {"77"}, "confirmed": {"yes"}}).Expect(http.StatusNotFound)
 	require.Equal(t, []string{"Disconnect", "Connect"}, shown(landOn(session, session.Submit(action, form)), waysIn))

@@ -33,10 +33,11 @@ func TestATierChangeIsShownBeforeItIsSaved(t *testing.T) {
 	app.Premium("sam@example.com").Shorten(somePage)
 
 	require.JSONEq(t, `{"name": "free", "links": 2, "days": 7, "rate": 20, "detail_days": 30, "listed": true, "users": 2, "live_links": 4,
+		"members": 1, "domains": 0, "webhooks": 0,
 		"changes": ["Live links: 10 → 2", "Days until expiry: 30 → 7"], "users_over_quota": 1, "links_ending_sooner": 3}`,
 		root.Do(http.MethodPatch, "/v1/admin/tiers/free?dry_run=true", harness.Fields{"links": 2, "days": 7}).Expect(http.StatusOK).Body)
 	console := app.SignIn(root)
-	form := url.Values{"links": {"2"}, "days": {"7"}, "rate": {"20"}, "detail_days": {"30"}, "listed": {"on"}}
+	form := url.Values{"links": {"2"}, "days": {"7"}, "rate": {"20"}, "detail_days": {"30"}, "members": {"1"}, "domains": {"0"}, "webhooks": {"0"}, "listed": {"on"}}
 	question := console.Submit("/admin/tiers/1", form).Expect(http.StatusOK).HTML().Find("#question")
 	require.Contains(t, question.Text(), "2 users and 4 live links. 1 user will be over the quota, and unable to add links. 3 links will expire sooner.")
 	require.Equal(t, "7", console.Open(question.Find("a").AttrOr("href", "")).HTML().Find("#days").AttrOr("value", ""), "cancelling keeps what was typed")
@@ -56,7 +57,7 @@ func TestAdminAddsATier(t *testing.T) {
 	t.Parallel()
 	app, root, pat := startConsole(t)
 	console := app.SignIn(root)
-	form := url.Values{"name": {"Premium"}, "links": {"2,500"}, "days": {"Never"}, "rate": {"unlimited"}, "detail_days": {"0"}}
+	form := url.Values{"name": {"Premium"}, "links": {"2,500"}, "days": {"Never"}, "rate": {"unlimited"}, "detail_days": {"0"}, "members": {"5"}, "domains": {"1"}, "webhooks": {"1"}}
 	page := console.Submit("/admin/tiers/new", form).Expect(http.StatusConflict).HTML()
 	require.Contains(t, page.Find("#name-note").Text(), "already")
 	require.Equal(t, "2,500", page.Find("#links").AttrOr("value", ""))

@@ -38,6 +38,9 @@ func callRoute(client *harness.Client, route, code string) *harness.Response {
 	if method == http.MethodGet || method == http.MethodDelete {
 		return client.Do(method, path, nil)
 	}
+	if strings.HasSuffix(path, "/appeal") {
+		return client.Do(method, path, harness.Fields{"words": "Please look again."})
+	}
 	return client.Do(method, path, harness.Fields{"long_url": numberedPage(1)})
 }
 

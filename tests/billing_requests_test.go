@@ -26,7 +26,7 @@ func TestBillingWithoutStripeTakesRequests(t *testing.T) {
 		return fmt.Sprint("/admin/upgrades/", list.Items[0].ID)
 	}
 	session.Submit("/app/upgrade/checkout", url.Values{"tier": {"premium"}}).Expect(http.StatusMethodNotAllowed)
-	app.Do(http.MethodPost, "/v1/stripe/events", "{}").Expect(http.StatusNotFound)
+	app.Do(http.MethodPost, "/v1/stripe/events", "{}").Expect(http.StatusMethodNotAllowed)
 	require.NotContains(t, console.Open("/admin/tiers/2").Body, "Stripe")
 
 	long := strings.Repeat("é", 301)

@@ -113,7 +113,7 @@ func TestDashboardRoutesRefuseStrangersAndForgedForms(t *testing.T) {
 	require.Contains(t, outsider.Get("/app/alias?alias=launch-plan&link="+form.Get("id")).Body, "is taken.")
 
 	require.Equal(t, []harness.Link{link}, pat.List("").Items)
-	require.Equal(t, []string{"tests"}, shown(own.Open("/app/settings").HTML(), "tbody strong"))
+	require.Equal(t, []string{"tests"}, shown(own.Open("/app/settings").HTML(), `tr:has(form[action*="/keys/"]) strong`))
 }
 
 func TestDashboardKeepsMarkupAsTextUnderAStrictPolicy(t *testing.T) {
@@ -163,7 +163,7 @@ func TestSettingsShowAKeyOnceAndRevokeIt(t *testing.T) {
 	question := session.Submit(formOn(t, settings.HTML(), "tr:contains(Deploy) form", nil)).Expect(http.StatusOK).HTML()
 	program.Get("/v1/me").Expect(http.StatusOK)
 	after := landOn(session, session.Submit(formOn(t, question, "#question", nil)))
-	require.Equal(t, []string{"tests"}, shown(after, "tbody strong"))
+	require.Equal(t, []string{"tests"}, shown(after, `tr:has(form[action*="/keys/"]) strong`))
 	require.Equal(t, []string{"Key revoked."}, shown(after, "#toasts .toast"))
 	require.Empty(t, shown(session.Open("/app/settings").HTML(), "#toasts .toast"))
 	program.Get("/v1/me").Expect(http.StatusUnauthorized)

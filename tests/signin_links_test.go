@@ -78,7 +78,7 @@ func TestLoginLinkIsSpentOnlyByItsButton(t *testing.T) {
 
 func TestLoginLinkUnderARace(t *testing.T) {
 	t.Parallel()
-	app := harness.Start(t)
+	app := harness.Start(t, "--no-rate-limits")
 	pat := app.User("pat@example.com")
 	for range 10 { // In the first rounds, opening connections to the database spaces the requests out.
 		requireOneGetsIn(t, app, slices.Repeat([]string{issueLoginLink(t, app, pat)}, 8))

@@ -149,7 +149,9 @@ func TestSignInReturnsOnlyToTheDashboard(t *testing.T) {
 	// The cookie that carries the path is not trusted either.
 	begun := site.Get(site.startPath())
 	kept := cookieSetBy(t, begun, "terse_attempt_google")
-	altered := kept.Value[:strings.LastIndex(kept.Value, ".")+1] + base64.RawURLEncoding.EncodeToString([]byte("//other.example"))
+	encode := func(path string) string { return base64.RawURLEncoding.EncodeToString([]byte(path)) }
+	altered := strings.Replace(kept.Value, encode("/app/links"), encode("//other.example"), 1)
+	require.NotEqual(t, kept.Value, altered)
 	answer := site.WithHeader("Cookie", kept.Name+"="+altered).Get(site.Get(begun.Location).Location)
 	require.Equal(t, "/app/links", answer.Expect(http.StatusSeeOther).Location)
 }

@@ -60,7 +60,7 @@ func TestTheMemberLimitIsExact(t *testing.T) {
 	require.Contains(t, askToInvite(free, viewer).ExpectProblem(http.StatusForbidden, "quota-exceeded"), "1 person")
 	require.Zero(t, app.SignIn(free).Open("/app/links").HTML().Find(`.nav a[href="/app/members"]`).Length())
 
-	app.MustRun("tier", "set", "premium", "--max-members=7")
+	app.MustRun("tier", "set", "premium", "--members=7")
 	var links []string
 	for _, answer := range harness.AtOnce(12, func(int) *harness.Response { return askToInvite(owner, viewer) }) {
 		if answer.Status != http.StatusForbidden {
@@ -71,7 +71,7 @@ func TestTheMemberLimitIsExact(t *testing.T) {
 	}
 	require.Len(t, links, 6)
 
-	app.MustRun("tier", "set", "premium", "--max-members=3")
+	app.MustRun("tier", "set", "premium", "--members=3")
 	guests := make([]*harness.Session, len(links))
 	for i := range guests {
 		guests[i] = app.SignIn(app.User(fmt.Sprintf("guest%d@example.com", i)))
