@@ -33,7 +33,7 @@ func TestBrowserManagesAnAccountAndDeletesIt(t *testing.T) {
 	browser.AwaitText("dialog #question h1", "Delete your account?")
 	browser.Click("dialog #question button")
 	browser.Await(`location.pathname.startsWith("/auth/deletions/")`, "true")
-	awaitReceipt(t, site.App, browser.Evaluate("location.href"), "The account has been deleted")
+	awaitDeletion(t, site.App, browser.Evaluate("location.href"))
 	browser.Open(site.URL + settingsPage)
 	browser.AwaitText("h1", "Sign in to Terse")
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"net/http"
 	"net/url"
-	"slices"
 	"testing"
 	"time"
 
@@ -28,10 +27,10 @@ type twoProviders struct {
 	google, facebook providerSite
 }
 
-func startTwoProviders(t *testing.T, flags ...string) twoProviders {
+func startTwoProviders(t *testing.T) twoProviders {
 	t.Helper()
 	google := fakes.NewOIDC(t, fakes.Google)
-	facebook := startProviderSite(t, fakes.Facebook, slices.Concat(google.Flags(), flags, []string{"--no-rate-limits"})...)
+	facebook := startProviderSite(t, fakes.Facebook, append(google.Flags(), "--no-rate-limits")...)
 	return twoProviders{facebook.App, providerSite{facebook.App, google, t}, facebook}
 }
 
@@ -79,9 +78,10 @@ func receiptAt(app *harness.App, address string) string {
 	return app.Get(address).Expect(http.StatusOK).HTML().Find("h1").Text()
 }
 
-// awaitReceipt moves the clock on, since a busy machine leaves part of a deletion to the scheduled job.
-func awaitReceipt(t *testing.T, app *harness.App, address, want string) {
+// awaitDeletion moves the clock on, since a busy machine leaves part of a deletion to the scheduled job.
+func awaitDeletion(t *testing.T, app *harness.App, address string) {
 	t.Helper()
+	const want = "The account has been deleted"
 	harness.Eventually(t, want, func() string {
 		title := receiptAt(app, address)
 		if title != want {

@@ -119,7 +119,9 @@ func tableNames(t *testing.T, app *harness.App) []string {
 	t.Helper()
 	names, err := app.Server.DB.Read(t.Context()).Migrator().GetTables()
 	require.NoError(t, err)
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "sqlite_") })
+	return slices.DeleteFunc(names, func(name string) bool {
+		return strings.HasPrefix(name, "sqlite_") || strings.HasPrefix(name, "slugs_") // The latter are partitions.
+	})
 }
 
 func rowsByTable(t *testing.T, app *harness.App) map[string]int {
@@ -162,7 +164,7 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 	question := l.session.Submit(settingsPage+"/delete", nil).Expect(http.StatusOK).HTML()
 	require.Equal(t, []string{"Personal · 3 links", "Private <b>plans</b> · 1 link"}, shown(question, "#question li"))
 	receipt := l.session.Submit(formOn(t, question, "#question", nil)).Expect(http.StatusSeeOther).Location
-	awaitReceipt(t, l.App, receipt, "The account has been deleted")
+	awaitDeletion(t, l.App, receipt)
 	require.Equal(t, []string{"canceled"}, l.stripe.Statuses())
 	l.deliver()
 
@@ -252,7 +254,7 @@ func TestWhatStandsInTheWayOfDeletionIsExplained(t *testing.T) {
 	s.stripe.SetDown(false)
 	require.Equal(t, []string{"active"}, s.stripe.Statuses())
 
-	awaitReceipt(t, s.App, deleteAccount(s.session).Expect(http.StatusSeeOther).Location, "The account has been deleted")
+	awaitDeletion(t, s.App, deleteAccount(s.session).Expect(http.StatusSeeOther).Location)
 	require.Equal(t, map[string]string{guest.Email: "owner"}, rolesIn(guest))
 	s.Visit(link.Code).ExpectRedirect(somePage)
 }

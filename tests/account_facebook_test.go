@@ -56,7 +56,7 @@ func TestFacebookDeletesAnAccountThatDependsOnIt(t *testing.T) {
 	site.Visit("mine").ExpectRedirect(somePage)
 
 	receipt := forgetAtFacebook(site.App, "1001")
-	awaitReceipt(t, site.App, receipt, "The account has been deleted")
+	awaitDeletion(t, site.App, receipt)
 	site.Visit("mine").Expect(http.StatusGone)
 	require.False(t, isSignedIn(t, session.Client))
 
@@ -101,6 +101,6 @@ func TestFacebooksRequestWaitsForStripe(t *testing.T) {
 	require.Equal(t, "The deletion is waiting", receiptAt(s.App, receipt))
 	s.Stop()
 	s.stripe.SetDown(false)
-	awaitReceipt(t, s.Another(), strings.TrimPrefix(receipt, s.URL), "The account has been deleted")
+	awaitDeletion(t, s.Another(), strings.TrimPrefix(receipt, s.URL))
 	require.Equal(t, []string{"canceled"}, s.stripe.Statuses())
 }

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// PagePath is the upgrade page, and ReturnPath is where Stripe sends a browser back to.
-	PagePath   = "/app/upgrade"
+	// PagePath is the upgrade page.
+	PagePath = "/app/upgrade"
+	// ReturnPath is where Stripe sends a browser back to.
 	ReturnPath = PagePath + "/return"
 
 	stripeTimeout = 10 * time.Second

@@ -145,7 +145,7 @@ func (s *Service) giveCode(ctx context.Context, d *draft) (err error) {
 func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) (Result, error) {
 	switch {
 	case d.refusal != nil:
-		return Result{Refusal: d.refusal}, nil
+		return Result{Refusal: d.refusal}, nil //nolint:nilerr // One draft's refusal is its result, and no failure of the batch.
 	case d.repeatOf == nil:
 		return Result{Link: s.present(d.link, d.host, d.tags, 0, nil, s.DB.Now()), Created: true}, nil
 	}
