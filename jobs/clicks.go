@@ -50,8 +50,17 @@ func FoldClicks(ctx context.Context, log *slog.Logger, folder *folding.Folder, j
 			adopted, err = started, folder.FinishAbandoned(ctx, root)
 		}
 		err = errors.Join(err, folder.Drain(ctx, journal.Backlog))
-		sleep(ctx, min(restFactor*time.Since(started), maxRest))
+		rest(ctx, journal, min(restFactor*time.Since(started), maxRest))
 		return err
 	})
 	running.Wait()
+}
+
+// rest ends early once visits stop, since there is then nobody to leave the processor to.
+func rest(ctx context.Context, journal *clicks.Journal, length time.Duration) {
+	for ; length > 0; length -= foldEvery {
+		if before := journal.Bytes(); !sleep(ctx, min(length, foldEvery)) || journal.Bytes() == before {
+			return
+		}
+	}
 }
