@@ -18,7 +18,10 @@ func (s *Service) PassOwnership(ctx context.Context, actor accounts.Actor, heirI
 		if err != nil {
 			return err
 		}
-		if err := s.Plans.Hand(tx, workspace, heirID); err != nil {
+		switch err := s.Plans.Hand(tx, workspace, heirID); {
+		case models.Missing(err): // The heir has just deleted their account.
+			return errNoMember
+		case err != nil:
 			return err
 		}
 		// Both users' rows are held by now, so a suspension cannot slip in between.
