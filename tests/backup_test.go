@@ -152,3 +152,17 @@ func TestCopyMovesAWholeInstallationToPostgres(t *testing.T) {
 	moved.User("sam@example.com")
 	moved.MustRun("doctor")
 }
+
+func TestRestoringABackupTwiceRepeatsNoCode(t *testing.T) {
+	t.Parallel()
+	app, user := startPremium(t)
+	user.Shorten(somePage)
+	file := filepath.Join(t.TempDir(), "saved.db")
+	app.MustRun("backup", file)
+	codeAfterRestore := func() string {
+		install := harness.Install(t)
+		install.MustRun("restore", file)
+		return user.On(install.Start().Client).Shorten(numberedPage(1)).Code
+	}
+	require.NotEqual(t, codeAfterRestore(), codeAfterRestore())
+}
