@@ -33,7 +33,7 @@ func (s Service) Restore(ctx context.Context, file string, overwrite bool, margi
 		if err != nil {
 			return fmt.Errorf("cannot read %s: %w", file, err)
 		}
-		return errors.Join(s.DB.Write(ctx, func(tx *models.Tx) error { return s.replace(tx, saved, overwrite, margin) }), saved.Close())
+		return errors.Join(s.DB.Write(ctx, func(tx *models.Tx) error { return replace(tx, saved, overwrite, margin) }), saved.Close())
 	})
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (s Service) Restore(ctx context.Context, file string, overwrite bool, margi
 
 // AfterDump makes a database that was restored by PostgreSQL's own tools safe to serve.
 func (s Service) AfterDump(ctx context.Context, margin int64) error {
-	if err := s.DB.Write(ctx, func(tx *models.Tx) error { return s.startEpoch(tx, nil, margin) }); err != nil {
+	if err := s.DB.Write(ctx, func(tx *models.Tx) error { return startEpoch(tx, nil, margin) }); err != nil {
 		return err
 	}
 	return s.setJournalsAside()
@@ -51,7 +51,7 @@ func (s Service) AfterDump(ctx context.Context, margin int64) error {
 
 // widened grows a margin with the age of the restored records. Nothing remembers what an earlier restore
 // of the same backup gave out, so a later one must start further on.
-func widened(tx *models.Tx, margin int64, now time.Time) (int64, error) {
+func widened(tx *models.Tx, margin int64) (int64, error) {
 	const timePerCode = 10 * time.Millisecond
 	for _, table := range []string{"links", "users"} {
 		var newest []time.Time
@@ -59,13 +59,13 @@ func widened(tx *models.Tx, margin int64, now time.Time) (int64, error) {
 			return 0, err
 		}
 		if len(newest) > 0 {
-			return margin + int64(max(now.Sub(newest[0]), 0)/timePerCode), nil
+			return margin + int64(max(tx.NowFunc().Sub(newest[0]), 0)/timePerCode), nil
 		}
 	}
 	return margin, nil
 }
 
-func (s Service) replace(tx *models.Tx, saved *models.DB, overwrite bool, margin int64) error {
+func replace(tx *models.Tx, saved *models.DB, overwrite bool, margin int64) error {
 	if err := refuseAccounts(tx); err != nil && !overwrite {
 		return fmt.Errorf("%w; add --overwrite to replace them with the backup's", err)
 	}
@@ -76,7 +76,7 @@ func (s Service) replace(tx *models.Tx, saved *models.DB, overwrite bool, margin
 	if err := tx.ReplaceWith(saved, models.Copying{}); err != nil {
 		return err
 	}
-	return s.startEpoch(tx, counters, margin)
+	return startEpoch(tx, counters, margin)
 }
 
 func refuseAccounts(tx *models.Tx) error {
@@ -91,8 +91,8 @@ func refuseAccounts(tx *models.Tx) error {
 
 // startEpoch makes up for the rewind. A code in print must not go to a stranger, an answer in a
 // cache must not outrank the database, and a session that was ended must not come back.
-func (s Service) startEpoch(tx *models.Tx, before []models.Counter, margin int64) error {
-	margin, err := widened(tx, margin, s.DB.Now())
+func startEpoch(tx *models.Tx, before []models.Counter, margin int64) error {
+	margin, err := widened(tx, margin)
 	if err != nil {
 		return err
 	}

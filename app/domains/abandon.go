@@ -2,18 +2,35 @@ package domains
 
 import (
 	"context"
+	"slices"
 
+	"terse/app/certificates"
 	"terse/models"
 )
 
-// Abandon ends every claim of a workspace that is being deleted, and returns the hosts that it held.
-func (s *Service) Abandon(ctx context.Context, tx *models.Tx, workspaceID int64) (held []string, err error) {
-	err = tx.Model(&models.Domain{}).Where("workspace_id = ? AND host_id IS NOT NULL", workspaceID).Pluck("host", &held).Error
-	if err != nil {
-		return nil, err
+// Abandon ends every claim of a workspace that is being deleted.
+func (s *Service) Abandon(ctx context.Context, tx *models.Tx, workspaceID int64) error {
+	var claims []*models.Domain
+	if err := tx.Where("workspace_id = ?", workspaceID).Find(&claims).Error; err != nil {
+		return err
 	}
-	if len(held) > 0 {
+	return s.end(ctx, tx, claims...)
+}
+
+// end deletes claims. A verified one takes its host's certificates with it.
+func (s *Service) end(ctx context.Context, tx *models.Tx, claims ...*models.Domain) error {
+	if slices.ContainsFunc(claims, (*models.Domain).Verified) {
 		s.Directory.publish(ctx, tx)
 	}
-	return held, tx.Where("workspace_id = ?", workspaceID).Delete(&models.Domain{}).Error
+	for _, claim := range claims {
+		if claim.Verified() {
+			if err := certificates.Erase(tx, claim.Host); err != nil {
+				return err
+			}
+		}
+		if err := tx.Delete(claim).Error; err != nil {
+			return err
+		}
+	}
+	return nil
 }

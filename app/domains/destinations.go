@@ -2,6 +2,7 @@ package domains
 
 import (
 	"context"
+	"maps"
 	"strings"
 
 	"terse/app/accounts"
@@ -35,7 +36,7 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 		if err != nil {
 			return nil, fault.Blame(field.name, err)
 		}
-		columns[field.prefix+"url"], columns[field.prefix+"site"], columns[field.prefix+"key"] = checked.URL, checked.Site, checked.Key
+		maps.Copy(columns, columnsOf(field.prefix, checked))
 	}
 	if len(columns) == 0 {
 		return domain, nil
@@ -48,6 +49,10 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 		return nil, err
 	}
 	return s.Get(ctx, actor, id)
+}
+
+func columnsOf(prefix string, to models.DomainDestination) map[string]any {
+	return map[string]any{prefix + "url": to.URL, prefix + "site": to.Site, prefix + "key": to.Key}
 }
 
 func (s *Service) checkDestination(ctx context.Context, domain *models.Domain, typed string) (none models.DomainDestination, err error) {

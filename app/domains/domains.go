@@ -12,7 +12,6 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/accounts"
-	"terse/app/certificates"
 	"terse/app/fault"
 	"terse/app/plans"
 	"terse/app/reputation"
@@ -123,13 +122,7 @@ func (s *Service) Remove(ctx context.Context, actor accounts.Actor, id int64) er
 		if links > 0 {
 			return fault.New(fault.Conflict, "%s still has %s. Delete its links first, expired ones too.", domain.Host, english.Plural(int(links), "link", ""))
 		}
-		if domain.Verified() {
-			s.Directory.publish(ctx, tx)
-			if err := certificates.Erase(tx, domain.Host); err != nil {
-				return err
-			}
-		}
-		return tx.Delete(domain).Error
+		return s.end(ctx, tx, domain)
 	})
 }
 

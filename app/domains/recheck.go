@@ -50,7 +50,7 @@ func (s *Service) recheck(ctx context.Context, domain *models.Domain, prefix, sa
 	}
 	return s.DB.Write(ctx, func(tx *models.Tx) error {
 		cleared := tx.Model(&models.Domain{}).Where("id = ? AND "+prefix+"url = ?", domain.ID, saved).
-			Updates(map[string]any{prefix + "url": "", prefix + "site": "", prefix + "key": ""})
+			Updates(columnsOf(prefix, models.DomainDestination{}))
 		if cleared.RowsAffected == 0 { // Its owner has just changed it.
 			return cleared.Error
 		}

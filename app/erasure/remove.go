@@ -5,7 +5,6 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/blocks"
-	"terse/app/certificates"
 	"terse/models"
 )
 
@@ -61,14 +60,8 @@ func (s *Service) removeSome(ctx context.Context, tx *models.Tx, userID int64) (
 
 // removeWorkspace leaves its names as tombstones. Ids are never given twice, so nobody inherits them.
 func (s *Service) removeWorkspace(ctx context.Context, tx *models.Tx, workspaceID int64) error {
-	hosts, err := s.Domains.Abandon(ctx, tx, workspaceID)
-	if err != nil {
+	if err := s.Domains.Abandon(ctx, tx, workspaceID); err != nil {
 		return err
-	}
-	for _, host := range hosts {
-		if err := certificates.Erase(tx, host); err != nil {
-			return err
-		}
 	}
 	if err := tx.Exec("DELETE FROM workspace_days WHERE id = ?", workspaceID).Error; err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/analytics"
+	"terse/app/links"
 	"terse/app/rollup"
 	"terse/models"
 )
@@ -62,9 +63,9 @@ func ownLinks(db *gorm.DB, userID int64, emit func(any) error) error {
 
 func linksAfter(db *gorm.DB, workspaceID, after int64) (page []*link, err error) {
 	err = db.Raw(`SELECT id, workspace_id, code, destination, title, expires_at, created_at, updated_at,
-		coalesce((SELECT name FROM hosts WHERE id = links.domain_id), '') AS domain,
-		EXISTS (SELECT 1 FROM link_shares WHERE link_id = links.id) AS shared
-		FROM links WHERE workspace_id = ? AND id > ? ORDER BY id LIMIT ?`, workspaceID, after, linksPerPage).Scan(&page).Error
+		`+links.HostOf+` AS domain,
+		EXISTS (SELECT 1 FROM link_shares WHERE link_id = l.id) AS shared
+		FROM links l WHERE workspace_id = ? AND id > ? ORDER BY id LIMIT ?`, workspaceID, after, linksPerPage).Scan(&page).Error
 	if err != nil || len(page) == 0 {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"terse/web/page"
 )
 
-// Numbered is the part of a request that names a link or a block by its id.
+// Numbered is the part of a request that names a record by its id.
 type Numbered struct {
 	ID int64 `path:"id"`
 }

@@ -31,9 +31,7 @@ func linkOf(link *links.Link) Link {
 	if link.Host != "" {
 		given.Domain = &link.Host
 	}
-	if link.ExpiresAt != nil {
-		given.ExpirationDate = new(link.ExpiresAt.UTC())
-	}
+	given.ExpirationDate = optionalUTC(link.ExpiresAt)
 	return given
 }
 
@@ -70,4 +68,11 @@ func (p *LinkPatch) patch() links.Patch {
 		LongURL: p.LongURL.Value, Alias: p.CustomAlias.Value, Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
 		Domain: p.Domain.Value,
 	}
+}
+
+func optionalUTC(at *time.Time) *time.Time {
+	if at == nil {
+		return nil
+	}
+	return new(at.UTC())
 }

@@ -43,11 +43,9 @@ type WorkspaceChange struct {
 }
 
 func memberOf(person workspaces.Person) Member {
-	member := Member{UserID: person.UserID, Email: person.Email, Verified: person.EmailKey != nil, Name: person.Name, Role: person.Role}
-	if person.JoinedAt != nil {
-		member.JoinedAt = new(person.JoinedAt.UTC())
+	return Member{
+		UserID: person.UserID, Email: person.Email, Verified: person.EmailKey != nil, Name: person.Name, Role: person.Role, JoinedAt: optionalUTC(person.JoinedAt),
 	}
-	return member
 }
 
 func (h *Handler) mountMembers() {

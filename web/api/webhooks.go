@@ -42,11 +42,6 @@ type WebhookList struct {
 	Items []Webhook `json:"items" nullable:"false"`
 }
 
-// WebhookID is the part of a request that says which webhook is meant.
-type WebhookID struct {
-	ID int64 `path:"id"`
-}
-
 // Delivery is a line of a webhook's log.
 type Delivery struct {
 	ID            int64           `json:"id"`
@@ -69,14 +64,14 @@ func (h *Handler) mountWebhooks() {
 	}
 	operation(h, route("addWebhook", http.MethodPost, "", "Add a webhook", http.StatusCreated), h.addWebhook)
 	operation(h, route("listWebhooks", http.MethodGet, "", "List webhooks", http.StatusOK), h.listWebhooks)
-	operation(h, route("getWebhook", http.MethodGet, "/{id}", "Get a webhook", http.StatusOK), func(c call, in *WebhookID) (*oneWebhook, error) {
+	operation(h, route("getWebhook", http.MethodGet, "/{id}", "Get a webhook", http.StatusOK), func(c call, in *Numbered) (*oneWebhook, error) {
 		return answerWebhook(h.Webhooks.Get(c, c.actor, in.ID))
 	})
 	operation(h, route("updateWebhook", http.MethodPatch, "/{id}", "Change a webhook, or turn it on or off", http.StatusOK), h.updateWebhook)
-	operation(h, route("deleteWebhook", http.MethodDelete, "/{id}", "Delete a webhook and its log", http.StatusNoContent), func(c call, in *WebhookID) (*struct{}, error) {
+	operation(h, route("deleteWebhook", http.MethodDelete, "/{id}", "Delete a webhook and its log", http.StatusNoContent), func(c call, in *Numbered) (*struct{}, error) {
 		return nil, h.Webhooks.Delete(c, c.actor, in.ID)
 	})
-	operation(h, route("testWebhook", http.MethodPost, "/{id}/test", "Queue a test event", http.StatusAccepted), func(c call, in *WebhookID) (*struct{}, error) {
+	operation(h, route("testWebhook", http.MethodPost, "/{id}/test", "Queue a test event", http.StatusAccepted), func(c call, in *Numbered) (*struct{}, error) {
 		return nil, h.Webhooks.Test(c, c.actor, in.ID)
 	})
 	operation(h, route("listDeliveries", http.MethodGet, "/{id}/deliveries", "List deliveries, newest first", http.StatusOK), h.listDeliveries)
@@ -103,7 +98,7 @@ func (h *Handler) listWebhooks(c call, _ *struct{}) (*struct{ Body WebhookList }
 }
 
 func (h *Handler) updateWebhook(c call, in *struct {
-	WebhookID
+	Numbered
 	Body WebhookPatch
 },
 ) (*oneWebhook, error) {
@@ -111,7 +106,7 @@ func (h *Handler) updateWebhook(c call, in *struct {
 }
 
 func (h *Handler) listDeliveries(c call, in *struct {
-	WebhookID
+	Numbered
 	PageWindow
 },
 ) (*struct{ Body PageOf[Delivery] }, error) {
@@ -120,7 +115,7 @@ func (h *Handler) listDeliveries(c call, in *struct {
 }
 
 func (h *Handler) resendDelivery(c call, in *struct {
-	WebhookID
+	Numbered
 	Delivery int64 `path:"delivery"`
 },
 ) (*struct{}, error) {
@@ -146,11 +141,4 @@ func deliveryOf(d webhooks.Delivery) Delivery {
 		ID: d.ID, MessageID: d.MessageID, Event: d.Event, Status: d.Status, Attempts: d.Attempts, Outcome: d.Outcome,
 		AttemptedAt: optionalUTC(d.AttemptedAt), NextAttemptAt: optionalUTC(d.DueAt), Body: d.Body, CreatedAt: d.CreatedAt.UTC(),
 	}
-}
-
-func optionalUTC(at *time.Time) *time.Time {
-	if at == nil {
-		return nil
-	}
-	return new(at.UTC())
 }
