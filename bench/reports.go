@@ -75,6 +75,25 @@ func (b *bench) linksList() error {
 		}
 	}
 	b.row("The links list, 100,000 links, slowest page", "50 ms", slowest <= 50*time.Millisecond, "%s", milliseconds(slowest))
+	if err := b.timeLists(terse, "Search, 100,000 links, slowest", "q=no+link+has+this", "q=example", "q="+s.links[0].Code); err != nil {
+		return err
+	}
+	return b.timeLists(terse, "Sorting and filtering them, slowest", "sort=clicks", "sort=code", "sort=oldest", "status=used_up", "status=blocked")
+}
+
+func (b *bench) timeLists(terse *node, name string, queries ...string) error {
+	var slowest time.Duration
+	var which string
+	for _, query := range queries {
+		took, err := terse.time("/v1/urls?"+query, terse.bearer())
+		if err != nil {
+			return err
+		}
+		if took > slowest {
+			slowest, which = took, query
+		}
+	}
+	b.row(name, "100 ms", slowest <= 100*time.Millisecond, "%s (%s)", milliseconds(slowest), which)
 	return nil
 }
 

@@ -24,6 +24,7 @@ type Link struct {
 	Site     string
 	MatchKey string
 	Title    string
+	Notes    string
 	// Labels is the code, title and tags with their case folded, for search.
 	Labels string
 	// RepeatKey is set while shortening the same URL again should return this link.
@@ -33,12 +34,17 @@ type Link struct {
 	// RequestedExpiry is what the owner asked for, and ExpiresAt is what the tier allows of it.
 	RequestedExpiry *time.Time
 	ExpiresAt       *time.Time
-	CheckedAt       time.Time
-	CreatedAt       time.Time
-	UpdatedAt       time.Time
+	// Control is nil for a plain link.
+	Control *Control `gorm:"serializer:json"`
+	// UsedClicks counts against the click limit. Visits raise it without the owner's lock, so saving a link leaves it alone.
+	UsedClicks int64 `gorm:"->"`
+	CreatedBy  int64
+	CheckedAt  time.Time
+	CreatedAt  time.Time
+	UpdatedAt  time.Time
 }
 
-// Expired reports whether the link has reached its end.
+// Expired reports whether the link has reached its end, and that of any fallback.
 func (l Link) Expired(now time.Time) bool { return l.ExpiresAt != nil && !now.Before(*l.ExpiresAt) }
 
 // SlugKind says how the link's current name is matched.

@@ -36,6 +36,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 			EdgeLifetime: s.Config.EdgeLifetime,
 			Country:      visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
 			Moderation:   s.Moderation,
+			Links:        s.Links, Audience: s.audience,
 		},
 		API: &api.Handler{
 			Billing:    s.Billing,

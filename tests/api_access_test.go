@@ -35,6 +35,7 @@ func apiRoutes(app *harness.App) (routes []string) {
 
 func callRoute(client *harness.Client, route, code string) *harness.Response {
 	method, path, _ := strings.Cut(strings.ReplaceAll(route, "{code}", code), " ")
+	path = strings.Replace(path, "/history/{id}", "/history/1", 1)
 	if method == http.MethodGet || method == http.MethodDelete {
 		return client.Do(method, path, nil)
 	}

@@ -53,7 +53,7 @@ func aimAt(route *echo.Route, crew team) (path string, exists bool) {
 		{`^/app/workspaces/`, crew.id},
 	} {
 		if regexp.MustCompile(kind.pattern + ":").MatchString(route.Path) {
-			return routeParameter.ReplaceAllString(route.Path, fmt.Sprint(kind.record)), true
+			return routeParameter.ReplaceAllString(strings.Replace(route.Path, "/history/:id", "/history/1", 1), fmt.Sprint(kind.record)), true
 		}
 	}
 	return routeParameter.ReplaceAllString(route.Path, "987654"), false

@@ -21,11 +21,13 @@ const (
 
 // Names are what a dimension is called in queries and files: Filter for one of its values, Part for its breakdown.
 var Names = [rollup.Dimensions]struct{ Filter, Part string }{
-	rollup.Country:  {"country", "countries"},
-	rollup.Referrer: {"referrer", "referrers"},
-	rollup.Device:   {"device", "devices"},
-	rollup.Browser:  {"browser", "browsers"},
-	rollup.System:   {"system", "systems"},
+	rollup.Country:     {"country", "countries"},
+	rollup.Referrer:    {"referrer", "referrers"},
+	rollup.Device:      {"device", "devices"},
+	rollup.Browser:     {"browser", "browsers"},
+	rollup.System:      {"system", "systems"},
+	rollup.Destination: {"destination", "destinations"},
+	rollup.Source:      {"source", "sources"},
 }
 
 // CSVType is the media type of an Export.
@@ -71,7 +73,7 @@ func (r *Report) records(part string) ([][]string, error) {
 		}
 	}
 	return nil, fault.New(fault.Invalid,
-		"The report must be series, links, countries, referrers, devices, browsers or systems, not %.40q.", part).On("report")
+		"The report must be series, links, countries, referrers, devices, browsers, systems, destinations or sources, not %.40q.", part).On("report")
 }
 
 func rowRecords(heading string, rows []Row) [][]string {

@@ -35,10 +35,17 @@ type Row struct {
 func (r Row) Remainder() bool { return r.LinkID == 0 && (r.Name == Earlier || r.Name == Other) }
 
 func (r *Report) rank(view *gorm.DB, detail rollup.Detail, allRows bool) error {
+	var detailed int64
+	for _, clicks := range detail.Links {
+		detailed += clicks
+	}
 	for dimension, tally := range detail.Tallies {
-		rows := make([]Row, 0, len(tally))
+		rows, usual := make([]Row, 0, len(tally)+1), Row{Name: rollup.Usual[dimension], Clicks: detailed}
 		for name, clicks := range tally {
-			rows = append(rows, Row{Name: name, Clicks: clicks})
+			rows, usual.Clicks = append(rows, Row{Name: name, Clicks: clicks}), usual.Clicks-clicks
+		}
+		if usual.Name != "" {
+			rows = append(rows, usual)
 		}
 		r.Breakdowns[dimension] = ranked(rows, r.Clicks, allRows)
 	}

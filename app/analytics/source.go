@@ -1,6 +1,7 @@
 package analytics
 
 import (
+	"cmp"
 	"strings"
 
 	"gorm.io/gorm"
@@ -134,7 +135,12 @@ func (s *sums) add(quarter int64, figures rollup.Figures) bool {
 
 func matches(profile, filter *rollup.Profile) bool {
 	for dimension, wanted := range filter {
-		if wanted != "" && !strings.EqualFold(profile[dimension], wanted) {
+		if wanted == "" {
+			continue
+		}
+		// Two destinations may differ by case alone.
+		name := cmp.Or(profile[dimension], rollup.Usual[dimension])
+		if name != wanted && (rollup.Dimension(dimension) == rollup.Destination || !strings.EqualFold(name, wanted)) {
 			return false
 		}
 	}

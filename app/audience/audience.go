@@ -71,6 +71,9 @@ func (c *Classifier) Describe(visit *clicks.Record) (profile rollup.Profile, bot
 		rollup.Device:   agent.Device,
 		rollup.Browser:  agent.Browser,
 		rollup.System:   agent.System,
+		// Cut from the record, these would keep the user agent alive.
+		rollup.Destination: strings.Clone(visit.Destination),
+		rollup.Source:      strings.Clone(visit.Source),
 	}, false
 }
 

@@ -105,3 +105,17 @@ func deviceOf(agent, system string) string {
 		return Unknown
 	}
 }
+
+// Devices lists the kinds of device that visitors are known by.
+func Devices() []string { return append(namesIn(devices), "Desktop") }
+
+// Systems lists the systems that visitors are known by.
+func Systems() []string { return namesIn(systems) }
+
+func namesIn(table []naming) []string {
+	names := make([]string, len(table))
+	for i, row := range table {
+		names[i] = row.name
+	}
+	return names
+}

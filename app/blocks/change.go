@@ -37,7 +37,8 @@ func Covered(db *gorm.DB, block *models.Block) *gorm.DB {
 	case models.BlockOwner:
 		return links.Where("w.owner_id = ?", block.SubjectID())
 	default:
-		return links.Where("l.site = ? AND substr(l.match_key, 1, ?) = ?", block.Anchor, len(block.MatchKey), block.MatchKey)
+		matching := gorm.Expr("site = ? AND substr(match_key, 1, ?) = ?", block.Anchor, len(block.MatchKey), block.MatchKey)
+		return links.Where("l.id IN (SELECT id FROM links WHERE ? UNION ALL SELECT link_id FROM link_detours WHERE ?)", matching, matching)
 	}
 }
 

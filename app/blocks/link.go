@@ -14,9 +14,10 @@ const pardonLasts = 30 * 24 * time.Hour
 
 // Stopping returns every block that stops a link, oldest first.
 func Stopping(db *gorm.DB, linkID int64) (found []models.Block, err error) {
-	err = db.Raw(`SELECT b.* FROM links l JOIN workspaces w ON w.id = l.workspace_id
+	err = db.Raw(`SELECT * FROM blocks WHERE id IN (
+		SELECT b.id FROM links l JOIN workspaces w ON w.id = l.workspace_id
 		JOIN blocks b ON b.anchor IN (l.site, 'link:' || l.id, 'owner:' || w.owner_id) AND substr(l.match_key, 1, length(b.match_key)) = b.match_key
-		WHERE l.id = ? ORDER BY b.id`, linkID).Scan(&found).Error
+		WHERE l.id = ? UNION ALL SELECT b.id `+onDetoursOf+`?) ORDER BY id`, linkID, linkID).Scan(&found).Error
 	return found, err
 }
 

@@ -32,6 +32,10 @@ type Record struct {
 	Referrer  string
 	// Country is what a trusted CDN said, if anything.
 	Country string
+	// Destination is where the visitor was sent, if the link has more than one.
+	Destination string
+	// Source is empty for an ordinary click.
+	Source string
 }
 
 // AppendTo adds the record's encoding to a buffer.
@@ -42,7 +46,7 @@ func (r *Record) AppendTo(buffer []byte) []byte {
 	buffer = binary.LittleEndian.AppendUint64(buffer, uint64(r.At.UnixMilli()))
 	address := r.Address.As16()
 	buffer = append(buffer, address[:]...)
-	for _, text := range [...]string{r.UserAgent, r.Referrer, r.Country} {
+	for _, text := range [...]string{r.UserAgent, r.Referrer, r.Country, r.Destination, r.Source} {
 		text = text[:min(len(text), MaxTextBytes)]
 		buffer = append(binary.LittleEndian.AppendUint16(buffer, uint16(len(text))), text...)
 	}
@@ -89,7 +93,7 @@ func decode(body []byte) Record {
 		Address: netip.AddrFrom16([16]byte(body[16:])).Unmap(),
 	}
 	texts := string(body[fixedBytes:])
-	for _, text := range [...]*string{&record.UserAgent, &record.Referrer, &record.Country} {
+	for _, text := range [...]*string{&record.UserAgent, &record.Referrer, &record.Country, &record.Destination, &record.Source} {
 		if len(texts) < 2 {
 			break
 		}

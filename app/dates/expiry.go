@@ -43,6 +43,16 @@ func ParseExpiry(text string, zone *time.Location, order string) (Expiry, error)
 	return expiry, nil
 }
 
+// ParseStart is ParseExpiry for a beginning, where a date means the first second of that day.
+func ParseStart(text string, zone *time.Location, order string) (time.Time, error) {
+	read, err := ParseExpiry(text, zone, order)
+	if err != nil || !read.WholeDay {
+		return read.At, err
+	}
+	year, month, day := read.At.In(zone).Date()
+	return lastSecond(time.Date(year, month, day-1, 0, 0, 0, 0, time.UTC), zone).Add(time.Second).UTC(), nil
+}
+
 func parse(text string, zone *time.Location, order string) (Expiry, error) {
 	if parts := timestamp.FindStringSubmatch(strings.ToUpper(text)); parts != nil {
 		at, err := parseInstant(parts[1]+"T"+parts[2]+cmp.Or(parts[3], ":00"), parts[4], zone)

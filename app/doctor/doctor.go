@@ -41,6 +41,11 @@ var rowRules = []struct{ name, records, query string }{
 	{"each webhook has a signing secret and an event to listen for", "webhooks", `SELECT id FROM webhooks WHERE secret NOT LIKE 'whsec%' OR events = ''`},
 	{"each delivery that arrived was attempted, and is due no more", "webhook deliveries", `SELECT id FROM webhook_deliveries
 		WHERE delivered = TRUE AND (attempts = 0 OR due_at IS NOT NULL)`},
+	{"only links with controls have detours or used clicks", "links", `SELECT l.id FROM links l WHERE l.control IS NULL
+		AND (l.used_clicks > 0 OR EXISTS (SELECT 1 FROM link_detours d WHERE d.link_id = l.id))`},
+	{"blocks can see each link's fallback, rules and split", "links", `SELECT l.id FROM links l
+		WHERE (l.control LIKE '%"fallback":%' OR l.control LIKE '%"url":%') AND NOT EXISTS (SELECT 1 FROM link_detours d WHERE d.link_id = l.id)`},
+	{"each edit in a history belongs to a link", "links", `SELECT e.link_id FROM link_edits e WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = e.link_id)`},
 	{"no statistics outlive their link", "links", `SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
 }
 

@@ -65,8 +65,8 @@ func describe(db *gorm.DB, ids []int64, blockReason string) ([]Data, error) {
 			Name: link.name(), LongURL: link.Destination, Title: link.Title, Tags: append([]string{}, tags[link.ID]...),
 			CreatedAt: link.CreatedAt.UTC(), BlockReason: blockReason,
 		}}
-		if link.ExpiresAt != nil {
-			news[i].ExpirationDate = new(link.ExpiresAt.UTC())
+		if end := link.End(); end != nil {
+			news[i].ExpirationDate = new(end.UTC())
 		}
 	}
 	return news, err

@@ -47,9 +47,9 @@ func (s *Service) Create(ctx context.Context, actor accounts.Actor, address neti
 	return s.CreateMany(ctx, actor, address, 1)
 }
 
-// CreateMany spends n creates at once.
+// CreateMany spends n creates at once. Each destination that is checked counts as one.
 func (s *Service) CreateMany(ctx context.Context, actor accounts.Actor, address netip.Addr, n int) error {
-	if !s.enabled {
+	if !s.enabled || n == 0 {
 		return nil
 	}
 	tier, err := s.plans.TierOf(ctx, actor.WorkspaceID)

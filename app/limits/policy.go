@@ -47,10 +47,16 @@ func (s *Service) spend(ctx context.Context, policy Policy, caller string, n int
 	if !s.enabled {
 		return nil
 	}
+	return s.enforce(ctx, policy, caller, n)
+}
+
+func (p Policy) key(caller string) string { return p.Name + ":" + caller }
+
+func (s *Service) enforce(ctx context.Context, policy Policy, caller string, n int64) error {
 	if n > policy.Limit {
 		return fault.New(fault.Invalid, policy.rule+" Send fewer at once.", policy.Limit)
 	}
-	key, window := policy.Name+":"+caller, limiter.New(s.store, limiter.Rate{Period: policy.Window, Limit: policy.Limit})
+	key, window := policy.key(caller), limiter.New(s.store, limiter.Rate{Period: policy.Window, Limit: policy.Limit})
 	state, err := window.Increment(ctx, key, n)
 	reached := state.Reached
 	if err == nil && reached && n > 1 { // A batch that does not fit leaves the room for a smaller one.

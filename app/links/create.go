@@ -18,11 +18,13 @@ import (
 
 // Input is a link as someone asks for it. Only LongURL is required.
 type Input struct {
-	LongURL string
-	Alias   string
-	Expiry  string
-	Title   string
-	Tags    []string
+	LongURL  string
+	Alias    string
+	Expiry   string
+	Title    string
+	Notes    string
+	Tags     []string
+	Controls Controls
 	// Domain is one of the workspace's verified hosts, or empty for Terse's own.
 	Domain string
 	// Zone is where a date in Expiry ends; nil means UTC.
@@ -31,6 +33,9 @@ type Input struct {
 	RefuseNew error
 }
 
+// Checks is how many destinations the gate will be asked about.
+func (in *Input) Checks() int { return 1 + len(in.Controls.detours()) }
+
 // draft is an Input that has been validated, and what became of it.
 type draft struct {
 	link      models.Link
@@ -38,6 +43,7 @@ type draft struct {
 	url       destination.URL
 	tags      []string
 	expiry    expiryRequest
+	zone      *time.Location
 	refuseNew error
 
 	ownerID int64
@@ -99,6 +105,9 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 		if err == nil {
 			err = fault.Blame(FieldLongURL, s.Gate.Check(ctx, d.url))
 		}
+		if err == nil && d.link.Control != nil {
+			err = s.checkDetours(ctx, *d.link.Control, []string{d.url.Text})
+		}
 		if _, refused := fault.As(err); refused {
 			drafts[i] = &draft{refusal: err}
 			continue
@@ -157,7 +166,7 @@ func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) 
 }
 
 func (s *Service) newDraft(ctx context.Context, actor accounts.Actor, input Input) (d *draft, err error) {
-	d = &draft{link: models.Link{WorkspaceID: actor.WorkspaceID, HoldsSlot: true}, refuseNew: input.RefuseNew}
+	d = &draft{link: models.Link{WorkspaceID: actor.WorkspaceID, CreatedBy: actor.UserID, HoldsSlot: true}, zone: input.Zone, refuseNew: input.RefuseNew}
 	if d.url, err = parseDestination(input.LongURL); err != nil {
 		return nil, err
 	}
@@ -184,7 +193,15 @@ func (s *Service) newDraft(ctx context.Context, actor accounts.Actor, input Inpu
 	if d.tags, err = parseTags(input.Tags); err != nil {
 		return nil, err
 	}
-	if !d.link.Aliased && d.expiry.At.IsZero() && d.link.Title == "" && len(d.tags) == 0 {
+	if d.link.Notes, err = parseNotes(input.Notes); err != nil {
+		return nil, err
+	}
+	controls, err := s.parseControls(input.Controls, input.Zone)
+	if err != nil {
+		return nil, err
+	}
+	setControl(&d.link, controls.values)
+	if !d.link.Aliased && d.expiry.At.IsZero() && d.link.Title+d.link.Notes == "" && len(d.tags) == 0 && d.link.Control == nil {
 		digest := sha256.Sum256([]byte(d.host + d.url.Text))
 		d.link.RepeatKey = digest[:16]
 	}

@@ -78,9 +78,19 @@ func (s *Service) insert(tx *models.Tx, workspaceID int64, drafts []*draft) erro
 		return err
 	}
 	var tags []models.LinkTag
+	var detours []models.LinkDetour
 	var ids []int64
 	for _, d := range admitted {
-		tags, ids = append(tags, tagRows(&d.link, d.tags)...), append(ids, d.link.ID)
+		rows, err := detourRows(&d.link)
+		if err != nil {
+			return err
+		}
+		tags, detours, ids = append(tags, tagRows(&d.link, d.tags)...), append(detours, rows...), append(ids, d.link.ID)
+	}
+	if len(detours) > 0 {
+		if err := tx.Insert(detours); err != nil {
+			return err
+		}
 	}
 	if err := tx.Insert(tags); err != nil || len(ids) == 0 {
 		return err
@@ -126,7 +136,7 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 }
 
 // admit finds the link that a draft repeats, or else takes a name and a slot for it.
-func (in *insertion) admit(d *draft) (err error) {
+func (in *insertion) admit(d *draft) error {
 	link := &d.link
 	d.ownerID = in.plan.OwnerID
 	if d.repeatOf = in.repeats[string(link.RepeatKey)]; d.repeatOf != nil {
@@ -138,7 +148,12 @@ func (in *insertion) admit(d *draft) (err error) {
 	if err := in.checkStanding(d); err != nil {
 		return err
 	}
-	if link.RequestedExpiry, err = d.expiry.within(in.plan.Tier, in.now); err != nil {
+	requested, err := d.expiry.within(in.plan.Tier, in.now)
+	if err != nil {
+		return err
+	}
+	setEnd(link, in.plan.Tier, requested, in.now)
+	if err := checkStart(link, d.zone); err != nil {
 		return err
 	}
 	if err := in.claims.Check(link); err != nil {
@@ -147,7 +162,7 @@ func (in *insertion) admit(d *draft) (err error) {
 	if err := in.plan.TakeSlot(in.tx, in.now); err != nil {
 		return err
 	}
-	link.ExpiresAt, link.Labels = plans.ExpiryInForce(in.plan.Tier, link.RequestedExpiry, in.now), labels(link, d.tags)
+	link.Labels = labels(link, d.tags)
 	in.claims.Add(link, 0)
 	if link.RepeatKey != nil {
 		in.repeats[string(link.RepeatKey)] = link

@@ -44,18 +44,6 @@ func New(parts Parts) *Service {
 	return s
 }
 
-// Status is the state of a link, as the API names it.
-type Status string
-
-// The statuses of a link.
-const (
-	Active    Status = "active"
-	Scheduled Status = "scheduled"
-	Expired   Status = "expired"
-	UsedUp    Status = "used_up"
-	Blocked   Status = "blocked"
-)
-
 // Link is a stored link with what its owner sees of it.
 type Link struct {
 	models.Link
@@ -77,17 +65,22 @@ const (
 	FieldTitle   = "title"
 	FieldDomain  = "domain"
 	FieldTags    = "tags"
+	FieldNotes   = "notes"
+
+	FieldStartsAt     = "starts_at"
+	FieldFallback     = "fallback_url"
+	FieldForwardQuery = "forward_query"
+	FieldPassword     = "password"
+	FieldMaxClicks    = "max_clicks"
+	FieldRules        = "rules"
+	FieldSplit        = "split"
 )
 
 var errNotFound = fault.New(fault.NotFound, "There is no such link.")
 
 func (s *Service) present(stored models.Link, host string, tags []string, clicks int64, blockReason *string, now time.Time) *Link {
-	link := &Link{Link: stored, Host: host, ShortURL: s.Hosts.ShortURL(host, stored.Code), Tags: tags, Status: Active, Clicks: clicks}
-	switch {
-	case blockReason != nil:
-		link.Status, link.BlockReason = Blocked, *blockReason
-	case stored.Expired(now):
-		link.Status = Expired
+	return &Link{
+		Link: stored, Host: host, ShortURL: s.Hosts.ShortURL(host, stored.Code), Tags: tags, Clicks: clicks,
+		Status: StatusOf(&stored, blockReason != nil, now), BlockReason: valueOf(blockReason),
 	}
-	return link
 }

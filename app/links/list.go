@@ -2,8 +2,7 @@ package links
 
 import (
 	"context"
-	"database/sql"
-	"strconv"
+	"slices"
 	"strings"
 
 	"gorm.io/gorm"
@@ -29,11 +28,12 @@ type Query struct {
 	Tag    string
 	Domain string
 	Status Status
+	Order  Order
 	Limit  int
 	Cursor string
 }
 
-// Page is some links, newest first. NextCursor is empty on the last page.
+// Page is some links. NextCursor is empty on the last page.
 type Page struct {
 	Links      []*Link
 	NextCursor string
@@ -49,6 +49,22 @@ func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*Lin
 		return nil, errNotFound
 	}
 	return found[0], nil
+}
+
+// GetAll returns each of the links once, in the order given. If one is not the workspace's, it returns none.
+func (s *Service) GetAll(ctx context.Context, actor accounts.Actor, ids []int64) ([]*Link, error) {
+	if len(ids) == 0 || len(ids) > MaxPageSize {
+		return nil, fault.New(fault.Invalid, "Select from 1 to %d links.", MaxPageSize)
+	}
+	found, err := s.load(ctx, s.inWorkspace(ctx, actor).Where("l.id IN ?", ids))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) < len(slices.Compact(slices.Sorted(slices.Values(ids)))) {
+		return nil, errNotFound
+	}
+	slices.SortFunc(found, func(a, b *Link) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
+	return found, nil
 }
 
 // Find returns the workspace's link that a name leads to on Terse's own host.
@@ -92,33 +108,15 @@ func (s *Service) List(ctx context.Context, actor accounts.Actor, query Query) (
 	if err != nil {
 		return page, err
 	}
-	if query.Cursor != "" {
-		lastID, err := strconv.ParseInt(query.Cursor, 36, 64)
-		if err != nil {
-			return page, fault.New(fault.Invalid, "The cursor must be the next_cursor of an earlier page.").On("cursor")
-		}
-		links = links.Where("l.id < ?", lastID)
+	if links, err = query.Order.from(links, query.Cursor); err != nil {
+		return page, err
 	}
-	page.Links, err = s.load(ctx, links.Order("l.id DESC").Limit(query.Limit+1))
+	page.Links, err = s.load(ctx, links.Limit(query.Limit+1))
 	if len(page.Links) > query.Limit {
 		page.Links = page.Links[:query.Limit]
-		page.NextCursor = strconv.FormatInt(page.Links[query.Limit-1].ID, 36)
+		page.NextCursor = query.Order.cursor(page.Links[query.Limit-1])
 	}
 	return page, err
-}
-
-// Tags lists the workspace's tags in alphabetical order. It steps through the index from one tag
-// to the next, where GROUP BY would read every link's.
-func (s *Service) Tags(ctx context.Context, actor accounts.Actor) (tags []string, err error) {
-	err = s.DB.Read(ctx).Raw(`WITH RECURSIVE tags (folded) AS (
-			SELECT min(folded) FROM link_tags WHERE workspace_id = @workspace
-			UNION ALL
-			SELECT (SELECT min(t.folded) FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded > tags.folded)
-			FROM tags WHERE tags.folded IS NOT NULL
-		)
-		SELECT (SELECT t.name FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded = tags.folded ORDER BY t.link_id LIMIT 1)
-		FROM tags WHERE folded IS NOT NULL LIMIT @most`, sql.Named("workspace", actor.WorkspaceID), sql.Named("most", MaxPageSize)).Scan(&tags).Error
-	return tags, err
 }
 
 func (s *Service) inWorkspace(ctx context.Context, actor accounts.Actor) *gorm.DB {
@@ -159,20 +157,7 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 	if tag != "" {
 		links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, slugs.Fold(tag))
 	}
-	switch query.Status {
-	case "":
-		return links, nil
-	case Active:
-		return links.Where("(l.expires_at IS NULL OR l.expires_at > ?) AND NOT "+blocks.Stopped, s.DB.Now()), nil
-	case Expired:
-		return links.Where("l.expires_at <= ? AND NOT "+blocks.Stopped, s.DB.Now()), nil
-	case Blocked:
-		return links.Where(blocks.Stopped), nil
-	case Scheduled, UsedUp: // No link has a start time or a click limit.
-		return links.Where("FALSE"), nil
-	default:
-		return nil, fault.New(fault.Invalid, "The status must be active, scheduled, expired, used_up or blocked, not %q.", query.Status).On("status")
-	}
+	return s.withStatus(links, query.Status)
 }
 
 func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
@@ -182,7 +167,7 @@ func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 		Clicks      int64
 		BlockReason *string
 	}
-	err := links.Select(`l.*, ` + HostOf + ` AS host, coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
+	err := links.Select(`l.*, ` + HostOf + ` AS host, ` + clicksOf + ` AS clicks,
 		(SELECT reason FROM blocks WHERE id = ` + blocks.StoppedBy + `) AS block_reason`).Find(&rows).Error
 	if err != nil || len(rows) == 0 {
 		return nil, err

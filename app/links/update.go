@@ -23,24 +23,40 @@ type Patch struct {
 	// Expiry, when cleared, ends the link the tier's lifetime from now.
 	Expiry *string
 	Title  *string
+	Notes  *string
 	Tags   *[]string
+	// AddTags and RemoveTags leave the link's other tags as they are.
+	AddTags, RemoveTags []string
+	Controls            Controls
 	// Domain may only repeat the link's own.
 	Domain *string
 	// Zone is where a date in Expiry ends; nil means UTC.
 	Zone *time.Location
 }
 
-// Redirects reports whether the patch gives the link another destination, which is checked like a new link's.
-func (p Patch) Redirects(link *Link) bool { return p.LongURL != nil && *p.LongURL != link.Destination }
+// Checks is how many destinations the patch brings to the link. Each is checked like a new link's.
+func (p *Patch) Checks(link *Link) int {
+	checks := len(without(p.Controls.detours(), link.Destinations()))
+	if p.redirects(link) {
+		checks++
+	}
+	return checks
+}
+
+func (p *Patch) redirects(link *Link) bool { return p.LongURL != nil && *p.LongURL != link.Destination }
 
 // edit is a Patch that has been validated, less what it would leave as it is.
 type edit struct {
-	url    *destination.URL
-	name   string
-	kind   models.SlugKind
-	expiry *expiryRequest
-	title  *string
-	tags   []string
+	url      *destination.URL
+	name     string
+	kind     models.SlugKind
+	expiry   *expiryRequest
+	title    *string
+	notes    *string
+	tags     tagEdit
+	control  controlEdit
+	zone     *time.Location
+	authorID int64
 }
 
 // Update changes a link. Visits see the change before it returns.
@@ -51,6 +67,10 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 	}
 	e, err := s.newEdit(current, patch)
 	if err != nil {
+		return nil, err
+	}
+	e.authorID = actor.UserID
+	if err := s.checkDetours(ctx, e.control.values, current.Destinations()); err != nil {
 		return nil, err
 	}
 	if e.url != nil {
@@ -86,8 +106,8 @@ func (s *Service) newEdit(current *Link, patch Patch) (e *edit, err error) {
 	if err := s.keepDomain(current, patch.Domain); err != nil {
 		return nil, err
 	}
-	e = &edit{}
-	if patch.Redirects(current) {
+	e = &edit{zone: patch.Zone}
+	if patch.redirects(current) {
 		url, err := parseDestination(*patch.LongURL)
 		if err != nil {
 			return nil, err
@@ -118,9 +138,16 @@ func (s *Service) newEdit(current *Link, patch Patch) (e *edit, err error) {
 			return nil, err
 		}
 	}
-	if patch.Tags != nil {
-		e.tags, err = parseTags(*patch.Tags)
+	if patch.Notes != nil {
+		e.notes = new("")
+		if *e.notes, err = parseNotes(*patch.Notes); err != nil {
+			return nil, err
+		}
 	}
+	if e.tags, err = parseTagEdit(&patch); err != nil {
+		return nil, err
+	}
+	e.control, err = s.parseControls(patch.Controls, patch.Zone)
 	return e, err
 }
 
@@ -146,15 +173,20 @@ func (s *Service) change(tx *models.Tx, workspaceID, id int64, work func(*models
 }
 
 func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *edit) error {
-	now := s.DB.Now()
-	if e.url != nil || e.kind != "" || (e.expiry != nil && !e.expiry.At.IsZero()) || link.Expired(now) {
+	now, before := s.DB.Now(), *link
+	setControl(link, e.control.over(link.Controls()))
+	if e.url != nil || e.kind != "" || (e.expiry != nil && !e.expiry.At.IsZero()) || link.Control != nil || link.Expired(now) {
 		link.RepeatKey = nil
 	}
 	if e.url != nil {
 		setDestination(link, *e.url, now)
 	}
-	if e.expiry != nil {
-		if err := setExpiry(tx, link, plan, *e.expiry, now); err != nil {
+	if err := editLifetime(tx, &before, link, plan, e.expiry, now); err != nil {
+		return err
+	}
+	// A change of tier may have put the end before the start, which must not stop other edits.
+	if e.expiry != nil || link.Controls().StartsAt != before.Controls().StartsAt {
+		if err := checkStart(link, e.zone); err != nil {
 			return err
 		}
 	}
@@ -165,23 +197,20 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 		}
 		s.Feed.Publish(tx, changes.Slugs(slugs.KeyOf(link.DomainID, link.Code))...)
 	}
-	if e.title != nil {
-		link.Title = *e.title
-	}
-	if e.tags != nil {
-		if err := tx.Where("link_id = ?", link.ID).Delete(&models.LinkTag{}).Error; err != nil {
-			return err
-		}
-		if err := tx.Insert(tagRows(link, e.tags)); err != nil {
-			return err
-		}
-	}
-	var tags []string
-	if err := tx.Model(&models.LinkTag{}).Where("link_id = ?", link.ID).Pluck("name", &tags).Error; err != nil {
+	setIf(e.title != nil, &link.Title, valueOf(e.title))
+	setIf(e.notes != nil, &link.Notes, valueOf(e.notes))
+	tagsBefore, tags, err := e.tags.save(tx, link)
+	if err != nil {
 		return err
 	}
 	link.Labels = labels(link, tags)
 	if err := tx.Select("*").Updates(link).Error; err != nil {
+		return err
+	}
+	if err := saveControl(tx, &before, link); err != nil {
+		return err
+	}
+	if err := recordEdit(tx, link.ID, e.authorID, readingsOf(&before, tagsBefore), readingsOf(link, tags)); err != nil {
 		return err
 	}
 	return queueEvent(tx, events.LinkUpdated, link, plan)
@@ -189,22 +218,4 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 
 func queueEvent(tx *models.Tx, event string, link *models.Link, plan *plans.Plan) error {
 	return plan.QueueEvent(tx, event, []int64{link.WorkspaceID}, []int64{link.ID})
-}
-
-func setExpiry(tx *models.Tx, link *models.Link, plan *plans.Plan, request expiryRequest, now time.Time) (err error) {
-	if link.RequestedExpiry, err = request.within(plan.Tier, now); err != nil {
-		return err
-	}
-	end := plans.ExpiryInForce(plan.Tier, link.RequestedExpiry, now)
-	switch {
-	case link.Expired(now):
-		// Releasing first leaves one way back to life, whether or not the job had got to this link.
-		if err = plan.Release(tx, link.ID, now); err == nil {
-			err = plan.TakeSlot(tx, now)
-		}
-	case request.At.IsZero() || (link.ExpiresAt != nil && end.After(*link.ExpiresAt)):
-		err = plan.CheckWithinQuota(tx, now)
-	}
-	link.ExpiresAt, link.HoldsSlot = end, true
-	return err
 }

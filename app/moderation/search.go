@@ -22,6 +22,7 @@ type LinkSummary struct {
 	Code        string       `json:"code"`
 	ShortURL    string       `json:"short_url"`
 	LongURL     string       `json:"long_url"`
+	OtherURLs   []string     `json:"other_urls" doc:"Where its rules, its split and its fallback lead."`
 	Status      links.Status `json:"status"`
 	OwnerID     int64        `json:"owner_id"`
 	Owner       string       `json:"owner"`
@@ -119,17 +120,13 @@ func (s *Service) summarise(rows []linkRow) []LinkSummary {
 	summaries := make([]LinkSummary, len(rows))
 	for i, row := range rows {
 		link := LinkSummary{
-			ID: row.ID, Code: row.Code, ShortURL: s.Links.Hosts.ShortURL(row.Host, row.Code), LongURL: row.Destination, Status: links.Active,
+			ID: row.ID, Code: row.Code, ShortURL: s.Links.Hosts.ShortURL(row.Host, row.Code), LongURL: row.Destination,
+			OtherURLs: row.Destinations()[1:], Status: links.StatusOf(&row.Link, row.Stopped, s.DB.Now()),
 			OwnerID: row.OwnerID, Owner: accounts.Label(&models.User{ID: row.OwnerID, Email: row.Email, EmailKey: row.EmailKey}),
 			Clicks: row.Clicks, OpenReports: row.OpenReports, OpenAppeal: row.OpenAppeal, CreatedAt: row.CreatedAt.UTC(),
 		}
 		if row.OwnerID == models.PoolOwnerID {
 			link.Anonymous, link.Owner = true, "anonymous"
-		}
-		if row.Stopped {
-			link.Status = links.Blocked
-		} else if row.Expired(s.DB.Now()) {
-			link.Status = links.Expired
 		}
 		summaries[i] = link
 	}

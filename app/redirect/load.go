@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,7 +28,7 @@ const (
 // belongs to the same moment as the answers. A link on a host that has passed to another workspace reads as a tombstone.
 func LookupQuery(db *models.DB) string {
 	return `SELECT (SELECT value FROM counters WHERE name = '` + changes.Counter + `'), s.folded, s.name, s.kind = 'alias',
-		coalesce(l.id, 0), coalesce(w.owner_id, 0), coalesce(l.destination, ''), l.expires_at, ` + blocks.Stopped + `
+		coalesce(l.id, 0), coalesce(w.owner_id, 0), coalesce(l.destination, ''), l.expires_at, l.control, coalesce(l.used_clicks, 0), ` + blocks.Stopped + `
 	FROM ` + db.SlugsListed() + `
 	LEFT JOIN links l ON l.id = s.link_id
 		AND (s.domain_id = 0 OR s.workspace_id = (SELECT workspace_id FROM domains WHERE host_id = s.domain_id))
@@ -121,14 +122,20 @@ func scanEntries(rows *sql.Rows) (map[string]*entry, error) {
 		link             models.Link
 		ownerID          int64
 		expiresAt        sql.NullTime
+		control          []byte
 		aliased, blocked bool
 	)
 	for rows.Next() {
-		if err := rows.Scan(&position, &folded, &link.Code, &aliased, &link.ID, &ownerID, &link.Destination, &expiresAt, &blocked); err != nil {
+		if err := rows.Scan(&position, &folded, &link.Code, &aliased, &link.ID, &ownerID, &link.Destination, &expiresAt, &control, &link.UsedClicks, &blocked); err != nil {
 			return nil, err
 		}
 		if link.Aliased, link.ExpiresAt = aliased, nil; expiresAt.Valid {
 			link.ExpiresAt = &expiresAt.Time
+		}
+		if link.Control = nil; control != nil {
+			if err := json.Unmarshal(control, &link.Control); err != nil {
+				return nil, err
+			}
 		}
 		if entries[folded] == nil {
 			entries[folded] = &entry{position: position}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/maypok86/otter/v2"
 
@@ -36,9 +35,10 @@ const (
 	Live
 	Gone
 	Blocked
+	Fallback
 )
 
-// Answer is what a name leads to now. Only a live one has a destination.
+// Answer is what a name leads to now. Only a live one and a fallback have a destination.
 type Answer struct {
 	Outcome Outcome
 	LinkID  int64
@@ -47,6 +47,8 @@ type Answer struct {
 	OwnerID               int64
 	// SharedFor is how long a live answer holds for every visitor, unless the link is changed.
 	SharedFor time.Duration
+	// Control is nil for a plain link. It is shared, and must not be changed.
+	Control *models.Control
 }
 
 // entry is every spelling of one key, as they were at one position of the change feed.
@@ -98,7 +100,7 @@ func (r *Resolver) Served() int64 {
 func weigh(key slugs.Key, e *entry) uint32 {
 	size := cacheOverheadBytes + len(key.Folded)
 	for i := range e.targets {
-		size += int(unsafe.Sizeof(target{})) + len(e.targets[i].Code) + len(e.targets[i].Destination) + len(e.targets[i].Location)
+		size += e.targets[i].size()
 	}
 	return uint32(size)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"time"
+	"unsafe"
 
 	"terse/app/destination"
 	"terse/models"
@@ -22,6 +23,9 @@ type target struct {
 	// ExpiresAt is in Unix microseconds.
 	ExpiresAt int64 `json:"expires"`
 	Blocked   bool  `json:"blocked,omitempty"`
+	UsedUp    bool  `json:"used_up,omitempty"`
+	// Control is nil for a plain link.
+	Control *models.Control `json:"control,omitempty"`
 }
 
 func newTarget(link *models.Link, ownerID int64, blocked bool) target {
@@ -37,7 +41,34 @@ func newTarget(link *models.Link, ownerID int64, blocked bool) target {
 	if link.ExpiresAt != nil {
 		t.ExpiresAt = link.ExpiresAt.UnixMicro()
 	}
+	if link.Control != nil {
+		t.Control = new(*link.Control)
+		t.UsedUp = t.Control.MaxClicks > 0 && link.UsedClicks >= t.Control.MaxClicks
+		if t.Control.PasswordHash != "" {
+			t.Control.PasswordHash = withheld
+		}
+	}
 	return t
+}
+
+// withheld stands in for a password's hash, which stays out of the caches.
+const withheld = "*"
+
+// size is roughly the bytes that the target holds.
+func (t *target) size() int {
+	size := int(unsafe.Sizeof(*t)) + len(t.Code) + len(t.Destination) + len(t.Location)
+	if t.Control == nil {
+		return size
+	}
+	size += int(unsafe.Sizeof(*t.Control)) + len(t.Control.Fallback)
+	for _, rule := range t.Control.Rules {
+		const bytesPerName = 24
+		size += int(unsafe.Sizeof(rule)) + len(rule.URL) + bytesPerName*(len(rule.Countries)+len(rule.Devices)+len(rule.Systems)+len(rule.Languages))
+	}
+	for _, share := range t.Control.Split {
+		size += int(unsafe.Sizeof(share)) + len(share.URL)
+	}
+	return size
 }
 
 func (t *target) answer(now time.Time) Answer {
@@ -48,10 +79,26 @@ func (t *target) answer(now time.Time) Answer {
 		return Answer{Outcome: Blocked, LinkID: t.LinkID}
 	case now.UnixMicro() >= t.ExpiresAt:
 		return Answer{Outcome: Gone, LinkID: t.LinkID}
-	default:
-		return Answer{
-			Outcome: Live, LinkID: t.LinkID, OwnerID: t.OwnerID, Destination: t.Destination, Location: cmp.Or(t.Location, t.Destination),
-			SharedFor: time.UnixMicro(t.ExpiresAt).Sub(now),
-		}
 	}
+	answer := Answer{Outcome: Live, LinkID: t.LinkID, OwnerID: t.OwnerID, Destination: t.Destination, Location: cmp.Or(t.Location, t.Destination), Control: t.Control}
+	switch {
+	case t.Control == nil:
+		answer.SharedFor = time.UnixMicro(t.ExpiresAt).Sub(now)
+	case t.Control.EndsAt != 0 && now.Unix() >= t.Control.EndsAt:
+		return answer.Ended()
+	case now.Unix() < t.Control.StartsAt:
+		return Answer{}
+	case t.UsedUp:
+		return answer.Ended()
+	}
+	return answer
+}
+
+// Ended is what a live answer becomes once its link is used up or past its end.
+func (a Answer) Ended() Answer {
+	if a.Control.Fallback == "" {
+		return Answer{Outcome: Gone, LinkID: a.LinkID}
+	}
+	a.Outcome, a.Destination, a.Location = Fallback, a.Control.Fallback, destination.Location(a.Control.Fallback)
+	return a
 }

@@ -100,6 +100,7 @@ func (g *Gate) recheckAll(ctx context.Context, links []models.Link, blocked bool
 }
 
 func (g *Gate) recheck(ctx context.Context, link *models.Link, blocked bool) error {
+	asked := g.DB.Now()
 	urls, err := openToJudgement(g.DB.Read(ctx), link)
 	if err != nil {
 		return err
@@ -115,7 +116,7 @@ func (g *Gate) recheck(ctx context.Context, link *models.Link, blocked bool) err
 		// One attempt each keeps the count of calls exact.
 		findings = append(findings, g.askServices(ctx, url, 1)...)
 	}
-	return g.settle(ctx, link.ID, urls, g.serviceNames(), findings)
+	return g.settle(ctx, link.ID, asked, urls, g.serviceNames(), findings)
 }
 
 // Listed looks again at a saved destination that belongs to no link, within the same budget.

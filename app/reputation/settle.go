@@ -3,6 +3,7 @@ package reputation
 import (
 	"context"
 	"slices"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -11,13 +12,10 @@ import (
 	"terse/models"
 )
 
-// destinationsOf is every address that a link can send a visitor to.
-func destinationsOf(link *models.Link) []string { return []string{link.Destination} }
-
 // openToJudgement is the link's destinations that are not on the allowlist.
 func openToJudgement(db *gorm.DB, link *models.Link) ([]destination.URL, error) {
 	var open []destination.URL
-	for _, text := range destinationsOf(link) {
+	for _, text := range link.Destinations() {
 		url, err := destination.Parse(text)
 		if err != nil {
 			return nil, err
@@ -34,8 +32,8 @@ func openToJudgement(db *gorm.DB, link *models.Link) ([]destination.URL, error) 
 }
 
 // settle makes a link's blocks agree with what the sources said of the judged destinations. It does
-// nothing if an edit or the allowlist has changed those meanwhile.
-func (g *Gate) settle(ctx context.Context, linkID int64, judged []destination.URL, sources []string, findings []Finding) error {
+// nothing if an edit or the allowlist has changed those meanwhile. The link counts as checked when they were asked.
+func (g *Gate) settle(ctx context.Context, linkID int64, asked time.Time, judged []destination.URL, sources []string, findings []Finding) error {
 	return g.DB.Write(ctx, func(tx *models.Tx) error {
 		var link models.Link
 		if found := tx.Locking().Where("id = ?", linkID).Find(&link); found.RowsAffected == 0 {
@@ -55,7 +53,7 @@ func (g *Gate) settle(ctx context.Context, linkID int64, judged []destination.UR
 		if postponed || slices.Contains(sources, SourceFeeds) {
 			return nil
 		}
-		return tx.Model(&link).UpdateColumn("checked_at", g.DB.Now()).Error
+		return tx.Model(&link).UpdateColumn("checked_at", asked).Error
 	})
 }
 

@@ -70,7 +70,7 @@ func (g *Gate) sweepOne(ctx context.Context, link *models.Link, blocked bool) er
 	if !blocked && !slices.ContainsFunc(findings, is(Refused)) {
 		return nil
 	}
-	return g.settle(ctx, link.ID, urls, []string{SourceFeeds}, findings)
+	return g.settle(ctx, link.ID, g.DB.Now(), urls, []string{SourceFeeds}, findings)
 }
 
 // passOver moves the cursor past the links, or back to the start after the last of them.

@@ -30,7 +30,9 @@ type Detail struct {
 func (d *Detail) Add(linkID int64, profile *Profile, clicks int64) {
 	d.ready()
 	for dimension, name := range profile {
-		d.Tallies[dimension][name] += clicks
+		if name != "" {
+			d.Tallies[dimension][name] += clicks
+		}
 	}
 	d.Links[linkID] += clicks
 }

@@ -10,12 +10,20 @@ const (
 	Device
 	Browser
 	System
+	Destination
+	Source
 	// Dimensions is how many there are.
 	Dimensions
 )
 
 // Profile is all that is kept of a visitor: a name in each dimension.
 type Profile [Dimensions]string
+
+// Usual is what a Profile means by an empty name. Nearly every click has these, so they are not stored or tallied.
+var Usual = Profile{Destination: "Default", Source: "Link"}
+
+// QRCode is the Source of a scan.
+const QRCode = "QR code"
 
 // Cell is the clicks of one profile.
 type Cell struct {

@@ -15,19 +15,27 @@ import (
 const linksPerPage = 25
 
 type link struct {
-	ID           int64      `json:"id"`
-	WorkspaceID  int64      `json:"workspace_id"`
-	Domain       string     `json:"domain"`
-	Code         string     `json:"code"`
-	Destination  string     `json:"long_url"`
-	Title        string     `json:"title"`
-	ExpiresAt    *time.Time `json:"expiration_date"`
-	CreatedAt    time.Time  `json:"created_at"`
-	UpdatedAt    time.Time  `json:"updated_at"`
-	Shared       bool       `json:"statistics_shared"`
-	Tags         []string   `json:"tags" gorm:"-"`
-	EarlierCodes []string   `json:"earlier_codes" gorm:"-"`
-	Days         []day      `json:"days" gorm:"-"`
+	ID           int64           `json:"id"`
+	WorkspaceID  int64           `json:"workspace_id"`
+	Domain       string          `json:"domain"`
+	Code         string          `json:"code"`
+	Destination  string          `json:"long_url"`
+	Title        string          `json:"title"`
+	Notes        string          `json:"notes"`
+	Control      *models.Control `json:"controls,omitempty" gorm:"serializer:json"`
+	History      []edit          `json:"history" gorm:"-"`
+	ExpiresAt    *time.Time      `json:"expiration_date"`
+	CreatedAt    time.Time       `json:"created_at"`
+	UpdatedAt    time.Time       `json:"updated_at"`
+	Shared       bool            `json:"statistics_shared"`
+	Tags         []string        `json:"tags" gorm:"-"`
+	EarlierCodes []string        `json:"earlier_codes" gorm:"-"`
+	Days         []day           `json:"days" gorm:"-"`
+}
+
+type edit struct {
+	At      time.Time            `json:"at"`
+	Changes []models.FieldChange `json:"changes"`
 }
 
 type day struct {
@@ -62,7 +70,7 @@ func ownLinks(db *gorm.DB, userID int64, emit func(any) error) error {
 }
 
 func linksAfter(db *gorm.DB, workspaceID, after int64) (page []*link, err error) {
-	err = db.Raw(`SELECT id, workspace_id, code, destination, title, expires_at, created_at, updated_at,
+	err = db.Raw(`SELECT id, workspace_id, code, destination, title, notes, control, expires_at, created_at, updated_at,
 		`+links.HostOf+` AS domain,
 		EXISTS (SELECT 1 FROM link_shares WHERE link_id = l.id) AS shared
 		FROM links l WHERE workspace_id = ? AND id > ? ORDER BY id LIMIT ?`, workspaceID, after, linksPerPage).Scan(&page).Error
@@ -71,11 +79,18 @@ func linksAfter(db *gorm.DB, workspaceID, after int64) (page []*link, err error)
 	}
 	byID, ids := map[int64]*link{}, make([]int64, len(page))
 	for i, l := range page {
-		l.Tags, l.EarlierCodes, l.Days = []string{}, []string{}, []day{}
+		l.Tags, l.EarlierCodes, l.Days, l.History = []string{}, []string{}, []day{}, []edit{}
 		byID[l.ID], ids[i] = l, l.ID
 	}
 	if err := addNames(db, byID, ids); err != nil {
 		return nil, err
+	}
+	var edits []models.LinkEdit
+	if err := db.Where("link_id IN ?", ids).Order("id").Find(&edits).Error; err != nil {
+		return nil, err
+	}
+	for _, row := range edits {
+		byID[row.LinkID].History = append(byID[row.LinkID].History, edit{At: row.CreatedAt, Changes: row.Changes})
 	}
 	var rows []models.ClickDay
 	if err := db.Table(string(models.LinkDays)).Where("id IN ?", ids).Order("id, day").Find(&rows).Error; err != nil {

@@ -56,11 +56,13 @@ async function show(response, sent) {
  * @param {Document} page
  */
 function keepDraft(page) {
-  for (const input of find("#create fieldset", HTMLElement)?.querySelectorAll("input") ?? []) {
+  for (const input of find("#create fieldset", HTMLElement)?.querySelectorAll("[id]") ?? []) {
     const fresh = page.querySelector(`#create #${input.id}`);
-    if (!input.value || !fresh) continue;
-    fresh.setAttribute("value", input.value);
-    fresh.closest("details")?.setAttribute("open", "");
+    if (input instanceof HTMLTextAreaElement) fresh?.replaceChildren(input.value);
+    else if (input instanceof HTMLDetailsElement) fresh?.toggleAttribute("open", input.open);
+    else if (!(input instanceof HTMLInputElement)) continue;
+    else if (input.type === "checkbox") fresh?.toggleAttribute("checked", input.checked);
+    else fresh?.setAttribute("value", input.value);
   }
 }
 

@@ -58,7 +58,10 @@ func (h *Handler) extract(c call, in *struct {
 		return nil, err
 	}
 	switch answer.Outcome {
-	case redirect.Live:
+	case redirect.Live, redirect.Fallback:
+		if answer.Control != nil && answer.Control.Guarded() {
+			return nil, fault.New(fault.Forbidden, "This link has a password or a click limit, so only a visit shows where it leads.")
+		}
 		return &struct{ Body Extraction }{Extraction{LongURL: answer.Destination}}, nil
 	case redirect.Gone:
 		return nil, fault.New(fault.Gone, "This link has expired, or its owner removed it.")

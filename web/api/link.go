@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"terse/app/links"
+	"terse/models"
 )
 
 // Link is a link as the API gives it.
@@ -15,24 +16,34 @@ type Link struct {
 	LongURL        string       `json:"long_url" example:"https://example.com/a/long/address"`
 	Title          string       `json:"title"`
 	Tags           []string     `json:"tags" nullable:"false"`
+	Notes          string       `json:"notes"`
 	Status         links.Status `json:"status" enum:"active,scheduled,expired,used_up,blocked"`
 	ExpirationDate *time.Time   `json:"expiration_date" doc:"When the link stops, or null if it never does."`
 	CreatedAt      time.Time    `json:"created_at"`
 	Clicks         int64        `json:"clicks" doc:"All of the link's clicks, without bots."`
 	BlockReason    string       `json:"block_reason,omitempty" doc:"Why the link is blocked, if it is."`
+
+	StartsAt     *time.Time     `json:"starts_at"`
+	FallbackURL  *string        `json:"fallback_url"`
+	ForwardQuery bool           `json:"forward_query"`
+	HasPassword  bool           `json:"has_password"`
+	MaxClicks    *int64         `json:"max_clicks"`
+	UsedClicks   int64          `json:"used_clicks" doc:"How much of max_clicks is gone."`
+	Rules        []models.Rule  `json:"rules" nullable:"false"`
+	Split        []models.Share `json:"split" nullable:"false"`
 }
 
 func linkOf(link *links.Link) Link {
-	given := Link{
+	control := link.Controls()
+	return Link{
 		ID: link.ID, Code: link.Code, ShortURL: link.ShortURL, LongURL: link.Destination, Title: link.Title,
 		Tags: append([]string{}, link.Tags...), Status: link.Status, CreatedAt: link.CreatedAt.UTC(),
 		Clicks: link.Clicks, BlockReason: link.BlockReason,
+		Domain: orNull(link.Host), Notes: link.Notes, ExpirationDate: optionalUTC(link.End()),
+		StartsAt: control.Start(), FallbackURL: orNull(control.Fallback), ForwardQuery: control.ForwardQuery,
+		HasPassword: control.PasswordHash != "", MaxClicks: orNull(control.MaxClicks), UsedClicks: link.UsedClicks,
+		Rules: append([]models.Rule{}, control.Rules...), Split: append([]models.Share{}, control.Split...),
 	}
-	if link.Host != "" {
-		given.Domain = &link.Host
-	}
-	given.ExpirationDate = optionalUTC(link.ExpiresAt)
-	return given
 }
 
 // LinkOptions is what can be set on a link beside its destination.
@@ -42,6 +53,15 @@ type LinkOptions struct {
 	Domain         optional[string]   `json:"domain,omitempty" doc:"One of the workspace's verified domains. It cannot be changed later."`
 	Title          optional[string]   `json:"title,omitempty"`
 	Tags           optional[[]string] `json:"tags,omitempty"`
+	Notes          optional[string]   `json:"notes,omitempty" doc:"2,000 characters at most. Visitors never see them."`
+
+	StartsAt     optional[string]         `json:"starts_at,omitempty" doc:"An RFC 3339 time, or a date, meaning the start of that day in UTC. Until then the link answers 404."`
+	FallbackURL  optional[string]         `json:"fallback_url,omitempty" doc:"Where visitors go after expiration_date or max_clicks, until the tier's lifetime is over."`
+	ForwardQuery optional[bool]           `json:"forward_query,omitempty" doc:"Add the visitor's query to the destination. The destination's own parameters win."`
+	Password     optional[string]         `json:"password,omitempty" doc:"72 bytes at most. It is stored hashed, and never given back."`
+	MaxClicks    optional[int64]          `json:"max_clicks,omitempty" minimum:"1" doc:"Counted from when a limit is first set. Mail scanners that pass for browsers use clicks too."`
+	Rules        optional[[]models.Rule]  `json:"rules,omitempty" doc:"20 at most. The first whose conditions all hold decides."`
+	Split        optional[[]models.Share] `json:"split,omitempty" doc:"5 shares at most, for the visitors whom no rule takes. A visitor stays on one side."`
 }
 
 // NewLink is the body that makes a link.
@@ -59,15 +79,29 @@ type LinkPatch struct {
 func (o *LinkOptions) input(longURL string) links.Input {
 	return links.Input{
 		LongURL: longURL, Alias: o.CustomAlias.orZero(), Expiry: o.ExpirationDate.orZero(), Title: o.Title.orZero(), Tags: o.Tags.orZero(),
-		Domain: o.Domain.orZero(),
+		Domain: o.Domain.orZero(), Notes: o.Notes.orZero(), Controls: o.controls(),
 	}
 }
 
 func (p *LinkPatch) patch() links.Patch {
 	return links.Patch{
 		LongURL: p.LongURL.Value, Alias: p.CustomAlias.Value, Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
-		Domain: p.Domain.Value,
+		Domain: p.Domain.Value, Notes: p.Notes.Value, Controls: p.controls(),
 	}
+}
+
+func (o *LinkOptions) controls() links.Controls {
+	return links.Controls{
+		StartsAt: o.StartsAt.Value, Fallback: o.FallbackURL.Value, ForwardQuery: o.ForwardQuery.Value, Password: o.Password.Value,
+		MaxClicks: o.MaxClicks.Value, Rules: o.Rules.Value, Split: o.Split.Value,
+	}
+}
+
+func orNull[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
 }
 
 func optionalUTC(at *time.Time) *time.Time {

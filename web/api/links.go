@@ -17,7 +17,7 @@ func (h *Handler) mountLinks() {
 		return h.create(c, in.Body.input(in.Body.LongURL))
 	})
 	operation(h, huma.Operation{
-		OperationID: "listLinks", Method: http.MethodGet, Path: "/v1/urls", Summary: "List links, newest first", Tags: linksTag,
+		OperationID: "listLinks", Method: http.MethodGet, Path: "/v1/urls", Summary: "List links", Tags: linksTag,
 	}, h.list)
 	operation(h, huma.Operation{
 		OperationID: "getLink", Method: http.MethodGet, Path: "/v1/urls/{code}", Summary: "Get a link", Tags: linksTag,
@@ -33,6 +33,8 @@ func (h *Handler) mountLinks() {
 	operation(h, huma.Operation{
 		OperationID: "deleteLink", Method: http.MethodDelete, Path: "/v1/urls/{code}", Summary: "Delete a link and its statistics", Tags: linksTag,
 	}, h.delete)
+	h.mountHistory()
+	h.mountSelection()
 }
 
 // LinkName is the part of a request that says which link is meant.
@@ -85,7 +87,7 @@ func (h *Handler) createFor(c call, input links.Input) (link *links.Link, create
 	if c.actor.UserID == 0 {
 		return h.Anonymous.Create(c, page.Caller(c.echo), input)
 	}
-	if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
+	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), input.Checks()); err != nil {
 		return nil, false, err
 	}
 	return h.Links.Create(c, c.actor, input)
@@ -96,11 +98,14 @@ func (h *Handler) list(c call, in *struct {
 	Tag    string `query:"tag"`
 	Domain string `query:"domain"`
 	Status string `query:"status" enum:"active,scheduled,expired,used_up,blocked"`
+	Sort   string `query:"sort" enum:"newest,oldest,clicks,code" default:"newest"`
 	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
 	Cursor string `query:"cursor"`
 },
 ) (*struct{ Body LinkPage }, error) {
-	found, err := h.Links.List(c, c.actor, links.Query{Search: in.Search, Tag: in.Tag, Domain: in.Domain, Status: links.Status(in.Status), Limit: in.Limit, Cursor: in.Cursor})
+	found, err := h.Links.List(c, c.actor, links.Query{
+		Search: in.Search, Tag: in.Tag, Domain: in.Domain, Status: links.Status(in.Status), Order: links.Order(in.Sort), Limit: in.Limit, Cursor: in.Cursor,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -123,11 +128,12 @@ func (h *Handler) update(c call, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	patch := in.Body.patch()
-	if patch.Redirects(link) {
-		if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
-			return nil, err
-		}
+	return h.patch(c, link, in.Body.patch())
+}
+
+func (h *Handler) patch(c call, link *links.Link, patch links.Patch) (*oneLink, error) {
+	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), patch.Checks(link)); err != nil {
+		return nil, err
 	}
 	return answerWith(h.Links.Update(c, c.actor, link.ID, patch))
 }

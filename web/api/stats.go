@@ -12,29 +12,33 @@ import (
 
 // StatsQuery chooses a range and narrows its clicks.
 type StatsQuery struct {
-	From     string `query:"from" doc:"The first day, as 2028-10-25. The default makes the range 30 days long."`
-	To       string `query:"to" doc:"The last day, which is included. The default is today."`
-	Zone     string `query:"tz" doc:"The IANA time zone in which days are cut. The default is UTC."`
-	Interval string `query:"interval" enum:"hour,day,week,month" default:"day"`
-	Country  string `query:"country" doc:"A name from countries, such as DE."`
-	Referrer string `query:"referrer" doc:"A name from referrers."`
-	Device   string `query:"device" doc:"A name from devices."`
-	Browser  string `query:"browser" doc:"A name from browsers."`
-	System   string `query:"system" doc:"A name from systems."`
+	From        string `query:"from" doc:"The first day, as 2028-10-25. The default makes the range 30 days long."`
+	To          string `query:"to" doc:"The last day, which is included. The default is today."`
+	Zone        string `query:"tz" doc:"The IANA time zone in which days are cut. The default is UTC."`
+	Interval    string `query:"interval" enum:"hour,day,week,month" default:"day"`
+	Country     string `query:"country" doc:"A name from countries, such as DE."`
+	Referrer    string `query:"referrer" doc:"A name from referrers."`
+	Device      string `query:"device" doc:"A name from devices."`
+	Browser     string `query:"browser" doc:"A name from browsers."`
+	System      string `query:"system" doc:"A name from systems."`
+	Destination string `query:"destination" doc:"A name from destinations."`
+	Source      string `query:"source" doc:"A name from sources."`
 }
 
 // Stats is a report. The series and each breakdown add up to clicks.
 type Stats struct {
-	Clicks    int64        `json:"clicks"`
-	Visitors  int64        `json:"visitors" doc:"Each link's distinct visitors for each UTC day, added up."`
-	Bots      int64        `json:"bots" doc:"Visits by bots, which are not clicks. No filter matches them."`
-	Series    []StatsPoint `json:"series" nullable:"false"`
-	Countries []StatsRow   `json:"countries" nullable:"false"`
-	Referrers []StatsRow   `json:"referrers" nullable:"false"`
-	Devices   []StatsRow   `json:"devices" nullable:"false"`
-	Browsers  []StatsRow   `json:"browsers" nullable:"false"`
-	Systems   []StatsRow   `json:"systems" nullable:"false"`
-	Links     []StatsRow   `json:"links" nullable:"false"`
+	Clicks       int64        `json:"clicks"`
+	Visitors     int64        `json:"visitors" doc:"Each link's distinct visitors for each UTC day, added up."`
+	Bots         int64        `json:"bots" doc:"Visits by bots, which are not clicks. No filter matches them."`
+	Series       []StatsPoint `json:"series" nullable:"false"`
+	Countries    []StatsRow   `json:"countries" nullable:"false"`
+	Referrers    []StatsRow   `json:"referrers" nullable:"false"`
+	Devices      []StatsRow   `json:"devices" nullable:"false"`
+	Browsers     []StatsRow   `json:"browsers" nullable:"false"`
+	Systems      []StatsRow   `json:"systems" nullable:"false"`
+	Destinations []StatsRow   `json:"destinations" nullable:"false" doc:"Where clicks were sent. Default stands for the links that had only one destination."`
+	Sources      []StatsRow   `json:"sources" nullable:"false" doc:"Link, or QR code for scans."`
+	Links        []StatsRow   `json:"links" nullable:"false"`
 }
 
 // StatsPoint is one bucket of the series.
@@ -90,6 +94,7 @@ func (q *StatsQuery) request() analytics.Request {
 		From: q.From, To: q.To, Zone: q.Zone, Interval: analytics.Interval(q.Interval),
 		Filter: rollup.Profile{
 			rollup.Country: q.Country, rollup.Referrer: q.Referrer, rollup.Device: q.Device, rollup.Browser: q.Browser, rollup.System: q.System,
+			rollup.Destination: q.Destination, rollup.Source: q.Source,
 		},
 	}
 }
@@ -104,6 +109,7 @@ func (h *Handler) stats(c call, scope analytics.Scope, q *StatsQuery) (*statsAns
 		Countries: statsRows(report.Breakdowns[rollup.Country]), Referrers: statsRows(report.Breakdowns[rollup.Referrer]),
 		Devices: statsRows(report.Breakdowns[rollup.Device]), Browsers: statsRows(report.Breakdowns[rollup.Browser]),
 		Systems: statsRows(report.Breakdowns[rollup.System]), Links: statsRows(report.Links),
+		Destinations: statsRows(report.Breakdowns[rollup.Destination]), Sources: statsRows(report.Breakdowns[rollup.Source]),
 	}
 	for _, point := range report.Series {
 		stats.Series = append(stats.Series, StatsPoint{Start: point.Start, Clicks: point.Clicks, Visitors: point.Visitors})

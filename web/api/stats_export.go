@@ -12,7 +12,7 @@ import (
 // ExportQuery chooses one part of a report.
 type ExportQuery struct {
 	StatsQuery
-	Report string `query:"report" enum:"series,links,countries,referrers,devices,browsers,systems" default:"series"`
+	Report string `query:"report" enum:"series,links,countries,referrers,devices,browsers,systems,destinations,sources" default:"series"`
 }
 
 type csvFile struct {

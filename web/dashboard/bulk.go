@@ -2,21 +2,19 @@ package dashboard
 
 import (
 	"fmt"
-	"net/http"
 	"net/url"
 	"path"
-	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
 	"terse/app/links"
 	"terse/views"
 	"terse/web/framed"
 	"terse/web/page"
 )
 
-// namedInQuestion is how many links are listed when asking whether to delete them.
+// namedInQuestion is how many links are listed in a question about them.
 const namedInQuestion = 5
 
 func (h *Handler) renewLinks(c echo.Context) error {
@@ -69,19 +67,59 @@ func (h *Handler) deleteLinks(c echo.Context) error {
 }
 
 func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
-	v, err := h.Pages.Viewer(c, views.LinksSection)
-	if err != nil {
-		return err
-	}
 	question := views.QuestionView{
-		Frame: v.Frame, Title: "Delete this link?", Confirm: "Delete", Cancel: back(c),
-		Text:   "It stops working at once, wherever it was shared, and its clicks are erased. This cannot be undone.",
-		Action: linksPath + "/delete", Fields: url.Values{"back": {back(c)}},
+		Title: "Delete this link?", Confirm: "Delete", Action: linksPath + "/delete",
+		Text: "It stops working at once, wherever it was shared, and its clicks are erased. This cannot be undone.",
 	}
 	if len(chosen) > 1 {
 		question.Title = fmt.Sprintf("Delete %d links?", len(chosen))
 		question.Text = "They stop working at once, wherever they were shared, and their clicks are erased. This cannot be undone."
 	}
+	return h.askAbout(c, chosen, question, framed.Refusal{})
+}
+
+func (h *Handler) tagLinks(c echo.Context) error {
+	chosen, err := h.chosenLinks(c)
+	if err != nil {
+		return err
+	}
+	if !framed.Confirmed(c) {
+		return h.askForTags(c, chosen, framed.Refusal{})
+	}
+	patch := links.Patch{AddTags: strings.Split(c.FormValue("add"), ","), RemoveTags: strings.Split(c.FormValue("remove"), ",")}
+	var refused framed.Refusal
+	var left []*links.Link
+	for _, link := range chosen {
+		if _, err := h.Links.Update(c.Request().Context(), page.Actor(c), link.ID, patch); err != nil {
+			if refused, err = framed.Refuse(c, err); err != nil {
+				return err
+			}
+			left = append(left, link)
+		}
+	}
+	if len(left) > 0 {
+		return h.askForTags(c, left, refused)
+	}
+	return h.Pages.Finish(c, back(c), views.Success, "Changed the tags of "+views.Count(int64(len(chosen)), "link")+".")
+}
+
+func (h *Handler) askForTags(c echo.Context, chosen []*links.Link, refused framed.Refusal) error {
+	return h.askAbout(c, chosen, views.QuestionView{
+		Title: "Tag " + views.Count(int64(len(chosen)), "link"), Text: "Separate tags with commas. Other tags stay as they are.",
+		Confirm: "Save tags", Action: linksPath + "/tag",
+		Inputs: []views.FieldView{
+			{Name: "add", Label: "Add", Value: c.FormValue("add"), Error: refused.Text},
+			{Name: "remove", Label: "Remove", Value: c.FormValue("remove")},
+		},
+	}, refused)
+}
+
+func (h *Handler) askAbout(c echo.Context, chosen []*links.Link, question views.QuestionView, refused framed.Refusal) error {
+	v, err := h.Pages.Viewer(c, views.LinksSection)
+	if err != nil {
+		return err
+	}
+	question.Frame, question.Cancel, question.Fields = v.Frame, back(c), url.Values{"back": {back(c)}}
 	for i, link := range chosen {
 		question.Fields.Add("id", fmt.Sprint(link.ID))
 		if i < namedInQuestion {
@@ -91,7 +129,7 @@ func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
 	if unnamed := len(chosen) - namedInQuestion; unnamed > 0 {
 		question.Items = append(question.Items, fmt.Sprintf("and %d more", unnamed))
 	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(question))
+	return page.Render(c, refused.Status(), views.QuestionPage(question))
 }
 
 // chosenLinks loads every link first, so that one wrong id changes nothing.
@@ -100,20 +138,11 @@ func (h *Handler) chosenLinks(c echo.Context) ([]*links.Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	if count := len(form["id"]); count == 0 || count > links.MaxPageSize {
-		return nil, fault.New(fault.Invalid, "Select from 1 to %d links.", links.MaxPageSize)
+	ids := make([]int64, len(form["id"]))
+	for i, id := range form["id"] {
+		ids[i] = framed.ParseID(id)
 	}
-	var chosen []*links.Link
-	for _, id := range form["id"] {
-		link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(id))
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(chosen, func(earlier *links.Link) bool { return earlier.ID == link.ID }) {
-			chosen = append(chosen, link)
-		}
-	}
-	return chosen, nil
+	return h.Links.GetAll(c.Request().Context(), page.Actor(c), ids)
 }
 
 // back is the page that the form was on. It is rebuilt, so it can only be the list or a link's page.

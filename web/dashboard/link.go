@@ -17,8 +17,21 @@ import (
 
 func linkPath(id int64) string { return fmt.Sprintf("%s/%d", linksPath, id) }
 
+func (h *Handler) linkInPath(c echo.Context) (*links.Link, error) {
+	return h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
+}
+
+func (h *Handler) update(c echo.Context, link *links.Link, patch links.Patch) error {
+	ctx, actor := c.Request().Context(), page.Actor(c)
+	err := h.Limits.CreateMany(ctx, actor, page.Address(c), patch.Checks(link))
+	if err == nil {
+		_, err = h.Links.Update(ctx, actor, link.ID, patch)
+	}
+	return err
+}
+
 func (h *Handler) showLink(c echo.Context) error {
-	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
+	link, err := h.linkInPath(c)
 	if fault.Is(err, fault.NotFound) {
 		return h.offerSwitch(c, err)
 	}
@@ -29,17 +42,19 @@ func (h *Handler) showLink(c echo.Context) error {
 }
 
 func savedForm(c echo.Context, link *links.Link) views.LinkForm {
-	form := views.LinkForm{LongURL: link.Destination, Alias: link.Code, Title: link.Title, Tags: strings.Join(link.Tags, ", ")}
-	if link.RequestedExpiry != nil {
-		form.Expiry = link.RequestedExpiry.In(framed.Zone(c)).Format(time.DateOnly)
+	form := views.LinkForm{
+		LongURL: link.Destination, Alias: link.Code, Title: link.Title, Notes: link.Notes, Tags: strings.Join(link.Tags, ", "),
+		ControlForm: savedControls(link.Controls(), framed.Zone(c)),
+	}
+	if end := link.RequestedEnd(); end != nil {
+		form.Expiry = end.In(framed.Zone(c)).Format(time.DateOnly)
 		form.ShownExpiry = form.Expiry
 	}
 	return form
 }
 
 func (h *Handler) editLink(c echo.Context) error {
-	ctx, actor := c.Request().Context(), page.Actor(c)
-	link, err := h.Links.Get(ctx, actor, framed.ParseID(c.Param("id")))
+	link, err := h.linkInPath(c)
 	if err != nil {
 		return err
 	}
@@ -48,18 +63,15 @@ func (h *Handler) editLink(c echo.Context) error {
 		return err
 	}
 	patch := links.Patch{
-		LongURL: &form.LongURL, Alias: new(strings.TrimSpace(form.Alias)), Title: &form.Title,
+		LongURL: &form.LongURL, Alias: new(strings.TrimSpace(form.Alias)), Title: &form.Title, Notes: &form.Notes,
 		Tags: new(strings.Split(form.Tags, ",")), Zone: framed.Zone(c),
 	}
 	// Sending an untouched date would round an exact time to its day, and an empty one would renew the link.
 	if form.Expiry != form.ShownExpiry {
 		patch.Expiry = &form.Expiry
 	}
-	if patch.Redirects(link) {
-		err = h.Limits.Create(ctx, actor, page.Address(c))
-	}
-	if err == nil {
-		_, err = h.Links.Update(ctx, actor, link.ID, patch)
+	if patch.Controls, err = controlsOf(form.ControlForm); err == nil {
+		err = h.update(c, link, patch)
 	}
 	if err == nil {
 		return h.Pages.Finish(c, linkPath(link.ID), views.Success, "Changes saved.")
@@ -91,7 +103,11 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm
 	form.Domain = link.Host
 	view := views.LinkPageView{
 		Frame: v.Frame, Link: linkView(v, link), Form: h.formView(v, link.ID, form, refused),
-		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)), Analytics: report,
+		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)), Analytics: report, Routes: routesOf(link),
+	}
+	view.Form.HasPassword = view.Link.HasPassword
+	if view.History, err = h.historyView(c, v, link); err != nil {
+		return err
 	}
 	if token != "" {
 		view.SharedURL = h.Config.BaseURL + analytics.SharedPath + token

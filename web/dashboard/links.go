@@ -43,13 +43,17 @@ func (h *Handler) createLink(c echo.Context) error {
 
 func (h *Handler) create(c echo.Context, form views.LinkForm) (link *links.Link, created bool, err error) {
 	ctx, actor := c.Request().Context(), page.Actor(c)
-	if err := h.Limits.Create(ctx, actor, page.Address(c)); err != nil {
+	input := links.Input{
+		LongURL: form.LongURL, Alias: form.Alias, Expiry: form.Expiry, Title: form.Title, Notes: form.Notes, Domain: form.Domain,
+		Tags: strings.Split(form.Tags, ","), Zone: framed.Zone(c),
+	}
+	if input.Controls, err = controlsOf(form.ControlForm); err != nil {
 		return nil, false, err
 	}
-	return h.Links.Create(ctx, actor, links.Input{
-		LongURL: form.LongURL, Alias: form.Alias, Expiry: form.Expiry, Title: form.Title, Domain: form.Domain,
-		Tags: strings.Split(form.Tags, ","), Zone: framed.Zone(c),
-	})
+	if err := h.Limits.CreateMany(ctx, actor, page.Address(c), input.Checks()); err != nil {
+		return nil, false, err
+	}
+	return h.Links.Create(ctx, actor, input)
 }
 
 func (h *Handler) checkAlias(c echo.Context) error {
@@ -95,12 +99,16 @@ func (h *Handler) drawLinks(c echo.Context, form views.LinkForm, refused framed.
 }
 
 func filterOf(query url.Values) views.LinkFilter {
-	return views.LinkFilter{Search: query.Get("q"), Status: query.Get("status"), Tag: query.Get("tag"), Cursor: query.Get("cursor")}
+	return views.LinkFilter{
+		Search: query.Get("q"), Status: query.Get("status"), Tag: query.Get("tag"), Domain: query.Get("domain"), Sort: query.Get("sort"), Cursor: query.Get("cursor"),
+	}
 }
 
 func (h *Handler) fillList(c echo.Context, v framed.Viewer, view *views.LinksView) error {
 	ctx, filter := c.Request().Context(), view.Filter
-	found, err := h.Links.List(ctx, v.Actor, links.Query{Search: filter.Search, Status: links.Status(filter.Status), Tag: filter.Tag, Cursor: filter.Cursor})
+	found, err := h.Links.List(ctx, v.Actor, links.Query{
+		Search: filter.Search, Status: links.Status(filter.Status), Tag: filter.Tag, Domain: filter.Domain, Order: links.Order(filter.Sort), Cursor: filter.Cursor,
+	})
 	if err != nil {
 		return err
 	}
@@ -126,9 +134,18 @@ func (h *Handler) formView(v framed.Viewer, linkID int64, form views.LinkForm, r
 }
 
 func linkView(v framed.Viewer, link *links.Link) views.LinkView {
-	return views.LinkView{
-		ID: link.ID, ShortURL: link.ShortURL, Code: link.Code, LongURL: link.Destination, Title: link.Title, Tags: link.Tags,
-		Expired: link.Status == links.Expired, Blocked: link.Status == links.Blocked,
-		Created: v.Moment(link.CreatedAt), Expires: v.OptionalMoment(link.ExpiresAt), Clicks: link.Clicks,
+	control := link.Controls()
+	view := views.LinkView{
+		ID: link.ID, ShortURL: link.ShortURL, Code: link.Code, OnCustomDomain: link.Host != "", LongURL: link.Destination,
+		Title: link.Title, Notes: link.Notes, Tags: link.Tags,
+		Expired: link.Status == links.Expired, Blocked: link.Status == links.Blocked, UsedUp: link.Status == links.UsedUp,
+		Created: v.Moment(link.CreatedAt), Expires: v.OptionalMoment(link.End()), Clicks: link.Clicks,
+		Fallback: control.Fallback, HasPassword: control.PasswordHash != "", Routed: len(control.Rules)+len(control.Split) > 0,
+		MaxClicks: control.MaxClicks, UsedClicks: link.UsedClicks,
 	}
+	view.Lapsed = link.Expired(view.Created.Now)
+	if link.Status == links.Scheduled {
+		view.Starts = v.OptionalMoment(control.Start())
+	}
+	return view
 }

@@ -28,7 +28,7 @@ func (s reportState) reportView(report *analytics.Report) views.AnalyticsView {
 		Href: s.href(), Filters: s.chips(), Clicks: report.Clicks, Caption: caption(period),
 		ChartTitle: fmt.Sprintf("%s each %s", charted.label, period.Interval), Chart: s.chart(report, charted),
 	}
-	view.Sources, view.Equipment = s.rankings(report)
+	view.Sources, view.Equipment, view.Routes = s.rankings(report)
 
 	against := "the day before"
 	if period.Days() > 1 {

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -12,9 +13,9 @@ import (
 	"terse/web/framed"
 )
 
-var shownDimensions = []rollup.Dimension{rollup.Referrer, rollup.Country, rollup.Device, rollup.Browser, rollup.System}
+var shownDimensions = []rollup.Dimension{rollup.Referrer, rollup.Country, rollup.Device, rollup.Browser, rollup.System, rollup.Destination, rollup.Source}
 
-func (s reportState) rankings(report *analytics.Report) (sources, equipment []views.RankingView) {
+func (s reportState) rankings(report *analytics.Report) (sources, equipment, routes []views.RankingView) {
 	if s.ranksLinks {
 		sources = append(sources, s.ranking(report, analytics.LinksPart, report.Links, func(row analytics.Row) views.Rank {
 			return s.toggle(views.Label{Text: "/" + row.Name}, linkParam, framed.FormatID(row.LinkID))
@@ -25,13 +26,18 @@ func (s reportState) rankings(report *analytics.Report) (sources, equipment []vi
 		ranking := s.ranking(report, name.Part, report.Breakdowns[dimension], func(row analytics.Row) views.Rank {
 			return s.toggle(labelOf(dimension, row.Name), name.Filter, row.Name)
 		})
-		if dimension == rollup.Referrer || dimension == rollup.Country {
+		usual := rollup.Usual[dimension]
+		switch {
+		case dimension == rollup.Referrer || dimension == rollup.Country:
 			sources = append(sources, ranking)
-		} else {
+		case usual == "":
 			equipment = append(equipment, ranking)
+		case s.hides(dimension):
+		case slices.ContainsFunc(report.Breakdowns[dimension], func(row analytics.Row) bool { return row.Name != usual && !row.Remainder() }):
+			routes = append(routes, ranking)
 		}
 	}
-	return sources, equipment
+	return sources, equipment, routes
 }
 
 func (s reportState) ranking(report *analytics.Report, part string, rows []analytics.Row, bar func(analytics.Row) views.Rank) views.RankingView {
@@ -75,8 +81,11 @@ func (s reportState) chips() (chips []views.Chip) {
 	return chips
 }
 
-// labelOf turns a country's code into its flag and its English name. Other names stand as they are.
+// labelOf turns a country's code into its flag and its English name, and shortens a destination.
 func labelOf(dimension rollup.Dimension, name string) views.Label {
+	if dimension == rollup.Destination {
+		return views.Label{Text: strings.TrimPrefix(name, "https://")}
+	}
 	if dimension != rollup.Country {
 		return views.Label{Text: name}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"terse/app/analytics"
 	"terse/app/dates"
+	"terse/app/rollup"
 	"terse/views"
 )
 
@@ -45,7 +46,7 @@ type reportState struct {
 	// ranksLinks is set on the workspace's page, and linkCode while that is filtered by a link.
 	ranksLinks bool
 	linkCode   string
-	// public keeps the workspace's tier out of the wording.
+	// public keeps the workspace's tier out of the wording, and the destinations out of everything.
 	public bool
 }
 
@@ -75,6 +76,16 @@ func (s reportState) with(name, value string) reportState {
 		s.query.Set(name, value)
 	}
 	return s
+}
+
+func (s reportState) forThePublic() reportState {
+	s.public = true
+	// A filter would confirm a guess at a destination.
+	return s.with(analytics.Names[rollup.Destination].Filter, "")
+}
+
+func (s reportState) hides(dimension rollup.Dimension) bool {
+	return s.public && dimension == rollup.Destination
 }
 
 func (s reportState) withoutRange() reportState {

@@ -27,7 +27,7 @@ func (h *Handler) shareLink(c echo.Context) error {
 }
 
 func (h *Handler) unshareLink(c echo.Context) error {
-	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
+	link, err := h.linkInPath(c)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (h *Handler) showShared(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	state.public = true
+	state = state.forThePublic()
 	report, refused, err := h.report(c, &state)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/destination"
@@ -23,18 +24,28 @@ func (h *Handler) preview(c echo.Context, site *domains.Site, name string, answe
 	if err != nil {
 		return err
 	}
-	view := views.PreviewView{Name: name, Path: "/" + url.PathEscape(name), Host: target.Host, Destination: answer.Location}
-	view.Report = "/report?link=" + url.QueryEscape(name)
-	if site != ownSite {
-		view.Report = h.Hosts.ShortURL("", "report") + "?link=" + url.QueryEscape(h.Hosts.ShortURL(site.Name, name))
-	}
+	view := views.PreviewView{Name: name, Path: linkPath(name), Host: target.Host, Destination: answer.Location, Report: h.reportAddress(site, name)}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), detailTimeout)
 	defer cancel()
 	if at, outside, err := h.Moderation.LastCheck(ctx, answer.LinkID); err == nil {
 		view.Checked, view.Outside = &views.Moment{At: at.UTC(), Now: h.Now()}, outside
 	}
+	return unlisted(c, http.StatusOK, views.LinkPreview(view))
+}
+
+// unlisted draws a page about a link, which search engines are to leave out.
+func unlisted(c echo.Context, status int, component templ.Component) error {
 	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
-	return page.Render(c, http.StatusOK, views.LinkPreview(view))
+	return page.Render(c, status, component)
+}
+
+func linkPath(name string) string { return "/" + url.PathEscape(name) }
+
+func (h *Handler) reportAddress(site *domains.Site, name string) string {
+	if site == ownSite {
+		return "/report?link=" + url.QueryEscape(name)
+	}
+	return h.Hosts.ShortURL("", "report") + "?link=" + url.QueryEscape(h.Hosts.ShortURL(site.Name, name))
 }
 
 // noLink sends the visitor where the domain's owner chose, if anywhere.

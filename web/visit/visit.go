@@ -1,5 +1,5 @@
-// Package visit answers short links. It passes through no middleware, and a cached redirect does
-// no SQL, no session lookup and no parsing of the user agent.
+// Package visit answers short links. It passes through no middleware, and the cached redirect of a plain
+// link does no SQL, no session lookup and no parsing of the user agent.
 package visit
 
 import (
@@ -11,13 +11,17 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/time/rate"
 
+	"terse/app/audience"
 	"terse/app/cdn"
 	"terse/app/clicks"
 	"terse/app/domains"
 	"terse/app/fault"
 	"terse/app/limits"
+	"terse/app/links"
 	"terse/app/moderation"
 	"terse/app/redirect"
+	"terse/app/rollup"
+	"terse/app/routing"
 	"terse/app/slugs"
 	"terse/models"
 	"terse/views"
@@ -34,6 +38,8 @@ type Handler struct {
 	Moderation *moderation.Service
 	Resolver   *redirect.Resolver
 	Hosts      *domains.Directory
+	Links      *links.Service
+	Audience   *audience.Classifier
 	Journal    *clicks.Journal
 	Limits     *limits.Service
 	Country    CountryHeader
@@ -48,24 +54,25 @@ type Handler struct {
 // Mount claims every path that no other route has.
 func (h *Handler) Mount(routes page.Routes) {
 	h.outages.Interval = 10 * time.Second
-	routes.GET("/*", h.visit)
-	routes.Add(http.MethodHead, "/*", h.visit)
+	mount(routes, func(c echo.Context) error { return h.answer(c, ownSite) })
 }
 
 // MountCustom is Mount for the router of the custom hosts.
 func (h *Handler) MountCustom(routes page.Routes) {
-	visit := func(c echo.Context) error {
+	mount(routes, func(c echo.Context) error {
 		site := h.Hosts.Find(c.Request().Host)
 		if site == nil {
 			return echo.ErrNotFound
 		}
 		return h.answer(c, site)
-	}
-	routes.GET("/*", visit)
-	routes.Add(http.MethodHead, "/*", visit)
+	})
 }
 
-func (h *Handler) visit(c echo.Context) error { return h.answer(c, ownSite) }
+func mount(routes page.Routes, answer echo.HandlerFunc) {
+	routes.GET("/*", answer)
+	routes.Add(http.MethodHead, "/*", answer)
+	routes.POST("/*", answer, onlyPasswords)
+}
 
 func (h *Handler) answer(c echo.Context, site *domains.Site) error {
 	request, now := c.Request(), h.Now()
@@ -79,11 +86,22 @@ func (h *Handler) answer(c echo.Context, site *domains.Site) error {
 		h.outages.Do(func() { h.Log.Error("a link could not be looked up", "error", err) })
 		return &fault.Error{Kind: fault.Unavailable, Message: "This link cannot be looked up just now. Try again in a moment.", RetryAfter: time.Second}
 	}
-	switch answer.Outcome {
+	v := visit{Context: c, site: site, name: name, previewing: previewing, answer: answer}
+	v.record = clicks.Record{
+		LinkID: answer.LinkID, At: now, Address: address, UserAgent: request.UserAgent(), Referrer: request.Referer(), Country: h.Country.read(request),
+	}
+	if answer.Outcome == redirect.Live && answer.Control != nil {
+		if answered, err := h.control(&v); answered || err != nil {
+			return err
+		}
+	}
+	switch v.answer.Outcome {
 	case redirect.Live:
 		if previewing {
-			return h.preview(c, site, name, answer)
+			return h.preview(c, site, name, v.answer)
 		}
+	case redirect.Fallback:
+		v.record.Destination = v.answer.Location
 	case redirect.Gone:
 		return page.Render(c, http.StatusGone, views.LinkGone())
 	case redirect.Blocked:
@@ -95,21 +113,43 @@ func (h *Handler) answer(c echo.Context, site *domains.Site) error {
 		h.Limits.Missed(address, now)
 		return noLink(c, site.NotFound)
 	}
+	return h.send(&v)
+}
 
-	if request.Method == http.MethodGet && !speculative(request.Header) {
-		h.Journal.Append(&clicks.Record{
-			LinkID: answer.LinkID, At: now, Address: address, UserAgent: request.UserAgent(), Referrer: request.Referer(),
-			Country: h.Country.read(request),
-		})
+// visit is one request for a link.
+type visit struct {
+	echo.Context
+	site       *domains.Site
+	name       string
+	previewing bool
+	answer     redirect.Answer
+	record     clicks.Record
+}
+
+// deliberate is false for the requests that are never clicks, whoever sends them.
+func (v *visit) deliberate() bool {
+	return v.Request().Method != http.MethodHead && !v.previewing && !speculative(v.Request().Header)
+}
+
+func (h *Handler) send(v *visit) error {
+	location, query := v.answer.Location, v.Request().URL.RawQuery
+	if v.answer.Control != nil && v.answer.Control.ForwardQuery {
+		location = routing.Forward(location, query)
+	}
+	if routing.Scanned(query) {
+		v.record.Source = rollup.QRCode
+	}
+	if v.deliberate() {
+		h.Journal.Append(&v.record)
 	}
 	// 302, because browsers keep a 301 and would miss later edits and clicks. Location is set by
 	// hand, because http.Redirect would rewrite it.
-	header := c.Response().Header()
-	header["Location"], header["Cache-Control"] = []string{answer.Location}, noStore
+	header := v.Response().Header()
+	header["Location"], header["Cache-Control"] = []string{location}, noStore
 	if h.EdgeLifetime > 0 {
-		cdn.Mark(header, slugs.KeyOf(site.ID, name), answer.OwnerID, h.EdgeLifetime, answer.SharedFor)
+		cdn.Mark(header, slugs.KeyOf(v.site.ID, v.name), v.answer.OwnerID, h.EdgeLifetime, v.answer.SharedFor)
 	}
-	return c.NoContent(http.StatusFound)
+	return v.NoContent(http.StatusFound)
 }
 
 // speculative reports whether a browser is fetching the link before anyone has clicked it.

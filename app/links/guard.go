@@ -1,0 +1,71 @@
+package links
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/crypto/bcrypt"
+	"golang.org/x/text/unicode/norm"
+
+	"terse/app/changes"
+	"terse/app/fault"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+// MaxPassword is in bytes, and is as much as bcrypt reads.
+const MaxPassword = 72
+
+func parsePassword(typed, exported string) (hash string, err error) {
+	if typed == "" {
+		// A costlier hash would let its author spend this server's time at will.
+		if cost, err := bcrypt.Cost([]byte(exported)); exported != "" && (err != nil || cost > bcrypt.DefaultCost || !plainLine(exported)) {
+			return "", fault.New(fault.Invalid, "The password's hash is not one that Terse made.").On(FieldPassword)
+		}
+		return exported, nil
+	}
+	if !plainLine(typed) {
+		return "", fault.New(fault.Invalid, "A password must be one line of UTF-8 text, with no control characters.").On(FieldPassword)
+	}
+	hashed, err := bcrypt.GenerateFromPassword(passwordBytes(typed), bcrypt.DefaultCost)
+	if errors.Is(err, bcrypt.ErrPasswordTooLong) {
+		return "", fault.New(fault.Invalid, "A password has %d bytes at most.", MaxPassword).On(FieldPassword)
+	}
+	return string(hashed), err
+}
+
+// passwordBytes makes an accented letter the same from every keyboard.
+func passwordBytes(typed string) []byte { return norm.NFC.Bytes([]byte(typed)) }
+
+// Unlocks reports whether a password is the link's. The hash is in no cache, so this asks the database.
+func (s *Service) Unlocks(ctx context.Context, linkID int64, password string) (bool, error) {
+	var link models.Link
+	if err := s.DB.Read(ctx).Select("control").Where("id = ?", linkID).Find(&link).Error; err != nil {
+		return false, err
+	}
+	typed := passwordBytes(password)
+	return len(typed) <= MaxPassword && bcrypt.CompareHashAndPassword([]byte(link.Controls().PasswordHash), typed) == nil, nil
+}
+
+// UseClick takes one click of a link's limit, and reports whether there was one left. The row is
+// the only counter, so the limit is exact however many nodes ask at once.
+func (s *Service) UseClick(ctx context.Context, linkID int64) (granted bool, err error) {
+	limit := s.DB.ControlNumber("max_clicks")
+	err = s.DB.Write(ctx, func(tx *models.Tx) error {
+		// A node may not have heard yet that the limit was lifted.
+		used := tx.Exec("UPDATE links AS l SET used_clicks = used_clicks + CASE WHEN "+limit+" IS NULL THEN 0 ELSE 1 END"+
+			" WHERE id = ? AND coalesce(used_clicks < "+limit+", TRUE)", linkID)
+		if granted = used.RowsAffected == 1; !granted {
+			return used.Error
+		}
+		var last int64
+		if err := tx.Table("links l").Where("id = ? AND used_clicks >= "+limit, linkID).Count(&last).Error; err != nil || last == 0 {
+			return err
+		}
+		// From here on the caches answer, with no write.
+		keys, err := slugs.Keys(tx.DB, linkID)
+		s.Feed.Publish(tx, changes.Slugs(keys...)...)
+		return err
+	})
+	return granted, err
+}

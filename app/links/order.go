@@ -1,0 +1,72 @@
+package links
+
+import (
+	"encoding/base64"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"terse/app/fault"
+)
+
+// Order is a way to sort links. Its zero value means Newest.
+type Order string
+
+// The orders of a list.
+const (
+	Newest      Order = "newest"
+	Oldest      Order = "oldest"
+	MostClicked Order = "clicks"
+	ByCode      Order = "code"
+)
+
+const clicksOf = `coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0)`
+
+var errBadCursor = fault.New(fault.Invalid, "The cursor must be the next_cursor of an earlier page, with the same sort.").On("cursor")
+
+// cursor marks the place after a link: its id and, where the order is not by id, its value.
+func (o Order) cursor(last *Link) string {
+	id := strconv.FormatInt(last.ID, 36)
+	switch o {
+	case MostClicked:
+		return id + "." + strconv.FormatInt(last.Clicks, 10)
+	case ByCode:
+		return id + "." + base64.RawURLEncoding.EncodeToString([]byte(last.Code))
+	default:
+		return id
+	}
+}
+
+// from sorts the links, and keeps those after the cursor.
+func (o Order) from(links *gorm.DB, cursor string) (*gorm.DB, error) {
+	idText, valueText, hasValue := strings.Cut(cursor, ".")
+	id, err := strconv.ParseInt(idText, 36, 64)
+	valid := err == nil && hasValue == (o == MostClicked || o == ByCode)
+	var order string
+	var after any
+	switch o {
+	case "", Newest:
+		order, after = "l.id DESC", gorm.Expr("l.id < ?", id)
+	case Oldest:
+		order, after = "l.id", gorm.Expr("l.id > ?", id)
+	case MostClicked:
+		clicks, err := strconv.ParseInt(valueText, 10, 64)
+		order, after = clicksOf+" DESC, l.id DESC", gorm.Expr("("+clicksOf+", l.id) < (?, ?)", clicks, id)
+		valid = valid && err == nil
+	case ByCode:
+		code, err := base64.RawURLEncoding.DecodeString(valueText)
+		order, after = "lower(l.code), l.id", gorm.Expr("(lower(l.code), l.id) > (lower(?), ?)", string(code), id)
+		valid = valid && err == nil && plainLine(string(code))
+	default:
+		return nil, fault.New(fault.Invalid, "The sort must be newest, oldest, clicks or code, not %.40q.", o).On("sort")
+	}
+	switch {
+	case cursor == "":
+		return links.Order(order), nil
+	case valid:
+		return links.Where(after).Order(order), nil
+	default:
+		return nil, errBadCursor
+	}
+}

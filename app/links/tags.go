@@ -1,0 +1,91 @@
+package links
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/app/slugs"
+	"terse/models"
+)
+
+// parseTags drops empty tags, and repeats in any case.
+func parseTags(typed []string) ([]string, error) {
+	tags := []string{}
+	for _, text := range typed {
+		tag, err := parseLine(FieldTags, "A tag", text, MaxTag)
+		switch {
+		case err != nil:
+			return nil, err
+		case strings.Contains(tag, ","):
+			return nil, fault.New(fault.Invalid, "A tag cannot hold a comma, which separates tags. Split %q.", tag).On(FieldTags)
+		case tag == "" || hasTag(tags, tag):
+			continue
+		case len(tags) == MaxTags:
+			return nil, fault.New(fault.Invalid, "A link has %d tags at most.", MaxTags).On(FieldTags)
+		}
+		tags = append(tags, tag)
+	}
+	return tags, nil
+}
+
+func tagRows(link *models.Link, tags []string) []models.LinkTag {
+	rows := make([]models.LinkTag, len(tags))
+	for i, tag := range tags {
+		rows[i] = models.LinkTag{LinkID: link.ID, Folded: slugs.Fold(tag), Name: tag, Position: i, WorkspaceID: link.WorkspaceID}
+	}
+	return rows
+}
+
+func hasTag(tags []string, tag string) bool {
+	return slices.ContainsFunc(tags, func(kept string) bool { return slugs.Fold(kept) == slugs.Fold(tag) })
+}
+
+// tagEdit is the tags of a Patch, validated.
+type tagEdit struct {
+	replace     bool
+	add, remove []string
+}
+
+func parseTagEdit(patch *Patch) (e tagEdit, err error) {
+	e.replace = patch.Tags != nil
+	if e.add, err = parseTags(slices.Concat(valueOf(patch.Tags), patch.AddTags)); err != nil {
+		return e, err
+	}
+	e.remove, err = parseTags(patch.RemoveTags)
+	return e, err
+}
+
+func (e tagEdit) save(tx *models.Tx, link *models.Link) (before, after []string, err error) {
+	if err := tx.Model(&models.LinkTag{}).Where("link_id = ?", link.ID).Order("position").Pluck("name", &before).Error; err != nil {
+		return nil, nil, err
+	}
+	if !e.replace {
+		after = before
+	}
+	after, err = parseTags(slices.DeleteFunc(slices.Concat(after, e.add), func(tag string) bool { return hasTag(e.remove, tag) }))
+	if err != nil || slices.Equal(before, after) {
+		return before, after, err
+	}
+	if err := tx.Where("link_id = ?", link.ID).Delete(&models.LinkTag{}).Error; err != nil {
+		return nil, nil, err
+	}
+	return before, after, tx.Insert(tagRows(link, after))
+}
+
+// Tags lists the workspace's tags in alphabetical order. It steps through the index from one tag
+// to the next, where GROUP BY would read every link's.
+func (s *Service) Tags(ctx context.Context, actor accounts.Actor) (tags []string, err error) {
+	err = s.DB.Read(ctx).Raw(`WITH RECURSIVE tags (folded) AS (
+			SELECT min(folded) FROM link_tags WHERE workspace_id = @workspace
+			UNION ALL
+			SELECT (SELECT min(t.folded) FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded > tags.folded)
+			FROM tags WHERE tags.folded IS NOT NULL
+		)
+		SELECT (SELECT t.name FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded = tags.folded ORDER BY t.link_id LIMIT 1)
+		FROM tags WHERE folded IS NOT NULL LIMIT @most`, sql.Named("workspace", actor.WorkspaceID), sql.Named("most", MaxPageSize)).Scan(&tags).Error
+	return tags, err
+}

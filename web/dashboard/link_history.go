@@ -1,0 +1,62 @@
+package dashboard
+
+import (
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"terse/app/links"
+	"terse/views"
+	"terse/web/framed"
+)
+
+var fieldLabels = map[string]string{
+	links.FieldLongURL: "Destination", links.FieldAlias: "Name", links.FieldTitle: "Title", links.FieldNotes: "Notes", links.FieldTags: "Tags",
+	links.FieldStartsAt: "Start", links.FieldExpiry: "Expiry", links.FieldFallback: "Fallback", links.FieldForwardQuery: "Query forwarding",
+	links.FieldPassword: "Password", links.FieldMaxClicks: "Click limit", links.FieldRules: "Rules", links.FieldSplit: "Split",
+}
+
+func (h *Handler) historyView(c echo.Context, v framed.Viewer, link *links.Link) ([]views.EditView, error) {
+	edits, err := h.Links.History(c.Request().Context(), link)
+	shown := make([]views.EditView, len(edits))
+	for i, edit := range edits {
+		shown[i] = views.EditView{ID: edit.ID, When: v.Moment(edit.At), By: edit.By}
+		if former := edit.FormerDestination(); former != link.Destination {
+			shown[i].Former = former
+		}
+		for _, change := range edit.Changes {
+			if change.Field == links.FieldStartsAt || change.Field == links.FieldExpiry {
+				change.From, change.To = localTime(change.From, v.Zone), localTime(change.To, v.Zone)
+			}
+			shown[i].Changes = append(shown[i].Changes, views.ChangeView{Label: fieldLabels[change.Field], From: change.From, To: change.To})
+		}
+	}
+	return shown, err
+}
+
+func localTime(stored string, zone *time.Location) string {
+	at, err := time.Parse(time.RFC3339, stored)
+	if err != nil {
+		return stored
+	}
+	return at.In(zone).Format("2 January 2006, 15:04")
+}
+
+func (h *Handler) restoreDestination(c echo.Context) error {
+	link, err := h.linkInPath(c)
+	if err != nil {
+		return err
+	}
+	patch, err := h.Links.Restoring(c.Request().Context(), link, framed.ParseID(c.Param("edit")))
+	if err == nil {
+		err = h.update(c, link, patch)
+	}
+	if err == nil {
+		return h.Pages.Finish(c, linkPath(link.ID), views.Success, "The earlier destination is back.")
+	}
+	refused, err := framed.Refuse(c, err)
+	if err != nil {
+		return err
+	}
+	return h.Pages.Finish(c, linkPath(link.ID), views.Danger, refused.Text)
+}
