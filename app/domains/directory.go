@@ -115,7 +115,7 @@ func (d *Directory) outdated(l *listing) bool {
 
 // unblocked is the SQL for one of the destinations of the domain d, unless a block stops it or its owner.
 func unblocked(column string) string {
-	return `coalesce((SELECT d.` + column + `_url FROM (SELECT 0 AS id, d.` + column + `_site AS site, d.` + column + `_key AS match_key) l
+	return `coalesce((SELECT d.` + column + `_url FROM (SELECT 0 AS id, NULL AS control, d.` + column + `_site AS site, d.` + column + `_key AS match_key) l
 		WHERE NOT ` + blocks.Stopped + `), '') AS ` + column
 }
 
