@@ -10,14 +10,14 @@ import (
 	"terse/app/fault"
 )
 
-// Share is a link's read-only statistics page.
-type Share struct {
+// SharedStats is a link's read-only statistics page.
+type SharedStats struct {
 	URL string `json:"url" doc:"Anyone who has this address can open the page."`
 }
 
 type shareAnswer struct {
 	Status int
-	Body   Share
+	Body   SharedStats
 }
 
 func (h *Handler) mountStatsSharing() {
@@ -28,7 +28,7 @@ func (h *Handler) mountStatsSharing() {
 		Responses: map[string]*huma.Response{"200": {
 			Description: "They were already shared, at this address.",
 			Content: map[string]*huma.MediaType{
-				"application/json": {Schema: h.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Share](), true, "")},
+				"application/json": {Schema: h.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[SharedStats](), true, "")},
 			},
 		}},
 	}, h.share)
@@ -75,5 +75,5 @@ func (h *Handler) unshare(c call, in *LinkName) (*struct{}, error) {
 }
 
 func (h *Handler) shareAnswer(status int, token string) *shareAnswer {
-	return &shareAnswer{Status: status, Body: Share{URL: h.BaseURL + analytics.SharedPath + token}}
+	return &shareAnswer{Status: status, Body: SharedStats{URL: h.BaseURL + analytics.SharedPath + token}}
 }
