@@ -26,6 +26,11 @@ func TestTheEdgeLifetimeNeverOutlastsTheLink(t *testing.T) {
 		require.Equal(t, step.want, header.Get("CDN-Cache-Control"))
 		require.Equal(t, "no-store", header.Get("Cache-Control"))
 	}
+	for _, fields := range append(detoursTo(fallbackPage), harness.Fields{"max_clicks": 5}) {
+		require.Empty(t, app.Visit(controlled(user, fields).Code).Expect(http.StatusFound).Header.Get("CDN-Cache-Control"), fields)
+	}
+	locked := controlled(user, harness.Fields{"password": "sesame"})
+	require.Empty(t, tryPassword(app.Client, locked.Code, "sesame").ExpectRedirect(somePage).Header.Get("CDN-Cache-Control"))
 	missing := app.Visit("nothing").Expect(http.StatusNotFound).Header
 	require.Equal(t, []string{"", "no-store"}, []string{missing.Get("CDN-Cache-Control"), missing.Get("Cache-Control")})
 

@@ -107,3 +107,15 @@ func TestReputationSpendsOneCallATurnOnADestinationThatCannotBeJudged(t *testing
 	}
 	require.Len(t, google.Asked(), 2, "the create and one recheck")
 }
+
+func TestReputationLateAnswerDoesNotPutOffTheNextRecheck(t *testing.T) {
+	t.Parallel()
+	app, pat, google := startRechecking(t)
+	link := pat.Shorten(somePage)
+	google.Fail(1, func(w http.ResponseWriter, r *http.Request) {
+		google.List(somePage, "MALWARE")
+		app.Clock.Advance(8 * oneDay)
+		fakes.Garbage("{}")(w, r)
+	})
+	awaitVisit(t, app, link, http.StatusForbidden)
+}

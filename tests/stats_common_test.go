@@ -22,6 +22,7 @@ type apiReport struct {
 	Clicks, Visitors, Bots                                  int
 	Series                                                  []apiPoint
 	Countries, Referrers, Devices, Browsers, Systems, Links apiRows
+	Destinations, Sources                                   apiRows
 }
 
 type apiPoint struct {
@@ -62,7 +63,9 @@ func askReport(t *testing.T, user *harness.User, code, query string) (report api
 		sum += point.Clicks
 	}
 	require.Equal(t, report.Clicks, sum, "the series of %s", path)
-	for name, rows := range report.breakdowns() {
+	breakdowns := report.breakdowns()
+	breakdowns["destination"], breakdowns["source"] = report.Destinations, report.Sources
+	for name, rows := range breakdowns {
 		sum = 0
 		for _, row := range rows {
 			sum += row.Clicks

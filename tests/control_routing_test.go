@@ -1,0 +1,196 @@
+package tests
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/tests/harness"
+)
+
+const androidAgent = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/141.0.0.0 Mobile Safari/537.36"
+
+// detoursTo lists each way to give a link a second destination.
+func detoursTo(address string) []harness.Fields {
+	return []harness.Fields{
+		{"fallback_url": address},
+		{"rules": []harness.Fields{{"countries": []string{"NZ"}, "url": address}}},
+		{"split": []harness.Fields{{"weight": 1, "url": address}}},
+	}
+}
+
+func TestControlFirstMatchingRuleDecides(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t, trustLoopback, "--country-header=CF-IPCountry")
+	link := controlled(pat, harness.Fields{"rules": []harness.Fields{
+		{"countries": []string{"de", "uk"}, "systems": []string{"ios"}, "url": numberedPage(1)},
+		{"devices": []string{"mobile"}, "url": numberedPage(2)},
+		{"languages": []string{"PT-br"}, "url": numberedPage(3)},
+		{"languages": []string{"pt", "fi"}, "url": "example.com/é"},
+	}})
+	const accented = "https://example.com/%C3%A9"
+	want := map[string]int{}
+	for _, c := range []struct{ country, agent, languages, to string }{
+		{"DE", iPhoneAgent, "pt", numberedPage(1)},
+		{"GB", iPhoneAgent, "", numberedPage(1)},
+		{"FR", iPhoneAgent, "", numberedPage(2)},
+		{"DE", androidAgent, "", numberedPage(2)},
+		{"DE", harness.BrowserAgent, "en;q=0.5,pt-BR", numberedPage(3)},
+		{"DE", harness.BrowserAgent, "pt-PT,pt;q=0.9", accented},
+		{"DE", harness.BrowserAgent, "fil", somePage},
+		{"DE", harness.BrowserAgent, "en,pt;q=0.9", somePage},
+		{"XX", harness.BrowserAgent, ";;;", somePage},
+	} {
+		app.WithHeader("CF-IPCountry", c.country).WithHeader("User-Agent", c.agent).WithHeader("Accept-Language", c.languages).Visit(link.Code).ExpectRedirect(c.to)
+		want[c.to]++
+	}
+	pat.AwaitClicks(link.Code, 9)
+	require.Equal(t, want, askReport(t, pat, link.Code, "").Destinations.byName())
+	require.Equal(t, map[string]int{"DE": 1, "GB": 1}, askReport(t, pat, link.Code, "destination="+url.QueryEscape(numberedPage(1))).Countries.byName())
+	page := app.SignIn(pat).Open(fmt.Sprint("/app/links/", link.ID)).HTML()
+	require.Equal(t, 5, page.Find("#destinations li").Length())
+	require.Contains(t, page.Find("#routes").Text(), "Germany or United Kingdom · iOS")
+}
+
+func TestControlSplitKeepsAVisitorOnOneSide(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t, trustLoopback)
+	other := app.Another(trustLoopback)
+	link := controlled(pat, harness.Fields{"split": []harness.Fields{{"url": numberedPage(1), "weight": 60}, {"url": numberedPage(2), "weight": 10}}})
+	sides := map[string]int{}
+	for i := range 500 {
+		address := fmt.Sprintf("203.0.%d.%d", i/250, i%250)
+		answer := visitorAt(app.Client, address).Visit(link.Code)
+		require.Empty(t, answer.Header.Get("Set-Cookie"))
+		if sides[answer.Location]++; i%10 == 0 {
+			visitorAt(other.Client, address).Visit(link.Code).ExpectRedirect(answer.Location)
+		}
+	}
+	for side, share := range map[string]int{numberedPage(1): 300, numberedPage(2): 50, somePage: 150} {
+		require.InDelta(t, share, sides[side], 35, side)
+	}
+}
+
+func TestControlRefusesRoutingThatMakesNoSense(t *testing.T) {
+	t.Parallel()
+	_, pat := startPremium(t)
+	rule := func(condition, name string) []harness.Fields {
+		return []harness.Fields{{condition: []string{name}, "url": somePage}}
+	}
+	for cause, fields := range map[string]harness.Fields{
+		`Rule 1: "Germany" is not a country`: {"rules": rule("countries", "Germany")},
+		`"EU" is not a country`:              {"rules": rule("countries", "EU")},
+		"Use one of Console":                 {"rules": rule("devices", "phone")},
+		"not a system":                       {"rules": rule("systems", "DOS")},
+		"not a language":                     {"rules": rule("languages", "German")},
+		"every visitor":                      {"rules": rule("systems", " ")},
+		"20 rules at most":                   {"rules": slices.Repeat(rule("systems", "iOS"), 21)},
+		"add up to 101":                      {"split": []harness.Fields{{"url": somePage, "weight": 50}, {"url": somePage, "weight": 51}}},
+		"Share 1: The weight":                {"split": []harness.Fields{{"url": somePage, "weight": 0}}},
+	} {
+		fields["long_url"] = somePage
+		require.Contains(t, pat.Create(fields).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), cause)
+	}
+	require.Zero(t, pat.Me().URLCount)
+}
+
+func TestControlDetoursPassTheGateAndObeyBlocks(t *testing.T) {
+	t.Parallel()
+	app, pat, google := startRechecking(t)
+	root, plain := app.Admin("root@example.com"), pat.Shorten(somePage)
+	google.List("https://listed.example/", "MALWARE")
+	for _, unsafe := range []string{"https://listed.example/", "http://127.0.0.1/", "https://bit.ly/x", "javascript:alert(1)"} {
+		for _, fields := range detoursTo(unsafe) {
+			pat.Edit(plain.Code, fields).Expect(http.StatusUnprocessableEntity)
+			fields["long_url"] = somePage
+			pat.Create(fields).Expect(http.StatusUnprocessableEntity)
+		}
+	}
+
+	for i, fields := range detoursTo("https://www.turned.example/a") {
+		made, edited := controlled(pat, fields), pat.Shorten(numberedPage(i))
+		pat.Edit(edited.Code, fields).Expect(http.StatusOK)
+		require.NoError(t, app.Server.Blocks.Add(t.Context(), "turned.example", "Phishing"))
+		for _, link := range []harness.Link{made, edited} {
+			app.Visit(link.Code).Expect(http.StatusForbidden)
+			requireStatus(t, pat, link, "blocked")
+			require.Len(t, caseOf(root, link).Blocks, 1)
+			require.Contains(t, root.Get(fmt.Sprint("/v1/admin/links/", link.ID)).Body, `"other_urls":["https://www.turned.example/a"]`)
+		}
+		require.Contains(t, pat.Get("/v1/notices").Body, fmt.Sprintf("%d links of yours were blocked", i+2))
+		pat.Edit(edited.Code, harness.Fields{"fallback_url": nil, "rules": nil, "split": nil}).Expect(http.StatusOK)
+		app.Visit(edited.Code).ExpectRedirect(numberedPage(i))
+		require.NoError(t, app.Server.Blocks.Remove(t.Context(), "turned.example"))
+		app.Visit(made.Code).Expect(http.StatusFound)
+	}
+
+	later := controlled(pat, harness.Fields{"fallback_url": "https://later.example/"})
+	google.List("https://later.example/", "MALWARE")
+	awaitVisit(t, app, later, http.StatusForbidden)
+}
+
+func TestControlEachDestinationCountsAgainstTheRateLimit(t *testing.T) {
+	t.Parallel()
+	pat := harness.Start(t).User("pat@example.com")
+	var rules []harness.Fields
+	for i := range 18 {
+		rules = append(rules, harness.Fields{"systems": []string{"iOS"}, "url": numberedPage(i)})
+	}
+	link := controlled(pat, harness.Fields{"rules": rules})
+	slices.Reverse(rules)
+	pat.Edit(link.Code, harness.Fields{"rules": rules, "fallback_url": fallbackPage}).Expect(http.StatusOK)
+	pat.Edit(link.Code, harness.Fields{"fallback_url": fallbackPage + "2"}).ExpectProblem(http.StatusTooManyRequests, "rate-limited")
+}
+
+func TestControlScansAreToldFromOtherClicks(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t)
+	link := pat.Shorten(somePage)
+	for _, query := range []string{"", "?qr=1", "?a=b&qr=1", "?qr=10", "?xqr=1"} {
+		app.Visit(link.Code + query).ExpectRedirect(somePage)
+	}
+	pat.AwaitClicks(link.Code, 5)
+	report := askReport(t, pat, link.Code, "")
+	require.Equal(t, map[string]int{"QR code": 2, "Link": 3}, report.Sources.byName())
+	require.Equal(t, map[string]int{"Default": 5}, report.Destinations.byName())
+	require.Equal(t, 3, askReport(t, pat, link.Code, "source=link").Clicks)
+}
+
+func TestControlFormsWorkWithoutScript(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t)
+	session := app.SignIn(pat)
+	form := url.Values{"long_url": {somePage}, "custom_alias": {"gate"}, "password": {"sesame"}, "max_clicks": {"many"}, "notes": {"One\r\nTwo"}}
+	refused := session.Submit("/app/links", form).Expect(http.StatusUnprocessableEntity).HTML()
+	require.Contains(t, refused.Find("details[open] details[open] #max_clicks-note").Text(), "whole number")
+	form.Set("max_clicks", "9")
+	session.Submit("/app/links", form).Expect(http.StatusSeeOther)
+	path := fmt.Sprint("/app/links/", pat.Link("gate").ID)
+	require.Contains(t, session.Open(path).HTML().Find("#max_clicks-note").Text(), "mail scanners")
+
+	form.Del("password")
+	session.Submit(path, form).Expect(http.StatusSeeOther)
+	app.Visit("gate").Expect(http.StatusOK)
+	form.Set("remove_password", "true")
+	session.Submit(path, form).Expect(http.StatusSeeOther)
+	app.Visit("gate").ExpectRedirect(somePage)
+
+	phone := app.WithHeader("User-Agent", iPhoneAgent)
+	rows := url.Values{"devices0": {"mobile, tablet"}, "rule_url0": {numberedPage(1)}, "systems1": {"iOS"}, "rule_url1": {numberedPage(2)}, "weight0": {"x"}, "share_url0": {numberedPage(3)}}
+	typed := session.Submit(path+"/routing", rows).Expect(http.StatusUnprocessableEntity).HTML()
+	require.Equal(t, "iOS", typed.Find("#systems1").AttrOr("value", ""))
+	rows.Set("weight0", "100%")
+	session.Submit(path+"/routing", rows).Expect(http.StatusSeeOther)
+	phone.Visit("gate").ExpectRedirect(numberedPage(1))
+	app.Visit("gate").ExpectRedirect(numberedPage(3))
+	rows.Set("raise_rule", "1")
+	rows.Set("remove_share", "0")
+	saved := session.Follow(session.Submit(path+"/routing", rows)).HTML()
+	require.Equal(t, "Mobile, Tablet", saved.Find("#devices1").AttrOr("value", ""))
+	phone.Visit("gate").ExpectRedirect(numberedPage(2))
+	app.Visit("gate").ExpectRedirect(somePage)
+}
