@@ -105,7 +105,9 @@ func (l *leaver) addLinks(t *testing.T) {
 	l.pat.AwaitClicks("after", 1)
 	l.session.Submit(linkPage(link)+"/share", nil).Expect(http.StatusSeeOther)
 
-	blocked := l.pat.Alias("stopped", leaversPage+"/2")
+	blocked := controlled(l.pat, harness.Fields{
+		"custom_alias": "stopped", "long_url": leaversPage + "/2", "fallback_url": leaversPage + "/3", "password": "sesame", "notes": "Private thoughts",
+	})
 	sendReport(l.App, blocked.ShortURL, "spam", "Private complaint").Expect(http.StatusSeeOther)
 	decideOn(l.root, blocked, "block_link").Expect(http.StatusOK)
 	l.pat.Do(http.MethodPost, harness.LinkPath("stopped")+"/appeal", harness.Fields{"words": "Private appeal"}).Expect(http.StatusCreated)
@@ -215,6 +217,7 @@ func TestTheDownloadHasAllOfOnesOwnDataAndNoSecret(t *testing.T) {
 		`"host":"go.example.org","verified":true,"root_url":"` + leaversPage, `"domain":"go.example.org","code":"branded"`, "private-hook",
 		`"status":"active"`, "Private note", "Private title", `"tags":["private-tag"],"earlier_codes":["before"]`, `"statistics_shared":true`,
 		`"clicks":1,"visitors":1`, "private.example.net", "Private appeal", `"code":"second"`,
+		"Private thoughts", `"fallback":"` + leaversPage, `"has_password":true`, `"from":"before","to":"after"`,
 	} {
 		require.Contains(t, answer.Body, want)
 	}

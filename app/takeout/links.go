@@ -23,6 +23,7 @@ type link struct {
 	Title        string          `json:"title"`
 	Notes        string          `json:"notes"`
 	Control      *models.Control `json:"controls,omitempty" gorm:"serializer:json"`
+	HasPassword  bool            `json:"has_password" gorm:"-"`
 	History      []edit          `json:"history" gorm:"-"`
 	ExpiresAt    *time.Time      `json:"expiration_date"`
 	CreatedAt    time.Time       `json:"created_at"`
@@ -81,6 +82,9 @@ func linksAfter(db *gorm.DB, workspaceID, after int64) (page []*link, err error)
 	for i, l := range page {
 		l.Tags, l.EarlierCodes, l.Days, l.History = []string{}, []string{}, []day{}, []edit{}
 		byID[l.ID], ids[i] = l, l.ID
+		if l.Control != nil {
+			l.HasPassword, l.Control.PasswordHash = l.Control.PasswordHash != "", ""
+		}
 	}
 	if err := addNames(db, byID, ids); err != nil {
 		return nil, err

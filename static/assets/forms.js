@@ -43,6 +43,8 @@ async function show(response, sent) {
     if (response.redirected || sameAddress) history.replaceState(null, "", response.url);
     if (sent.id !== "create") keepDraft(page);
     await swap(page);
+  } else if (response.redirected && new URL(response.url).pathname === "/login" && sent.closest("#main")) {
+    toast("danger", "You have been signed out. Sign in again in another tab, then send this again.");
   } else if (response.redirected) {
     location.assign(response.url);
   } else {
