@@ -100,3 +100,25 @@ func TestRefusals(t *testing.T) {
 		require.Less(t, len(err.Error()), 200)
 	}
 }
+
+func FuzzAnAcceptedDateCanBeWrittenAndReadAgain(f *testing.F) {
+	for _, seed := range []string{"2028-10-25", "25/10/2028", "1st Sept 2028", "2028-03-26T02:30", "9999-12-31T23:59:59-01:00", "1000-01-01", "2028-09-03", "\xff"} {
+		f.Add(seed)
+	}
+	zone, err := time.LoadLocation("America/Santiago") // Its clocks move at midnight.
+	require.NoError(f, err)
+	f.Fuzz(func(t *testing.T, text string) {
+		expiry, err := dates.ParseExpiry(text, zone, "")
+		if err != nil {
+			require.True(t, fault.Is(err, fault.Invalid))
+			return
+		}
+		again, err := dates.ParseExpiry(expiry.At.Format(time.RFC3339), time.UTC, "")
+		require.NoError(t, err)
+		require.True(t, expiry.At.Equal(again.At))
+		start, err := dates.ParseStart(text, zone, "")
+		require.NoError(t, err)
+		require.Equal(t, expiry.At.In(zone).Format(time.DateOnly), start.In(zone).Format(time.DateOnly))
+		require.Equal(t, expiry.WholeDay, start.Before(expiry.At))
+	})
+}
