@@ -1,3 +1,5 @@
+// +heroku install .
+
 module terse
 
 go 1.26.0
