@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"terse/app/accounts"
+	"terse/auth"
 	"terse/server"
 )
 
@@ -106,8 +107,9 @@ type keyCommands struct {
 }
 
 type keyCreateCommand struct {
-	account `embed:""`
-	Name    string `default:"Command line" help:"What the key is called in Settings."`
+	account  `embed:""`
+	Name     string `default:"Command line" help:"What the key is called in Settings."`
+	ReadOnly bool   `help:"Make a key that can read and cannot change anything."`
 }
 
 func (c *keyCreateCommand) Run(ctx context.Context, node *server.Server) error {
@@ -115,7 +117,7 @@ func (c *keyCreateCommand) Run(ctx context.Context, node *server.Server) error {
 	if err != nil {
 		return err
 	}
-	return printResult(node.Keys.Create(ctx, actor, c.Name))
+	return printResult(node.Keys.Create(ctx, actor, c.Name, auth.Access(c.ReadOnly)))
 }
 
 func printResult(result string, err error) error {

@@ -26,6 +26,15 @@ const (
 
 var errUnknownKey = fault.New(fault.Unauthorized, "This API key is not valid. It may have been revoked; make another in Settings.")
 
+// Access is what a key may do, within its user's role.
+type Access bool
+
+// The kinds of key.
+const (
+	ReadWrite Access = false
+	ReadOnly  Access = true
+)
+
 // Keys are the API keys. Each belongs to a user in one workspace.
 type Keys struct {
 	db       *models.DB
@@ -38,7 +47,7 @@ func NewKeys(db *models.DB, accounts *accounts.Service) *Keys {
 }
 
 // Create returns the new key, which cannot be read again.
-func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string) (string, error) {
+func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string, access Access) (string, error) {
 	name = strings.TrimSpace(name)
 	if err := checkKeyName(name); err != nil {
 		return "", fault.Blame("name", err)
@@ -46,7 +55,7 @@ func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string) (s
 	// The shown characters are extra, so that the hidden ones keep their full strength.
 	prefix := (keyMark + rand.Text())[:shownKeyLength]
 	secret := prefix + rand.Text()
-	key := models.APIKey{TokenHash: hashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID, Name: name, Prefix: prefix}
+	key := models.APIKey{TokenHash: hashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID, Name: name, Prefix: prefix, ReadOnly: access == ReadOnly}
 	err := k.db.Write(ctx, func(tx *models.Tx) error {
 		if err := tx.Create(&key).Error; err != nil {
 			return err
@@ -99,7 +108,7 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (accounts.Actor,
 		return accounts.Actor{}, errUnknownKey
 	}
 	var key models.APIKey
-	err := k.db.Read(ctx).Select("id", "user_id", "workspace_id", "last_used_at").
+	err := k.db.Read(ctx).Select("id", "user_id", "workspace_id", "read_only", "last_used_at").
 		Where("token_hash = ?", hashToken(secret)).Take(&key).Error
 	if models.Missing(err) {
 		return accounts.Actor{}, errUnknownKey
@@ -109,6 +118,7 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (accounts.Actor,
 	}
 	actor, err := k.accounts.Actor(ctx, key.UserID, key.WorkspaceID)
 	if err == nil {
+		actor.KeyID, actor.ReadOnly = key.ID, key.ReadOnly
 		k.noteUse(ctx, key)
 	}
 	return actor, err

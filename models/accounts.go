@@ -94,6 +94,7 @@ type APIKey struct {
 	Name        string
 	// Prefix is the start of the key, by which its owner can tell it from others.
 	Prefix     string
+	ReadOnly   bool
 	CreatedAt  time.Time
 	LastUsedAt *time.Time
 }

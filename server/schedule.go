@@ -25,6 +25,7 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "warn of expiring links", Every: time.Hour, Run: s.Notices.WarnOfExpiry},
 		{Name: "delete expired invitations", Every: time.Hour, Run: s.Workspaces.DeleteExpired},
 		{Name: "finish deleting accounts", Every: time.Minute, Run: s.Erasure.Resume},
+		{Name: "prune idempotency keys", Every: time.Hour, Run: s.Idempotency.Prune},
 		{Name: "prune notices", Every: time.Hour, Run: s.Notices.Prune},
 		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error { return anonymous.ForgetUnsettled(ctx, s.DB) }},
 		{Name: "refresh blocklist feeds", Every: time.Minute, Run: s.Links.Gate.Feeds.Refresh},
@@ -39,6 +40,9 @@ func (s *Server) schedule() []jobs.Job {
 	}
 	if s.Billing.Selling() {
 		all = append(all, jobs.Job{Name: "reconcile subscriptions", Every: time.Minute, Run: s.Billing.Reconcile})
+	}
+	if s.Watch.Enabled {
+		all = append(all, jobs.Job{Name: "tell of dead links", Every: time.Hour, Run: s.Watch.TellOwners})
 	}
 	if s.Mail != nil {
 		post := notices.Post{DB: s.DB, Sender: s.Mail, BaseURL: s.Config.BaseURL}

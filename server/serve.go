@@ -53,6 +53,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	running.Go(func() { jobs.FoldClicks(background, s.Log, folder, journal, journalRoot) })
 	if s.Config.Role.Includes(config.RoleWorker) {
 		running.Go(func() { jobs.SendWebhooks(background, s.Log, s.Webhooks) })
+		if s.Watch.Enabled {
+			running.Go(func() { jobs.WatchPages(background, s.Log, s.Watch) })
+		}
 		running.Go(func() {
 			jobs.Schedule(background, s.DB, s.Log, s.measured(slices.Concat(s.schedule(), s.operations()))...)
 		})

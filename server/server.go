@@ -20,6 +20,7 @@ import (
 	"terse/app/config"
 	"terse/app/domains"
 	"terse/app/erasure"
+	"terse/app/idempotency"
 	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/mail"
@@ -30,6 +31,7 @@ import (
 	"terse/app/plans"
 	"terse/app/redirect"
 	"terse/app/shared"
+	"terse/app/watch"
 	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
@@ -67,6 +69,9 @@ type Server struct {
 	Webhooks   *webhooks.Service
 	Workspaces *workspaces.Service
 	Erasure    *erasure.Service
+	Watch      *watch.Service
+
+	Idempotency *idempotency.Service
 	// Anonymous and Mail are nil unless the settings turn them on.
 	Anonymous *anonymous.Service
 	Mail      *mail.Sender
@@ -141,6 +146,8 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Links = links.New(links.Parts{Hosts: hosts, DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, Lane: s.overload.Creates, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
 	s.Moderation = &moderation.Service{DB: db, Feed: s.Feed, Accounts: s.Accounts, Blocks: s.Blocks, Gate: gate, Links: s.Links}
 	s.Erasure = &erasure.Service{DB: db, Links: s.Links, Domains: s.Domains, Billing: s.Billing, Log: s.Log}
+	s.Watch = &watch.Service{DB: db, Links: s.Links, Enabled: cfg.FetchPages, AllowPrivate: cfg.AllowPrivateHosts, BaseURL: cfg.BaseURL}
+	s.Idempotency = &idempotency.Service{DB: db}
 	if cfg.Anonymous {
 		if s.Anonymous, err = anonymous.Open(ctx, anonymous.Parts{DB: db, Links: s.Links, Blocks: s.Blocks, Limits: s.Limits}); err != nil {
 			return err

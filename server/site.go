@@ -43,7 +43,8 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 			Domains:    s.Domains,
 			Webhooks:   s.Webhooks,
 			Workspaces: s.Workspaces,
-			Audit:      auditLog, Overview: summary,
+			Watch:      s.Watch, Idempotency: s.Idempotency,
+			Audit: auditLog, Overview: summary,
 			Accounts: s.Accounts, Keys: s.Keys, Links: s.Links, Plans: s.Plans, Analytics: s.Analytics, Limits: s.Limits, Resolver: s.Resolver,
 			Anonymous: s.Anonymous, Notices: s.Notices, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 			Moderation: s.Moderation,
@@ -58,6 +59,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 			Accounts: s.Accounts, Analytics: s.Analytics, Keys: s.Keys, Limits: s.Limits, Links: s.Links, Plans: s.Plans,
 			Pages: pages, Anonymous: s.Anonymous, Notices: s.Notices, Providers: providers, Config: s.Config, Now: s.DB.Now,
 			Account:    ownAccount,
+			Watch:      s.Watch,
 			Moderation: s.Moderation,
 		},
 		Admin: &admin.Handler{

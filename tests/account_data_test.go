@@ -208,7 +208,8 @@ func TestTheDownloadHasAllOfOnesOwnDataAndNoSecret(t *testing.T) {
 
 	var sections map[string]any
 	answer.Decode(&sections)
-	delete(sections, "members") // An owner with members has a test of their own.
+	delete(sections, "members")            // An owner with members has a test of their own.
+	delete(sections, "destination_checks") // So has a site that fetches pages.
 	for name, records := range sections {
 		require.NotEmpty(t, records, name)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/app/fault"
+	"terse/auth"
 	"terse/models"
 	"terse/tests/harness"
 )
@@ -36,7 +37,7 @@ func TestAPIKeyIsStoredHashedAndRevokedOnlyByItsOwner(t *testing.T) {
 	require.Equal(t, sam.Email, sam.Me().Email)
 
 	for _, name := range []string{" ", "two\nlines", "nul\x00", "\xff", strings.Repeat("é", 61)} {
-		_, err := keys.Create(t.Context(), pat.Actor, name)
+		_, err := keys.Create(t.Context(), pat.Actor, name, auth.ReadWrite)
 		require.True(t, fault.Is(err, fault.Invalid), "%q", name)
 	}
 }

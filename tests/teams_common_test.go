@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/auth"
 	"terse/tests/harness"
 )
 
@@ -53,7 +54,7 @@ func joinTeam(t *testing.T, app *harness.App, owner, guest *harness.User, role s
 	app.SignIn(guest).Submit(invite(owner, role).URL, nil).Expect(http.StatusSeeOther)
 	actor, err := app.Server.Accounts.Actor(t.Context(), guest.Actor.UserID, owner.Actor.WorkspaceID)
 	require.NoError(t, err)
-	key, err := app.Server.Keys.Create(t.Context(), actor, "team")
+	key, err := app.Server.Keys.Create(t.Context(), actor, "team", auth.ReadWrite)
 	require.NoError(t, err)
 	return (&harness.User{Email: guest.Email, Key: key, Actor: actor}).On(app.Client)
 }

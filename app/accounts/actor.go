@@ -24,6 +24,9 @@ type Actor struct {
 	Admin         bool
 	// TimeZone is an IANA name, or empty if the user has chosen none.
 	TimeZone string
+	// KeyID is the API key that the user came with, if any. A ReadOnly one changes nothing, whatever their role.
+	KeyID    int64
+	ReadOnly bool
 }
 
 // AsAdmin marks the context for the audit log, and refuses anyone who is not an admin.

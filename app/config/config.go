@@ -50,6 +50,8 @@ type Config struct {
 	DateOrder         string `group:"Links" env:"TERSE_DATE_ORDER" placeholder:"dmy|mdy" help:"How to read a date such as 1/10/2028: dmy or mdy. Unset, such a date is refused."`
 	AllowPrivateHosts bool   `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations and webhook addresses."`
 
+	FetchPages bool `group:"Links" env:"TERSE_FETCH_PAGES" default:"false" help:"Read destinations in the background, to fill in empty titles and to tell owners of dead links."`
+
 	Anonymous bool `group:"Links" env:"TERSE_ANONYMOUS" default:"false" help:"Let people shorten URLs without an account, on the anonymous tier."`
 
 	SMTPURL  string `group:"E-mail" name:"smtp-url" env:"TERSE_SMTP_URL" placeholder:"URL" help:"Server that turns on e-mail, as smtp://user:password@host:587 for STARTTLS, or smtps:// for TLS."`

@@ -46,6 +46,10 @@ var rowRules = []struct{ name, records, query string }{
 	{"blocks can see each link's fallback, rules and split", "links", `SELECT l.id FROM links l
 		WHERE (l.control LIKE '%"fallback":%' OR l.control LIKE '%"url":%') AND NOT EXISTS (SELECT 1 FROM link_detours d WHERE d.link_id = l.id)`},
 	{"each edit in a history belongs to a link", "links", `SELECT e.link_id FROM link_edits e WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = e.link_id)`},
+	{"each watched page is in its link's workspace, and its site is in the queue", "links", `SELECT p.link_id FROM watched_pages p JOIN links l ON l.id = p.link_id
+		WHERE l.workspace_id <> p.workspace_id OR NOT EXISTS (SELECT 1 FROM watched_sites s WHERE s.id = p.site_id)`},
+	{"each answer kept for an Idempotency-Key has its request's fingerprint", "API keys", `SELECT api_key_id FROM idempotent_requests
+		WHERE (answer IS NULL) <> (fingerprint IS NULL)`},
 	{"no statistics outlive their link", "links", `SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
 }
 

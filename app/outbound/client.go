@@ -3,6 +3,7 @@
 package outbound
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -29,19 +30,15 @@ type Options struct {
 	// MaxBytes is how much of a body is read, after decompression.
 	MaxBytes int64
 	Resolver *net.Resolver
+	// UserAgent is "Terse" unless it is set.
+	UserAgent string
 }
 
 // Client makes guarded requests.
 type Client struct {
-	http     http.Client
-	maxBytes int64
-}
-
-// Response is an answer whose body is cut at the client's limit.
-type Response struct {
-	Status int
-	Header http.Header
-	Body   []byte
+	http      http.Client
+	maxBytes  int64
+	userAgent string
 }
 
 type guard func(network, address string, conn syscall.RawConn) error
@@ -63,7 +60,10 @@ func guardedBy(check guard, options Options) *Client {
 		DialContext: dialer.DialContext, TLSHandshakeTimeout: options.Timeout, MaxResponseHeaderBytes: maxHeaderBytes,
 		MaxIdleConns: 100, IdleConnTimeout: 30 * time.Second,
 	}
-	return &Client{maxBytes: options.MaxBytes, http: http.Client{Transport: transport, Timeout: options.Timeout, CheckRedirect: follow}}
+	return &Client{
+		maxBytes: options.MaxBytes, userAgent: cmp.Or(options.UserAgent, "Terse"),
+		http: http.Client{Transport: transport, Timeout: options.Timeout, CheckRedirect: follow},
+	}
 }
 
 // follow lets only a GET go on: a body is meant for the address that it was sent to.
@@ -76,7 +76,7 @@ func follow(_ *http.Request, earlier []*http.Request) error {
 
 // Do sends a request. A redirect that is not followed is returned as the answer.
 func (c *Client) Do(request *http.Request) (Response, error) {
-	request.Header.Set("User-Agent", "Terse")
+	request.Header.Set("User-Agent", c.userAgent)
 	response, err := c.http.Do(request)
 	if err != nil {
 		return Response{}, err

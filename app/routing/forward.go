@@ -8,12 +8,12 @@ import (
 	"terse/app/destination"
 )
 
-// scanMark is the parameter that a QR code adds to its short link.
-const scanMark = "qr=1"
+// ScanMark is the parameter that a QR code adds to its short link.
+const ScanMark = "qr=1"
 
 // Scanned reports whether a visit's query says that it came from a QR code.
 func Scanned(query string) bool {
-	return query != "" && strings.Contains("&"+query+"&", "&"+scanMark+"&")
+	return query != "" && strings.Contains("&"+query+"&", "&"+ScanMark+"&")
 }
 
 // Forward adds a visitor's query to a Location, pair by pair as it was sent. A name that the
@@ -25,7 +25,7 @@ func Forward(location, query string) string {
 	for pair := range strings.SplitSeq(own, "&") {
 		taken[nameOf(pair)] = true
 	}
-	added := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool { return pair == "" || pair == scanMark || taken[nameOf(pair)] })
+	added := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool { return pair == "" || pair == ScanMark || taken[nameOf(pair)] })
 	switch {
 	case len(added) == 0:
 		return location

@@ -22,6 +22,7 @@ var sections = []section{
 	listed[upgradeRequest]("upgrade_requests", `SELECT t.name AS tier, r.note, r.created_at
 		FROM upgrade_requests r JOIN tiers t ON t.id = r.tier_id WHERE r.user_id = @user`),
 	{"links", ownLinks},
+	listed[pageCheck]("destination_checks", "SELECT * FROM watched_pages WHERE checked_at IS NOT NULL AND workspace_id IN "+owned+" ORDER BY link_id"),
 	listed[appeal]("appeals", "SELECT a.* FROM appeals a JOIN links l ON l.id = a.link_id WHERE l.workspace_id IN "+owned+" ORDER BY a.id"),
 }
 
@@ -51,6 +52,7 @@ type session struct {
 type apiKey struct {
 	WorkspaceID int64      `json:"workspace_id"`
 	Name        string     `json:"name"`
+	ReadOnly    bool       `json:"read_only"`
 	CreatedAt   time.Time  `json:"created_at"`
 	LastUsedAt  *time.Time `json:"last_used_at"`
 }
@@ -111,6 +113,15 @@ type upgradeRequest struct {
 	Tier      string    `json:"tier"`
 	Note      string    `json:"note"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+type pageCheck struct {
+	LinkID       int64      `json:"link_id"`
+	Destination  string     `json:"long_url"`
+	Outcome      string     `json:"outcome"`
+	Dead         bool       `json:"dead"`
+	CheckedAt    time.Time  `json:"checked_at"`
+	FailingSince *time.Time `json:"failing_since"`
 }
 
 type appeal struct {

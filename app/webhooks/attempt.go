@@ -3,10 +3,8 @@ package webhooks
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -41,8 +39,7 @@ func (c *Courier) attempt(ctx context.Context, webhook *models.Webhook, delivery
 	if response.Status == 0 {
 		return result{outcome: outbound.Explain(err)}, ctx.Err()
 	}
-	outcome := strings.TrimSpace(fmt.Sprintf("%d %s", response.Status, http.StatusText(response.Status)))
-	return result{status: response.Status, outcome: outcome, rest: restAskedBy(response, c.DB.Now())}, nil
+	return result{status: response.Status, outcome: response.Outcome(), rest: restAskedBy(response, c.DB.Now())}, nil
 }
 
 func (c *Courier) signedRequest(ctx context.Context, webhook *models.Webhook, delivery *models.WebhookDelivery) (*http.Request, error) {
@@ -76,11 +73,5 @@ func restAskedBy(response outbound.Response, now time.Time) time.Duration {
 	default:
 		return 0
 	}
-	asked, rest := response.Header.Get("Retry-After"), defaultRest
-	if seconds, err := strconv.ParseUint(asked, 10, 32); err == nil {
-		rest = time.Duration(seconds) * time.Second
-	} else if until, err := http.ParseTime(asked); err == nil {
-		rest = until.Sub(now)
-	}
-	return min(max(rest, defaultRest), maxRest)
+	return min(max(response.RetryAfter(now, defaultRest), defaultRest), maxRest)
 }

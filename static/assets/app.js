@@ -1,12 +1,14 @@
 // Everything here is a shortcut: each page and form also works without script.
 import "./alias.js";
 import "./analytics.js";
+import "./bookmarklet.js";
 import "./chart.js";
 import "./deliveries.js";
 import "./domain.js";
 import "./forms.js";
 import "./keys.js";
 import "./live.js";
+import "./qr.js";
 import "./search.js";
 import "./selection.js";
 import "./time.js";

@@ -42,6 +42,7 @@ export function fields(form) {
 /**
  * Makes a function that fetches a page once typing pauses. A newer call cancels an older one, so
  * answers never arrive out of order. It gives nothing if it was cancelled, failed or was sent to sign in.
+ * A form that is drawn again with its errors is an answer like any other.
  * @returns {(url: string) => Promise<Document | undefined>}
  */
 export function typeahead() {
@@ -53,7 +54,7 @@ export function typeahead() {
     await new Promise((resolve) => setTimeout(resolve, 180));
     try {
       const response = await fetch(url, { signal, redirect: "error" });
-      return response.ok ? await parse(response) : undefined;
+      return response.ok || response.status === 422 ? await parse(response) : undefined;
     } catch {
       return undefined;
     }

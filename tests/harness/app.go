@@ -12,6 +12,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/config"
+	"terse/auth"
 	"terse/server"
 )
 
@@ -114,7 +115,7 @@ func (a *App) addUser(email string, changes accounts.Changes) *User {
 	require.NoError(a.t, err)
 	actor, err := a.Server.Accounts.Home(ctx, account.ID)
 	require.NoError(a.t, err)
-	key, err := a.Server.Keys.Create(ctx, actor, "tests")
+	key, err := a.Server.Keys.Create(ctx, actor, "tests", auth.ReadWrite)
 	require.NoError(a.t, err)
 	user := User{Email: email, Key: key, Actor: actor}
 	return user.On(a.Client)

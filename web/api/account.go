@@ -17,6 +17,7 @@ type Account struct {
 	UserID    int64       `json:"user_id"`
 	Workspace Workspace   `json:"workspace"`
 	Role      models.Role `json:"role" enum:"owner,editor,viewer"`
+	ReadOnly  bool        `json:"read_only" doc:"Whether the key may only read."`
 }
 
 // Workspace is the one that a key works in. Its owner's tier and quota apply.
@@ -33,6 +34,7 @@ func (h *Handler) mountAccount() {
 		return &struct{ Body Account }{Account{
 			Email: c.actor.Email, Tier: plan.Tier.Name, URLCount: plan.Used, URLLimit: plan.Limit,
 			UserID: c.actor.UserID, Workspace: Workspace{ID: c.actor.WorkspaceID, Name: c.actor.WorkspaceName}, Role: c.actor.Role,
+			ReadOnly: c.actor.ReadOnly,
 		}}, err
 	})
 }

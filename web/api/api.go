@@ -20,6 +20,7 @@ import (
 	"terse/app/billing"
 	"terse/app/domains"
 	"terse/app/fault"
+	"terse/app/idempotency"
 	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/moderation"
@@ -27,6 +28,7 @@ import (
 	"terse/app/overview"
 	"terse/app/plans"
 	"terse/app/redirect"
+	"terse/app/watch"
 	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
@@ -58,6 +60,9 @@ type Handler struct {
 	Notices    *notices.Service
 	Webhooks   *webhooks.Service
 	Workspaces *workspaces.Service
+	Watch      *watch.Service
+
+	Idempotency *idempotency.Service
 	// Anonymous is nil unless links can be made with no key.
 	Anonymous *anonymous.Service
 	BaseURL   string
@@ -83,9 +88,12 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	config.Security = []map[string][]string{{keyScheme: {}}}
 	// With no prefix a group would claim every unknown path, so the guards go on as huma middleware.
 	h.api = humaecho.NewV4(e, config)
-	h.api.UseMiddleware(guarded(routes), h.authenticate, guardAdmin)
+	h.api.UseMiddleware(guarded(routes), h.authenticate, guardAdmin, h.once)
 
 	h.mountLinks()
+	h.mountBulk()
+	h.mountQR()
+	h.mountWatch()
 	h.mountStats()
 	h.mountDomains()
 	h.mountWebhooks()
@@ -117,6 +125,9 @@ type callKey struct{}
 
 // operation registers a handler whose errors are answered as problems.
 func operation[In, Out any](h *Handler, op huma.Operation, handle func(call, *In) (*Out, error)) {
+	if op.Method != http.MethodGet {
+		op.Parameters = append(op.Parameters, idempotencyParameter)
+	}
 	huma.Register(h.api, op, func(ctx context.Context, input *In) (*Out, error) {
 		c, _ := ctx.Value(callKey{}).(call)
 		output, err := handle(c, input)
@@ -153,11 +164,16 @@ func (h *Handler) authenticate(ctx huma.Context, next func(huma.Context)) {
 }
 
 func (h *Handler) keyHolder(ctx context.Context, authorization string) (accounts.Actor, error) {
-	scheme, key, _ := strings.Cut(authorization, " ")
-	if !strings.EqualFold(scheme, "Bearer") {
+	key, sent := bearer(authorization)
+	if !sent {
 		return accounts.Actor{}, fault.New(fault.Unauthorized, "Send an API key as \"Authorization: Bearer KEY\". Keys are made in Settings.")
 	}
-	return h.Keys.Authenticate(ctx, strings.TrimSpace(key))
+	return h.Keys.Authenticate(ctx, key)
+}
+
+func bearer(authorization string) (key string, sent bool) {
+	scheme, key, _ := strings.Cut(authorization, " ")
+	return strings.TrimSpace(key), strings.EqualFold(scheme, "Bearer")
 }
 
 func noSuchRoute(echo.Context) error {

@@ -54,6 +54,7 @@ type LinkOptions struct {
 	Title          optional[string]   `json:"title,omitempty"`
 	Tags           optional[[]string] `json:"tags,omitempty"`
 	Notes          optional[string]   `json:"notes,omitempty" doc:"2,000 characters at most. Visitors never see them."`
+	UTM            UTM                `json:"utm,omitzero" doc:"Campaign parameters to set in long_url, whose other bytes stay as they are. An absent one is kept, and null removes it."`
 
 	StartsAt     optional[string]         `json:"starts_at,omitempty" doc:"An RFC 3339 time, or a date, meaning the start of that day in UTC. Until then the link answers 404."`
 	FallbackURL  optional[string]         `json:"fallback_url,omitempty" doc:"Where visitors go after expiration_date or max_clicks, until the tier's lifetime is over."`
@@ -78,14 +79,14 @@ type LinkPatch struct {
 
 func (o *LinkOptions) input(longURL string) links.Input {
 	return links.Input{
-		LongURL: longURL, Alias: o.CustomAlias.orZero(), Expiry: o.ExpirationDate.orZero(), Title: o.Title.orZero(), Tags: o.Tags.orZero(),
+		LongURL: o.UTM.setIn(longURL), Alias: o.CustomAlias.orZero(), Expiry: o.ExpirationDate.orZero(), Title: o.Title.orZero(), Tags: o.Tags.orZero(),
 		Domain: o.Domain.orZero(), Notes: o.Notes.orZero(), Controls: o.controls(),
 	}
 }
 
-func (p *LinkPatch) patch() links.Patch {
+func (p *LinkPatch) patch(link *links.Link) links.Patch {
 	return links.Patch{
-		LongURL: p.LongURL.Value, Alias: p.CustomAlias.Value, Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
+		LongURL: p.UTM.patch(p.LongURL.Value, link.Destination), Alias: p.CustomAlias.Value, Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
 		Domain: p.Domain.Value, Notes: p.Notes.Value, Controls: p.controls(),
 	}
 }

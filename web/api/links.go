@@ -128,7 +128,7 @@ func (h *Handler) update(c call, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return h.patch(c, link, in.Body.patch())
+	return h.patch(c, link, in.Body.patch(link))
 }
 
 func (h *Handler) patch(c call, link *links.Link, patch links.Patch) (*oneLink, error) {

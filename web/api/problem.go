@@ -36,12 +36,16 @@ func (h *Handler) problem(failure page.Failure) *huma.ErrorModel {
 	return problem
 }
 
-// nameProblem words huma's own refusals like ours, and leaves out the input that it would echo.
 func (h *Handler) nameProblem(_ huma.Context, _ string, body any) (any, error) {
 	refusal, ok := body.(*huma.ErrorModel)
 	if !ok || refusal.Type != "" {
 		return body, nil
 	}
+	return h.reword(refusal), nil
+}
+
+// reword words huma's own refusals like ours, and leaves out the input that it would echo.
+func (h *Handler) reword(refusal *huma.ErrorModel) *huma.ErrorModel {
 	var causes []string
 	for _, cause := range refusal.Errors {
 		_, cause.Location, _ = strings.Cut(cause.Location, ".")
@@ -57,5 +61,5 @@ func (h *Handler) nameProblem(_ huma.Context, _ string, body any) (any, error) {
 	}
 	problem := h.problem(failure)
 	problem.Errors = refusal.Errors
-	return problem, nil
+	return problem
 }

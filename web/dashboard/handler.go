@@ -19,8 +19,10 @@ import (
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/watch"
 	"terse/app/webhooks"
 	"terse/auth"
+	"terse/views"
 	"terse/web/account"
 	"terse/web/framed"
 	"terse/web/page"
@@ -44,6 +46,7 @@ type Handler struct {
 	Pages      *framed.Pages
 	Plans      *plans.Service
 	Notices    *notices.Service
+	Watch      *watch.Service
 	Webhooks   *webhooks.Service
 	// Account draws its part of Settings.
 	Account *account.Handler
@@ -88,6 +91,9 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.GET(analyticsPath, h.showAnalytics)
 	routes.GET(exportPath, h.exportAnalytics)
 	routes.GET(LivePath, h.pollAnalytics)
+	routes.GET("/app/links/:id/qr", h.showQR)
+	routes.GET(views.NewLinkPath, h.proposeLink)
+	routes.GET(watch.DeadLinksPath, h.listDeadLinks)
 	h.mountDomains(routes)
 	h.mountWebhooks(routes)
 	routes.GET("/app/notices", h.listNotices)

@@ -10,6 +10,7 @@ import (
 	"terse/app/analytics"
 	"terse/app/fault"
 	"terse/app/links"
+	"terse/app/utm"
 	"terse/views"
 	"terse/web/framed"
 	"terse/web/page"
@@ -44,7 +45,7 @@ func (h *Handler) showLink(c echo.Context) error {
 func savedForm(c echo.Context, link *links.Link) views.LinkForm {
 	form := views.LinkForm{
 		LongURL: link.Destination, Alias: link.Code, Title: link.Title, Notes: link.Notes, Tags: strings.Join(link.Tags, ", "),
-		ControlForm: savedControls(link.Controls(), framed.Zone(c)),
+		ControlForm: savedControls(link.Controls(), framed.Zone(c)), UTM: utm.Read(link.Destination),
 	}
 	if end := link.RequestedEnd(); end != nil {
 		form.Expiry = end.In(framed.Zone(c)).Format(time.DateOnly)
@@ -62,8 +63,9 @@ func (h *Handler) editLink(c echo.Context) error {
 	if err := c.Bind(&form); err != nil {
 		return err
 	}
+	form.UTM = typedUTM(c)
 	patch := links.Patch{
-		LongURL: &form.LongURL, Alias: new(strings.TrimSpace(form.Alias)), Title: &form.Title, Notes: &form.Notes,
+		LongURL: new(withUTM(form.LongURL, form.UTM, link.Destination)), Alias: new(strings.TrimSpace(form.Alias)), Title: &form.Title, Notes: &form.Notes,
 		Tags: new(strings.Split(form.Tags, ",")), Zone: framed.Zone(c),
 	}
 	// Sending an untouched date would round an exact time to its day, and an empty one would renew the link.
@@ -111,6 +113,9 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form views.LinkForm
 	}
 	if token != "" {
 		view.SharedURL = h.Config.BaseURL + analytics.SharedPath + token
+	}
+	if view.Health, err = h.linkHealth(c, v, link); err != nil {
+		return err
 	}
 	if view.Appeal, err = h.appealView(c, v, link, refusedAppeal); err != nil {
 		return err

@@ -26,6 +26,7 @@ func (h *Handler) createLink(c echo.Context) error {
 	if err := c.Bind(&form); err != nil {
 		return err
 	}
+	form.UTM = typedUTM(c)
 	link, created, err := h.create(c, form)
 	if err != nil {
 		refused, err := framed.Refuse(c, err)
@@ -44,7 +45,7 @@ func (h *Handler) createLink(c echo.Context) error {
 func (h *Handler) create(c echo.Context, form views.LinkForm) (link *links.Link, created bool, err error) {
 	ctx, actor := c.Request().Context(), page.Actor(c)
 	input := links.Input{
-		LongURL: form.LongURL, Alias: form.Alias, Expiry: form.Expiry, Title: form.Title, Notes: form.Notes, Domain: form.Domain,
+		LongURL: withUTM(form.LongURL, form.UTM, ""), Alias: form.Alias, Expiry: form.Expiry, Title: form.Title, Notes: form.Notes, Domain: form.Domain,
 		Tags: strings.Split(form.Tags, ","), Zone: framed.Zone(c),
 	}
 	if input.Controls, err = controlsOf(form.ControlForm); err != nil {
@@ -82,6 +83,9 @@ func (h *Handler) drawLinks(c echo.Context, form views.LinkForm, refused framed.
 		Frame: v.Frame, Form: h.formView(v, 0, form, refused), Filter: filterOf(c.QueryParams()), Repeat: c.QueryParams().Has("repeat"),
 	}
 	if err := h.fillList(c, v, &view); err != nil {
+		return err
+	}
+	if err := h.markDead(c, view.Links); err != nil {
 		return err
 	}
 	if view.Tags, err = h.Links.Tags(ctx, v.Actor); err != nil {

@@ -29,9 +29,9 @@ func (h *Handler) setZone(c echo.Context) error {
 // createKey answers with the page, not a redirect, so that the secret is never in a URL or a cookie.
 func (h *Handler) createKey(c echo.Context) (err error) {
 	actor, name := page.Actor(c), c.FormValue("name")
-	view := views.SettingsView{TimeZone: actor.TimeZone}
-	if view.NewKey, err = h.Keys.Create(c.Request().Context(), actor, name); err != nil {
-		view.KeyName = name
+	view, access := views.SettingsView{TimeZone: actor.TimeZone}, c.FormValue("access")
+	if view.NewKey, err = h.Keys.Create(c.Request().Context(), actor, name, access == views.ReadOnlyAccess); err != nil {
+		view.KeyName, view.KeyAccess = name, access
 	}
 	return h.drawSettings(c, view, err)
 }
@@ -82,7 +82,7 @@ func (h *Handler) drawSettings(c echo.Context, view views.SettingsView, cause er
 	}
 	for _, key := range keys {
 		view.Keys = append(view.Keys, views.KeyView{
-			ID: key.ID, Name: key.Name, Prefix: key.Prefix, Created: v.Moment(key.CreatedAt), LastUsed: v.OptionalMoment(key.LastUsedAt),
+			ID: key.ID, Name: key.Name, Prefix: key.Prefix, ReadOnly: key.ReadOnly, Created: v.Moment(key.CreatedAt), LastUsed: v.OptionalMoment(key.LastUsedAt),
 		})
 	}
 	if view.Account, err = h.Account.View(c, v); err != nil {

@@ -48,7 +48,7 @@ var areas = map[string]access{
 	"/v1/invitations": private,
 }
 
-// Permit refuses an actor whose role does not reach the request's route. The dashboard and the API both pass through it.
+// Permit refuses an actor whose role or key does not reach the request's route. The dashboard and the API both pass through it.
 func Permit(c echo.Context, actor accounts.Actor) error {
 	needs, listed := areas[area(c.Path())]
 	if !listed {
@@ -56,6 +56,9 @@ func Permit(c echo.Context, actor accounts.Actor) error {
 	}
 	if method := c.Request().Method; method == http.MethodGet || method == http.MethodHead {
 		return actor.Require(needs.read)
+	}
+	if actor.ReadOnly {
+		return fault.New(fault.Forbidden, "This API key is read-only. To change something, make a key that may write in Settings.")
 	}
 	return actor.Require(needs.write)
 }

@@ -26,13 +26,19 @@ type Failure struct {
 
 var errDatabaseAway = &fault.Error{Kind: fault.Unavailable, Message: "The database cannot be reached just now. Try again in a moment.", RetryAfter: time.Second}
 
+// FailureOf words a fault.
+func FailureOf(refusal *fault.Error) Failure {
+	return Failure{Status: Status(refusal.Kind), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field, Citations: refusal.Citations}
+}
+
 // Explain sets the headers that go with an error, and logs one that is not the caller's to see.
 func Explain(c echo.Context, err error, log *slog.Logger) Failure {
 	if models.Away(err) {
 		err = errDatabaseAway
 	}
 	if refusal, ok := fault.As(err); ok {
-		return Failure{Status: Refuse(c, refusal), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field, Citations: refusal.Citations}
+		Refuse(c, refusal)
+		return FailureOf(refusal)
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok && routing.Code < http.StatusInternalServerError {
 		return Failure{Status: routing.Code, Message: fmt.Sprint(routing.Message)}

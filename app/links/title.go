@@ -1,0 +1,50 @@
+package links
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"terse/app/events"
+	"terse/app/plans"
+	"terse/models"
+)
+
+// TitleFrom makes a link's title from a page's, which may be any length and span lines.
+func TitleFrom(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	title := []rune(strings.Join(words, " "))
+	if len(title) > MaxTitle {
+		title = append(title[:MaxTitle-1], '…')
+	}
+	return string(title)
+}
+
+// FillTitle gives a link its page's title, unless it has been given a title or another destination since it was read.
+// Visits do not see titles, so no cache is outdated, and shortening the same URL again still returns the link.
+func (s *Service) FillTitle(ctx context.Context, read *Link, pageTitle string) error {
+	title := TitleFrom(pageTitle)
+	if title == "" {
+		return nil
+	}
+	return s.DB.Write(ctx, func(tx *models.Tx) error {
+		plan, err := plans.Lock(tx, read.WorkspaceID)
+		if err != nil {
+			return err
+		}
+		var link models.Link
+		if found := tx.Where("id = ? AND title = '' AND destination = ?", read.ID, read.Destination).Find(&link); found.Error != nil || found.RowsAffected == 0 {
+			return found.Error
+		}
+		var tags []string
+		if err := tx.Model(&models.LinkTag{}).Where("link_id = ?", link.ID).Pluck("name", &tags).Error; err != nil {
+			return err
+		}
+		link.Title = title
+		link.Labels = labels(&link, tags)
+		if err := tx.Select("title", "labels").Updates(&link).Error; err != nil {
+			return err
+		}
+		return queueEvent(tx, events.LinkUpdated, &link, plan)
+	})
+}

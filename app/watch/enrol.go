@@ -1,0 +1,101 @@
+package watch
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"terse/app/destination"
+	"terse/models"
+)
+
+const (
+	enrolBatch = 500
+	// lookBack finds the links that PostgreSQL committed after others with higher ids.
+	lookBack = 10_000
+)
+
+// atOnce is the due time of a page whose title is awaited. It sorts before any backlog of checks.
+var atOnce = time.Unix(0, 0).UTC()
+
+type newLink struct {
+	ID, WorkspaceID, OwnerID int64
+	Destination, Title       string
+}
+
+// enrolNew starts to watch the next batch of the links that are not watched yet.
+func (s *Service) enrolNew(ctx context.Context) (more bool, err error) {
+	var after int64
+	if err := s.DB.Read(ctx).Raw("SELECT coalesce(max(link_id), 0) FROM watched_pages").Scan(&after).Error; err != nil {
+		return false, err
+	}
+	if s.DB.Postgres() {
+		after -= lookBack
+	}
+	var ids []int64
+	err = s.DB.Read(ctx).Table("links l").Where("l.id > ? AND NOT EXISTS (SELECT 1 FROM watched_pages p WHERE p.link_id = l.id AND p.link_id > ?)", after, after).
+		Order("l.id").Limit(enrolBatch).Pluck("l.id", &ids).Error
+	if err != nil || len(ids) == 0 {
+		return false, err
+	}
+	return len(ids) == enrolBatch, s.DB.Write(ctx, func(tx *models.Tx) error {
+		var found []newLink
+		// The lock keeps a link from being deleted meanwhile. One that is going already is skipped.
+		err := tx.Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id").Select("l.id, l.workspace_id, w.owner_id, l.destination, l.title").
+			Clauses(clause.Locking{Strength: "KEY SHARE", Table: clause.Table{Name: "l"}, Options: "SKIP LOCKED"}).
+			Where("l.id IN ?", ids).Order("l.id").Find(&found).Error
+		if err != nil {
+			return err
+		}
+		pages := make([]models.WatchedPage, len(found))
+		for i, link := range found {
+			pages[i] = newPage(link.ID, link.WorkspaceID, link.Destination, link.Title == "" && link.OwnerID != models.PoolOwnerID, s.DB.Now())
+		}
+		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).CreateInBatches(pages, 25).Error; err != nil {
+			return err
+		}
+		return wakeSites(tx.DB, s.DB.Now(), pages...)
+	})
+}
+
+func newPage(linkID, workspaceID int64, address string, wantsTitle bool, now time.Time) models.WatchedPage {
+	page := models.WatchedPage{LinkID: linkID, WorkspaceID: workspaceID, SiteID: siteOf(address), Destination: address, WantsTitle: wantsTitle, DueAt: now}
+	if wantsTitle {
+		page.DueAt = atOnce
+	}
+	return page
+}
+
+// siteOf goes by the registered domain, or made-up subdomains would each get a pace of their own.
+func siteOf(address string) int64 {
+	url, _ := destination.Parse(address) // It was accepted once. Any that no longer are share a site.
+	name, err := publicsuffix.EffectiveTLDPlusOne(url.Host)
+	if err != nil {
+		name = url.Host
+	}
+	sum := sha256.Sum256([]byte(name))
+	return int64(binary.BigEndian.Uint64(sum[:]))
+}
+
+// wakeSites makes the pages' sites due as soon as they have rested. It takes their rows in order, so that workers cannot deadlock.
+func wakeSites(tx *gorm.DB, now time.Time, pages ...models.WatchedPage) error {
+	sites := map[int64]bool{}
+	for _, page := range pages {
+		sites[page.SiteID] = true
+	}
+	for _, id := range slices.Sorted(maps.Keys(sites)) {
+		err := tx.Exec(`INSERT INTO watched_sites (id, due_at, rests_until) VALUES (?, ?, ?)
+			ON CONFLICT (id) DO UPDATE SET due_at = watched_sites.rests_until`, id, now, now).Error
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

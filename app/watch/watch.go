@@ -1,0 +1,124 @@
+// Package watch reads destinations in the background, to fill in titles and to find dead links. It
+// follows the links table from behind, so making or changing a link does no work for it.
+package watch
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"terse/app/accounts"
+	"terse/app/blocks"
+	"terse/app/fault"
+	"terse/app/links"
+	"terse/app/listing"
+	"terse/models"
+)
+
+const day = 24 * time.Hour
+
+// Service knows how destinations are doing.
+type Service struct {
+	DB    *models.DB
+	Links *links.Service
+	// Enabled is false unless the operator lets Terse fetch pages. What it found before is then not shown.
+	Enabled      bool
+	AllowPrivate bool
+	BaseURL      string
+}
+
+// State is a destination's, as the API names it.
+type State string
+
+// The states of a destination.
+const (
+	Unchecked State = "unchecked"
+	Alive     State = "alive"
+	// Failing is a destination that has failed, but not yet for long enough to be called dead.
+	Failing State = "failing"
+	Dead    State = "dead"
+)
+
+// Health is what the checks of a link's destination have found.
+type Health struct {
+	State State
+	// Outcome is the last check's, such as "404 Not Found".
+	Outcome      string
+	CheckedAt    *time.Time
+	FailingSince *time.Time
+}
+
+// DeadLink is a link whose destination stays dead.
+type DeadLink struct {
+	*links.Link
+	Health Health
+}
+
+func healthOf(page models.WatchedPage) Health {
+	health := Health{State: Alive, Outcome: page.Outcome, CheckedAt: page.CheckedAt, FailingSince: page.FailingSince}
+	switch {
+	case page.CheckedAt == nil:
+		health.State = Unchecked
+	case page.Dead:
+		health.State = Dead
+	case page.Failures > 0:
+		health.State = Failing
+	}
+	return health
+}
+
+// Health returns that of a link's present destination, while the link sends visitors there.
+func (s *Service) Health(ctx context.Context, link *links.Link) (Health, error) {
+	var page models.WatchedPage
+	if !s.Enabled || link.Status != links.Active {
+		return healthOf(page), nil
+	}
+	err := s.DB.Read(ctx).Where("link_id = ? AND destination = ?", link.ID, link.Destination).Find(&page).Error
+	return healthOf(page), err
+}
+
+// dead selects the pages p that are dead, and to which their link l still sends visitors.
+func dead(db *gorm.DB, now time.Time) *gorm.DB {
+	return db.Table("watched_pages p").
+		Joins("JOIN links l ON l.id = p.link_id AND l.destination = p.destination").Joins("JOIN workspaces w ON w.id = p.workspace_id").
+		Where("p.dead = TRUE AND (l.expires_at IS NULL OR l.expires_at > ?) AND NOT "+blocks.Stopped, now)
+}
+
+// DeadAmong returns those of the workspace's links whose destination is dead.
+func (s *Service) DeadAmong(ctx context.Context, actor accounts.Actor, linkIDs []int64) (found []int64, err error) {
+	if !s.Enabled || len(linkIDs) == 0 {
+		return nil, nil
+	}
+	err = dead(s.DB.Read(ctx), s.DB.Now()).Where("p.workspace_id = ? AND p.link_id IN ?", actor.WorkspaceID, linkIDs).Pluck("p.link_id", &found).Error
+	return found, err
+}
+
+// ListDead returns a page of the workspace's dead links, newest first.
+func (s *Service) ListDead(ctx context.Context, actor accounts.Actor, window listing.Window) (found listing.Page[DeadLink], err error) {
+	if !s.Enabled {
+		return found, nil
+	}
+	query := dead(s.DB.Read(ctx), s.DB.Now()).Where("p.workspace_id = ?", actor.WorkspaceID).Select("p.*")
+	pages, err := listing.Read(query, "p.link_id", window, func(page models.WatchedPage) int64 { return page.LinkID })
+	for _, page := range pages.Items {
+		link, err := s.linkOf(ctx, &page)
+		if err != nil {
+			return found, err
+		}
+		if link != nil {
+			found.Items = append(found.Items, DeadLink{Link: link, Health: healthOf(page)})
+		}
+	}
+	found.NextCursor = pages.NextCursor
+	return found, err
+}
+
+// linkOf returns nil if the link has just been deleted.
+func (s *Service) linkOf(ctx context.Context, page *models.WatchedPage) (*links.Link, error) {
+	link, err := s.Links.Get(ctx, accounts.Actor{WorkspaceID: page.WorkspaceID}, page.LinkID)
+	if fault.Is(err, fault.NotFound) {
+		return nil, nil
+	}
+	return link, err
+}

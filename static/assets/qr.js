@@ -1,0 +1,24 @@
+// Opens a link's QR page in a dialog, and redraws the code as its style changes.
+import { fields, find, on, parse, typeahead } from "./dom.js";
+import { morph } from "./morph.js";
+
+const ask = typeahead();
+
+on("click", "a[data-qr]", HTMLAnchorElement, async (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const page = await fetch(link.href).then(parse, () => undefined);
+  const form = page?.getElementById("qr");
+  const dialog = find("#qr-dialog", HTMLDialogElement);
+  // The page itself says what went wrong, or asks to sign in.
+  if (!form || !dialog) return location.assign(link.href);
+  find(":popover-open", HTMLElement)?.hidePopover();
+  dialog.replaceChildren(form);
+  dialog.showModal();
+});
+
+on("input", "#qr", HTMLFormElement, async (form) => {
+  const fresh = (await ask(`${form.action}?${fields(form)}`))?.getElementById("qr");
+  // In place, so that an open colour picker stays open.
+  if (fresh) morph(form, fresh);
+});
