@@ -103,7 +103,7 @@ func (n *node) session() (http.Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, _, err := send(n.bench.ctx, http.MethodPost, link, http.Header{"Sec-Fetch-Site": {"same-origin"}})
+	response, _, err := send(n.bench.ctx, http.MethodPost, link, http.Header{"Sec-Fetch-Site": {"same-origin"}}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (n *node) session() (http.Header, error) {
 }
 
 func get(ctx context.Context, url string, header http.Header) (status int, body []byte, err error) {
-	_, answer, err := send(ctx, http.MethodGet, url, header)
+	_, answer, err := send(ctx, http.MethodGet, url, header, nil)
 	return answer.status, answer.body, err
 }
 
@@ -127,8 +127,8 @@ type answer struct {
 }
 
 // send never follows a redirect, which would leave loopback.
-func send(ctx context.Context, method, url string, header http.Header) (http.Header, answer, error) {
-	request, err := http.NewRequestWithContext(ctx, method, url, nil)
+func send(ctx context.Context, method, url string, header http.Header, content io.Reader) (http.Header, answer, error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, content)
 	if err != nil {
 		return nil, answer{}, err
 	}

@@ -38,10 +38,12 @@ type Link struct {
 	Control *Control `gorm:"serializer:json"`
 	// UsedClicks counts against the click limit. Visits raise it without the owner's lock, so saving a link leaves it alone.
 	UsedClicks int64 `gorm:"->"`
-	CreatedBy  int64
-	CheckedAt  time.Time
-	CreatedAt  time.Time
-	UpdatedAt  time.Time
+	// ImportedClicks is what the link had where it came from. No report counts them.
+	ImportedClicks int64
+	CreatedBy      int64
+	CheckedAt      time.Time
+	CreatedAt      time.Time
+	UpdatedAt      time.Time
 }
 
 // Expired reports whether the link has reached its end, and that of any fallback.

@@ -15,6 +15,7 @@ import (
 	"terse/app/clicks"
 	"terse/app/config"
 	"terse/app/folding"
+	"terse/app/transfer"
 	"terse/jobs"
 	"terse/web"
 )
@@ -56,6 +57,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		if s.Watch.Enabled {
 			running.Go(func() { jobs.WatchPages(background, s.Log, s.Watch) })
 		}
+		running.Go(func() { jobs.Repeat(background, s.Log, "import links", transfer.PollEvery, s.Transfer.Work) })
 		running.Go(func() {
 			jobs.Schedule(background, s.DB, s.Log, s.measured(slices.Concat(s.schedule(), s.operations()))...)
 		})

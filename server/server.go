@@ -31,6 +31,7 @@ import (
 	"terse/app/plans"
 	"terse/app/redirect"
 	"terse/app/shared"
+	"terse/app/transfer"
 	"terse/app/watch"
 	"terse/app/webhooks"
 	"terse/app/workspaces"
@@ -68,6 +69,7 @@ type Server struct {
 	Notices    *notices.Service
 	Webhooks   *webhooks.Service
 	Workspaces *workspaces.Service
+	Transfer   *transfer.Service
 	Erasure    *erasure.Service
 	Watch      *watch.Service
 
@@ -144,6 +146,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Domains = &domains.Service{DB: db, Directory: hosts, Gate: gate, DNS: domains.NewResolver(cfg.DNSServer)}
 	s.Webhooks = &webhooks.Service{DB: db, Hosts: hosts, Limits: s.Limits, AllowPrivate: cfg.AllowPrivateHosts}
 	s.Links = links.New(links.Parts{Hosts: hosts, DB: db, Feed: s.Feed, Codes: generator, Gate: gate, Resolver: s.Resolver, Lane: s.overload.Creates, BaseURL: cfg.BaseURL, DateOrder: cfg.DateOrder})
+	s.Transfer = transfer.New(db, s.Accounts, s.Links)
 	s.Moderation = &moderation.Service{DB: db, Feed: s.Feed, Accounts: s.Accounts, Blocks: s.Blocks, Gate: gate, Links: s.Links}
 	s.Erasure = &erasure.Service{DB: db, Links: s.Links, Domains: s.Domains, Billing: s.Billing, Log: s.Log}
 	s.Watch = &watch.Service{DB: db, Links: s.Links, Enabled: cfg.FetchPages, AllowPrivate: cfg.AllowPrivateHosts, BaseURL: cfg.BaseURL}

@@ -12,6 +12,7 @@ import (
 	"terse/web/api"
 	"terse/web/dashboard"
 	"terse/web/framed"
+	"terse/web/imports"
 	"terse/web/signin"
 	"terse/web/team"
 	"terse/web/visit"
@@ -25,7 +26,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
 	}
 	ownAccount := &account.Handler{
-		Accounts: s.Accounts, Sessions: s.Sessions, Providers: providers, Erasure: s.Erasure, Takeout: takeout.Service{DB: s.DB},
+		Accounts: s.Accounts, Sessions: s.Sessions, Providers: providers, Erasure: s.Erasure, Takeout: takeout.Service{DB: s.DB, Links: s.Links},
 		Pages: pages, Config: s.Config, Log: s.Log, SessionToken: signIn.SessionToken,
 	}
 	return web.Site{
@@ -43,6 +44,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 			Domains:    s.Domains,
 			Webhooks:   s.Webhooks,
 			Workspaces: s.Workspaces,
+			Transfer:   s.Transfer,
 			Watch:      s.Watch, Idempotency: s.Idempotency,
 			Audit: auditLog, Overview: summary,
 			Accounts: s.Accounts, Keys: s.Keys, Links: s.Links, Plans: s.Plans, Analytics: s.Analytics, Limits: s.Limits, Resolver: s.Resolver,
@@ -51,6 +53,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 		},
 		SignIn:  signIn,
 		Account: ownAccount,
+		Imports: &imports.Handler{Transfer: s.Transfer, Limits: s.Limits, Pages: pages, Log: s.Log},
 		Team:    &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
 		Dashboard: &dashboard.Handler{
 			Billing:  s.Billing,

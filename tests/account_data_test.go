@@ -64,6 +64,7 @@ func (l *leaver) useEverything(t *testing.T) {
 	l.addDomain(t)
 	l.addWebhook(t)
 	l.addLinks(t)
+	uploadFile(l.session, "private-file.csv", leaversPage).Expect(http.StatusSeeOther)
 	l.session.Submit("/app/workspaces", url.Values{"name": {"Private <b>plans</b>"}}).Expect(http.StatusSeeOther)
 	l.session.Submit("/app/links", url.Values{"long_url": {leaversPage}, "custom_alias": {"second"}}).Expect(http.StatusSeeOther)
 }
@@ -159,7 +160,7 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 	during := rowsByTable(t, l.App)
 	for _, table := range strings.Fields(`users identities sessions login_links api_keys workspaces members invitations notices
 		links link_tags link_shares click_totals link_days link_quarters workspace_days reports appeals blocks
-		domains certificate_files customers upgrade_requests webhooks webhook_deliveries`) {
+		domains certificate_files customers upgrade_requests imports import_batches webhooks webhook_deliveries`) {
 		require.Greater(t, during[table], before[table], table)
 	}
 
@@ -217,7 +218,7 @@ func TestTheDownloadHasAllOfOnesOwnDataAndNoSecret(t *testing.T) {
 		`"email":"private@gmail.com"`, `"time_zone":"Asia/Tokyo"`, `"subject":"private-subject"`, "private-friend@example.com",
 		`"host":"go.example.org","verified":true,"root_url":"` + leaversPage, `"domain":"go.example.org","code":"branded"`, "private-hook",
 		`"status":"active"`, "Private note", "Private title", `"tags":["private-tag"],"earlier_codes":["before"]`, `"statistics_shared":true`,
-		`"clicks":1,"visitors":1`, "private.example.net", "Private appeal", `"code":"second"`,
+		`"clicks":1,"visitors":1`, "private.example.net", "Private appeal", `"code":"second"`, "private-file.csv",
 		"Private thoughts", `"fallback":"` + leaversPage, `"has_password":true`, `"from":"before","to":"after"`,
 	} {
 		require.Contains(t, answer.Body, want)

@@ -18,11 +18,11 @@ import (
 	"terse/tests/harness"
 )
 
-// readCorpus reads a public data set that is kept beside the repository. Its addresses are only
+// readCase reads a sample or a public data set that is kept beside the repository. Its addresses are only
 // ever sent to Terse as text, never requested.
-func readCorpus(t *testing.T, name string) []byte {
+func readCase(t *testing.T, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile("../../shared/cases/data/" + name)
+	data, err := os.ReadFile("../../shared/cases/" + name)
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skipf("%s is not beside this checkout", name)
 	}
@@ -32,7 +32,7 @@ func readCorpus(t *testing.T, name string) []byte {
 
 func TestRealURLsComeBackUnchanged(t *testing.T) {
 	t.Parallel()
-	addresses := strings.Split(strings.TrimSpace(string(readCorpus(t, "real-urls-a.txt"))), "\n")
+	addresses := strings.Split(strings.TrimSpace(string(readCase(t, "data/real-urls-a.txt"))), "\n")
 	app, user := startPremium(t)
 	spacesAndNonASCII := regexp.MustCompile(`[^!-~]+`)
 
@@ -51,7 +51,7 @@ func TestRealURLsComeBackUnchanged(t *testing.T) {
 func TestVisitorReachesTheHostThatWasChecked(t *testing.T) {
 	t.Parallel()
 	var entries []json.RawMessage
-	require.NoError(t, json.Unmarshal(readCorpus(t, "urltestdata.json"), &entries))
+	require.NoError(t, json.Unmarshal(readCase(t, "data/urltestdata.json"), &entries))
 	webScheme := regexp.MustCompile(`(?i)^[\x00- ]*https?:`)
 	// Most of these hosts are single labels or private addresses, and would otherwise go untested.
 	app, user := startPremium(t, "--allow-private-hosts", "--base-url=https://s.example.com")

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"fmt"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strings"
@@ -17,17 +16,8 @@ import (
 
 const addListPath = "/admin/blocklist/add"
 
-func uploadList(t *testing.T, console *harness.Session, file string) *harness.Response {
-	var body strings.Builder
-	form := multipart.NewWriter(&body)
-	require.NoError(t, form.WriteField("_csrf", console.CSRF))
-	require.NoError(t, form.WriteField("reason", "From a list"))
-	part, err := form.CreateFormFile("file", "hosts")
-	require.NoError(t, err)
-	_, err = part.Write([]byte(file))
-	require.NoError(t, err)
-	require.NoError(t, form.Close())
-	return console.WithHeader("Content-Type", form.FormDataContentType()).Do(http.MethodPost, addListPath, body.String())
+func uploadList(console *harness.Session, file string) *harness.Response {
+	return console.Upload(addListPath, url.Values{"reason": {"From a list"}}, "hosts", file)
 }
 
 func TestModerationBlocklistCountsBeforeItAdds(t *testing.T) {
@@ -41,7 +31,7 @@ func TestModerationBlocklistCountsBeforeItAdds(t *testing.T) {
 	require.NoError(t, err)
 	var page *goquery.Document
 	for _, file := range []string{list, wide, "\ufeff" + strings.ReplaceAll(list, "\n", "\r"), list + strings.Repeat("# padding\n", 10_000)} {
-		page = uploadList(t, console, file).Expect(http.StatusOK).HTML()
+		page = uploadList(console, file).Expect(http.StatusOK).HTML()
 		cells := page.Find("#effect tbody tr > *").Map(func(_ int, cell *goquery.Selection) string { return strings.TrimSpace(cell.Text()) })
 		require.Equal(t, []string{"bad.example", "1", "worse.example", "0", "files.example/shared/", "0"}, cells)
 		require.Regexp(t, "^Line 8: .*suffix.*Line 9: .*range.*Line 10: ", page.Find("#skipped").Text())
@@ -61,8 +51,8 @@ func TestModerationBlocklistLimits(t *testing.T) {
 	t.Parallel()
 	app, root, pat := startConsole(t)
 	console := app.SignIn(root)
-	require.Contains(t, uploadList(t, console, strings.Repeat("#", 1<<20)).Expect(http.StatusRequestEntityTooLarge).Body, "1.0 MiB")
-	require.Contains(t, uploadList(t, console, "PK\x03\x04\x00").Expect(http.StatusUnprocessableEntity).Body, "not a text file")
+	require.Contains(t, uploadList(console, strings.Repeat("#", 1<<20)).Expect(http.StatusRequestEntityTooLarge).Body, "1.0 MiB")
+	require.Contains(t, uploadList(console, "PK\x03\x04\x00").Expect(http.StatusUnprocessableEntity).Body, "not a text file")
 	var list strings.Builder
 	for i := range 2000 {
 		fmt.Fprintf(&list, "0.0.0.0 a-rather-long-host-name-%d.example\n", i)

@@ -22,6 +22,7 @@ var (
 	ownRoute       = regexp.MustCompile(`^/(app/(settings|notices|workspaces|invitations|upgrade)|v1/(me|notices))(/|$)`)
 	ownerWrites    = regexp.MustCompile(`^/(app|v1)/(workspace|members|domains)(/|$)`)
 	ownerOnly      = regexp.MustCompile(`^/(app/webhooks|v1/webhooks|v1/invitations)(/|$)`)
+	editorsOnly    = regexp.MustCompile(`^/(app|v1)/imports(/|$)`)
 	routeParameter = regexp.MustCompile(`:\w+`)
 )
 
@@ -29,6 +30,8 @@ func roleReaches(role string, route *echo.Route) bool {
 	switch {
 	case ownerOnly.MatchString(route.Path):
 		return role == "owner"
+	case editorsOnly.MatchString(route.Path):
+		return role != "viewer"
 	case route.Method == http.MethodGet || ownRoute.MatchString(route.Path):
 		return true
 	case ownerWrites.MatchString(route.Path):
@@ -50,6 +53,7 @@ func aimAt(route *echo.Route, crew team) (path string, exists bool) {
 		{`^/(app|v1)/members/`, crew.viewer.Actor.UserID},
 		{`^/(app|v1)/domains/`, addDomain(crew.owner, "classified.example.com").ID},
 		{`^/(app|v1)/webhooks/`, addWebhook(crew.owner, somePage+"/classified", "link.expired").ID},
+		{`^/(app|v1)/imports/`, startImport(crew.owner, somePage+"/classified").ID},
 		{`^/app/workspaces/`, crew.id},
 	} {
 		if regexp.MustCompile(kind.pattern + ":").MatchString(route.Path) {

@@ -16,9 +16,12 @@ import (
 	"terse/app/billing"
 	"terse/app/fault"
 	"terse/app/moderation"
+	"terse/app/transfer"
+	"terse/views"
 	"terse/views/adminviews"
 	"terse/web/api"
 	"terse/web/dashboard"
+	"terse/web/imports"
 	"terse/web/page"
 )
 
@@ -31,6 +34,12 @@ var largerBodies = map[string]int64{
 	api.BlocklistPath:      moderation.MaxListBytes,
 }
 
+// streamedBodies is the limit of each route that reads its own body, with page.Receive.
+var streamedBodies = map[string]int64{
+	api.ImportsPath:   transfer.MaxBytes,
+	views.ImportsPath: imports.MaxFormBytes,
+}
+
 func bodyTooLarge(limit int64) error {
 	return fault.New(fault.TooLarge, "The request is larger than the limit of %s.", humanize.IBytes(uint64(limit)))
 }
@@ -39,6 +48,10 @@ func bodyTooLarge(limit int64) error {
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request, limit := c.Request(), cmp.Or(largerBodies[c.Path()], maxBodyBytes)
+		if streamed := streamedBodies[c.Path()]; streamed > 0 {
+			request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, streamed)
+			return next(c)
+		}
 		if request.ContentLength > limit {
 			return bodyTooLarge(limit)
 		}
@@ -47,7 +60,7 @@ func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 			return bodyTooLarge(limit)
 		}
 		if err != nil {
-			return echo.NewHTTPError(http.StatusBadRequest, "The request was cut short. Send it again.")
+			return page.ErrCutShort
 		}
 		request.Body = io.NopCloser(bytes.NewReader(body))
 		return next(c)

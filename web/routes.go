@@ -16,6 +16,7 @@ import (
 	"terse/web/admin"
 	"terse/web/api"
 	"terse/web/dashboard"
+	"terse/web/imports"
 	"terse/web/page"
 	"terse/web/signin"
 	"terse/web/team"
@@ -33,6 +34,7 @@ type Site struct {
 	SignIn    *signin.Handler
 	Account   *account.Handler
 	Dashboard *dashboard.Handler
+	Imports   *imports.Handler
 	Team      *team.Handler
 	Admin     *admin.Handler
 	// Ready returns why the node cannot serve, if it cannot.
@@ -75,6 +77,8 @@ func (s Site) Router() *echo.Echo {
 	s.Dashboard.Mount(pages.With(s.SignIn.Require))
 	s.Account.Mount(pages.With(s.SignIn.Require))
 	s.Team.Mount(pages.With(s.SignIn.Require))
+	s.Imports.Mount(pages.With(s.SignIn.Require),
+		logged.With(protectHeaders, s.SignIn.Identify, s.SignIn.Require, s.Imports.Receive, csrf(s.Config.Secure()), page.RequireRole))
 	s.Admin.Mount(pages.With(s.SignIn.Require))
 	return e
 }

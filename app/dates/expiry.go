@@ -23,6 +23,8 @@ const (
 	longDate  = "2 January 2006"
 )
 
+var errYears = fault.New(fault.Invalid, "The date must fall in the years 1000 to 9999, in UTC.")
+
 // timestamp matches RFC 3339 and the value of a datetime-local field, which has no offset and
 // may have no seconds.
 var timestamp = regexp.MustCompile(
@@ -38,7 +40,7 @@ func ParseExpiry(text string, zone *time.Location, order string) (Expiry, error)
 	expiry.At = expiry.At.UTC()
 	// An offset can carry a time out of the years that RFC 3339 is able to write.
 	if year := expiry.At.Year(); year < 1000 || year > 9999 {
-		return Expiry{}, fault.New(fault.Invalid, "The date must fall in the years 1000 to 9999, in UTC.")
+		return Expiry{}, errYears
 	}
 	return expiry, nil
 }

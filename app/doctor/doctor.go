@@ -50,6 +50,9 @@ var rowRules = []struct{ name, records, query string }{
 		WHERE l.workspace_id <> p.workspace_id OR NOT EXISTS (SELECT 1 FROM watched_sites s WHERE s.id = p.site_id)`},
 	{"each answer kept for an Idempotency-Key has its request's fingerprint", "API keys", `SELECT api_key_id FROM idempotent_requests
 		WHERE (answer IS NULL) <> (fingerprint IS NULL)`},
+	{"each import that is done has counted every row, and one that is running has its next batch", "imports", `SELECT i.id FROM imports i
+		WHERE (i.status = 'done' AND i.created + i.present + i.skipped <> i.total) OR (i.status IN ('preview', 'running') AND NOT EXISTS
+		(SELECT 1 FROM import_batches b WHERE b.import_id = i.id AND b.position = i.created + i.present + i.skipped))`},
 	{"no statistics outlive their link", "links", `SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
 }
 

@@ -8,12 +8,12 @@ import (
 	"terse/models"
 )
 
-// closeAccount also shuts the user's workspaces, so that nobody joins one and no webhook hears of its links going.
+// closeAccount also shuts the user's workspaces, so that nobody joins one, no import fills one, and no webhook hears of its links going.
 func closeAccount(tx *models.Tx, userID int64) error {
 	if err := accounts.Close(tx, userID); err != nil {
 		return err
 	}
-	for _, opening := range []any{&models.Invitation{}, &models.Webhook{}} {
+	for _, opening := range []any{&models.Invitation{}, &models.Webhook{}, &models.Import{}} {
 		if err := tx.Where("workspace_id IN (SELECT id FROM workspaces WHERE owner_id = ?)", userID).Delete(opening).Error; err != nil {
 			return err
 		}

@@ -45,11 +45,25 @@ type draft struct {
 	expiry    expiryRequest
 	zone      *time.Location
 	refuseNew error
+	// past is nil unless the link is imported.
+	past *past
 
 	ownerID int64
 	// repeatOf is the live link that the same request made earlier.
 	repeatOf *models.Link
 	refusal  error
+}
+
+// admitted reports whether the draft's last round made it a new link.
+func (d *draft) admitted() bool { return d.refusal == nil && d.repeatOf == nil }
+
+// keys are those of all the names that the draft asks for.
+func (d *draft) keys() []slugs.Key {
+	keys := []slugs.Key{slugs.KeyOf(d.link.DomainID, d.link.Code)}
+	for _, name := range valueOf(d.past).earlier {
+		keys = append(keys, slugs.KeyOf(d.link.DomainID, name.Text))
+	}
+	return keys
 }
 
 // Result is what became of one Input: a link, or a fault.
@@ -103,10 +117,7 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 	for i, input := range inputs {
 		d, err := s.newDraft(ctx, actor, input)
 		if err == nil {
-			err = fault.Blame(FieldLongURL, s.Gate.Check(ctx, d.url))
-		}
-		if err == nil && d.link.Control != nil {
-			err = s.checkDetours(ctx, *d.link.Control, []string{d.url.Text})
+			err = s.check(ctx, d)
 		}
 		if _, refused := fault.As(err); refused {
 			drafts[i] = &draft{refusal: err}
@@ -114,7 +125,6 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 		} else if err != nil {
 			return nil, err
 		}
-		setDestination(&d.link, d.url, s.DB.Now())
 		drafts[i], pending = d, append(pending, d)
 	}
 	// A code that turns out to be taken is replaced in a further round.
@@ -133,12 +143,24 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 	return drafts, nil
 }
 
+// check passes each of a draft's destinations through the gate.
+func (s *Service) check(ctx context.Context, d *draft) error {
+	err := fault.Blame(FieldLongURL, s.Gate.Check(ctx, d.url))
+	if err == nil && d.link.Control != nil {
+		err = s.checkDetours(ctx, *d.link.Control, []string{d.url.Text})
+	}
+	setDestination(&d.link, d.url, s.DB.Now())
+	return err
+}
+
 // announce includes repeats, whose first request may not have been answered yet.
 func (s *Service) announce(drafts []*draft) {
 	var keys []slugs.Key
 	for _, d := range drafts {
-		if link := cmp.Or(d.repeatOf, &d.link); d.refusal == nil {
-			keys = append(keys, slugs.KeyOf(link.DomainID, link.Code))
+		if d.repeatOf != nil {
+			keys = append(keys, slugs.KeyOf(d.repeatOf.DomainID, d.repeatOf.Code))
+		} else if d.refusal == nil {
+			keys = append(keys, d.keys()...)
 		}
 	}
 	s.Resolver.Announce(keys...)
@@ -202,10 +224,14 @@ func (s *Service) newDraft(ctx context.Context, actor accounts.Actor, input Inpu
 	}
 	setControl(&d.link, controls.values)
 	if !d.link.Aliased && d.expiry.At.IsZero() && d.link.Title+d.link.Notes == "" && len(d.tags) == 0 && d.link.Control == nil {
-		digest := sha256.Sum256([]byte(d.host + d.url.Text))
-		d.link.RepeatKey = digest[:16]
+		d.link.RepeatKey = repeatKey(d.host + d.url.Text)
 	}
 	return d, nil
+}
+
+func repeatKey(request string) []byte {
+	digest := sha256.Sum256([]byte(request))
+	return digest[:16]
 }
 
 // CheckAlias says whether an alias is free for a new link, or with a linkID for that one.

@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -22,6 +23,8 @@ type insertion struct {
 	claims *slugs.Claims
 	// repeats holds the workspace's live links by their repeat key.
 	repeats map[string]*models.Link
+	// held is the hosts that the workspace was found to hold.
+	held map[string]bool
 }
 
 // insertQueue says whose creates share a transaction. On PostgreSQL only one workspace's do: they
@@ -40,7 +43,11 @@ func (s *Service) insertBatch(_ int64, drafts []*draft) error {
 	}
 	return s.DB.Write(context.Background(), func(tx *models.Tx) error {
 		for workspaceID, drafts := range byWorkspace {
-			if err := s.insert(tx, workspaceID, drafts); err != nil {
+			in, err := admitAll(tx, workspaceID, drafts, s.DB.Now())
+			if err != nil {
+				return err
+			}
+			if err := s.save(in, workspaceID, drafts); err != nil {
 				return err
 			}
 		}
@@ -48,20 +55,28 @@ func (s *Service) insertBatch(_ int64, drafts []*draft) error {
 	})
 }
 
-// insert gives each draft its outcome. It fails only if the database does.
-func (s *Service) insert(tx *models.Tx, workspaceID int64, drafts []*draft) error {
-	in, err := beginInsertion(tx, workspaceID, drafts, s.DB.Now())
+// admitAll gives each draft its outcome. It fails only if the database does.
+func admitAll(tx *models.Tx, workspaceID int64, drafts []*draft, now time.Time) (*insertion, error) {
+	in, err := beginInsertion(tx, workspaceID, drafts, now)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var links []*models.Link
-	var admitted []*draft
 	for _, d := range drafts {
 		d.refusal = in.admit(d)
 		if _, refused := fault.As(d.refusal); d.refusal != nil && !refused {
-			return d.refusal
+			return nil, d.refusal
 		}
-		if d.refusal == nil && d.repeatOf == nil {
+	}
+	return in, nil
+}
+
+// save stores the drafts that were admitted.
+func (s *Service) save(in *insertion, workspaceID int64, drafts []*draft) error {
+	tx := in.tx
+	var links []*models.Link
+	var admitted []*draft
+	for _, d := range drafts {
+		if d.admitted() {
 			links, admitted = append(links, &d.link), append(admitted, d)
 		}
 	}
@@ -99,16 +114,18 @@ func (s *Service) insert(tx *models.Tx, workspaceID int64, drafts []*draft) erro
 }
 
 func beginInsertion(tx *models.Tx, workspaceID int64, drafts []*draft, now time.Time) (in *insertion, err error) {
-	in = &insertion{tx: tx, now: now}
+	in = &insertion{tx: tx, now: now, held: map[string]bool{}}
 	if in.plan, err = plans.Lock(tx, workspaceID); err != nil {
 		return nil, err
 	}
-	keys := make([]slugs.Key, len(drafts))
+	var keys []slugs.Key
 	var repeatKeys [][]byte
-	for i, d := range drafts {
-		keys[i] = slugs.KeyOf(d.link.DomainID, d.link.Code)
-		if d.link.RepeatKey != nil {
-			repeatKeys = append(repeatKeys, d.link.RepeatKey)
+	for _, d := range drafts {
+		keys = append(keys, d.keys()...)
+		for _, key := range [][]byte{d.link.RepeatKey, valueOf(d.past).twinKey} {
+			if key != nil {
+				repeatKeys = append(repeatKeys, key)
+			}
 		}
 	}
 	if in.claims, err = slugs.LockKeys(tx, keys...); err != nil {
@@ -139,7 +156,7 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 func (in *insertion) admit(d *draft) error {
 	link := &d.link
 	d.ownerID = in.plan.OwnerID
-	if d.repeatOf = in.repeats[string(link.RepeatKey)]; d.repeatOf != nil {
+	if d.repeatOf = cmp.Or(in.repeats[string(link.RepeatKey)], in.repeats[string(valueOf(d.past).twinKey)]); d.repeatOf != nil {
 		return nil
 	}
 	if d.refuseNew != nil {
@@ -156,8 +173,8 @@ func (in *insertion) admit(d *draft) error {
 	if err := checkStart(link, d.zone); err != nil {
 		return err
 	}
-	if err := in.claims.Check(link); err != nil {
-		return blameAlias(link, err)
+	if err := in.checkName(d); err != nil {
+		return err
 	}
 	if err := in.plan.TakeSlot(in.tx, in.now); err != nil {
 		return err
@@ -167,7 +184,18 @@ func (in *insertion) admit(d *draft) error {
 	if link.RepeatKey != nil {
 		in.repeats[string(link.RepeatKey)] = link
 	}
+	if d.past != nil {
+		in.settle(d)
+	}
 	return nil
+}
+
+func (in *insertion) checkName(d *draft) (err error) {
+	if !valueOf(d.past).named {
+		return blameAlias(&d.link, in.claims.Check(&d.link))
+	}
+	d.past.rival, err = in.claims.CheckImported(&d.link, slugs.Name{Text: d.link.Code, Kind: d.link.SlugKind()})
+	return err
 }
 
 // checkStanding refuses a link that the workspace may no longer make, whatever room it has.
@@ -176,8 +204,11 @@ func (in *insertion) checkStanding(d *draft) error {
 		return fault.New(fault.Forbidden, "This workspace's owner is suspended, so it takes no new links.")
 	}
 	// The domain may have been removed while the destination was checked.
-	if _, err := heldDomain(in.tx.DB, d.link.WorkspaceID, d.host); err != nil {
-		return err
+	if !in.held[d.host] {
+		if _, err := heldDomain(in.tx.DB, d.link.WorkspaceID, d.host); err != nil {
+			return err
+		}
+		in.held[d.host] = true
 	}
 	if d.host != "" && in.plan.Tier.MaxDomains == 0 {
 		return fault.New(fault.QuotaExceeded, "The %s tier has no custom domains. Upgrade to make new links on %s.", in.plan.Tier.Name, d.host).On(FieldDomain)

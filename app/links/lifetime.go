@@ -23,6 +23,8 @@ func zoneOrUTC(zone *time.Location) *time.Location {
 type expiryRequest struct {
 	dates.Expiry
 	zone *time.Location
+	// anyLength lets the tier shorten an end that it would otherwise refuse.
+	anyLength bool
 }
 
 func (s *Service) parseExpiry(typed string, zone *time.Location) (request expiryRequest, err error) {
@@ -45,7 +47,7 @@ func (r expiryRequest) within(tier models.Tier, now time.Time) (*time.Time, erro
 		return nil, nil
 	}
 	end := tier.LifetimeEnd(now)
-	if end == nil || !r.At.After(*end) {
+	if end == nil || r.anyLength || !r.At.After(*end) {
 		return new(r.At.Truncate(time.Microsecond)), nil
 	}
 	lastDay := end.In(r.zone)

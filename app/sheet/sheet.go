@@ -1,22 +1,36 @@
-// Package sheet keeps text from running as a formula when a CSV file is opened in a spreadsheet.
+// Package sheet reads tables as people save them, and writes CSV that a spreadsheet will not run as formulas.
 package sheet
 
-import "regexp"
-
-const (
-	// A spreadsheet that splits on semicolons or tabs also starts cells inside ours.
-	cellStart = `(^|[;\t\r\n])`
-	// Apostrophes already there count as part of the formula, so that Unguard knows which one to take.
-	formula = `('*["\p{Zs}]*[-=+@－＝＋＠])`
+import (
+	"iter"
+	"strings"
 )
 
-var (
-	bare    = regexp.MustCompile(cellStart + formula)
-	guarded = regexp.MustCompile(cellStart + `'` + formula)
-)
+// Row is a row that has something in it.
+type Row struct {
+	// Number is the one that a spreadsheet shows beside the row.
+	Number int      `json:"n"`
+	Cells  []string `json:"c"`
+	// Broken says that a quoted cell has no proper end, so Cells is a guess.
+	Broken bool `json:"b,omitempty"`
+}
 
-// Guard puts an apostrophe before anything that a spreadsheet would take for a formula.
-func Guard(text string) string { return bare.ReplaceAllString(text, "$1'$2") }
+// Rows reads a table from its top, as often as it is ranged over. It ends with its first error.
+type Rows = iter.Seq2[Row, error]
 
-// Unguard gives back exactly the text that Guard was given.
-func Unguard(cell string) string { return guarded.ReplaceAllString(cell, "$1$2") }
+// Cell is empty past the end of the row.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+// tidy trims and unguards the cells, and reports whether any is left.
+func tidy(cells []string) (filled bool) {
+	for i, cell := range cells {
+		cells[i] = Unguard(strings.TrimSpace(cell))
+		filled = filled || cells[i] != ""
+	}
+	return filled
+}

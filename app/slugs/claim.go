@@ -17,7 +17,7 @@ type Claims struct {
 	tx       *models.Tx
 	holders  map[Key][]models.Slug
 	added    []models.Slug
-	replaced []Key
+	replaced []models.Slug
 }
 
 // LockKeys locks the keys under which names will be claimed, and reads who holds them.
@@ -53,25 +53,37 @@ func (c *Claims) Check(link *models.Link) error {
 
 // Add gives a link the name that Check allowed. The link needs its id only by the time of Save.
 func (c *Claims) Add(link *models.Link, position int) {
-	key := KeyOf(link.DomainID, link.Code)
+	c.AddName(link, Name{Text: link.Code, Kind: link.SlugKind()}, position)
+}
+
+// AddName is Add for any of a link's names.
+func (c *Claims) AddName(link *models.Link, name Name, position int) {
+	key := KeyOf(link.DomainID, name.Text)
 	slug := models.Slug{
-		DomainID: key.DomainID, Folded: key.Folded, Name: link.Code, Kind: link.SlugKind(),
+		DomainID: key.DomainID, Folded: key.Folded, Name: name.Text, Kind: name.Kind,
 		LinkID: &link.ID, WorkspaceID: link.WorkspaceID, Position: position,
 	}
-	if link.Aliased && len(c.holders[key]) > 0 {
-		c.replaced, c.holders[key] = append(c.replaced, key), nil
+	holders := []models.Slug{slug}
+	for _, holder := range c.holders[key] {
+		if name.Clashes(NameOf(holder)) {
+			c.replaced = append(c.replaced, holder)
+		} else {
+			holders = append(holders, holder)
+		}
 	}
-	c.added, c.holders[key] = append(c.added, slug), append(c.holders[key], slug)
+	c.added, c.holders[key] = append(c.added, slug), holders
 }
 
 // Save stores the names. It returns the keys whose earlier slugs they replaced, which caches may still hold.
 func (c *Claims) Save() (replaced []Key, err error) {
-	for _, key := range c.replaced {
-		if err := withKey(c.tx.DB, key).Delete(&models.Slug{}).Error; err != nil {
+	for _, slug := range c.replaced {
+		key := Key{DomainID: slug.DomainID, Folded: slug.Folded}
+		if err := withKey(c.tx.DB, key).Where("name = ?", slug.Name).Delete(&models.Slug{}).Error; err != nil {
 			return nil, err
 		}
+		replaced = append(replaced, key)
 	}
-	return c.replaced, c.tx.Insert(c.added)
+	return replaced, c.tx.Insert(c.added)
 }
 
 // CheckAlias says, without claiming it, whether a link could have its Code as an alias.

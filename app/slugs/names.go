@@ -6,8 +6,8 @@ import (
 	"terse/models"
 )
 
-// keptNames is a link's current name and the five before it.
-const keptNames = 6
+// KeptNames is a link's current name and the five before it.
+const KeptNames = 6
 
 // Rename gives a link its new Code as a name, and retires all but its latest earlier names.
 func Rename(tx *models.Tx, link *models.Link) error {
@@ -26,7 +26,7 @@ func Rename(tx *models.Tx, link *models.Link) error {
 	if _, err := claims.Save(); err != nil {
 		return err
 	}
-	kept := ofLink(tx.DB, link.ID).Select("position").Order("position DESC").Limit(keptNames)
+	kept := ofLink(tx.DB, link.ID).Select("position").Order("position DESC").Limit(KeptNames)
 	return retire(ofLink(tx.DB, link.ID).Where("position NOT IN (?)", kept), link.ID)
 }
 

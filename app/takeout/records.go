@@ -21,8 +21,8 @@ var sections = []section{
 	listed[subscription]("subscriptions", "SELECT * FROM customers WHERE user_id = @user"),
 	listed[upgradeRequest]("upgrade_requests", `SELECT t.name AS tier, r.note, r.created_at
 		FROM upgrade_requests r JOIN tiers t ON t.id = r.tier_id WHERE r.user_id = @user`),
-	{"links", ownLinks},
 	listed[pageCheck]("destination_checks", "SELECT * FROM watched_pages WHERE checked_at IS NOT NULL AND workspace_id IN "+owned+" ORDER BY link_id"),
+	listed[fileImport]("imports", "SELECT * FROM imports WHERE status <> 'reading' AND (user_id = @user OR workspace_id IN "+owned+") ORDER BY id"),
 	listed[appeal]("appeals", "SELECT a.* FROM appeals a JOIN links l ON l.id = a.link_id WHERE l.workspace_id IN "+owned+" ORDER BY a.id"),
 }
 
@@ -98,6 +98,15 @@ type webhook struct {
 	WorkspaceID int64     `json:"workspace_id"`
 	URL         string    `json:"url"`
 	Events      string    `json:"events"`
+	CreatedAt   time.Time `json:"created_at"`
+}
+
+type fileImport struct {
+	WorkspaceID int64     `json:"workspace_id"`
+	FileName    string    `json:"file_name"`
+	Status      string    `json:"status"`
+	Total       int       `json:"rows"`
+	Created     int       `json:"created"`
 	CreatedAt   time.Time `json:"created_at"`
 }
 

@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"gorm.io/gorm"
 
 	"terse/app/accounts"
+	"terse/app/links"
 	"terse/models"
 )
 
@@ -19,7 +21,10 @@ import (
 const owned = "(SELECT id FROM workspaces WHERE owner_id = @user)"
 
 // Service writes downloads.
-type Service struct{ DB *models.DB }
+type Service struct {
+	DB    *models.DB
+	Links *links.Service
+}
 
 // A section is one array of the document. It hands each record to emit.
 type section struct {
@@ -40,7 +45,7 @@ func (s Service) Write(ctx context.Context, actor accounts.Actor, to io.Writer) 
 	}
 	// The buffer keeps its first error, and every later write and the flush return it.
 	_, _ = fmt.Fprintf(out, "{\n\"account\": %s", head)
-	for _, part := range sections {
+	for _, part := range append(slices.Clone(sections), section{"links", s.ownLinks}) {
 		_, _ = fmt.Fprintf(out, ",\n%q: [", part.name)
 		separator := ""
 		err := part.records(db, actor.UserID, func(record any) error {

@@ -100,6 +100,12 @@ func (b *Browser) Follow(selector string) {
 	require.NoError(b.t, err, "following %s", selector)
 }
 
+// Attach chooses a file for a file input.
+func (b *Browser) Attach(selector, path string) {
+	b.t.Helper()
+	run(b, "attaching "+path, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+}
+
 // Press types into whatever has the focus. Package kb names the keys that have no character.
 func (b *Browser) Press(keys string) {
 	b.t.Helper()

@@ -1,10 +1,13 @@
 package harness
 
 import (
+	"errors"
 	"maps"
+	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 )
@@ -56,6 +59,22 @@ func (s *Session) Submit(target string, form url.Values) *Response {
 	values := url.Values{"_csrf": {s.CSRF}}
 	maps.Copy(values, form)
 	return s.WithHeader("Content-Type", "application/x-www-form-urlencoded").Do(http.MethodPost, target, values.Encode())
+}
+
+// Upload is Submit for a form that also has a field named file.
+func (s *Session) Upload(target string, form url.Values, fileName, content string) *Response {
+	s.t.Helper()
+	var body strings.Builder
+	parts := multipart.NewWriter(&body)
+	require.NoError(s.t, parts.WriteField("_csrf", s.CSRF))
+	for name := range form {
+		require.NoError(s.t, parts.WriteField(name, form.Get(name)))
+	}
+	file, err := parts.CreateFormFile("file", fileName)
+	require.NoError(s.t, err)
+	_, err = file.Write([]byte(content))
+	require.NoError(s.t, errors.Join(err, parts.Close()))
+	return s.WithHeader("Content-Type", parts.FormDataContentType()).Do(http.MethodPost, target, body.String())
 }
 
 // Follow opens each redirect in turn and returns the last answer. It refuses to leave loopback.

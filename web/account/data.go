@@ -2,6 +2,7 @@ package account
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 
@@ -15,19 +16,9 @@ import (
 )
 
 func (h *Handler) download(c echo.Context) error {
-	ctx, response := c.Request().Context(), c.Response()
-	response.Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
-	response.Header().Set(echo.HeaderContentDisposition, page.Attachment("terse-account-"+h.Pages.Now().Format(time.DateOnly)+".json"))
-	err := h.Takeout.Write(ctx, page.Actor(c), response)
-	if err != nil && response.Committed {
-		h.Log.WarnContext(ctx, "an account's download was cut short", "error", err)
-		panic(http.ErrAbortHandler) // Or the browser would keep half a file as if it were whole.
-	}
-	if err != nil {
-		response.Header().Del(echo.HeaderContentType)
-		response.Header().Del(echo.HeaderContentDisposition)
-	}
-	return err
+	return page.Download(c, h.Log, echo.MIMEApplicationJSON, "terse-account-"+h.Pages.Now().Format(time.DateOnly)+".json", func(to io.Writer) error {
+		return h.Takeout.Write(c.Request().Context(), page.Actor(c), to)
+	})
 }
 
 func (h *Handler) deleteAccount(c echo.Context) error {

@@ -28,6 +28,7 @@ import (
 	"terse/app/overview"
 	"terse/app/plans"
 	"terse/app/redirect"
+	"terse/app/transfer"
 	"terse/app/watch"
 	"terse/app/webhooks"
 	"terse/app/workspaces"
@@ -58,6 +59,7 @@ type Handler struct {
 	Limits     *limits.Service
 	Resolver   *redirect.Resolver
 	Notices    *notices.Service
+	Transfer   *transfer.Service
 	Webhooks   *webhooks.Service
 	Workspaces *workspaces.Service
 	Watch      *watch.Service
@@ -95,6 +97,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountQR()
 	h.mountWatch()
 	h.mountStats()
+	h.mountImports()
 	h.mountDomains()
 	h.mountWebhooks()
 	h.mountAccount()

@@ -21,6 +21,7 @@ type Link struct {
 	ExpirationDate *time.Time   `json:"expiration_date" doc:"When the link stops, or null if it never does."`
 	CreatedAt      time.Time    `json:"created_at"`
 	Clicks         int64        `json:"clicks" doc:"All of the link's clicks, without bots."`
+	ImportedClicks int64        `json:"imported_clicks" doc:"The clicks that it had before it was imported. They are not among clicks."`
 	BlockReason    string       `json:"block_reason,omitempty" doc:"Why the link is blocked, if it is."`
 
 	StartsAt     *time.Time     `json:"starts_at"`
@@ -38,7 +39,7 @@ func linkOf(link *links.Link) Link {
 	return Link{
 		ID: link.ID, Code: link.Code, ShortURL: link.ShortURL, LongURL: link.Destination, Title: link.Title,
 		Tags: append([]string{}, link.Tags...), Status: link.Status, CreatedAt: link.CreatedAt.UTC(),
-		Clicks: link.Clicks, BlockReason: link.BlockReason,
+		Clicks: link.Clicks, ImportedClicks: link.ImportedClicks, BlockReason: link.BlockReason,
 		Domain: orNull(link.Host), Notes: link.Notes, ExpirationDate: optionalUTC(link.End()),
 		StartsAt: control.Start(), FallbackURL: orNull(control.Fallback), ForwardQuery: control.ForwardQuery,
 		HasPassword: control.PasswordHash != "", MaxClicks: orNull(control.MaxClicks), UsedClicks: link.UsedClicks,

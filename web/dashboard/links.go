@@ -145,7 +145,7 @@ func linkView(v framed.Viewer, link *links.Link) views.LinkView {
 		Expired: link.Status == links.Expired, Blocked: link.Status == links.Blocked, UsedUp: link.Status == links.UsedUp,
 		Created: v.Moment(link.CreatedAt), Expires: v.OptionalMoment(link.End()), Clicks: link.Clicks,
 		Fallback: control.Fallback, HasPassword: control.PasswordHash != "", Routed: len(control.Rules)+len(control.Split) > 0,
-		MaxClicks: control.MaxClicks, UsedClicks: link.UsedClicks,
+		MaxClicks: control.MaxClicks, UsedClicks: link.UsedClicks, ImportedClicks: link.ImportedClicks,
 	}
 	view.Lapsed = link.Expired(view.Created.Now)
 	if link.Status == links.Scheduled {

@@ -21,8 +21,10 @@ var (
 	ordinary = access{accounts.ViewLinks, accounts.EditLinks}
 	// personal areas are about the user and not the workspace. Every role has ViewLinks.
 	personal = access{accounts.ViewLinks, accounts.ViewLinks}
-	managed  = access{accounts.ViewLinks, accounts.ManageWorkspace}
-	private  = access{accounts.ManageWorkspace, accounts.ManageWorkspace}
+	// editorial areas show what was uploaded, which may hold the hashes of passwords.
+	editorial = access{accounts.EditLinks, accounts.EditLinks}
+	managed   = access{accounts.ViewLinks, accounts.ManageWorkspace}
+	private   = access{accounts.ManageWorkspace, accounts.ManageWorkspace}
 )
 
 // areas are named by the first two segments of their routes.
@@ -35,6 +37,9 @@ var areas = map[string]access{
 	"/v1/me":           personal,
 	"/v1/notices":      personal,
 	"/v1/admin":        personal,
+
+	"/app/imports": editorial,
+	"/v1/imports":  editorial,
 
 	"/app/workspace": managed,
 	"/app/members":   managed,

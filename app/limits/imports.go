@@ -1,0 +1,17 @@
+package limits
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"terse/app/accounts"
+)
+
+// imports counts files. Their rows are held to the quota, and not to the rate of creates.
+var imports = Policy{Name: "imports", Limit: 60, Window: time.Hour, rule: "One account may send %d files an hour to be imported."}
+
+// Import spends one upload of the user's allowance.
+func (s *Service) Import(ctx context.Context, actor accounts.Actor) error {
+	return s.spend(ctx, imports, strconv.FormatInt(actor.UserID, 10), 1)
+}

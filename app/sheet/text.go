@@ -1,0 +1,148 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"terse/app/fault"
+)
+
+// WholeLines is the separator of a list, whose lines may hold commas. No text has it.
+const WholeLines = '\x1f'
+
+const maxRowBytes = 1 << 20
+
+// Decode reads a file as UTF-8, or as its byte-order mark says.
+func Decode(file *io.SectionReader) io.Reader {
+	return transform.NewReader(io.NewSectionReader(file, 0, file.Size()), unicode.BOMOverride(transform.Nop))
+}
+
+// Text reads CSV with any separator. It parses one row at a time, because a stray quotation mark
+// would make a reader of the whole file swallow the rows after it.
+func Text(file *io.SectionReader, separator rune) Rows {
+	return func(yield func(Row, error) bool) {
+		text := newText(file, separator)
+		for number := 1; text.fill(1); number++ {
+			cells, broken := text.next()
+			if tidy(cells) && !yield(Row{Number: number, Cells: cells, Broken: broken}, nil) {
+				return
+			}
+		}
+		if text.err != nil {
+			yield(Row{}, text.err)
+		}
+	}
+}
+
+type text struct {
+	scanner   *bufio.Scanner
+	separator rune
+	utf16     bool
+	// ahead holds the lines that are read and not yet parsed.
+	ahead  []string
+	lines  int
+	err    error
+	buffer *bufio.Reader
+}
+
+func newText(file *io.SectionReader, separator rune) *text {
+	t := &text{scanner: bufio.NewScanner(Decode(file)), separator: separator, buffer: bufio.NewReader(nil)}
+	t.utf16 = beginsWith(file, "\xff\xfe") || beginsWith(file, "\xfe\xff")
+	t.scanner.Buffer(nil, maxRowBytes)
+	t.scanner.Split(splitLines)
+	return t
+}
+
+func beginsWith(file io.ReaderAt, mark string) bool {
+	start := make([]byte, len(mark))
+	_, err := file.ReadAt(start, 0)
+	return err == nil && string(start) == mark
+}
+
+// splitLines is bufio.ScanLines that also takes the lone CR of old Macs.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+// fill reports whether n lines are ahead.
+func (t *text) fill(n int) bool {
+	for len(t.ahead) < n && t.err == nil && t.scanner.Scan() {
+		t.lines++
+		if t.err = t.check(t.scanner.Text()); t.err == nil {
+			t.ahead = append(t.ahead, t.scanner.Text())
+		}
+	}
+	if err := t.scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
+		t.err = fault.New(fault.TooLarge, "Line %d is longer than the limit of 1 MiB. Check that this is a CSV file.", t.lines+1)
+	} else if err != nil {
+		t.err = err
+	}
+	return len(t.ahead) >= n
+}
+
+// check refuses the whole file, since in another encoding even the lines that pass could be garbled.
+func (t *text) check(line string) error {
+	const remedy = "In a spreadsheet, save the file as “CSV UTF-8” or as .xlsx."
+	switch {
+	case t.lines == 1 && strings.ContainsRune(line, 0):
+		return fault.New(fault.Invalid, "This is not text in UTF-8, nor an .xlsx workbook. %s", remedy)
+	case !utf8.ValidString(line):
+		return fault.New(fault.Invalid, "Line %d is not valid UTF-8 text. %s", t.lines, remedy)
+	case t.utf16 && strings.ContainsRune(line, utf8.RuneError): // The decoder's mark for what it could not read.
+		return fault.New(fault.Invalid, "Line %d is not valid UTF-16 text. %s", t.lines, remedy)
+	}
+	return nil
+}
+
+func (t *text) next() (cells []string, broken bool) {
+	if n := t.span(); n > 1 {
+		if cells, err := t.parse(strings.Join(t.ahead[:n], "\n"), false); err == nil {
+			t.ahead = t.ahead[n:]
+			return cells, false
+		}
+	}
+	line := t.ahead[0]
+	t.ahead = t.ahead[1:]
+	cells, err := t.parse(line, false)
+	if err == nil {
+		return cells, false
+	}
+	// A mark within a cell that is not quoted, as in 5" disk, is plain text.
+	cells, _ = t.parse(line, true)
+	return cells, !errors.Is(err, csv.ErrBareQuote)
+}
+
+// span counts the lines that it takes to pair up the quotation marks, or gives 1 if they never pair.
+func (t *text) span() int {
+	marks, size := 0, 0
+	for n := 1; size < maxRowBytes && t.fill(n); n++ {
+		marks, size = marks+strings.Count(t.ahead[n-1], `"`), size+len(t.ahead[n-1])+1
+		if marks%2 == 0 {
+			return n
+		}
+	}
+	return 1
+}
+
+func (t *text) parse(row string, lazily bool) ([]string, error) {
+	if row == "" {
+		return nil, nil
+	}
+	t.buffer.Reset(strings.NewReader(row))
+	reader := csv.NewReader(t.buffer)
+	// Trimming would take a tab for white space, and lose the empty cells.
+	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = t.separator, lazily, t.separator != '\t'
+	return reader.Read()
+}

@@ -1,0 +1,46 @@
+package sheet
+
+import (
+	"encoding/csv"
+	"io"
+)
+
+// MediaType is the Content-Type of what a Writer writes.
+const MediaType = "text/csv; charset=utf-8"
+
+// Writer writes CSV in which every cell is guarded.
+type Writer struct{ csv *csv.Writer }
+
+// NewWriter returns a writer that buffers until Flush.
+func NewWriter(to io.Writer) Writer { return Writer{csv.NewWriter(to)} }
+
+// Write adds a row.
+func (w Writer) Write(cells ...string) error {
+	safe := make([]string, len(cells))
+	for i, cell := range cells {
+		safe[i] = Guard(cell)
+	}
+	return w.csv.Write(safe)
+}
+
+// Flush writes what is buffered.
+func (w Writer) Flush() error {
+	w.csv.Flush()
+	return w.csv.Error()
+}
+
+// ForExcel puts a byte-order mark before the first write. Without one, Excel garbles what is not ASCII.
+func ForExcel(to io.Writer) io.Writer { return &marked{to: to, mark: "\ufeff"} }
+
+type marked struct {
+	to   io.Writer
+	mark string
+}
+
+func (m *marked) Write(text []byte) (int, error) {
+	if _, err := io.WriteString(m.to, m.mark); err != nil {
+		return 0, err
+	}
+	m.mark = ""
+	return m.to.Write(text)
+}

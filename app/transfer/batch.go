@@ -1,0 +1,97 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/app/links"
+	"terse/models"
+)
+
+// errOvertaken means that another worker did the batch first, or that the import was stopped.
+var errOvertaken = errors.New("the import has moved on")
+
+// importBatch imports the next batch, and moves imp on.
+func (s *Service) importBatch(ctx context.Context, actor accounts.Actor, imp *models.Import, reader *rowReader) error {
+	rows, err := s.batchAt(ctx, imp.ID, imp.Handled())
+	if err != nil {
+		return err
+	}
+	if len(rows) == 0 {
+		return errOvertaken
+	}
+	var arrivals []links.Arrival
+	remarks := make([]Remark, len(rows))
+	for i, row := range rows {
+		arrival, changes, err := reader.read(row)
+		remarks[i] = Remark{Row: row, Reason: strings.Join(changes, " ")}
+		if refusal, refused := fault.As(err); refused {
+			remarks[i].Outcome, remarks[i].Reason = Skipped, refusal.Message
+		} else if err != nil {
+			return err
+		} else {
+			arrivals = append(arrivals, arrival)
+		}
+	}
+	var after models.Import
+	err = s.links.Import(ctx, actor, arrivals, func(tx *models.Tx, results []links.Arrived) (err error) {
+		after, err = record(tx, *imp, withResults(remarks, results))
+		return err
+	})
+	if err == nil {
+		*imp = after
+	}
+	return err
+}
+
+// withResults completes the remarks of the rows that could be read, which have one result each.
+func withResults(remarks []Remark, results []links.Arrived) []Remark {
+	remarks = slices.Clone(remarks)
+	for i := range remarks {
+		remark := &remarks[i]
+		if remark.Outcome == Skipped {
+			continue
+		}
+		switch result := results[0]; {
+		case result.Refusal != nil:
+			remark.Outcome, remark.Reason = Skipped, result.Refusal.Error()
+		case result.PresentAs != "":
+			remark.Outcome, remark.Reason = Present, "This link is already here, as "+result.PresentAs+"."
+		case remark.Reason != "" || len(result.Changes) > 0:
+			remark.Outcome, remark.Reason = Changed, strings.TrimSpace(remark.Reason+" "+strings.Join(result.Changes, " "))
+		}
+		results = results[1:]
+	}
+	return remarks
+}
+
+// record commits a batch's outcome with its links, unless it has been committed before.
+func record(tx *models.Tx, imp models.Import, remarks []Remark) (models.Import, error) {
+	batch, counts := models.ImportBatch{ImportID: imp.ID, Position: imp.Handled()}, map[Outcome]int{}
+	for _, remark := range remarks {
+		counts[remark.Outcome]++
+	}
+	imp.Created, imp.Changed = imp.Created+counts[""]+counts[Changed], imp.Changed+counts[Changed]
+	imp.Present, imp.Skipped, imp.Stumbles = imp.Present+counts[Present], imp.Skipped+counts[Skipped], 0
+	if imp.Handled() == imp.Total {
+		imp.Status = models.ImportDone
+	}
+	moved := tx.Where("status = ? AND created + present + skipped = ?", models.ImportRunning, batch.Position).
+		Select("created", "changed", "present", "skipped", "stumbles", "status").Updates(&imp)
+	if moved.Error != nil {
+		return imp, moved.Error
+	}
+	if moved.RowsAffected == 0 {
+		return imp, errOvertaken
+	}
+	// GORM would leave a position of 0 out of a condition that it made itself.
+	stored := tx.Model(&models.ImportBatch{}).Where("import_id = ? AND position = ?", batch.ImportID, batch.Position)
+	if remarks = slices.DeleteFunc(remarks, func(remark Remark) bool { return remark.Outcome == "" }); len(remarks) == 0 {
+		return imp, stored.Delete(&models.ImportBatch{}).Error
+	}
+	return imp, stored.Update("content", encode(remarks)).Error
+}

@@ -1,0 +1,113 @@
+package transfer
+
+import (
+	"context"
+	"encoding/json"
+
+	"terse/app/accounts"
+	"terse/app/fault"
+	"terse/app/links"
+	"terse/app/sheet"
+	"terse/models"
+)
+
+// Sample is one of the first rows, as it would be imported.
+type Sample struct {
+	sheet.Row
+	Link links.Arrival
+	// ShortURL ends at the slash if the code would be generated.
+	ShortURL string
+	// Problem is why the row would be skipped, as far as can be told without trying.
+	Problem string
+}
+
+// Samples reads the first n rows of an import that has not started.
+func (s *Service) Samples(ctx context.Context, actor accounts.Actor, imp *Import, n int) ([]Sample, error) {
+	rows, err := s.batchAt(ctx, imp.ID, 0)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := newRowReader(imp.Layout)
+	if err != nil {
+		return nil, err
+	}
+	samples := make([]Sample, min(n, len(rows)))
+	for i := range samples {
+		link, _, err := reader.read(rows[i])
+		if samples[i] = (Sample{Row: rows[i], Link: link}); err == nil {
+			samples[i].ShortURL, err = s.links.CheckArrival(ctx, actor, link)
+		}
+		if refusal, refused := fault.As(err); refused {
+			samples[i].Problem = refusal.Message
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return samples, nil
+}
+
+// batchAt returns no rows if the batch is gone.
+func (s *Service) batchAt(ctx context.Context, importID int64, position int) (rows []sheet.Row, err error) {
+	var batch models.ImportBatch
+	if err := s.db.Read(ctx).Where("import_id = ? AND position = ?", importID, position).Limit(1).Find(&batch).Error; err != nil || batch.Content == "" {
+		return nil, err
+	}
+	return rows, json.Unmarshal([]byte(batch.Content), &rows)
+}
+
+// Mapping is a person's correction of a layout.
+type Mapping struct {
+	// Fields has one entry for each column.
+	Fields    []Field
+	DateOrder string
+}
+
+// Remap saves a mapping, even one that the import cannot start with.
+func (s *Service) Remap(ctx context.Context, actor accounts.Actor, id int64, mapping Mapping) error {
+	imp, err := s.Get(ctx, actor, id)
+	if err != nil {
+		return err
+	}
+	if len(mapping.Fields) != len(imp.Layout.Columns) {
+		return fault.New(fault.Invalid, "Choose a meaning for each of the %d columns.", len(imp.Layout.Columns))
+	}
+	for i, field := range mapping.Fields {
+		if field != "" && field.Label() == "" {
+			return fault.New(fault.Invalid, "A column cannot be read as %.40q.", field)
+		}
+		if (field == PasswordHash) != (imp.Layout.Columns[i].Field == PasswordHash) {
+			return fault.New(fault.Invalid, "Only its heading makes a column the passwords, so that no protected link comes back open.")
+		}
+		imp.Layout.Columns[i].Field = field
+	}
+	if err := checkDateOrder(mapping.DateOrder); err != nil {
+		return err
+	}
+	if mapping.DateOrder != "" {
+		imp.Layout.DateOrder = mapping.DateOrder
+	}
+	return s.changePreview(ctx, id, map[string]any{"layout": encode(imp.Layout)})
+}
+
+// Start hands a previewed import to the workers. Its links are made in the name of whoever starts it.
+func (s *Service) Start(ctx context.Context, actor accounts.Actor, id int64) error {
+	imp, err := s.Get(ctx, actor, id)
+	if err != nil {
+		return err
+	}
+	if err := imp.Layout.Check(); err != nil {
+		return err
+	}
+	// The layout is written again, in case another tab has changed it since the check.
+	return s.changePreview(ctx, id, map[string]any{"status": models.ImportRunning, "user_id": actor.UserID, "layout": imp.Import.Layout})
+}
+
+func (s *Service) changePreview(ctx context.Context, id int64, changes map[string]any) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		changed := tx.Model(&models.Import{}).Where("id = ? AND status = ?", id, models.ImportPreview).Updates(changes)
+		if changed.Error == nil && changed.RowsAffected == 0 {
+			return fault.New(fault.Conflict, "This import has already started.")
+		}
+		return changed.Error
+	})
+}

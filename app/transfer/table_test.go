@@ -1,0 +1,123 @@
+package transfer
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"terse/app/sheet"
+)
+
+// readLinks gives each row as its number and what was read, or why it is skipped.
+func readLinks(file string) (lines []string, err error) {
+	var rows []sheet.Row
+	layout, err := readTable(io.NewSectionReader(strings.NewReader(file), 0, int64(len(file))), func(row sheet.Row) error {
+		rows = append(rows, row)
+		return nil
+	})
+	if err == nil {
+		err = layout.Check()
+	}
+	if err != nil {
+		return nil, err
+	}
+	reader, err := newRowReader(layout)
+	for _, row := range rows {
+		link, _, refusal := reader.read(row)
+		parts := []string{fmt.Sprint(row.Number), link.LongURL}
+		for _, name := range link.Names {
+			parts = append(parts, name.Text)
+		}
+		parts = append(append(parts, link.Title), link.Tags...)
+		if !link.ExpiresAt.IsZero() {
+			parts = append(parts, link.ExpiresAt.Format(time.DateTime))
+		}
+		if refusal != nil {
+			parts = []string{parts[0], "skipped"}
+		}
+		lines = append(lines, strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+	}
+	return lines, err
+}
+
+func utf16(text string) string {
+	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+// savedFiles are ways to save a few links, with how each must be read. Lines are joined by " / ".
+var savedFiles = map[string]string{
+	"url,alias,title\na.com/?x,tea,\"Té, \"\"hot\"\"\"":                  `2 a.com/?x tea Té, "hot"`,
+	"\ufeffURL ;Alias;TITLE\r\na.com/1,2;tea;Té, hot\r\n;;\r\n":          "2 a.com/1,2 tea Té, hot",
+	utf16("url\talias\ttitle\r\na.com\t\tTé 茶\r\n"):                      "2 a.com Té 茶",
+	"url,title\ra.com,One\r\rb.com,Two\r":                                "2 a.com One / 4 b.com Two",
+	"sep=;\nMy links\nSource;Bitly\n\nLong URL;Title\n   \na.com;One\n":  "7 a.com One",
+	"url, title, tags\na.com, \"One, two\", \"x, y\"\n":                  "2 a.com One, two x y",
+	"url,title,\na.com,\"Two\nlines\",\nb.com,5\" disk,\nc.com,3\" disk": `2 a.com Two lines / 3 b.com 5" disk / 4 c.com 3" disk`,
+	"title,url\n\"Open,a.com\nNext,b.com\n\"Last\",c.com\n":              "2 skipped / 3 b.com Next / 4 c.com Last",
+	"url,title\na.com/1,2,One\n":                                         "2 skipped",
+
+	"https://a.com/@1,2\nhttps://b.com/@3,4\n":    "1 https://a.com/@1,2 / 2 https://b.com/@3,4",
+	"url\nhttps://a.com/1,2;3\n\"b.com/4,5\"\n":   "2 https://a.com/1,2;3 / 3 b.com/4,5",
+	"https://a.com,My title\nhttps://b.com,Yours": "1 https://a.com / 2 https://b.com",
+	"one\thttps://a.com\ntwo\thttps://b.com\n":    "1 https://a.com / 2 https://b.com",
+	"Name;Ziel\nEins;https://a.com\n":             "2 https://a.com",
+	"Link,Title\nhttps://a.com/long,One\n":        "2 https://a.com/long One",
+
+	"url,source\na.com,newsletter\n":                        "2 a.com",
+	"url,tags\na.com,x|y\n":                                 "2 a.com x|y",
+	"shortUrl,longUrl,tags,visits\ns.io/a/?q,a.com,x|y,1\n": "2 a.com a x y",
+
+	"url,expires\na.com,31.01.2040\nb.com,01.02.2040 6:30 pm\n":             "2 a.com 2040-01-31 23:59:59 / 3 b.com 2040-02-01 18:30:00",
+	"url,expires\na.com,2040-01-31 12:00:00 +0530\nb.com,\"Jan 5, 2040\"\n": "2 a.com 2040-01-31 06:30:00 / 3 b.com 2040-01-05 23:59:59",
+	"url,expires\na.com,51166\nb.com,51166.75\nc.com,Never\nd.com,1/2/40\n": "2 a.com 2040-01-31 23:59:59 / 3 b.com 2040-01-31 18:00:00 / 4 c.com / 5 skipped",
+
+	` [{"long_url": "a.com", "tags": ["x", "y"], "title": null}, {"url": "b.com", "password_hash": "withheld"}]`: "1 a.com x y / 2 skipped",
+}
+
+// refusedFiles are files that must be refused whole, with words from the reason.
+var refusedFiles = map[string]string{
+	"url,title\na.com,Caf\xe9\n":                                    "Line 2 is not valid UTF-8",
+	"\ufeffurl,title\na.com,Caf\xe9\n":                              "Line 2 is not valid UTF-8",
+	utf16("url\na.com/") + "\x00\xd8x\x00":                          "Line 2 is not valid UTF-16",
+	utf16("url\na.com")[2:]:                                         "not text",
+	"\xd0\xcf\x11\xe0 an old workbook":                              ".xls",
+	"PK\x03\x04 cut short":                                          "damaged",
+	`[{"url": "a.com"}, {"url":`:                                    "item 2",
+	`[{"url": "a.com"}`:                                             "item 2",
+	"[{\"url\": \"a.com\", \"title\": \"\xe9\"}]":                   "not valid UTF-8",
+	"Link,Custom Link,Title\nbit.ly/a,bit.ly/b,One\n":               "No column",
+	"From,To\nhttps://a.com,https://b.com\n":                        "No column",
+	"url,expires\na.com,13/1/2040\nb.com,1/13/2040\nc.com,1/2/2040": "1/2/2040 in row 4",
+	"url" + strings.Repeat(",x", 200) + "\na.com":                   "200 columns",
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for file, want := range savedFiles {
+		lines, err := readLinks(file)
+		assert.NoError(t, err, "%q", file)
+		assert.Equal(t, want, strings.Join(lines, " / "), "%q", file)
+	}
+	for file, cause := range refusedFiles {
+		_, err := readLinks(file)
+		assert.ErrorContains(t, err, cause, "%q", file)
+	}
+}
+
+func TestCountsAsSpreadsheetsShowThem(t *testing.T) {
+	for _, text := range []string{"2041", "2,041", "2.041", "2\u00a0041", "2’041", "2041.0", "2.041,00", "2.041E+03", "２０４１"} {
+		count, counted := parseCount(text)
+		require.True(t, counted, text)
+		require.EqualValues(t, 2041, count, text)
+	}
+	for _, text := range []string{"-1", "2.5", "2,04", "NaN", "Inf", "1e30", "2k", "#N/A"} {
+		_, counted := parseCount(text)
+		require.False(t, counted, text)
+	}
+}

@@ -1,0 +1,83 @@
+package transfer
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
+)
+
+// workbook has its links on the second sheet, beneath a title, in cells that hold numbers and dates.
+func workbook(t testing.TB) string {
+	book, day := excelize.NewFile(), time.Date(2040, time.February, 1, 0, 0, 0, 0, time.UTC)
+	require.NoError(t, book.SetCellValue("Sheet1", "A1", "Read me first"))
+	_, err := book.NewSheet("Links")
+	require.NoError(t, err)
+	for cell, row := range map[string][]any{
+		"B1": {"Our links"}, "B3": {"Alias", "URL", "Title", "Expires"},
+		"B4": {7, "a.com", "Té", day}, "B6": {"two", "b.com", 2040, day.Add(18 * time.Hour), "a note in the margin"}, "B7": {"three", "c.com", nil, day},
+	} {
+		require.NoError(t, book.SetSheetRow("Links", cell, &row))
+	}
+	for cell, style := range map[string]*excelize.Style{"B4": {CustomNumFmt: new("000")}, "E4": {NumFmt: 14}, "E6": {NumFmt: 22}, "E7": {CustomNumFmt: new(`[$-407]dd/mm/yy`)}} {
+		id, err := book.NewStyle(style)
+		require.NoError(t, err)
+		require.NoError(t, book.SetCellStyle("Links", cell, cell, id))
+	}
+	file, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	return file.String()
+}
+
+func TestAWorkbookIsReadAsItIsShown(t *testing.T) {
+	lines, err := readLinks(workbook(t))
+	require.NoError(t, err)
+	require.Equal(t, []string{"4 a.com 007 Té 2040-02-01 23:59:59", "6 b.com two 2040 2040-02-01 18:00:00", "7 c.com three 2040-02-01 23:59:59"}, lines)
+}
+
+// withPart is a workbook with one part replaced. A claimed size other than 0 stands in the directory.
+func withPart(t testing.TB, original, name, content string, claimed uint64) string {
+	parts, err := zip.NewReader(strings.NewReader(original), int64(len(original)))
+	require.NoError(t, err)
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for _, part := range parts.File {
+		if part.Name != name {
+			require.NoError(t, archive.Copy(part))
+		}
+	}
+	create := archive.CreateHeader
+	if claimed > 0 {
+		create = archive.CreateRaw
+	}
+	part, err := create(&zip.FileHeader{Name: name, Method: zip.Deflate, UncompressedSize64: claimed, CompressedSize64: uint64(len(content))})
+	require.NoError(t, err)
+	_, err = io.WriteString(part, content)
+	require.NoError(t, err)
+	require.NoError(t, archive.Close())
+	return file.String()
+}
+
+const linksSheet = "xl/worksheets/sheet2.xml"
+
+func TestAWorkbookThatSwellsIsRefused(t *testing.T) {
+	book, row := workbook(t), `<row><c t="s"><v>0</v></c><c t="inlineStr"><is><t>a.com</t></is></c></row>`
+	for cause, file := range map[string]string{
+		"200 MiB":     withPart(t, book, linksSheet, "tiny", 1<<40),
+		"100 times":   withPart(t, book, linksSheet, strings.Repeat(" ", 17<<20), 0),
+		"16 MiB":      withPart(t, book, "xl/styles.xml", "tiny", 17<<20),
+		"damaged":     withPart(t, book, linksSheet, "not what it claims", 5),
+		"200 columns": withPart(t, book, linksSheet, `<sheetData>`+row+`<row><c r="XFD2"><v>1</v></c></row></sheetData>`, 0),
+		"more text than": withPart(t, withPart(t, book, linksSheet, "<sheetData>"+strings.Repeat(row, 2000)+"</sheetData>", 0), "xl/sharedStrings.xml",
+			`<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><t>`+strings.Repeat("x", 30_000)+"</t></si></sst>", 0),
+	} {
+		_, err := readLinks(file)
+		assert.ErrorContains(t, err, cause)
+	}
+}

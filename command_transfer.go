@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/dustin/go-humanize/english"
+
+	"terse/app/fault"
+	"terse/app/transfer"
+	"terse/models"
+	"terse/server"
+)
+
+type importCommand struct {
+	account `embed:""`
+	File    string `arg:"" help:"CSV, xlsx, JSON or a list of URLs."`
+}
+
+func (c *importCommand) Run(ctx context.Context, node *server.Server) error {
+	actor, err := c.actor(ctx, node)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	imp, err := node.Transfer.Upload(ctx, actor, transfer.Upload{Content: file, Name: filepath.Base(c.File)})
+	if refusal, refused := fault.As(err); refused && refusal.Field == transfer.FieldDateOrder {
+		return fmt.Errorf("%w Run this again with --date-order dmy or --date-order mdy", refusal)
+	}
+	if err != nil {
+		return err
+	}
+	if imp, err = node.Transfer.Finish(ctx, actor, imp.ID); err != nil {
+		return fmt.Errorf("the import did not finish, and goes on when a server runs or this is run again: %w", err)
+	}
+	out := bufio.NewWriter(os.Stdout)
+	for remark, err := range node.Transfer.Remarks(ctx, imp) {
+		if err != nil {
+			return err
+		}
+		_, _ = fmt.Fprintf(out, "Row %d, %s: %s\n", remark.Number, remark.Outcome, remark.Reason)
+	}
+	_, _ = fmt.Fprintf(out, "%s: %d created, %d already here, %d skipped.\n", english.Plural(imp.Total, "row", ""), imp.Created, imp.Present, imp.Skipped)
+	if err := out.Flush(); err != nil || imp.Status == models.ImportDone {
+		return err
+	}
+	return fmt.Errorf("the import failed. %s", imp.Failure)
+}
+
+type exportCommand struct {
+	account `embed:""`
+	Format  transfer.Format `enum:"csv,json" default:"csv" help:"csv or json."`
+}
+
+func (c *exportCommand) Run(ctx context.Context, node *server.Server) error {
+	actor, err := c.actor(ctx, node)
+	if err != nil {
+		return err
+	}
+	return node.Transfer.Export(ctx, actor, c.Format, os.Stdout)
+}

@@ -1,0 +1,20 @@
+// Redraws the part of a page that waits on background work, such as an import or a webhook's test.
+import { find, parse } from "./dom.js";
+import { morph } from "./morph.js";
+
+const pollEvery = 1000;
+
+async function poll() {
+  const waiting = find("[id][data-waiting]", HTMLElement);
+  if (waiting && !document.hidden) {
+    // A failure leaves the page as it is, for the next round.
+    const page = await fetch(location.href, { redirect: "error" }).then(parse).catch(() => undefined);
+    for (const shown of [waiting, document.getElementById("quota")]) {
+      const fresh = shown && page?.getElementById(shown.id);
+      if (fresh) morph(shown, fresh);
+    }
+  }
+  setTimeout(poll, pollEvery);
+}
+
+setTimeout(poll, pollEvery);

@@ -1,0 +1,165 @@
+package tests
+
+import (
+	"bufio"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/tests/fakes"
+	"terse/tests/harness"
+)
+
+func writeFile(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func TestAnImportSurvivesAKill(t *testing.T) {
+	t.Parallel()
+	// The first batch needs no lookup, and the second is held up by a source that never answers.
+	source, install := fakes.NewURLhaus(t), harness.Install(t)
+	source.Fail(1000, fakes.Slow)
+	install.MustRun("allow", "add", "example.com")
+	doomed := install.Serve(source.Flags()...)
+	pat := doomed.User("pat@example.com", "--tier", "premium")
+	file := numberedRows(3) + strings.Repeat(",blank\n", 197)
+	for i := range 200 {
+		file += strings.Replace(numberedPage(i), ".com", ".org", 1) + "\n"
+	}
+	started := startImport(pat, file)
+	harness.Eventually(t, true, func() bool { return len(source.Asked()) > 0 })
+	require.Equal(t, 3, readImport(pat, started).Created)
+	doomed.Signal(os.Kill)
+	doomed.Wait()
+
+	app := install.Start()
+	app.Clock.Advance(time.Minute)
+	pat = pat.On(app.Client)
+	done := awaitImport(t, pat, started)
+	require.Equal(t, 203, done.Created)
+	require.Len(t, done.Skipped, 197)
+	require.Equal(t, 203, pat.Me().URLCount)
+	app.MustRun("doctor")
+}
+
+func TestWorkersWhoseLeasesRunOutMakeNothingTwice(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t)
+	app.Another()
+	app.Another()
+	started := startImport(pat, numberedRows(2000))
+	harness.Eventually(t, "done", func() string {
+		app.Clock.Advance(10 * time.Second)
+		return readImport(pat, started).Status
+	})
+	done := readImport(pat, started)
+	require.Equal(t, 2000, done.Created)
+	require.Empty(t, done.Skipped)
+	require.Equal(t, 2000, pat.Me().URLCount)
+}
+
+func TestAnImportEndsWhenItIsStoppedOrItsUserLosesTheirRole(t *testing.T) {
+	t.Parallel()
+	app := harness.Start(t, "--no-rate-limits", "--role=app")
+	crew := newTeam(t, app, "")
+	stopped, orphaned := startImport(crew.owner, numberedRows(3)), startImport(crew.editor, numberedRows(3))
+	crew.owner.Do(http.MethodPost, stopped.path()+"/stop", nil).Expect(http.StatusNoContent)
+	crew.owner.Do(http.MethodPatch, memberPath(crew.editor), harness.Fields{"role": "viewer"})
+	require.Equal(t, "viewer", rolesIn(crew.owner)[crew.editor.Email])
+
+	app.Another("--role=worker")
+	harness.Eventually(t, "failed", func() string { return readImport(crew.owner, orphaned).Status })
+	require.Contains(t, readImport(crew.owner, orphaned).Error, "may no longer make links")
+	require.Contains(t, readImport(crew.owner, stopped).Error, "stopped")
+	require.Zero(t, crew.owner.Me().URLCount)
+	require.Zero(t, countRows(t, app, "import_batches"))
+}
+
+func TestImportsAreKeptFewAndBriefly(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t, "--role=app")
+	var all []fileImport
+	for range 20 {
+		all = append(all, startImport(pat, numberedRows(1)))
+	}
+	require.Contains(t, sendFile(pat, "", numberedRows(1)).ExpectProblem(http.StatusConflict, "conflict"), "20 imports")
+
+	app.Another("--role=worker")
+	awaitImport(t, pat, all[19])
+	importFile(t, pat, numberedRows(1))
+	pat.Get(all[0].path()).Expect(http.StatusNotFound)
+	require.Equal(t, 20, countRows(t, app, "imports"))
+
+	app.Clock.Advance(7 * oneDay)
+	harness.Eventually(t, 0, func() int {
+		app.Clock.Advance(time.Hour)
+		return countRows(t, app, "imports") + countRows(t, app, "import_batches")
+	})
+	require.Equal(t, 1, pat.Me().URLCount)
+}
+
+func TestAFileThatCannotBeImportedIsRefusedWhole(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t)
+	for file, cause := range map[string]string{
+		"":                                    "no rows",
+		"url,alias\n":                         "no rows",
+		"title,tags\nNo,address\n":            "heading “url”",
+		numberedRows(300) + "a.com,caf\xe9\n": "Line 302 is not valid UTF-8",
+	} {
+		require.Contains(t, sendFile(pat, "", file).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), cause)
+	}
+	require.Contains(t, sendFile(pat, "", strings.Repeat("a.com\n", 200_001)).ExpectProblem(http.StatusRequestEntityTooLarge, "too-large"), "200,000")
+
+	// The refusal comes before the body, which is never sent.
+	connection := dial(t, app)
+	_, err := connection.Write([]byte("POST /v1/imports HTTP/1.1\r\nHost: " + connection.RemoteAddr().String() + "\r\nAuthorization: Bearer " + pat.Key + "\r\nContent-Length: 52428801\r\n\r\n"))
+	require.NoError(t, err)
+	answer, err := http.ReadResponse(bufio.NewReader(connection), nil)
+	require.NoError(t, err)
+	defer answer.Body.Close()
+	problem, err := io.ReadAll(answer.Body)
+	require.NoError(t, err)
+	require.Equal(t, http.StatusRequestEntityTooLarge, answer.StatusCode)
+	require.Contains(t, string(problem), "50 MiB")
+
+	require.Zero(t, countRows(t, app, "imports")+countRows(t, app, "import_batches")+pat.Me().URLCount)
+}
+
+func dial(t *testing.T, app *harness.App) net.Conn {
+	t.Helper()
+	address, err := url.Parse(app.URL)
+	require.NoError(t, err)
+	connection, err := net.Dial("tcp", address.Host)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = connection.Close() })
+	return connection
+}
+
+func TestImportAndExportFromTheCommandLine(t *testing.T) {
+	t.Parallel()
+	install := harness.Install(t)
+	install.MustRun("user", "add", "pat@example.com", "--tier", "premium")
+	file := writeFile(t, "links.csv", "url,alias,expires\n"+somePage+",good,1/2/2040\nnot a url,bad\n")
+
+	unclear := install.Run("import", "pat@example.com", file)
+	require.Equal(t, 1, unclear.Code)
+	require.Empty(t, unclear.Stdout)
+	require.Regexp(t, `^terse: .*1/2/2040.*--date-order dmy.*\n$`, unclear.Stderr)
+
+	require.Regexp(t, `^Row 3, skipped: .*not a url.*\n2 rows: 1 created, 0 already here, 1 skipped\.$`, install.MustRun("import", "pat@example.com", file, "--date-order", "dmy"))
+	exported := install.MustRun("export", "pat@example.com")
+	require.Regexp(t, `^url,alias,title,tags,expires,.*\n`+somePage+`,good,,,2040-02-01T23:59:59Z,.*$`, exported)
+	require.Contains(t, install.MustRun("import", "pat@example.com", writeFile(t, "again.csv", exported)), "0 created, 1 already here")
+}

@@ -1,0 +1,69 @@
+package page
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+)
+
+// uploadTime lets 50 MiB arrive at 1 Mbit/s. Other requests get far less.
+const uploadTime = 10 * time.Minute
+
+// ErrCutShort answers a body that stopped before its end.
+var ErrCutShort = echo.NewHTTPError(http.StatusBadRequest, "The request was cut short. Send it again.")
+
+// Receive streams a large body through read, and answers tooLarge past the limit. Call it only once the caller is known.
+func Receive(c echo.Context, limit int64, tooLarge error, read func() error) error {
+	request := c.Request()
+	if request.ContentLength > limit {
+		return tooLarge
+	}
+	if err := http.NewResponseController(c.Response().Writer).SetReadDeadline(time.Now().Add(uploadTime)); err != nil {
+		return err
+	}
+	body := &watchedBody{ReadCloser: http.MaxBytesReader(c.Response().Writer, request.Body, limit)}
+	request.Body = body
+	err := read()
+	if _, past := errors.AsType[*http.MaxBytesError](body.failure); past {
+		return tooLarge
+	}
+	if body.failure != nil {
+		return ErrCutShort
+	}
+	return err
+}
+
+// watchedBody tells the caller's failures from our own.
+type watchedBody struct {
+	io.ReadCloser
+	failure error
+}
+
+func (b *watchedBody) Read(into []byte) (int, error) {
+	n, err := b.ReadCloser.Read(into)
+	if err != nil && !errors.Is(err, io.EOF) {
+		b.failure = err
+	}
+	return n, err
+}
+
+// Download streams a file. An error before its first byte is answered like any other.
+func Download(c echo.Context, log *slog.Logger, mediaType, fileName string, write func(io.Writer) error) error {
+	response := c.Response()
+	response.Header().Set(echo.HeaderContentType, mediaType)
+	response.Header().Set(echo.HeaderContentDisposition, Attachment(fileName))
+	err := write(response)
+	if err != nil && response.Committed {
+		log.WarnContext(c.Request().Context(), "a download was cut short", "route", c.Path(), "error", err)
+		panic(http.ErrAbortHandler) // Or the browser would keep half a file as if it were whole.
+	}
+	if err != nil {
+		response.Header().Del(echo.HeaderContentType)
+		response.Header().Del(echo.HeaderContentDisposition)
+	}
+	return err
+}
