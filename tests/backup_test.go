@@ -39,6 +39,7 @@ func fillForCopying(t *testing.T, app *harness.App, user *harness.User) func(*ha
 	user.Shorten("https://bad.example.com")
 	require.NoError(t, app.Server.Blocks.Add(t.Context(), "bad.example.com", "Phishing"))
 	shortenMany(user, 40)
+	createOnce(user, "copied").Expect(http.StatusCreated)
 	app.WithHeader("Referer", "https://news.example.com/").Visit("before").ExpectRedirect(somePage)
 	user.AwaitClicks("after", 1)
 	return func(user *harness.User) (answers []string) {
@@ -46,7 +47,7 @@ func fillForCopying(t *testing.T, app *harness.App, user *harness.User) func(*ha
 			answers = append(answers, user.Get(path).Expect(http.StatusOK).Body)
 		}
 		user.Visit("deleted").Expect(http.StatusGone)
-		return answers
+		return append(answers, createOnce(user, "copied").Expect(http.StatusCreated).Body)
 	}
 }
 
@@ -141,7 +142,7 @@ func TestCopyMovesAWholeInstallationToPostgres(t *testing.T) {
 
 	result := app.Run("copy", "--to", target)
 	require.Contains(t, result.Stdout, "the counts agree", result.Stderr)
-	require.Contains(t, result.Stderr, "links: 43 of 43")
+	require.Contains(t, result.Stderr, "links: 44 of 44")
 	require.Contains(t, app.Run("copy", "--to", target).Stderr, "already has data")
 
 	moved := harness.InstallOn(t, target).Start(sameHost, "--no-rate-limits")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -220,18 +221,23 @@ func TestWatchTellsTheOwnerOnceOfALinkThatStaysDead(t *testing.T) {
 	require.Contains(t, fmt.Sprint(inboxOf(w.pat).Items), "links seem to be dead")
 
 	w.site.answer("/gone", http.StatusOK)
-	require.Equal(t, []string{"alive"}, w.awaitChecks(oneDay+time.Hour, gone))
+	w.Clock.Advance(oneDay)
+	w.await("alive", func() string { return w.health(gone).State })
 	require.Equal(t, "Not found", w.pat.Link("gone").Title)
 	require.Equal(t, []string{"three", "two", "one"}, deadLinks(w.pat))
 }
 
-func TestWatchStartsOverForANewDestinationAndGoesWithTheAccount(t *testing.T) {
+func TestWatchFindingsFollowTheirDestinationAndTheirAccount(t *testing.T) {
 	t.Parallel()
 	w := startWatching(t)
 	w.site.answer("/private-page", http.StatusGone)
 	link := w.pat.Shorten(w.site.URL + "/private-page")
 	w.kill(link)
 	require.Contains(t, w.SignIn(w.pat).Get(settingsPage+"/download").Body, `"outcome":"410 Gone","dead":true`)
+	file, elsewhere := filepath.Join(t.TempDir(), "saved.db"), harness.Install(t)
+	w.MustRun("backup", file)
+	elsewhere.MustRun("restore", file)
+	require.Equal(t, []string{link.Code}, deadLinks(w.pat.On(elsewhere.Start("--role=app", "--fetch-pages").Client)))
 
 	w.pat.Edit(link.Code, harness.Fields{"long_url": w.site.Elsewhere + "/private-page"}).Expect(http.StatusOK)
 	require.Equal(t, "unchecked", w.health(link).State)
@@ -249,7 +255,9 @@ func TestWatchIsOffByDefaultAndAsksOnlyForLinksInOrdinaryUse(t *testing.T) {
 	t.Parallel()
 	site := startWebsite(t)
 	app, pat := startPremium(t, allowPrivate, "--anonymous")
-	link := pat.Shorten(site.URL + "/live?title=Read")
+	app.Clock.Freeze(time.Now())
+	oldest := pat.Create(harness.Fields{"long_url": site.URL + "/titled", "title": "Mine"}).Expect(http.StatusCreated).Link()
+	link := pat.Shorten(site.URL + "/untitled?title=Read")
 	pat.Shorten(site.URL + "/blocked")
 	pat.Create(harness.Fields{"long_url": site.URL + "/limited", "max_clicks": 1}).Expect(http.StatusCreated)
 	pat.Create(harness.Fields{"long_url": site.URL + "/scheduled", "starts_at": app.Clock.Now().Add(9 * oneDay)}).Expect(http.StatusCreated)
@@ -262,8 +270,8 @@ func TestWatchIsOffByDefaultAndAsksOnlyForLinksInOrdinaryUse(t *testing.T) {
 	app.Stop()
 	require.Empty(t, site.asked())
 
-	// The newest links are taken first, so the others have been passed over when the first is read.
+	// Awaited titles come first and then the newest links, so the rest have been passed over when the oldest is checked.
 	on := app.Another("--fetch-pages")
-	watching{on, pat.On(on.Client), site, t}.awaitTitle(link, "Read")
-	require.Equal(t, []string{"/live"}, slices.Compact(site.asked()))
+	watching{on, pat.On(on.Client), site, t}.awaitChecks(0, oldest)
+	require.Equal(t, []string{"/untitled", "/titled"}, slices.Compact(site.asked()))
 }

@@ -199,7 +199,7 @@ func QRPage(v QRView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if v.Problem.Text == "" {
-					templ_7745c5c3_Err = FieldNote("qr", "", "Scans count as clicks, and show in the analytics as “QR code”.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = FieldNote("qr", "", "Scans show in the analytics as “QR code”.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

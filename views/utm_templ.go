@@ -16,11 +16,11 @@ import (
 )
 
 var utmFields = []FieldView{
-	{Name: utm.Source, Label: "Source", Placeholder: "newsletter"},
-	{Name: utm.Medium, Label: "Medium", Placeholder: "email"},
-	{Name: utm.Campaign, Label: "Campaign", Placeholder: "spring-sale"},
-	{Name: utm.Term, Label: "Term", Placeholder: "running shoes"},
-	{Name: utm.Content, Label: "Content", Placeholder: "top-banner"},
+	{Name: utm.Source, Label: "Source", Hint: "Such as newsletter."},
+	{Name: utm.Medium, Label: "Medium", Hint: "Such as email."},
+	{Name: utm.Campaign, Label: "Campaign", Hint: "Such as launch."},
+	{Name: utm.Term, Label: "Term", Hint: "Such as shoes."},
+	{Name: utm.Content, Label: "Content", Hint: "Such as banner."},
 }
 
 func hasUTM(values utm.Values) bool {
