@@ -72,10 +72,10 @@ type health struct {
 	CheckedAt      time.Time `json:"checked_at"`
 }
 
-func startWatching(t *testing.T, flags ...string) watching {
+func startWatching(t *testing.T) watching {
 	t.Helper()
 	site := startWebsite(t)
-	app, pat := startPremium(t, append(flags, allowPrivate, "--fetch-pages")...)
+	app, pat := startPremium(t, allowPrivate, "--fetch-pages")
 	app.Clock.Freeze(time.Now().Truncate(time.Second))
 	return watching{app, pat, site, t}
 }

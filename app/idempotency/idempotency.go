@@ -29,6 +29,7 @@ var (
 	errRunning  = &fault.Error{Kind: fault.Conflict, Message: "A request with this Idempotency-Key is still running. Try again in a moment.", RetryAfter: time.Second}
 	errLost     = fault.New(fault.Conflict, "The request with this Idempotency-Key was cut off, and may or may not have taken effect. Check, and then use a new key.")
 	errMismatch = fault.New(fault.Invalid, "This Idempotency-Key was used for a request with another method, address or body. Use a new key for each request.").On(Header)
+	errUnread   = fault.New(fault.Invalid, "The body was cut short or is too large, so it cannot be compared with the first one sent with this Idempotency-Key.")
 	errBadKey   = fault.New(fault.Invalid, "An Idempotency-Key has 1 to %d printable ASCII characters. A UUID makes a good one.", MaxKey).On(Header)
 )
 
@@ -74,7 +75,10 @@ func (s *Service) Do(ctx context.Context, request Request, work func(body io.Rea
 		if record.Answer == nil {
 			return Answer{}, s.unanswered(record)
 		}
-		if _, err := io.Copy(fingerprint, request.Body); err != nil || !hmac.Equal(fingerprint.Sum(nil), record.Fingerprint) {
+		if _, err := io.Copy(fingerprint, request.Body); err != nil {
+			return Answer{}, errUnread
+		}
+		if !hmac.Equal(fingerprint.Sum(nil), record.Fingerprint) {
 			return Answer{}, errMismatch
 		}
 		answer, err := seal.open(record.Answer)

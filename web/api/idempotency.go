@@ -6,12 +6,16 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/idempotency"
 )
+
+// repeatUpload is the time for a file to arrive again. It is read only to be compared, so its handler cannot grant that.
+const repeatUpload = 10 * time.Minute
 
 var idempotencyParameter = &huma.Param{
 	Name: idempotency.Header, In: "header", Schema: &huma.Schema{Type: huma.TypeString, MaxLength: new(idempotency.MaxKey)},
@@ -31,6 +35,7 @@ func (h *Handler) once(ctx huma.Context, next func(huma.Context)) {
 	}
 	// A caller who hangs up will repeat the request, and must then find it finished and not half done.
 	c.Context = context.WithoutCancel(c.Context)
+	_ = ctx.SetReadDeadline(time.Now().Add(repeatUpload)) // Without it, the server's usual deadline holds.
 	secret, _ := bearer(request.Header.Get(echo.HeaderAuthorization))
 	answer, err := h.Idempotency.Do(c, idempotency.Request{
 		APIKeyID: c.actor.KeyID, Secret: secret, Key: request.Header.Get(idempotency.Header),
