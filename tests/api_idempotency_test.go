@@ -142,3 +142,14 @@ func TestAnIdempotencyKeyOutlastsARateLimitAndHidesItsAnswer(t *testing.T) {
 	awaitDeletion(t, app, deleteAccount(app.SignIn(pat)).Expect(http.StatusSeeOther).Location)
 	require.Zero(t, countRows(t, app, "idempotent_requests"))
 }
+
+func TestAnIdempotencyKeyCoversAStreamedFile(t *testing.T) {
+	t.Parallel()
+	_, pat := startPremium(t)
+	upload := func(file string) *harness.Response {
+		return withKey(pat, "file").Do(http.MethodPost, "/v1/imports", file)
+	}
+	file := somePage + strings.Repeat("\n", 100_000)
+	requireReplay(t, upload(file).Expect(http.StatusAccepted), upload(file))
+	upload(file+numberedPage(1)).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
+}
