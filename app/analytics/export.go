@@ -31,7 +31,7 @@ var Names = [rollup.Dimensions]struct{ Filter, Part string }{
 }
 
 // CSVType is the media type of an Export.
-const CSVType = "text/csv; charset=utf-8"
+const CSVType = sheet.MediaType
 
 // Export is one part of a report as a CSV file.
 type Export struct {

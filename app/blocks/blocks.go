@@ -54,6 +54,9 @@ func (s *Service) Remove(ctx context.Context, pattern string) error {
 // Match returns a block that covers a destination, or nil.
 func (s *Service) Match(ctx context.Context, url destination.URL) (*models.Block, error) {
 	target := TargetOf(url)
+	if !s.db.Postgres() { // SQLite cannot go away, and watching the context would cost more than the query.
+		ctx = context.WithoutCancel(ctx)
+	}
 	var found []models.Block
 	err := s.db.Read(ctx).Where("anchor = ? AND substr(?, 1, length(match_key)) = match_key", target.Site, target.Key).
 		Limit(1).Find(&found).Error

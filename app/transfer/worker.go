@@ -70,7 +70,10 @@ func (s *Service) takeTurn(ctx context.Context, among *gorm.DB) (found bool, err
 	if refusal, refused := fault.As(err); refused {
 		return true, s.db.Write(ending, func(tx *models.Tx) error { return fail(tx, stored.ID, refusal.Message) })
 	}
-	if err != nil && ctx.Err() == nil && !errors.Is(err, errOvertaken) {
+	if errors.Is(err, errOvertaken) { // The lease is another worker's to give up.
+		return true, nil
+	}
+	if err != nil && ctx.Err() == nil {
 		// The lease is left to run out, which is the pause before the next try.
 		return true, errors.Join(fmt.Errorf("import %d: %w", stored.ID, err), s.stumble(ending, stored, err))
 	}
