@@ -123,7 +123,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Analytics = analytics.New(db, s.Plans, s.overload.Reports)
 	s.Limits = limits.New(cfg.RateLimits, s.Plans, db.Now)
 	if s.Redis != nil {
-		s.Limits.Share(s.Redis)
+		limits.Share(s.Limits, s.Redis)
 	}
 	s.Notices = notices.New(db)
 	if cfg.SMTPURL != "" {

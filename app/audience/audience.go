@@ -31,16 +31,16 @@ type Agent struct {
 
 // Classifier describes visits. It is safe for concurrent use, and loads its data when first asked.
 type Classifier struct {
-	agents    *otter.Cache[string, Agent]
-	referrers *otter.Cache[string, string]
+	agents    func(userAgent string) Agent
+	referrers func(host string) string
 	countries func() *maxminddb.Reader
 }
 
 // New returns a classifier that finds countries in the embedded data.
 func New() *Classifier {
 	return &Classifier{
-		agents:    otter.Must(&otter.Options[string, Agent]{MaximumSize: cachedNames}),
-		referrers: otter.Must(&otter.Options[string, string]{MaximumSize: cachedNames}),
+		agents:    cached(ReadAgent),
+		referrers: cached(hostName),
 		countries: embeddedCountries,
 	}
 }
@@ -78,7 +78,7 @@ func (c *Classifier) Describe(visit *clicks.Record) (profile rollup.Profile, bot
 }
 
 // Agent reads a User-Agent header. It reads no more than the journal keeps, so that a visit and its fold agree.
-func (c *Classifier) Agent(userAgent string) Agent { return cached(c.agents, userAgent, ReadAgent) }
+func (c *Classifier) Agent(userAgent string) Agent { return c.agents(userAgent) }
 
 // IsBot reports whether a User-Agent header is not that of a person's browser.
 func (c *Classifier) IsBot(userAgent string) bool { return c.Agent(userAgent).Bot }
@@ -93,13 +93,16 @@ func ReadAgent(userAgent string) Agent {
 	}
 }
 
-func cached[V any](cache *otter.Cache[string, V], key string, compute func(string) V) V {
-	key = key[:min(len(key), maxKeyBytes)]
-	value, found := cache.GetIfPresent(key)
-	if !found {
-		key = strings.Clone(key) // A part of a string would keep the whole alive.
-		value = compute(key)
-		cache.Set(key, value)
+func cached[V any](compute func(string) V) func(string) V {
+	cache := otter.Must(&otter.Options[string, V]{MaximumSize: cachedNames})
+	return func(key string) V {
+		key = key[:min(len(key), maxKeyBytes)]
+		value, found := cache.GetIfPresent(key)
+		if !found {
+			key = strings.Clone(key) // A part of a string would keep the whole alive.
+			value = compute(key)
+			cache.Set(key, value)
+		}
+		return value
 	}
-	return value
 }

@@ -24,7 +24,7 @@ func (c *Classifier) referrer(referrer string) string {
 	if end := strings.IndexAny(authority, `/?#\`); end >= 0 {
 		authority = authority[:end]
 	}
-	return cached(c.referrers, authority[strings.LastIndexByte(authority, '@')+1:], hostName)
+	return c.referrers(authority[strings.LastIndexByte(authority, '@')+1:])
 }
 
 // hostName gives punycode, as browsers do, so that a look-alike cannot pass for a well-known site.

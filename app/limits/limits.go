@@ -32,7 +32,7 @@ type Service struct {
 	store   limiter.Store
 	buckets *buckets
 	// refusedVisits stays on the node, like the buckets.
-	refusedVisits *localStore
+	refusedVisits limiter.Store
 	plans         *plans.Service
 	now           func() time.Time
 }

@@ -79,6 +79,7 @@ func (c boundedClient) ScriptLoad(ctx context.Context, script string) *redis.Str
 }
 
 // Share makes the limits hold across the nodes that use this Redis. Visits stay limited by each node alone.
-func (s *Service) Share(redis *shared.Redis) {
+// It is no method, so that the packages that use a Service need not compile go-redis's generics.
+func Share(s *Service, redis *shared.Redis) {
 	s.store = &sharedStore{localStore: newLocalStore(s.now), redis: redis}
 }

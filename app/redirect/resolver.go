@@ -59,13 +59,26 @@ type entry struct {
 	refreshAt atomic.Int64
 }
 
+// localCache and sharedCache keep otter's and go-redis's types out of Resolver. The compiler would
+// otherwise instantiate their generics again in every package that can reach it, which triples the build.
+type localCache interface {
+	GetIfPresent(slugs.Key) (*entry, bool)
+	Set(slugs.Key, *entry) (*entry, bool)
+}
+
+type sharedCache interface {
+	// get returns each key's entry, which is nil if it has none.
+	get(keys []slugs.Key) ([]*sharedEntry, error)
+	set(writes []sharedWrite) error
+}
+
 // Resolver answers visits: from its own cache, then Redis, then the primary, and while that is away, the replica.
 type Resolver struct {
 	db    *models.DB
 	feed  *changes.Feed
-	cache *otter.Cache[slugs.Key, *entry]
+	cache localCache
 	// redis is nil if there is none.
-	redis  *shared.Redis
+	redis  sharedCache
 	lookup *models.Lookup
 	misses batch.Queue[int64, *miss]
 	// primaryRestsUntil is in Unix nanoseconds.
@@ -80,7 +93,10 @@ func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, redis *
 		return nil, err
 	}
 	cache, err := otter.New(&otter.Options[slugs.Key, *entry]{MaximumWeight: cacheBytes, Weigher: weigh})
-	r := &Resolver{db: db, feed: feed, cache: cache, redis: redis, lookup: lookup}
+	r := &Resolver{db: db, feed: feed, cache: cache, lookup: lookup}
+	if redis != nil {
+		r.redis = redisCache{redis}
+	}
 	r.misses.Run, r.misses.Max = r.load, keysPerLoad
 	return r, err
 }

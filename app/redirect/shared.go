@@ -1,11 +1,7 @@
 package redirect
 
 import (
-	"context"
-	"encoding/json"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 
 	"terse/app/slugs"
 )
@@ -21,25 +17,30 @@ type sharedEntry struct {
 	AbsentUntil time.Time `json:"absent_until,omitzero"`
 }
 
-func (r *Resolver) sharedKey(key slugs.Key) string { return r.redis.Prefix + "slug:" + key.String() }
+// sharedWrite puts an entry in Redis for a time.
+type sharedWrite struct {
+	key          slugs.Key
+	entry        sharedEntry
+	lifetime     time.Duration
+	onlyIfAbsent bool
+}
 
 // askRedis answers the misses that it can, and returns the rest.
 func (r *Resolver) askRedis(misses []*miss) (rest []*miss) {
 	if r.redis == nil {
 		return misses
 	}
-	replies := make([]*redis.StringCmd, len(misses))
-	err := r.pipeline(func(ctx context.Context, pipe redis.Pipeliner) {
-		for i, m := range misses {
-			replies[i] = pipe.Get(ctx, r.sharedKey(m.key))
-		}
-	})
+	keys := make([]slugs.Key, len(misses))
+	for i, m := range misses {
+		keys[i] = m.key
+	}
+	entries, err := r.redis.get(keys)
 	if err != nil {
 		return misses
 	}
 	for i, m := range misses {
-		var stored sharedEntry
-		if m.refresh || json.Unmarshal([]byte(replies[i].Val()), &stored) != nil {
+		stored := entries[i]
+		if m.refresh || stored == nil {
 			rest = append(rest, m)
 			continue
 		}
@@ -61,15 +62,15 @@ func (r *Resolver) tellRedis(misses []*miss, entries map[string]*entry, readAt t
 		return
 	}
 	absentUntil := readAt.Add(absenceLifetime)
-	_ = r.pipeline(func(ctx context.Context, pipe redis.Pipeliner) {
-		for _, m := range misses {
-			if loaded := entries[m.key.Folded]; loaded != nil {
-				pipe.Set(ctx, r.sharedKey(m.key), encode(sharedEntry{Position: loaded.position, Targets: loaded.targets}), refreshAfter)
-			} else if left := time.Until(absentUntil); left >= time.Millisecond {
-				pipe.SetNX(ctx, r.sharedKey(m.key), encode(sharedEntry{AbsentUntil: absentUntil}), left)
-			}
+	var writes []sharedWrite
+	for _, m := range misses {
+		if loaded := entries[m.key.Folded]; loaded != nil {
+			writes = append(writes, sharedWrite{key: m.key, entry: sharedEntry{Position: loaded.position, Targets: loaded.targets}, lifetime: refreshAfter})
+		} else if left := time.Until(absentUntil); left >= time.Millisecond {
+			writes = append(writes, sharedWrite{key: m.key, entry: sharedEntry{AbsentUntil: absentUntil}, lifetime: left, onlyIfAbsent: true})
 		}
-	})
+	}
+	_ = r.redis.set(writes)
 }
 
 // Announce makes names that have just been committed work on every node. It overwrites any "not
@@ -79,26 +80,11 @@ func (r *Resolver) Announce(keys ...slugs.Key) {
 		return
 	}
 	absenceEnds := time.Now().Add(absenceLifetime)
-	err := r.pipeline(func(ctx context.Context, pipe redis.Pipeliner) {
-		for _, key := range keys {
-			pipe.Set(ctx, r.sharedKey(key), encode(sharedEntry{}), 2*absenceLifetime)
-		}
-	})
-	if err != nil {
+	writes := make([]sharedWrite, len(keys))
+	for i, key := range keys {
+		writes[i] = sharedWrite{key: key, lifetime: 2 * absenceLifetime}
+	}
+	if r.redis.set(writes) != nil {
 		time.Sleep(time.Until(absenceEnds))
 	}
-}
-
-func (r *Resolver) pipeline(fill func(context.Context, redis.Pipeliner)) error {
-	return r.redis.Do(func(ctx context.Context, client redis.UniversalClient) error {
-		pipe := client.Pipeline()
-		fill(ctx, pipe)
-		_, err := pipe.Exec(ctx)
-		return err
-	})
-}
-
-func encode(stored sharedEntry) []byte {
-	encoded, _ := json.Marshal(stored) // It holds nothing that can fail.
-	return encoded
 }
