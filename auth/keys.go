@@ -5,13 +5,12 @@ import (
 	"crypto/rand"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"gorm.io/gorm"
 
 	"terse/app/accounts"
 	"terse/app/fault"
+	"terse/app/plain"
 	"terse/models"
 )
 
@@ -69,15 +68,11 @@ func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string, ac
 }
 
 func checkKeyName(name string) error {
-	switch {
-	case name == "":
+	if name == "" {
 		return fault.New(fault.Invalid, "Name the key after what will use it.")
-	case utf8.RuneCountInString(name) > maxKeyName:
-		return fault.New(fault.Invalid, "A key's name has at most %d characters.", maxKeyName)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return fault.New(fault.Invalid, "A key's name must be one line of plain text.")
 	}
-	return nil
+	_, err := plain.Line("", "A key's name", name, maxKeyName)
+	return err
 }
 
 // List returns the actor's keys, newest first.

@@ -46,6 +46,14 @@ func (l *Lookup) OnReplica(ctx context.Context, args ...any) (*sql.Rows, error) 
 	return l.db.replicaLookups.QueryContext(ctx, l.query, args...)
 }
 
+// PingReplica fails unless the replica has Terse's tables.
+func (db *DB) PingReplica(ctx context.Context) error {
+	if db.replica == nil {
+		return ErrNoReplica
+	}
+	return db.replica.WithContext(ctx).Exec("SELECT 1 FROM counters").Error
+}
+
 // Poll runs a small, frequent query on the lookups' connections, and on the replica if the primary does not answer promptly.
 func (db *DB) Poll(ctx context.Context, query func(*gorm.DB) error) error {
 	on := func(handle *gorm.DB, patience time.Duration) error {

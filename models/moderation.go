@@ -11,6 +11,7 @@ type Report struct {
 	LinkID int64
 	// Destination is where the link led at the time, since its owner can change that.
 	Destination string
+	OtherURLs   []string `gorm:"column:other_urls;serializer:json"`
 	Category    string
 	Words       string
 	Outcome     string

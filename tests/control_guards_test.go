@@ -74,9 +74,8 @@ func TestControlPasswordTriesAreLimited(t *testing.T) {
 	app, pat := startPremium(t, trustLoopback)
 	link := controlled(pat, harness.Fields{"password": "sesame"})
 	guesser := visitorAt(app.Client, "203.0.113.9")
-	for range 6 {
-		tryPassword(guesser, link.Code, "sesame").ExpectRedirect(somePage)
-	}
+	crowd := harness.AtOnce(12, func(int) *harness.Response { return tryPassword(guesser, link.Code, "sesame") })
+	require.GreaterOrEqual(t, countStatuses(crowd)[http.StatusFound], 5, "and none of them uses up a try")
 	guesses := harness.AtOnce(12, func(i int) *harness.Response { return tryPassword(guesser, link.Code, fmt.Sprint(i)) })
 	require.Equal(t, map[int]int{http.StatusForbidden: 5, http.StatusTooManyRequests: 7}, countStatuses(guesses))
 	require.NotEmpty(t, tryPassword(guesser, link.Code, "sesame").Expect(http.StatusTooManyRequests).Header.Get("Retry-After"))

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -193,4 +194,38 @@ func TestControlFormsWorkWithoutScript(t *testing.T) {
 	require.Equal(t, "Mobile, Tablet", saved.Find("#devices1").AttrOr("value", ""))
 	phone.Visit("gate").ExpectRedirect(numberedPage(2))
 	app.Visit("gate").ExpectRedirect(somePage)
+}
+
+func TestControlIsNotLiftedByAPageOpenedEarlier(t *testing.T) {
+	t.Parallel()
+	app, pat, session := openDashboard(t)
+	link := pat.Shorten(somePage)
+	stale := session.Open(linkPage(link)).HTML()
+	pat.Edit(link.Code, harness.Fields{"max_clicks": 1, "fallback_url": fallbackPage}).Expect(http.StatusOK)
+	app.Visit(link.Code).ExpectRedirect(somePage)
+	session.Submit(formOn(t, stale, "#edit", url.Values{"title": {"New"}})).Expect(http.StatusSeeOther)
+	app.Visit(link.Code).ExpectRedirect(fallbackPage)
+}
+
+func TestControlDetoursCannotHideFromRechecksOrAdmins(t *testing.T) {
+	t.Parallel()
+	app, pat, google := startRechecking(t)
+	root, hidden := app.Admin("root@example.com"), "https://hidden.example/kit"
+	link := controlled(pat, harness.Fields{"split": []harness.Fields{{"weight": 100, "url": hidden}}})
+	sendReport(app, link.Code, "phishing", "").Expect(http.StatusSeeOther)
+	google.List(hidden, "SOCIAL_ENGINEERING")
+	for i := range 3 {
+		app.Clock.Advance(50 * time.Minute)
+		pat.Edit(link.Code, harness.Fields{"long_url": numberedPage(i)}).Expect(http.StatusOK)
+	}
+	require.NoError(t, app.Server.Links.Gate.Recheck(t.Context()))
+	harness.Eventually(t, http.StatusForbidden, func() int { return app.Visit(link.Code).Status })
+
+	require.Contains(t, root.Get("/v1/admin/links?q=hidden.example").Body, link.Code)
+	console := app.SignIn(root)
+	require.Equal(t, []string{"example.com · 1 link", "hidden.example · 1 link"}, shown(console.Open(casePath(link)).HTML(), "#host option"))
+	console.Submit(casePath(link)+"/decide", url.Values{"action": {"block_host"}, "host": {"hidden.example"}, "reason": {"Phishing"}}).Expect(http.StatusSeeOther)
+	expectUnsafe(pat, "https://hidden.example/other")
+	pat.Edit(link.Code, harness.Fields{"split": nil}).Expect(http.StatusOK)
+	require.Contains(t, console.Open(casePath(link)).HTML().Find("#reports").Text(), hidden)
 }

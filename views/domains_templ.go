@@ -426,7 +426,7 @@ func DomainPage(v DomainPageView) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "\" data-swap>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "\" data-swap data-while-waiting>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

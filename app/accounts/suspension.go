@@ -2,12 +2,11 @@ package accounts
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"terse/app/audit"
 	"terse/app/blocks"
 	"terse/app/fault"
+	"terse/app/plain"
 	"terse/models"
 )
 
@@ -67,13 +66,8 @@ func (s *Service) Restore(tx *models.Tx, userID int64) error {
 
 func parseReason(typed string) (string, error) {
 	reason := strings.Join(strings.Fields(typed), " ")
-	switch {
-	case reason == "":
+	if reason == "" {
 		return "", fault.New(fault.Invalid, "Give a reason for the suspension. The user is told it.").On("reason")
-	case utf8.RuneCountInString(reason) > maxReason:
-		return "", fault.New(fault.Invalid, "A reason has at most %d characters.", maxReason).On("reason")
-	case !utf8.ValidString(reason) || strings.ContainsFunc(reason, unicode.IsControl):
-		return "", fault.New(fault.Invalid, "A reason must be plain text.").On("reason")
 	}
-	return reason, nil
+	return plain.Line("reason", "A reason", reason, maxReason)
 }

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"gorm.io/gorm"
 
 	"terse/app/audit"
 	"terse/app/blocks"
 	"terse/app/fault"
+	"terse/app/plain"
 	"terse/app/plans"
 	"terse/models"
 )
@@ -65,9 +64,11 @@ func (s *Service) Reach(ctx context.Context, code string) (links int64, err erro
 
 // BlockSource stops every link from the address or the browser that made this one, and refuses new ones.
 func (s *Service) BlockSource(ctx context.Context, code, reason string) (shown SourceBlock, err error) {
-	reason = strings.TrimSpace(reason)
-	if reason == "" || utf8.RuneCountInString(reason) > maxReason || !utf8.ValidString(reason) || strings.ContainsFunc(reason, unicode.IsControl) {
-		return shown, fault.New(fault.Invalid, "Give a reason, as one line of %d characters at most.", maxReason).On("reason")
+	if reason, err = plain.Line("reason", "A reason", reason, maxReason); err != nil {
+		return shown, err
+	}
+	if reason == "" {
+		return shown, fault.New(fault.Invalid, "Give a reason.").On("reason")
 	}
 	block := models.AnonymousBlock{Reason: reason}
 	if block.AnonymousSource, err = s.sourceOfLink(ctx, code); err != nil {

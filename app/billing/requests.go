@@ -2,14 +2,12 @@ package billing
 
 import (
 	"context"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"terse/app/accounts"
 	"terse/app/fault"
 	"terse/app/listing"
+	"terse/app/plain"
 	"terse/models"
 )
 
@@ -34,8 +32,8 @@ func (s *Service) Ask(ctx context.Context, userID int64, tierName, note string) 
 	if s.ForSale(tier) {
 		return fault.New(fault.Conflict, "The %s tier is for sale. Use its Upgrade button.", tier.Name)
 	}
-	if note = strings.TrimSpace(note); !utf8.ValidString(note) || strings.ContainsFunc(note, unicode.IsControl) || utf8.RuneCountInString(note) > MaxNote {
-		return fault.New(fault.Invalid, "A note is one line of text, of at most %d characters.", MaxNote).On("note")
+	if note, err = plain.Line("note", "A note", note, MaxNote); err != nil {
+		return err
 	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
 		if err := tx.Locking().Take(&models.User{}, userID).Error; err != nil {

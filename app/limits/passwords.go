@@ -16,7 +16,7 @@ var (
 
 // Guess runs one try at a link's password, if there is one left. It is spent first, so that tries sent
 // at once cannot pass the limit together, and given back unless it was wrong. Switching rate limits off does not lift it.
-func (s *Service) Guess(ctx context.Context, linkID int64, address netip.Addr, try func() (right bool, err error)) (bool, error) {
+func (s *Service) Guess(ctx context.Context, linkID int64, address netip.Addr, try func() (right bool, err error)) (right bool, err error) {
 	link := strconv.FormatInt(linkID, 10)
 	// The address comes first, so that one guesser cannot shut the link for everyone.
 	counted := []struct {
@@ -24,16 +24,14 @@ func (s *Service) Guess(ctx context.Context, linkID int64, address netip.Addr, t
 		caller string
 	}{{addressGuesses, link + ":" + Network(address).String()}, {linkGuesses, link}}
 	for _, c := range counted {
+		defer func() {
+			if right || err != nil { // If giving it back fails, the caller has one try fewer for a while.
+				_, _ = s.store.Increment(ctx, c.policy.key(c.caller), -1, limiter.Rate{Period: c.policy.Window, Limit: c.policy.Limit})
+			}
+		}()
 		if err := s.enforce(ctx, c.policy, c.caller, 1); err != nil {
 			return false, err
 		}
 	}
-	right, err := try()
-	if right || err != nil {
-		for _, c := range counted {
-			// If this fails, the caller has one try fewer for a while.
-			_, _ = s.store.Increment(ctx, c.policy.key(c.caller), -1, limiter.Rate{Period: c.policy.Window, Limit: c.policy.Limit})
-		}
-	}
-	return right, err
+	return try()
 }

@@ -3,12 +3,11 @@ package links
 import (
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"terse/app/blocks"
 	"terse/app/destination"
 	"terse/app/fault"
+	"terse/app/plain"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -44,37 +43,12 @@ func blameAlias(link *models.Link, err error) error {
 	return fault.Blame(FieldAlias, err)
 }
 
-func plainLine(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
-}
-
-// parseLine accepts one line of text.
-func parseLine(field, label, typed string, most int) (string, error) {
-	line := strings.TrimSpace(typed)
-	if !plainLine(line) {
-		return "", fault.New(fault.Invalid, "%s must be one line of UTF-8 text, with no control characters.", label).On(field)
-	}
-	if length := utf8.RuneCountInString(line); length > most {
-		return "", fault.New(fault.Invalid, "%s has %d characters at most, and this one has %d.", label, most, length).On(field)
-	}
-	return line, nil
-}
-
 func parseTitle(typed string) (string, error) {
-	return parseLine(FieldTitle, "A title", typed, MaxTitle)
+	return plain.Line(FieldTitle, "A title", typed, MaxTitle)
 }
-
-var layout = strings.NewReplacer("\n", " ", "\t", " ")
 
 func parseNotes(typed string) (string, error) {
-	notes := strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n"))
-	if !plainLine(layout.Replace(notes)) {
-		return "", fault.New(fault.Invalid, "Notes must be UTF-8 text, with no control characters but line breaks and tabs.").On(FieldNotes)
-	}
-	if length := utf8.RuneCountInString(notes); length > MaxNotes {
-		return "", fault.New(fault.Invalid, "Notes have %d characters at most, and these have %d.", MaxNotes, length).On(FieldNotes)
-	}
-	return notes, nil
+	return plain.Lines(FieldNotes, "A note", typed, MaxNotes)
 }
 
 func labels(link *models.Link, tags []string) string {

@@ -85,6 +85,8 @@ func moveEnd(tx *models.Tx, link *models.Link, plan *plans.Plan, requested *time
 		if err = plan.Release(tx, link.ID, now); err == nil {
 			err = plan.TakeSlot(tx, now)
 		}
+	case link.Controls().EndsAt != 0 && before.RequestedExpiry == nil && before.End() != nil && !requested.After(*before.End()):
+		link.ExpiresAt = before.ExpiresAt // An earlier end gives the fallback no new lease.
 	case requested == nil || (before.ExpiresAt != nil && (link.ExpiresAt == nil || link.ExpiresAt.After(*before.ExpiresAt))):
 		err = plan.CheckWithinQuota(tx, now)
 	}

@@ -10,6 +10,8 @@ import (
 	"terse/app/accounts"
 	"terse/app/blocks"
 	"terse/app/fault"
+	"terse/app/listing"
+	"terse/app/plain"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -123,14 +125,12 @@ func (s *Service) inWorkspace(ctx context.Context, actor accounts.Actor) *gorm.D
 	return s.DB.Read(ctx).Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id").Where("l.workspace_id = ?", actor.WorkspaceID)
 }
 
-var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-
 func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*gorm.DB, error) {
-	search, err := parseLine("q", "A search", query.Search, maxSearch)
+	search, err := plain.Line("q", "A search", query.Search, maxSearch)
 	if err != nil {
 		return nil, err
 	}
-	tag, err := parseLine("tag", "A tag", query.Tag, MaxTag)
+	tag, err := plain.Line("tag", "A tag", query.Tag, MaxTag)
 	if err != nil {
 		return nil, err
 	}
@@ -147,12 +147,11 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 		if domainID, name := s.NameIn(search); domainID != models.DefaultDomain {
 			links, search = links.Where("l.domain_id = ?", domainID), name
 		}
-		contains := func(text string) string { return "%" + likeEscapes.Replace(text) + "%" }
 		like := "LIKE" // SQLite's ignores the case of ASCII, which is all that a URL needs.
 		if s.DB.Postgres() {
 			like = "ILIKE"
 		}
-		links = links.Where(`l.destination `+like+` ? ESCAPE '\' OR l.labels LIKE ? ESCAPE '\'`, contains(search), contains(slugs.Fold(search)))
+		links = links.Where(`l.destination `+like+` ? ESCAPE '\' OR l.labels LIKE ? ESCAPE '\'`, listing.Part(search), listing.Part(slugs.Fold(search)))
 	}
 	if tag != "" {
 		links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, slugs.Fold(tag))

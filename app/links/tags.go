@@ -8,6 +8,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/fault"
+	"terse/app/plain"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -16,7 +17,7 @@ import (
 func parseTags(typed []string) ([]string, error) {
 	tags := []string{}
 	for _, text := range typed {
-		tag, err := parseLine(FieldTags, "A tag", text, MaxTag)
+		tag, err := plain.Line(FieldTags, "A tag", text, MaxTag)
 		switch {
 		case err != nil:
 			return nil, err

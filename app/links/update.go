@@ -35,9 +35,13 @@ type Patch struct {
 }
 
 // Checks is how many destinations the patch brings to the link. Each is checked like a new link's.
+// A password counts as one too, since hashing it is slow.
 func (p *Patch) Checks(link *Link) int {
 	checks := len(without(p.Controls.detours(), link.Destinations()))
 	if p.redirects(link) {
+		checks++
+	}
+	if valueOf(p.Controls.Password) != "" {
 		checks++
 	}
 	return checks
@@ -180,6 +184,8 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 	}
 	if e.url != nil {
 		setDestination(link, *e.url, now)
+		// Its detours were not checked just now, so their recheck must not be put off.
+		setIf(len(link.Controls().Detours()) > 0, &link.CheckedAt, before.CheckedAt)
 	}
 	if err := editLifetime(tx, &before, link, plan, e.expiry, now); err != nil {
 		return err

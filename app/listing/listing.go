@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"gorm.io/gorm"
 
 	"terse/app/fault"
+	"terse/app/plain"
 )
 
 const (
@@ -55,11 +55,14 @@ func Read[T any](query *gorm.DB, idColumn string, window Window, idOf func(T) in
 
 // CheckText refuses a search or a filter that no row could match, and that PostgreSQL would not take.
 func CheckText(field, text string) error {
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || utf8.RuneCountInString(text) > maxText {
+	if !plain.IsLine(text) || utf8.RuneCountInString(text) > maxText {
 		return fault.New(fault.Invalid, "A search or a filter must be one line of text, of at most %d characters.", maxText).On(field)
 	}
 	return nil
 }
+
+// Part is the LIKE pattern, with \ as its escape, for the values that hold the text.
+func Part(text string) string { return "%" + likeEscapes.Replace(text) + "%" }
 
 // Containing keeps the rows in which one of the columns holds the text, in either case.
 func Containing(query *gorm.DB, text string, columns ...string) *gorm.DB {
@@ -68,7 +71,7 @@ func Containing(query *gorm.DB, text string, columns ...string) *gorm.DB {
 	}
 	conditions, patterns := make([]string, len(columns)), make([]any, len(columns))
 	for i, column := range columns {
-		conditions[i], patterns[i] = `lower(`+column+`) LIKE lower(?) ESCAPE '\'`, "%"+likeEscapes.Replace(text)+"%"
+		conditions[i], patterns[i] = `lower(`+column+`) LIKE lower(?) ESCAPE '\'`, Part(text)
 	}
 	return query.Where(strings.Join(conditions, " OR "), patterns...)
 }

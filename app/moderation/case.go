@@ -2,6 +2,7 @@ package moderation
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"terse/app/blocks"
@@ -15,6 +16,7 @@ type AbuseReport struct {
 	Category    string    `json:"category"`
 	Words       string    `json:"words"`
 	Destination string    `json:"long_url" doc:"Where the link led when it was reported."`
+	OtherURLs   []string  `json:"other_urls" gorm:"column:other_urls;serializer:json" doc:"Where its rules, split and fallback led."`
 	Outcome     string    `json:"outcome" enum:"open,dismissed,upheld"`
 	CreatedAt   time.Time `json:"created_at"`
 }
@@ -27,7 +29,14 @@ type LinkCase struct {
 	Appeal     *Appeal       `json:"appeal,omitempty" doc:"The latest."`
 	Host       string        `json:"host" doc:"Empty if the host cannot be blocked."`
 	HostLinks  int64         `json:"host_links" doc:"How many links a block on the host would stop."`
+	OtherHosts []HostReach   `json:"other_hosts" doc:"The hosts of other_urls, which block_host takes too."`
 	OwnerLinks int64         `json:"owner_links" doc:"How many links suspending the owner would stop."`
+}
+
+// HostReach is a host, and how many links a block on it would stop.
+type HostReach struct {
+	Host  string `json:"host"`
+	Links int64  `json:"links"`
 }
 
 // Case gathers a link's reports, blocks and appeal.
@@ -45,10 +54,20 @@ func (s *Service) Case(ctx context.Context, linkID int64) (found LinkCase, err e
 	if err := s.DB.Read(ctx).Table("reports").Where("link_id = ?", linkID).Order("id DESC").Limit(reportsShown).Find(&found.Reports).Error; err != nil {
 		return found, err
 	}
-	if host, unblockable := onHost(found.LongURL); unblockable == nil {
-		found.Host = host.Pattern
-		if err := blocks.Covered(s.DB.Read(ctx), &host).Count(&found.HostLinks).Error; err != nil {
+	found.OtherHosts = []HostReach{}
+	for i, address := range append([]string{found.LongURL}, found.OtherURLs...) {
+		host, unblockable := onHost(address)
+		reach := HostReach{Host: host.Pattern}
+		if unblockable != nil || reach.Host == found.Host || slices.ContainsFunc(found.OtherHosts, func(other HostReach) bool { return other.Host == reach.Host }) {
+			continue
+		}
+		if err := blocks.Covered(s.DB.Read(ctx), &host).Count(&reach.Links).Error; err != nil {
 			return found, err
+		}
+		if i == 0 {
+			found.Host, found.HostLinks = reach.Host, reach.Links
+		} else {
+			found.OtherHosts = append(found.OtherHosts, reach)
 		}
 	}
 	owner := blocks.OnOwner(&models.User{ID: found.OwnerID})

@@ -26,7 +26,7 @@ const (
 type Decision struct {
 	Action Action `json:"action" enum:"dismiss,reopen,block_link,block_host,suspend_owner"`
 	Reason string `json:"reason" doc:"Owners see the reason for a block."`
-	Host   string `json:"host,omitempty" doc:"The case's host as you saw it. With it, block_host is refused if the link has since been pointed elsewhere."`
+	Host   string `json:"host,omitempty" doc:"The case's host, or one of its other_hosts. With it, block_host is refused if the link has since been pointed elsewhere."`
 }
 
 // Decide acts on a link, reported or not. A block or a suspension upholds its open reports.
@@ -47,18 +47,28 @@ func (s *Service) Decide(ctx context.Context, linkID int64, decision Decision) e
 		case BlockLink:
 			return s.uphold(tx, link, blocks.OnLink(link), reason)
 		case BlockHost:
-			block, err := onHost(link.Destination)
+			block, err := onChosenHost(link, decision.Host)
 			if err != nil {
 				return err
-			}
-			if decision.Host != "" && decision.Host != block.Pattern {
-				return fault.New(fault.Conflict, "This link now leads to %s, so nothing was blocked. To block %s, add it to the blocklist.", block.Pattern, decision.Host).On("action")
 			}
 			return s.uphold(tx, link, block, reason)
 		default:
 			return fault.New(fault.Invalid, "The action must be dismiss, reopen, block_link, block_host or suspend_owner.").On("action")
 		}
 	})
+}
+
+func onChosenHost(link *models.Link, host string) (models.Block, error) {
+	for _, address := range link.Controls().Detours() {
+		if block, err := onHost(address); err == nil && block.Pattern == host {
+			return block, nil
+		}
+	}
+	block, err := onHost(link.Destination)
+	if err == nil && host != "" && host != block.Pattern {
+		err = fault.New(fault.Conflict, "This link now leads to %s, so nothing was blocked. To block %s, add it to the blocklist.", block.Pattern, host).On("action")
+	}
+	return block, err
 }
 
 func onHost(address string) (models.Block, error) {

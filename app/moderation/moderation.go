@@ -4,14 +4,13 @@ package moderation
 import (
 	"context"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"terse/app/accounts"
 	"terse/app/blocks"
 	"terse/app/changes"
 	"terse/app/fault"
 	"terse/app/links"
+	"terse/app/plain"
 	"terse/app/plans"
 	"terse/app/reputation"
 	"terse/models"
@@ -78,12 +77,5 @@ func parseReason(typed string) (string, error) {
 }
 
 func parseText(field, typed string, most int) (string, error) {
-	text := strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n"))
-	if length := utf8.RuneCountInString(text); length > most {
-		return "", fault.New(fault.Invalid, "Write at most %d characters. This has %d.", most, length).On(field)
-	}
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
-		return "", fault.New(fault.Invalid, "Write plain text, with no control characters.").On(field)
-	}
-	return text, nil
+	return plain.Lines(field, "This text", typed, most)
 }

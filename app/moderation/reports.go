@@ -54,7 +54,9 @@ func (s *Service) Report(ctx context.Context, complaint Complaint) error {
 		if err := tx.Locking().Where("id = ?", *slug.LinkID).Take(&link).Error; err != nil {
 			return missingAs(err, unknown)
 		}
-		return tx.Create(&models.Report{LinkID: link.ID, Destination: link.Destination, Category: complaint.Category, Words: words, Outcome: Open}).Error
+		return tx.Create(&models.Report{
+			LinkID: link.ID, Destination: link.Destination, OtherURLs: link.Destinations()[1:], Category: complaint.Category, Words: words, Outcome: Open,
+		}).Error
 	})
 }
 

@@ -54,7 +54,7 @@ func (s *Service) Search(ctx context.Context, text string, filter Filter, window
 		domainID, name := s.Links.NameIn(text)
 		named := s.DB.Read(ctx).Model(&models.Slug{}).Select("link_id").
 			Where("domain_id = ? AND folded = ?", domainID, slugs.Fold(name))
-		query = query.Where(listing.Containing(s.DB.Read(ctx), text, "l.destination", "l.labels", "u.email").Or("l.id IN (?)", named))
+		query = query.Where(listing.Containing(s.DB.Read(ctx), text, "l.destination", "l.labels", "l.control", "u.email").Or("l.id IN (?)", named))
 	}
 	switch filter {
 	case AnyLink:

@@ -53,12 +53,13 @@ func warn(tx *models.Tx, workspaceID int64, now time.Time) error {
 		return unwarned(tx.DB, now, ahead).Where("w.owner_id = ?", plan.OwnerID)
 	}
 	var ending []models.Link
-	if err := due(gatherAhead).Select("l.id, l.code, l.created_at, l.expires_at").Order("l.expires_at, l.id").Find(&ending).Error; err != nil {
+	if err := due(gatherAhead).Select("l.id, l.code, l.created_at, l.expires_at, l.control").Order("l.expires_at, l.id").Find(&ending).Error; err != nil {
 		return err
 	}
 	briefTier := 0 < plan.Tier.LifetimeDays && plan.Tier.LifetimeDays < briefDays
 	ending = slices.DeleteFunc(ending, func(link models.Link) bool {
-		return briefTier || link.ExpiresAt.Sub(link.CreatedAt).Round(time.Hour) < briefDays*day
+		// Renewing a link that is on its fallback would open its destination again.
+		return briefTier || link.End().Before(*link.ExpiresAt) || link.ExpiresAt.Sub(link.CreatedAt).Round(time.Hour) < briefDays*day
 	})
 	if len(ending) == 0 || ending[0].ExpiresAt.After(now.Add(warnAhead)) {
 		return markWarned(tx, due(warnAhead)) // Only brief links are due, and they need not be looked at again.

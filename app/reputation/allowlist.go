@@ -52,7 +52,10 @@ func (g *Gate) release(tx *models.Tx, scope *models.Block) (released int, err er
 		if err != nil {
 			return 0, err
 		}
-		if len(open) > 0 {
+		if len(open) > 0 { // One of these may be what was listed, so the source is asked again.
+			if err := tx.Model(&block).Update("expires_at", g.DB.Now()).Error; err != nil {
+				return 0, err
+			}
 			continue
 		}
 		if err := g.Blocks.Lift(tx, &block); err != nil {

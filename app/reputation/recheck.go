@@ -11,6 +11,7 @@ import (
 
 	"terse/app/blocks"
 	"terse/app/destination"
+	"terse/app/rollup"
 	"terse/models"
 )
 
@@ -76,12 +77,16 @@ func (g *Gate) dueLinks(ctx context.Context) ([]models.Link, error) {
 			due = append(due, fresh[i])
 		}
 	}
+	// A link with many destinations rests longer, so that it takes no more of the budget than another.
+	due = slices.DeleteFunc(due, func(link models.Link) bool {
+		return now.Sub(link.CheckedAt) < newRest*time.Duration(len(link.Destinations()))
+	})
 	return distinct(append(due, others...)), err
 }
 
 // busiestFirst keeps those of the links l that were clicked today or yesterday.
 func busiestFirst(links *gorm.DB, now time.Time) *gorm.DB {
-	return links.Joins("JOIN click_totals t ON t.link_id = l.id").Where("l.id IN (SELECT id FROM link_days WHERE day >= ?)", dayNumber(now)-1).Order("t.clicks DESC")
+	return links.Joins("JOIN click_totals t ON t.link_id = l.id").Where("l.id IN (SELECT id FROM link_days WHERE day >= ?)", rollup.DayOf(now)-1).Order("t.clicks DESC")
 }
 
 func (g *Gate) recheckAll(ctx context.Context, links []models.Link, blocked bool) error {
@@ -90,6 +95,7 @@ func (g *Gate) recheckAll(ctx context.Context, links []models.Link, blocked bool
 			return nil
 		}
 		switch err := g.recheck(ctx, &link, blocked); {
+		case errors.Is(err, ErrBudgetSpent) && len(link.Destinations()) > 1: // A cheaper link may still fit.
 		case errors.Is(err, ErrBudgetSpent):
 			return nil
 		case err != nil:
@@ -145,7 +151,7 @@ func (g *Gate) spend(ctx context.Context, calls int64, blocked bool) error {
 		blockCalls = calls
 	}
 	return g.DB.Write(ctx, func(tx *models.Tx) error {
-		today := models.RecheckDay{Day: dayNumber(now)}
+		today := models.RecheckDay{Day: rollup.DayOf(now)}
 		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&today).Error; err != nil {
 			return err
 		}
@@ -157,5 +163,3 @@ func (g *Gate) spend(ctx context.Context, calls int64, blocked bool) error {
 		return spent.Error
 	})
 }
-
-func dayNumber(at time.Time) int64 { return at.Unix() / int64(day/time.Second) }

@@ -77,7 +77,7 @@ func (s Service) ownLinks(db *gorm.DB, userID int64, emit func(any) error) error
 func linkOf(l *links.Whole) *link {
 	record := &link{
 		ID: l.ID, WorkspaceID: l.WorkspaceID, Domain: l.Host, Code: l.Code, Destination: l.Destination, Title: l.Title, Notes: l.Notes,
-		Control: l.Control, ExpiresAt: l.ExpiresAt, CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, ImportedClicks: l.ImportedClicks,
+		Control: l.Control, ExpiresAt: l.End(), CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, ImportedClicks: l.ImportedClicks,
 		Tags: append([]string{}, l.Tags...), EarlierCodes: []string{}, Days: []day{}, History: []edit{},
 	}
 	if l.Control != nil {

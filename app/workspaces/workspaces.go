@@ -5,8 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -14,6 +12,7 @@ import (
 	"terse/app/fault"
 	"terse/app/limits"
 	"terse/app/mail"
+	"terse/app/plain"
 	"terse/app/plans"
 	"terse/models"
 )
@@ -134,13 +133,8 @@ func lock(tx *models.Tx, id int64) (workspace models.Workspace, err error) {
 
 func parseName(typed string) (string, error) {
 	name := strings.Join(strings.Fields(typed), " ")
-	switch {
-	case name == "":
+	if name == "" {
 		return "", fault.New(fault.Invalid, "Give the workspace a name.").On("name")
-	case utf8.RuneCountInString(name) > maxName:
-		return "", fault.New(fault.Invalid, "A workspace's name has at most %d characters.", maxName).On("name")
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return "", fault.New(fault.Invalid, "A workspace's name must be plain text.").On("name")
 	}
-	return name, nil
+	return plain.Line("name", "A workspace's name", name, maxName)
 }

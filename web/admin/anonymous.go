@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"net/http"
 	"net/url"
 
 	"github.com/labstack/echo/v4"
@@ -61,14 +60,10 @@ func (h *Handler) blockSource(c echo.Context) error {
 }
 
 func (h *Handler) askToBlockSource(c echo.Context, code, reason, reach string) error {
-	v, err := h.viewer(c)
-	if err != nil {
-		return err
-	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: "Block the source of /" + code + "?", Text: "This stops " + reach + ", and refuses new ones from there until you lift the block.",
-		Items: []string{reason}, Confirm: "Block the source", Action: anonymousPath, Cancel: anonymousPath, Fields: url.Values{"code": {code}, "reason": {reason}},
-	}))
+	return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+		Title: "Block the source of /" + code + "?", Text: "This stops " + reach + ", and refuses new ones from there until you lift the block.",
+		Items: []string{reason}, Confirm: "Block the source", Cancel: anonymousPath, Fields: url.Values{"code": {code}, "reason": {reason}},
+	})
 }
 
 func (h *Handler) liftSource(c echo.Context) error {

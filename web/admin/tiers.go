@@ -103,10 +103,6 @@ func (h *Handler) askAboutTier(c echo.Context, name string, typed url.Values, ed
 	if len(impact.Differences) == 0 {
 		return h.Pages.Finish(c, string(adminviews.TiersTab), views.Success, "Nothing was changed.")
 	}
-	v, err := h.viewer(c)
-	if err != nil {
-		return err
-	}
 	text := fmt.Sprintf("This touches %s and %s.", views.Count(impact.Users, "user"), views.Count(impact.Links, "live link"))
 	if impact.OverQuota > 0 {
 		text += " " + views.Count(impact.OverQuota, "user") + " will be over the quota, and unable to add links."
@@ -115,10 +111,10 @@ func (h *Handler) askAboutTier(c echo.Context, name string, typed url.Values, ed
 		text += " " + views.Count(impact.EndSooner, "link") + " will expire sooner."
 	}
 	path := adminviews.TierPath(impact.ID)
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: "Change the " + name + " tier?", Text: text, Items: impact.Differences, Confirm: "Change the tier",
-		Action: path, Fields: typed, Cancel: path + "?" + typed.Encode(),
-	}))
+	return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+		Title: "Change the " + name + " tier?", Text: text, Items: impact.Differences, Confirm: "Change the tier",
+		Fields: typed, Cancel: path + "?" + typed.Encode(),
+	})
 }
 
 func (h *Handler) namedTier(c echo.Context) (models.Tier, error) {

@@ -79,14 +79,10 @@ func (h *Handler) demoteUser(c echo.Context, form userForm) error {
 }
 
 func (h *Handler) askAboutUser(c echo.Context, form userForm, title, text, confirm string) error {
-	v, err := h.viewer(c)
-	if err != nil {
-		return err
-	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: title, Text: text, Items: []string{accounts.Label(&form.user.User)}, Confirm: confirm,
-		Action: c.Request().URL.Path, Cancel: form.path(),
-	}))
+	return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+		Title: title, Text: text, Items: []string{accounts.Label(&form.user.User)}, Confirm: confirm,
+		Cancel: form.path(),
+	})
 }
 
 func (h *Handler) changeUser(c echo.Context, form userForm, changes accounts.Changes, done string) error {

@@ -1,8 +1,6 @@
 package dashboard
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
@@ -131,14 +129,10 @@ func (h *Handler) removeDomain(c echo.Context) error {
 		}
 		return h.Pages.Finish(c, domainsPath, views.Success, "Domain removed.")
 	}
-	v, err := h.Pages.Viewer(c, views.DomainsSection)
-	if err != nil {
-		return err
-	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: "Remove this domain?", Text: "Its root and unknown names stop redirecting. To use it again you will need a new TXT record.",
-		Items: []string{domain.Host}, Confirm: "Remove", Action: c.Request().URL.Path, Cancel: views.DomainPath(domain.ID),
-	}))
+	return h.Pages.Ask(c, views.DomainsSection, views.QuestionView{
+		Title: "Remove this domain?", Text: "Its root and unknown names stop redirecting. To use it again you will need a new TXT record.",
+		Items: []string{domain.Host}, Confirm: "Remove", Cancel: views.DomainPath(domain.ID),
+	})
 }
 
 // toastRefusal answers a button that has no field to show its fault beside.

@@ -60,6 +60,7 @@ type Handler struct {
 // MountPublic adds the routes that need no sign-in.
 func (h *Handler) MountPublic(routes page.Routes) {
 	routes.GET("/", h.landing)
+	routes.Add(http.MethodHead, "/", h.landing) // Uptime monitors ask this way.
 	if h.Anonymous != nil {
 		routes.POST("/", h.shortenAnonymously)
 	}

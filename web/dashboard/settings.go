@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
@@ -56,14 +55,10 @@ func (h *Handler) askToRevoke(c echo.Context, id int64) error {
 	if at < 0 {
 		return fault.New(fault.NotFound, "There is no such API key.")
 	}
-	v, err := h.Pages.Viewer(c, views.SettingsSection)
-	if err != nil {
-		return err
-	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: "Revoke this key?", Text: "Programs that use it lose access at once. This cannot be undone.",
-		Items: []string{keys[at].Name}, Confirm: "Revoke", Action: c.Request().URL.Path, Cancel: settingsPath,
-	}))
+	return h.Pages.Ask(c, views.SettingsSection, views.QuestionView{
+		Title: "Revoke this key?", Text: "Programs that use it lose access at once. This cannot be undone.",
+		Items: []string{keys[at].Name}, Confirm: "Revoke", Cancel: settingsPath,
+	})
 }
 
 // drawSettings completes a view that holds what was typed. If a form failed, cause says why.

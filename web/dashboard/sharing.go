@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"cmp"
-	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -37,15 +36,11 @@ func (h *Handler) unshareLink(c echo.Context) error {
 		}
 		return h.Pages.Finish(c, linkPath(link.ID), views.Success, "These statistics are private again.")
 	}
-	v, err := h.Pages.Viewer(c, views.LinksSection)
-	if err != nil {
-		return err
-	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: "Stop sharing these statistics?", Items: []string{linkView(v, link).Name()},
+	return h.Pages.Ask(c, views.LinksSection, views.QuestionView{
+		Title: "Stop sharing these statistics?", Items: []string{link.ShortURL},
 		Text:    "The shared address stops working for everyone. Sharing again makes a new one.",
-		Confirm: "Stop sharing", Action: linkPath(link.ID) + "/unshare", Cancel: linkPath(link.ID),
-	}))
+		Confirm: "Stop sharing", Cancel: linkPath(link.ID),
+	})
 }
 
 func (h *Handler) showShared(c echo.Context) error {

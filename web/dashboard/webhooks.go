@@ -1,8 +1,6 @@
 package dashboard
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"terse/app/events"
@@ -158,12 +156,8 @@ func (h *Handler) deleteWebhook(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	v, err := h.Pages.Viewer(c, views.WebhooksSection)
-	if err != nil {
-		return err
-	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: "Delete this webhook?", Text: "Its secret, its log and whatever is waiting go with it. This cannot be undone.",
-		Items: []string{webhook.URL}, Confirm: "Delete", Action: c.Request().URL.Path, Cancel: views.WebhookPath(webhook.ID),
-	}))
+	return h.Pages.Ask(c, views.WebhooksSection, views.QuestionView{
+		Title: "Delete this webhook?", Text: "Its secret, its log and whatever is waiting go with it. This cannot be undone.",
+		Items: []string{webhook.URL}, Confirm: "Delete", Cancel: views.WebhookPath(webhook.ID),
+	})
 }

@@ -1,6 +1,7 @@
 package framed
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -75,6 +76,16 @@ func (p *Pages) setToast(c echo.Context, path, value string, seconds int) {
 		Name: toastCookie, Value: value, Path: folder, MaxAge: seconds,
 		HttpOnly: true, Secure: p.Config.Secure(), SameSite: http.SameSiteLaxMode,
 	})
+}
+
+// Ask draws a question that has the same form sent again, confirmed. Cancelling leads to the section, unless the question says otherwise.
+func (p *Pages) Ask(c echo.Context, from views.Section, question views.QuestionView) error {
+	v, err := p.Viewer(c, from)
+	if err != nil {
+		return err
+	}
+	question.Frame, question.Action, question.Cancel = v.Frame, c.Request().URL.Path, cmp.Or(question.Cancel, string(from))
+	return page.Render(c, http.StatusOK, views.QuestionPage(question))
 }
 
 // Confirmed reports whether the form is the answer to a views.QuestionPage.

@@ -2,8 +2,6 @@
 package team
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"terse/app/workspaces"
@@ -40,14 +38,4 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.POST("/app/members/invitations/:id/revoke", h.revokeInvitation)
 	routes.GET(workspaces.InvitationPath+":token", h.showInvitation)
 	routes.POST(workspaces.InvitationPath+":token", h.acceptInvitation)
-}
-
-// ask has the same form sent again, confirmed.
-func (h *Handler) ask(c echo.Context, from views.Section, question views.QuestionView) error {
-	v, err := h.Pages.Viewer(c, from)
-	if err != nil {
-		return err
-	}
-	question.Frame, question.Action, question.Cancel = v.Frame, c.Request().URL.Path, string(from)
-	return page.Render(c, http.StatusOK, views.QuestionPage(question))
 }

@@ -61,7 +61,7 @@ func (h *Handler) removeMember(c echo.Context) error {
 		return err
 	}
 	if !framed.Confirmed(c) {
-		return h.ask(c, views.MembersSection, views.QuestionView{
+		return h.Pages.Ask(c, views.MembersSection, views.QuestionView{
 			Title: "Remove this member from " + actor.WorkspaceName + "?", Items: []string{person.Label()}, Confirm: "Remove",
 			Text: "Their access and their API keys for it end at once. The links that they made stay.",
 		})
@@ -79,7 +79,7 @@ func (h *Handler) passOwnership(c echo.Context) error {
 		return err
 	}
 	if !framed.Confirmed(c) {
-		return h.ask(c, views.MembersSection, views.QuestionView{
+		return h.Pages.Ask(c, views.MembersSection, views.QuestionView{
 			Title: "Pass " + actor.WorkspaceName + " to this member?", Items: []string{heir.Label()}, Confirm: "Pass ownership",
 			Text: "Its links will count against their quota and take their tier’s lifetime, which may be shorter. Click detail older than their tier keeps is erased, and open invitations end. You become an editor, and only they can pass it back.",
 		})

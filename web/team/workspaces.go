@@ -58,7 +58,7 @@ func (h *Handler) leaveWorkspace(c echo.Context) error {
 		return err
 	}
 	if !framed.Confirmed(c) && workspace.Role != models.RoleOwner {
-		return h.ask(c, views.WorkspacesSection, views.QuestionView{
+		return h.Pages.Ask(c, views.WorkspacesSection, views.QuestionView{
 			Title: "Leave this workspace?", Items: []string{workspace.Name}, Confirm: "Leave",
 			Text: "Your API keys for it end at once, and the links that you made stay. Coming back takes a new invitation.",
 		})

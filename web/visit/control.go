@@ -3,8 +3,8 @@ package visit
 import (
 	"cmp"
 	"net/http"
-	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/clicks"
@@ -14,6 +14,7 @@ import (
 	"terse/app/links"
 	"terse/app/redirect"
 	"terse/app/routing"
+	"terse/app/slugs"
 	"terse/views"
 	"terse/web/page"
 )
@@ -24,8 +25,11 @@ const maxPasswordFormBytes = 8 << 10
 func onlyPasswords(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request := c.Request()
-		if strings.Contains(redirect.TrimName(request.URL.Path), "/") {
+		if name := redirect.TrimName(request.URL.Path); !slugs.Possible(name) || slugs.IsReserved(name) {
 			return echo.ErrNotFound
+		}
+		if request.ContentLength > maxPasswordFormBytes {
+			return fault.New(fault.TooLarge, "The request is larger than the limit of %s.", humanize.IBytes(maxPasswordFormBytes))
 		}
 		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxPasswordFormBytes)
 		if err := request.ParseForm(); err != nil || !request.PostForm.Has(links.FieldPassword) {
