@@ -19,7 +19,7 @@ import (
 type options struct {
 	Version string   `arg:"" help:"Such as 1.0.0."`
 	Out     string   `default:"dist" help:"The folder for the archives."`
-	Targets []string `default:"linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64" help:"Systems and processors, as Go names them."`
+	Targets []string `default:"linux/amd64,linux/arm64,darwin/arm64,windows/amd64" help:"Systems and processors, as Go names them."`
 }
 
 var versionShape = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.]+)?$`)

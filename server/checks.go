@@ -41,6 +41,12 @@ func (s *Server) Checks() []doctor.Check {
 			return err
 		}))
 	}
+	if s.Redis != nil {
+		checks = append(checks, serviceCheck("Redis answers", s.Redis.Ping))
+	}
+	if s.Config.DatabaseReplicaURL != "" {
+		checks = append(checks, serviceCheck("the database's replica answers", s.DB.PingReplica))
+	}
 	if s.Mail != nil {
 		checks = append(checks, serviceCheck("the SMTP server lets Terse in", s.Mail.Check))
 	}

@@ -91,6 +91,7 @@ func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, site web.
 	server := &http.Server{
 		Handler:        site.ByHost(router),
 		ReadTimeout:    15 * time.Second,
+		WriteTimeout:   10 * time.Minute, // Long enough for the largest export.
 		IdleTimeout:    2 * time.Minute,
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),

@@ -136,7 +136,7 @@ func TestAnalyticsExportsFollowThePageAndKeepTextAsText(t *testing.T) {
 
 	page := f.page("/app/analytics?range=7d&device=Desktop")
 	exports := page.Find("#exports a")
-	require.Equal(t, 7, exports.Length())
+	require.Equal(t, 9, exports.Length())
 	for _, export := range exports.EachIter() {
 		href := export.AttrOr("href", "")
 		records := csvRecords(t, f.session.Get(href))

@@ -133,3 +133,23 @@ func TestUnknownAPIRouteIsAProblem(t *testing.T) {
 		user.Get(harness.LinkPath(code)).ExpectProblem(http.StatusNotFound, "not-found")
 	}
 }
+
+func TestTheReferencesExamplesWorkAsTheyStand(t *testing.T) {
+	t.Parallel()
+	app, user := startPremium(t)
+	var description struct {
+		Components struct {
+			Schemas map[string]struct{ Examples []any }
+		}
+	}
+	app.Get("/v1/openapi.json").Decode(&description)
+	link := user.Shorten(somePage)
+	for name, route := range map[string]string{
+		"NewLink": "POST /v1/urls", "NewLinks": "POST /v1/urls/bulk", "LinkPatch": "PATCH " + harness.LinkPath(link.Code),
+		"Shortening": "POST /short", "Tagging": "POST /v1/selection/tag",
+	} {
+		method, path, _ := strings.Cut(route, " ")
+		require.Less(t, user.Do(method, path, description.Components.Schemas[name].Examples[0]).Status, http.StatusMultipleChoices, name)
+	}
+	require.Equal(t, 5, user.Me().URLCount)
+}

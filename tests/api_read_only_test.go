@@ -26,7 +26,7 @@ func TestAReadOnlyKeyReadsEverythingAndWritesNothing(t *testing.T) {
 	for _, route := range router.Routes() {
 		path := routeParameter.ReplaceAllString(route.Path, "2")
 		switch {
-		case !api.Owns(path) || path == api.StripeEventsPath:
+		case !api.Owns(path) || path == api.StripeEventsPath || path == "/v1/*":
 		case route.Method == http.MethodGet:
 			require.Equal(t, root.Get(path).Status, reader.Get(path).Status, path)
 		default:

@@ -25,8 +25,8 @@ func TestBillingWithoutStripeTakesRequests(t *testing.T) {
 		require.Len(t, list.Items, 1)
 		return fmt.Sprint("/admin/upgrades/", list.Items[0].ID)
 	}
-	session.Submit("/app/upgrade/checkout", url.Values{"tier": {"premium"}}).Expect(http.StatusMethodNotAllowed)
-	app.Do(http.MethodPost, "/v1/stripe/events", "{}").Expect(http.StatusMethodNotAllowed)
+	session.Submit("/app/upgrade/checkout", url.Values{"tier": {"premium"}}).Expect(http.StatusNotFound)
+	app.Do(http.MethodPost, "/v1/stripe/events", "{}").Expect(http.StatusNotFound)
 	require.NotContains(t, console.Open("/admin/tiers/2").Body, "Stripe")
 
 	long := strings.Repeat("é", 301)

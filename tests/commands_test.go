@@ -12,6 +12,7 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/programs"
 )
 
 func requireOneLineFailure(t *testing.T, result harness.Result, cause string) {
@@ -132,4 +133,18 @@ func TestDoctorComparesCountsWithRows(t *testing.T) {
 		require.Regexp(t, cause, result.Stdout+result.Stderr)
 		shift(statement, -1)
 	}
+}
+
+func TestDoctorNamesACacheOrAReplicaThatIsAway(t *testing.T) {
+	t.Parallel()
+	port, err := programs.FreePort()
+	require.NoError(t, err)
+	result := harness.Install(t).With("REDIS_URL=redis://127.0.0.1:" + port).Run("doctor")
+	require.NotZero(t, result.Code)
+	require.Contains(t, result.Stdout, "FAIL  Redis answers")
+
+	database := harness.NewDatabase(t)
+	install := harness.InstallOn(t, database)
+	require.Contains(t, install.With("TERSE_DATABASE_REPLICA_URL="+database).MustRun("doctor"), "ok    the database's replica answers")
+	require.Contains(t, install.With("TERSE_DATABASE_REPLICA_URL=postgres://127.0.0.1:"+port+"/terse").Run("doctor").Stdout, "FAIL  the database's replica")
 }

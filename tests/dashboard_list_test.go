@@ -59,8 +59,8 @@ func TestLinkFormsPutAnErrorBesideItsFieldAndKeepWhatWasTyped(t *testing.T) {
 			page := session.Submit(path, typed).Expect(row.status).HTML()
 			require.Equal(t, row.field, page.Find("[aria-invalid]").AttrOr("name", ""), row.typed)
 			require.Contains(t, shown(page, "#"+row.field+"-note.danger")[0], row.says)
-			require.Zero(t, page.Find("details:not([open]) input").Length())
 			for name := range typed {
+				require.Zero(t, page.Find("details:not([open]) #"+name).Length(), name)
 				require.Equal(t, typed.Get(name), page.Find("#"+name).AttrOr("value", ""))
 			}
 		}
@@ -127,7 +127,7 @@ func TestLinksListFiltersAndPagesByItsURL(t *testing.T) {
 	require.Equal(t, 50, first.Find(".link-row").Length())
 	last := session.Get(first.Find("[rel=next]").AttrOr("href", "")).HTML()
 	require.Equal(t, []string{"example.com/batch/0"}, shown(last, ".link-target .truncate"))
-	require.Equal(t, []string{"Back to newest"}, shown(last, ".pager a"))
+	require.Equal(t, []string{"First page"}, shown(last, ".pager a"))
 }
 
 func TestBulkRenewDoesWhatItCanAndSaysSo(t *testing.T) {

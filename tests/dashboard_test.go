@@ -44,11 +44,11 @@ func formOn(t *testing.T, page *goquery.Document, selector string, typed url.Val
 	form := page.Find(selector)
 	require.Equal(t, 1, form.Length(), selector)
 	values := url.Values{}
-	for _, input := range form.Find("input[name]").EachIter() {
+	for _, input := range form.Find("input[name]:not([type=checkbox]), input[name][checked]").EachIter() {
 		values.Add(input.AttrOr("name", ""), input.AttrOr("value", ""))
 	}
 	for name, value := range typed {
-		require.Contains(t, values, name)
+		require.NotZero(t, form.Find(fmt.Sprintf("input[name=%q]", name)).Length(), name)
 		values[name] = value
 	}
 	return form.AttrOr("action", ""), values
@@ -167,4 +167,13 @@ func TestSettingsShowAKeyOnceAndRevokeIt(t *testing.T) {
 	require.Equal(t, []string{"Key revoked."}, shown(after, "#toasts .toast"))
 	require.Empty(t, shown(session.Open("/app/settings").HTML(), "#toasts .toast"))
 	program.Get("/v1/me").Expect(http.StatusUnauthorized)
+}
+
+func TestUptimeMonitorsSeeThePublicPages(t *testing.T) {
+	t.Parallel()
+	app := harness.Start(t)
+	for _, path := range []string{"/", "/login", "/healthz"} {
+		app.Do(http.MethodHead, path, nil).Expect(http.StatusOK)
+	}
+	app.Do(http.MethodPost, "/v1/nothing", harness.Fields{}).ExpectProblem(http.StatusNotFound, "not-found")
 }

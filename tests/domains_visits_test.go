@@ -52,8 +52,8 @@ func TestADomainServesOnlyVisits(t *testing.T) {
 	link := aliasOn(user, customHost, "guide", somePage)
 	signedIn := app.SignIn(user).WithHeader("Authorization", "Bearer "+user.Key).WithHeader("Host", customHost)
 	for _, path := range []string{"/", "/login", "/app/links", "/admin", "/report", "/v1/me", "/v1/docs", "/url-extractor?short_url=guide"} {
-		for method, status := range map[string]int{http.MethodGet: http.StatusNotFound, http.MethodPost: http.StatusMethodNotAllowed} {
-			answer := signedIn.Do(method, path, nil).Expect(status)
+		for _, method := range []string{http.MethodGet, http.MethodPost} {
+			answer := signedIn.Do(method, path, nil).Expect(http.StatusNotFound)
 			require.Empty(t, answer.Header.Values("Set-Cookie"), path)
 			require.NotContains(t, answer.Body, "/app/", path)
 		}

@@ -3,10 +3,8 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io"
-	"log/slog"
 	"net/http"
 
 	"github.com/dustin/go-humanize"
@@ -20,7 +18,6 @@ import (
 	"terse/views"
 	"terse/views/adminviews"
 	"terse/web/api"
-	"terse/web/dashboard"
 	"terse/web/imports"
 	"terse/web/page"
 )
@@ -54,6 +51,9 @@ func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		if request.ContentLength > limit {
 			return bodyTooLarge(limit)
+		}
+		if encoding := request.Header.Get(echo.HeaderContentEncoding); encoding != "" && encoding != "identity" {
+			return echo.NewHTTPError(http.StatusUnsupportedMediaType, "Send the body uncompressed.")
 		}
 		body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, limit))
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -90,40 +90,6 @@ func csrf(secure bool) echo.MiddlewareFunc {
 		CookieSameSite: http.SameSiteLaxMode,
 		ErrorHandler: func(error, echo.Context) error {
 			return fault.New(fault.Forbidden, "This form is out of date, or came from another site. Go back, reload the page and try again.")
-		},
-	})
-}
-
-// requestID makes its own, since a caller's could be anything.
-func requestID(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		c.Response().Header().Set(echo.HeaderXRequestID, rand.Text())
-		return next(c)
-	}
-}
-
-// logRequests logs the route and not the URL, which can hold a sign-in token or a provider's code.
-func logRequests(log *slog.Logger) echo.MiddlewareFunc {
-	return middleware.RequestLoggerWithConfig(middleware.RequestLoggerConfig{
-		LogLatency: true, LogStatus: true, HandleError: true,
-		LogValuesFunc: func(c echo.Context, v middleware.RequestLoggerValues) error {
-			level := slog.LevelInfo
-			if c.Path() == dashboard.LivePath && v.Status < http.StatusBadRequest {
-				level = slog.LevelDebug
-			}
-			log.Log(c.Request().Context(), level, "request", "method", c.Request().Method, "route", c.Path(), "status", v.Status, "took", v.Latency,
-				"request_id", c.Response().Header().Get(echo.HeaderXRequestID))
-			return nil
-		},
-	})
-}
-
-func recoverPanics(log *slog.Logger) echo.MiddlewareFunc {
-	return middleware.RecoverWithConfig(middleware.RecoverConfig{
-		DisableStackAll: true, DisableErrorHandler: true,
-		LogErrorFunc: func(_ echo.Context, err error, stack []byte) error {
-			log.Error("a handler panicked", "error", err, "stack", string(stack))
-			return err
 		},
 	})
 }

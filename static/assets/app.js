@@ -3,7 +3,6 @@ import "./alias.js";
 import "./analytics.js";
 import "./bookmarklet.js";
 import "./chart.js";
-import "./domain.js";
 import "./forms.js";
 import "./imports.js";
 import "./keys.js";

@@ -1,4 +1,4 @@
-// Redraws the part of a page that waits on background work, such as an import or a webhook's test.
+// Redraws the part of a page that waits on background work, such as an import, a domain's DNS or a webhook's test.
 import { find, parse } from "./dom.js";
 import { morph } from "./morph.js";
 
@@ -13,6 +13,7 @@ async function poll() {
       const fresh = shown && page?.getElementById(shown.id);
       if (fresh) morph(shown, fresh);
     }
+    if (!waiting.hasAttribute("data-waiting")) find("[data-while-waiting]", HTMLElement)?.remove();
   }
   setTimeout(poll, pollEvery);
 }

@@ -83,6 +83,10 @@ func Owns(path string) bool {
 func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	config := huma.DefaultConfig("Terse", "1")
 	config.Info.Description = description
+	// The reference page shows these first, and then the others as it meets them.
+	for _, name := range []string{"Links", "Statistics", "Import and export", "Account", "Domains", "Team", "Webhooks"} {
+		config.Tags = append(config.Tags, &huma.Tag{Name: name})
+	}
 	config.Servers = []*huma.Server{{URL: h.BaseURL}}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/v1/openapi", "", "", nil
 	config.Transformers = []huma.Transformer{h.nameProblem}
@@ -114,6 +118,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountAdminTiers()
 	h.mountBilling(routes)
 	h.mountAdminAudit()
+	h.addExamples()
 	mountReference(routes)
 }
 

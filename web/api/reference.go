@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	//go:embed reference/index.html reference/start.js
+	//go:embed reference/index.html reference/start.js reference/style.css
 	reference embed.FS
 	//go:embed reference/description.md
 	description string
@@ -26,10 +26,14 @@ func mountReference(routes page.Routes) {
 		header.Set("Content-Security-Policy", header.Get("Content-Security-Policy")+"; img-src 'self' data:")
 		return echo.StaticFileHandler("reference/index.html", reference)(c)
 	})
-	routes.GET("/v1/docs/start.js", echo.StaticFileHandler("reference/start.js", reference))
+	for _, name := range []string{"start.js", "style.css"} {
+		routes.GET("/v1/docs/"+name, echo.StaticFileHandler("reference/"+name, reference))
+	}
 	for _, name := range []string{"swagger-ui.css", "swagger-ui-bundle.js", "favicon-32x32.png"} {
 		routes.GET("/v1/docs/"+name, echo.StaticFileHandler(name, swagger.FS))
 	}
 	routes.GET(problemsPath+":word", func(c echo.Context) error { return c.Redirect(http.StatusFound, "/v1/docs") })
-	routes.GET("/v1/*", noSuchRoute)
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+		routes.Add(method, "/v1/*", noSuchRoute)
+	}
 }

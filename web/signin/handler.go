@@ -32,6 +32,7 @@ type Handler struct {
 // Mount adds the routes.
 func (h *Handler) Mount(routes page.Routes) {
 	routes.GET("/login", h.login)
+	routes.Add(http.MethodHead, "/login", h.login)
 	routes.GET(auth.LoginLinkPath+":token", h.showLink, h.limit)
 	routes.POST(auth.LoginLinkPath+":token", h.spendLink, h.limit)
 	routes.GET("/auth/:provider", h.begin, h.limit)
