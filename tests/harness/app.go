@@ -34,7 +34,11 @@ type App struct {
 // Start serves a new installation on a loopback port. The flags are those of `terse serve`.
 func Start(t testing.TB, flags ...string) *App {
 	t.Helper()
-	return start(t, Install(t), &Clock{}, flags)
+	install := Install(t)
+	if !OnPostgres() {
+		copyMigrated(t, install.DataDir)
+	}
+	return start(t, install, &Clock{}, flags)
 }
 
 // Start serves this installation in the test's process.

@@ -4,16 +4,22 @@
 package harness
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9/logging"
 )
 
-const databaseSetting = "TERSE_TEST_DATABASE"
+const (
+	databaseSetting   = "TERSE_TEST_DATABASE"
+	testsPerProcessor = 3
+)
 
 // outsideSetting matches the variables through which a developer's own installation could leak in.
 var outsideSetting = regexp.MustCompile(`^(TERSE_.*|PG[A-Z]+|DATABASE_URL|REDIS_URL|PORT|DYNO)$`)
@@ -30,6 +36,9 @@ func Main(m *testing.M) int {
 		}
 	}
 	logging.Disable()
+	// Most of a test is waiting for a background loop, so the default of one test for each processor would leave them idle.
+	// A -parallel on the command line is parsed later, and wins.
+	_ = flag.Set("test.parallel", strconv.Itoa(testsPerProcessor*runtime.GOMAXPROCS(0)))
 	defer removeBinary()
 	defer stopPostgres()
 	return m.Run()

@@ -1,0 +1,35 @@
+package harness
+
+import (
+	"strings"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+)
+
+const runAxe = `axe.run({resultTypes: ["violations"], rules: {"target-size": {enabled: true}}}).then(({violations}) =>
+	violations.flatMap((rule) => rule.nodes.slice(0, 4).map((node) => rule.id + " at " + node.target + ": " + node.failureSummary + "\n")).join(""))`
+
+// Audit lists what axe-core, given as its source, finds on the page with everything unfolded: wide and light, then narrow and dark.
+func (b *Browser) Audit(axe string) string {
+	b.t.Helper()
+	run(b, "loading axe-core", chromedp.Evaluate[bool](axe+";\ntrue"))
+	b.Evaluate(`document.querySelectorAll("details").forEach((details) => details.open = true)`)
+	var found strings.Builder
+	for scheme, width := range map[string]int64{"light": 1280, "dark": 360} {
+		b.Resize(width)
+		_, err := chromedp.Call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			// A colour that is still fading would be judged half way.
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}},
+		})
+		require.NoError(b.t, err)
+		if violations := b.Evaluate(runAxe); violations != "" {
+			found.WriteString(scheme + ": " + violations)
+		}
+		if b.Evaluate("document.documentElement.scrollWidth > innerWidth") == "true" {
+			found.WriteString(scheme + ": the page scrolls sideways\n")
+		}
+	}
+	return found.String()
+}
