@@ -1,0 +1,229 @@
+package tests
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/models"
+	"terse/tests/fakes"
+	"terse/tests/harness"
+	"terse/tests/programs"
+)
+
+const releasedFolder = "released"
+
+var engines = []string{"sqlite", "postgres"}
+
+// releasedData is what a release said of the database that it left.
+type releasedData struct {
+	At      time.Time
+	BaseURL string
+	// LateKey opens the account whose clicks are still in the journal.
+	LateKey string
+	Rows    map[string]int
+	Answers []releasedAnswer
+	Visits  map[string]string
+}
+
+type releasedAnswer struct {
+	Key, Path string
+	Body      json.RawMessage
+}
+
+func forEachRelease(t *testing.T, test func(t *testing.T, folder string)) {
+	t.Helper()
+	releases, err := os.ReadDir(releasedFolder)
+	require.NoError(t, err)
+	require.NotEmpty(t, releases)
+	for _, release := range releases {
+		t.Run(release.Name(), func(t *testing.T) { test(t, filepath.Join(releasedFolder, release.Name())) })
+	}
+}
+
+func readPacked(t *testing.T, file string) []byte {
+	t.Helper()
+	packed, err := os.ReadFile(file)
+	require.NoError(t, err)
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	require.NoError(t, err)
+	content, err := io.ReadAll(unpacker)
+	require.NoError(t, err)
+	return content
+}
+
+// startEverything has the routes that only a setting brings.
+func startEverything(t *testing.T) *harness.App {
+	t.Helper()
+	return harness.Start(t, append(fakes.NewStripe(t).Flags(), "--anonymous")...)
+}
+
+func visitReleased(app *harness.App, name string) string {
+	client := app.Client
+	if path, custom := strings.CutPrefix(name, customHost+"/"); custom {
+		client, name = visitorOf(app, customHost), path
+	}
+	answer := client.Visit(name)
+	if name == "locked" {
+		answer = tryPassword(client, name, hostile)
+	}
+	return fmt.Sprint(answer.Status, " ", answer.Location)
+}
+
+func installReleased(t *testing.T, prefix string) *harness.Installation {
+	t.Helper()
+	install, database := harness.Install(t), readPacked(t, prefix+".database.gz")
+	journal := filepath.Join(install.DataDir, "journal", "released")
+	require.NoError(t, os.MkdirAll(journal, 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(journal, "000000000002.log"), readPacked(t, prefix+".journal.gz"), 0o600))
+	if install.DatabaseURL == "" {
+		require.NoError(t, os.WriteFile(filepath.Join(install.DataDir, models.SQLiteFile), database, 0o600))
+		return install
+	}
+	load := exec.Command(filepath.Join(programs.FindPostgres(), "psql"), "--quiet", "--set=ON_ERROR_STOP=1", install.DatabaseURL)
+	load.Stdin = bytes.NewReader(database)
+	output, err := load.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return install
+}
+
+func schemaOf(t *testing.T, app *harness.App) (lines []string) {
+	t.Helper()
+	query := "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL"
+	if app.DatabaseURL != "" {
+		query = `SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default) FROM information_schema.columns WHERE table_schema = 'public'
+			UNION ALL SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'`
+	}
+	require.NoError(t, app.Server.DB.Read(t.Context()).Raw(query).Scan(&lines).Error)
+	return slices.Sorted(slices.Values(lines))
+}
+
+// R48 of the reports, for every kind of record.
+func TestAReleasesDataOpensWhole(t *testing.T) {
+	t.Parallel()
+	forEachRelease(t, func(t *testing.T, folder string) {
+		prefix := filepath.Join(folder, engines[0])
+		if harness.OnPostgres() {
+			prefix = filepath.Join(folder, engines[1])
+		}
+		var saved releasedData
+		require.NoError(t, json.Unmarshal(readPacked(t, prefix+".answers.gz"), &saved))
+		// With no worker, nothing expires or is sent, however old the data is.
+		app := installReleased(t, prefix).Start("--role=app", "--base-url="+saved.BaseURL, "--anonymous", "--fetch-pages", "--no-rate-limits")
+		app.Clock.Freeze(saved.At)
+
+		require.Equal(t, schemaOf(t, harness.Start(t)), schemaOf(t, app))
+		rows := rowsByTable(t, app)
+		delete(saved.Rows, "journals") // Its row goes once it is folded.
+		for table, count := range saved.Rows {
+			require.GreaterOrEqual(t, rows[table], count, table)
+		}
+		late := (&harness.User{Key: saved.LateKey}).On(app.Client)
+		late.AwaitClicks("late", 2)
+		report := askReport(t, late, "late", "country=NZ&referrer=news.example&system=iOS&source=QR+code")
+		require.Equal(t, []int{2, 1}, []int{report.Clicks, report.Visitors})
+
+		for _, want := range saved.Answers {
+			got := app.WithHeader("Authorization", "Bearer "+want.Key).Get(want.Path).Expect(http.StatusOK)
+			require.Empty(t, missingFrom(factsOf(t, []byte(got.Body), false), factsOf(t, want.Body, false)), want.Path)
+		}
+		visits := app.Another("--role=redirect")
+		for name, want := range saved.Visits {
+			require.Equal(t, want, visitReleased(visits, name), name)
+		}
+		(&harness.User{Key: saved.LateKey}).On(app.Client).Shorten(somePage)
+		app.MustRun("doctor")
+	})
+}
+
+func TestNoReleasedRouteFieldOrFlagHasGone(t *testing.T) {
+	t.Parallel()
+	app := startEverything(t)
+	description := app.Get("/v1/openapi.json").Expect(http.StatusOK).Body
+	current, names := factsOf(t, []byte(description), true), commandLine(app.Installation)
+	forEachRelease(t, func(t *testing.T, folder string) {
+		released := factsOf(t, readPacked(t, filepath.Join(folder, "openapi.json.gz")), true)
+		require.Empty(t, breaks(current, released))
+		for _, change := range [][2]string{{`"short_url"`, `"short"`}, {`"used_up"`, `"spent"`}, {`"required":["long_url"]`, `"required":["long_url","title"]`}} {
+			require.NotEmpty(t, breaks(factsOf(t, []byte(strings.ReplaceAll(description, change[0], change[1])), true), released), "%s would go unnoticed", change)
+		}
+		listed, err := os.ReadFile(filepath.Join(folder, "command-line.txt"))
+		require.NoError(t, err)
+		require.Subset(t, names, strings.Split(strings.TrimSpace(string(listed)), "\n"))
+	})
+}
+
+// breaks lists what a release promised and is no longer so, and what its requests would now lack.
+func breaks(current, released map[string]bool) []string {
+	demand := func(fact string) bool {
+		return strings.Contains(fact, " required =") && (strings.Contains(fact, " requestBody ") || strings.Contains(fact, " parameters "))
+	}
+	found := slices.DeleteFunc(missingFrom(current, released), demand)
+	for _, fact := range missingFrom(released, current) {
+		holder, _, _ := strings.Cut(fact, " required =")
+		operation, _, isParameter := strings.Cut(holder, " parameters ")
+		if demand(fact) && (released[holder] || (isParameter && released[operation])) {
+			found = append(found, "newly "+fact)
+		}
+	}
+	return found
+}
+
+func missingFrom(have, want map[string]bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(want)), func(fact string) bool { return have[fact] })
+}
+
+// factsOf flattens JSON into a line for each place and each value. Of an OpenAPI description it keeps
+// the paths, with references followed, wording left out, and lists in no order.
+func factsOf(t *testing.T, text []byte, description bool) map[string]bool {
+	t.Helper()
+	var whole any
+	require.NoError(t, json.Unmarshal(text, &whole))
+	facts := map[string]bool{}
+	var walk func(place string, value any)
+	walk = func(place string, value any) {
+		facts[place] = true
+		switch value := value.(type) {
+		case map[string]any:
+			for key, inner := range value {
+				switch {
+				case description && key == "$ref":
+					walk(place, whole.(map[string]any)["components"].(map[string]any)["schemas"].(map[string]any)[filepath.Base(inner.(string))])
+				case !description || strings.HasSuffix(place, " properties") || !slices.Contains([]string{"description", "summary", "example", "examples", "tags"}, key):
+					walk(place+" "+key, inner)
+				}
+			}
+		case []any:
+			for i, inner := range value {
+				if object, isObject := inner.(map[string]any); !description {
+					walk(fmt.Sprint(place, " ", i), inner)
+				} else if isObject && object["name"] != nil {
+					walk(fmt.Sprint(place, " ", object["name"]), inner)
+				} else {
+					walk(place, inner)
+				}
+			}
+		default:
+			facts[fmt.Sprint(place, " = ", value)] = true
+		}
+	}
+	if description {
+		walk("", whole.(map[string]any)["paths"])
+	} else {
+		walk("", whole)
+	}
+	return facts
+}
