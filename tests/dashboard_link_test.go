@@ -106,3 +106,13 @@ func TestDeletingALinkAsksFirst(t *testing.T) {
 	app.Visit("fair").Expect(http.StatusGone)
 	app.Visit(kept.Code).ExpectRedirect(kept.LongURL)
 }
+
+func TestRenewingAsksBeforeItDropsAChosenEnd(t *testing.T) {
+	t.Parallel()
+	_, pat, session := openDashboard(t)
+	link := shortenUntil(pat, time.Now().Add(oneDay))
+	question := session.Submit("/app/links/renew", url.Values{"id": linkIDs(link)}).Expect(http.StatusOK).HTML()
+	require.Equal(t, link.ExpiresAt, pat.Link(link.Code).ExpiresAt)
+	session.Submit(formOn(t, question, "#question", nil)).Expect(http.StatusSeeOther)
+	require.True(t, pat.Link(link.Code).ExpiresAt.After(link.ExpiresAt.Add(oneDay)))
+}

@@ -197,3 +197,20 @@ func TestAHostIsNotBlockedUnseen(t *testing.T) {
 	require.Contains(t, console.Submit(casePath(link)+"/decide", form).Expect(http.StatusConflict).Body, "now leads to innocent.example")
 	require.Zero(t, countRows(t, app, "blocks"))
 }
+
+func TestModerationOneBlockOfADomainSettlesAWave(t *testing.T) {
+	t.Parallel()
+	app, root, pat := startConsole(t)
+	first, second := pat.Shorten("https://secure.paypa1.example/"), pat.Shorten("https://www.paypa1.example/")
+	for _, link := range []harness.Link{first, second} {
+		sendReport(app, link.Code, "phishing", "").Expect(http.StatusSeeOther)
+	}
+	console := app.SignIn(root)
+	require.Contains(t, console.Open("/admin/reports").Body, second.Code)
+	require.Equal(t, []string{"secure.paypa1.example · 1 link", "paypa1.example · 2 links"}, shown(console.Open(casePath(first)).HTML(), "#host option"))
+	console.Submit(casePath(first)+"/decide", url.Values{"action": {"block_host"}, "host": {"paypa1.example"}, "reason": {"Phishing"}}).Expect(http.StatusSeeOther)
+	app.Visit(second.Code).Expect(http.StatusForbidden)
+	require.NotContains(t, console.Open("/admin/reports").Body, second.Code)
+	liftAll(root, first)
+	require.Contains(t, console.Open("/admin/reports").Body, second.Code)
+}

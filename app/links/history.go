@@ -79,7 +79,7 @@ func readingsOf(link *models.Link, tags []string) []reading {
 	var limit, forwarding, password string
 	setIf(control.MaxClicks > 0, &limit, strconv.FormatInt(control.MaxClicks, 10))
 	setIf(control.ForwardQuery, &forwarding, "on")
-	setIf(control.PasswordHash != "", &password, "hidden")
+	setIf(control.PasswordHash != "", &password, "set")
 	var rules, split []string
 	for _, rule := range control.Rules {
 		rules = append(rules, strings.Join(slices.Concat(rule.Countries, rule.Devices, rule.Systems, rule.Languages), ", ")+" → "+rule.URL)

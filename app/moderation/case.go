@@ -2,7 +2,6 @@ package moderation
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"terse/app/blocks"
@@ -29,7 +28,7 @@ type LinkCase struct {
 	Appeal     *Appeal       `json:"appeal,omitempty" doc:"The latest."`
 	Host       string        `json:"host" doc:"Empty if the host cannot be blocked."`
 	HostLinks  int64         `json:"host_links" doc:"How many links a block on the host would stop."`
-	OtherHosts []HostReach   `json:"other_hosts" doc:"The hosts of other_urls, which block_host takes too."`
+	OtherHosts []HostReach   `json:"other_hosts" doc:"The hosts of other_urls, and the domains that they all belong to, which block_host takes too."`
 	OwnerLinks int64         `json:"owner_links" doc:"How many links suspending the owner would stop."`
 }
 
@@ -54,17 +53,14 @@ func (s *Service) Case(ctx context.Context, linkID int64) (found LinkCase, err e
 	if err := s.DB.Read(ctx).Table("reports").Where("link_id = ?", linkID).Order("id DESC").Limit(reportsShown).Find(&found.Reports).Error; err != nil {
 		return found, err
 	}
+	own, _ := onHost(found.LongURL) // One that cannot be blocked has no pattern.
 	found.OtherHosts = []HostReach{}
-	for i, address := range append([]string{found.LongURL}, found.OtherURLs...) {
-		host, unblockable := onHost(address)
+	for _, host := range blockableHosts(append([]string{found.LongURL}, found.OtherURLs...)) {
 		reach := HostReach{Host: host.Pattern}
-		if unblockable != nil || reach.Host == found.Host || slices.ContainsFunc(found.OtherHosts, func(other HostReach) bool { return other.Host == reach.Host }) {
-			continue
-		}
 		if err := blocks.Covered(s.DB.Read(ctx), &host).Count(&reach.Links).Error; err != nil {
 			return found, err
 		}
-		if i == 0 {
+		if reach.Host == own.Pattern {
 			found.Host, found.HostLinks = reach.Host, reach.Links
 		} else {
 			found.OtherHosts = append(found.OtherHosts, reach)

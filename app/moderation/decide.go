@@ -2,6 +2,9 @@ package moderation
 
 import (
 	"context"
+	"slices"
+
+	"golang.org/x/net/publicsuffix"
 
 	"terse/app/audit"
 	"terse/app/blocks"
@@ -59,8 +62,8 @@ func (s *Service) Decide(ctx context.Context, linkID int64, decision Decision) e
 }
 
 func onChosenHost(link *models.Link, host string) (models.Block, error) {
-	for _, address := range link.Controls().Detours() {
-		if block, err := onHost(address); err == nil && block.Pattern == host {
+	for _, block := range blockableHosts(link.Destinations()) {
+		if block.Pattern == host {
 			return block, nil
 		}
 	}
@@ -69,6 +72,28 @@ func onChosenHost(link *models.Link, host string) (models.Block, error) {
 		err = fault.New(fault.Conflict, "This link now leads to %s, so nothing was blocked. To block %s, add it to the blocklist.", block.Pattern, host).On("action")
 	}
 	return block, err
+}
+
+// blockableHosts lists each address's host and its registered domain, since a phishing wave uses many subdomains.
+func blockableHosts(addresses []string) (hosts []models.Block) {
+	for _, address := range addresses {
+		own, err := onHost(address)
+		if err != nil {
+			continue
+		}
+		candidates := []models.Block{own}
+		if registered, err := publicsuffix.EffectiveTLDPlusOne(own.Pattern); err == nil {
+			if wider, err := blocks.ParsePattern(registered); err == nil && wider.Anchor == own.Anchor {
+				candidates = append(candidates, wider)
+			}
+		}
+		for _, block := range candidates {
+			if !slices.ContainsFunc(hosts, func(known models.Block) bool { return known.Pattern == block.Pattern }) {
+				hosts = append(hosts, block)
+			}
+		}
+	}
+	return hosts
 }
 
 func onHost(address string) (models.Block, error) {

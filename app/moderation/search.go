@@ -78,7 +78,7 @@ const queueLength = 100
 // Queue is what waits for an admin.
 type Queue struct {
 	Appeals []LinkSummary `json:"appeals" doc:"The 100 that have waited longest."`
-	Reports []LinkSummary `json:"reports" doc:"The 100 links with the most open reports."`
+	Reports []LinkSummary `json:"reports" doc:"The 100 links with the most open reports, of those that no block stops."`
 }
 
 // Waiting returns the head of the queue.
@@ -86,7 +86,8 @@ func (s *Service) Waiting(ctx context.Context) (Queue, error) {
 	var appealed, reported []linkRow
 	err := s.allLinks(ctx).Joins("JOIN appeals a ON a.link_id = l.id AND a.outcome = 'open'").Order("a.id").Limit(queueLength).Find(&appealed).Error
 	if err == nil {
-		err = s.allLinks(ctx).Where("l.id IN (SELECT link_id FROM reports WHERE outcome = 'open')").
+		// A wider block settles many reports at once. If it is lifted, they are back.
+		err = s.allLinks(ctx).Where("l.id IN (SELECT link_id FROM reports WHERE outcome = 'open') AND NOT " + blocks.Stopped).
 			Order("open_reports DESC, clicks DESC, l.id").Limit(queueLength).Find(&reported).Error
 	}
 	return Queue{Appeals: s.summarise(appealed), Reports: s.summarise(reported)}, err

@@ -60,6 +60,9 @@ func ParseAlias(typed string) (string, error) {
 		return "", fault.New(fault.Invalid, "An alias has 1 to %d characters, and this one has %d.", MaxLength, length)
 	}
 	for _, r := range alias {
+		if unicode.IsSpace(r) {
+			return "", fault.New(fault.Invalid, "An alias may hold only letters, digits, - and _. Put - in place of the space.")
+		}
 		if forbidden(r) {
 			return "", fault.New(fault.Invalid, "An alias may hold only letters, digits, - and _. Remove %q.", string(r))
 		}

@@ -100,7 +100,7 @@ func (h *Handler) list(c call, in *struct {
 	Status string `query:"status" enum:"active,scheduled,expired,used_up,blocked"`
 	Sort   string `query:"sort" enum:"newest,oldest,clicks,code" default:"newest"`
 	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
-	Cursor string `query:"cursor"`
+	Cursor string `query:"cursor" doc:"The next_cursor of the page before."`
 },
 ) (*struct{ Body LinkPage }, error) {
 	found, err := h.Links.List(c, c.actor, links.Query{

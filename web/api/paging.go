@@ -5,7 +5,7 @@ import "terse/app/listing"
 // PageWindow is the part of a request that says which page is meant.
 type PageWindow struct {
 	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
-	Cursor string `query:"cursor"`
+	Cursor string `query:"cursor" doc:"The next_cursor of the page before."`
 }
 
 // PageOf is one page of a list.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -21,6 +22,13 @@ func (h *Handler) renewLinks(c echo.Context) error {
 	chosen, err := h.chosenLinks(c)
 	if err != nil {
 		return err
+	}
+	dated := func(link *links.Link) bool { return link.RequestedEnd() != nil && link.Status != links.Expired }
+	if slices.ContainsFunc(chosen, dated) && !framed.Confirmed(c) {
+		return h.askAbout(c, chosen, views.QuestionView{
+			Title: "Drop the chosen end date?", Confirm: "Renew", Action: linksPath + "/renew",
+			Text: "Renewing gives a link the tier’s whole lifetime from now, in place of any end date that you chose.",
+		}, framed.Refusal{})
 	}
 	var last *links.Link
 	var refused framed.Refusal

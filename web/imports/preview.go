@@ -26,6 +26,7 @@ func (h *Handler) drawPreview(c echo.Context, v framed.Viewer, imp *transfer.Imp
 	layout := imp.Layout
 	view := views.ImportPreviewView{
 		Frame: v.Frame, ImportView: views.ImportView{Import: imp.Import}, Sheet: layout.Sheet, HeadingRow: layout.HeadingRow, Zone: layout.Zone, DateOrder: layout.DateOrder,
+		LifetimeDays: v.Plan.Tier.LifetimeDays,
 	}
 	if i := layout.Doubt(); i >= 0 {
 		view.UnclearDate = layout.Columns[i].Unclear
