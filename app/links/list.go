@@ -147,11 +147,12 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 		if domainID, name := s.NameIn(search); domainID != models.DefaultDomain {
 			links, search = links.Where("l.domain_id = ?", domainID), name
 		}
-		like := "LIKE" // SQLite's ignores the case of ASCII, which is all that a URL needs.
+		// SQLite's LIKE ignores the case of ASCII, which is all that a URL needs. Labels are folded already.
+		holding := `l.destination LIKE ? ESCAPE '\' OR instr(l.labels, ?) > 0`
 		if s.DB.Postgres() {
-			like = "ILIKE"
+			holding = `l.destination ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
 		}
-		links = links.Where(`l.destination `+like+` ? ESCAPE '\' OR l.labels LIKE ? ESCAPE '\'`, listing.Part(search), listing.Part(slugs.Fold(search)))
+		links = links.Where(holding, listing.Part(search), slugs.Fold(search))
 	}
 	if tag != "" {
 		links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, slugs.Fold(tag))

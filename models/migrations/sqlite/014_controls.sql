@@ -6,6 +6,10 @@ ALTER TABLE links ADD COLUMN control TEXT;
 ALTER TABLE links ADD COLUMN used_clicks INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE reports ADD COLUMN other_urls TEXT NOT NULL DEFAULT '[]';
 
+-- A search reads only this index. Fetching each row took most of its time.
+DROP INDEX links_workspace;
+CREATE INDEX links_workspace ON links (workspace_id, id, destination, labels);
+
 CREATE TABLE link_detours (
     link_id   INTEGER NOT NULL REFERENCES links (id) ON DELETE CASCADE,
     position  INTEGER NOT NULL,
