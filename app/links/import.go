@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"terse/app/accounts"
 	"terse/app/fault"
@@ -29,27 +32,32 @@ var errUnready = errors.New("some drafts need a check or another code")
 // sources. It calls record, with a result for each arrival, in the transaction that saves them.
 func (s *Service) Import(ctx context.Context, actor accounts.Actor, arrivals []Arrival, record func(*models.Tx, []Arrived) error) error {
 	refusals, drafts, known := make([]error, len(arrivals)), make([]*draft, len(arrivals)), places{}
-	for i, arrival := range arrivals {
-		d, err := s.newArrival(ctx, actor, arrival, known)
-		if _, refused := fault.As(err); refused {
-			refusals[i] = err
-		} else if err != nil {
+	// Finding every domain first leaves known to be only read.
+	for _, arrival := range arrivals {
+		if _, err := s.placeOf(ctx, actor, arrival.Domain, known); err != nil {
 			return err
-		} else {
-			drafts[i] = d
 		}
 	}
 	for first := true; ; first = false {
-		for i, d := range drafts {
-			if d == nil {
-				continue
-			}
-			err := s.prepare(ctx, d, first)
-			if _, refused := fault.As(err); refused {
-				refusals[i], drafts[i] = err, nil
-			} else if err != nil {
+		// Parsing and checking are a third of the work, and the only part that can use more than one core.
+		var preparing errgroup.Group
+		preparing.SetLimit(runtime.GOMAXPROCS(0))
+		for i := range arrivals {
+			preparing.Go(func() (err error) {
+				if first {
+					drafts[i], err = s.newArrival(ctx, actor, arrivals[i], known)
+				}
+				if err == nil && drafts[i] != nil {
+					err = s.prepare(ctx, drafts[i], first)
+				}
+				if _, refused := fault.As(err); refused {
+					refusals[i], drafts[i], err = err, nil, nil
+				}
 				return err
-			}
+			})
+		}
+		if err := preparing.Wait(); err != nil {
+			return err
 		}
 		live := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d == nil })
 		err := s.DB.Write(ctx, func(tx *models.Tx) error {
