@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -124,4 +125,17 @@ func TestSelectionIsTaggedRenewedAndDeleted(t *testing.T) {
 	require.Equal(t, full.ExpiresAt.Add(oneDay), *pat.Link(full.Code).ExpiresAt)
 	act(pat, "delete", harness.Fields{"ids": ids}).Expect(http.StatusOK)
 	require.Zero(t, pat.Me().URLCount)
+}
+
+func TestASearchPagesAcrossTheWholeWorkspace(t *testing.T) {
+	t.Parallel()
+	_, pat := startPremium(t)
+	want := codesOf(shortenMany(pat, 9))
+	slices.Reverse(want)
+	var codes []string
+	for cursor, more := "", true; more; more = cursor != "" {
+		page := pat.List("limit=2&q=EXAMPLE&cursor=" + cursor)
+		codes, cursor = append(codes, codesOf(page.Items)...), page.NextCursor
+	}
+	require.Equal(t, want, codes)
 }

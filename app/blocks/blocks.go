@@ -3,6 +3,8 @@ package blocks
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"terse/app/changes"
@@ -54,9 +56,6 @@ func (s *Service) Remove(ctx context.Context, pattern string) error {
 // Match returns a block that covers a destination, or nil.
 func (s *Service) Match(ctx context.Context, url destination.URL) (*models.Block, error) {
 	target := TargetOf(url)
-	if !s.db.Postgres() { // SQLite cannot go away, and watching the context would cost more than the query.
-		ctx = context.WithoutCancel(ctx)
-	}
 	var found []models.Block
 	err := s.db.Read(ctx).Where("anchor = ? AND substr(?, 1, length(match_key)) = match_key", target.Site, target.Key).
 		Limit(1).Find(&found).Error
@@ -64,4 +63,18 @@ func (s *Service) Match(ctx context.Context, url destination.URL) (*models.Block
 		return nil, err
 	}
 	return &found[0], nil
+}
+
+// ClearSites returns those of the destinations' sites that have no block at all.
+func (s *Service) ClearSites(ctx context.Context, urls []destination.URL) (map[string]bool, error) {
+	sites := map[string]bool{}
+	for _, url := range urls {
+		sites[hostTarget(url.Host).Site] = true
+	}
+	var anchored []string
+	err := s.db.Read(ctx).Model(&models.Block{}).Distinct().Where("anchor IN ?", slices.Collect(maps.Keys(sites))).Pluck("anchor", &anchored).Error
+	for _, site := range anchored {
+		delete(sites, site)
+	}
+	return sites, err
 }

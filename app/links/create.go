@@ -12,6 +12,7 @@ import (
 	"terse/app/accounts"
 	"terse/app/destination"
 	"terse/app/fault"
+	"terse/app/reputation"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -117,7 +118,7 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 	for i, input := range inputs {
 		d, err := s.newDraft(ctx, actor, input)
 		if err == nil {
-			err = s.check(ctx, d)
+			err = s.check(ctx, s.Gate, d)
 		}
 		if _, refused := fault.As(err); refused {
 			drafts[i] = &draft{refusal: err}
@@ -144,8 +145,8 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 }
 
 // check passes each of a draft's destinations through the gate.
-func (s *Service) check(ctx context.Context, d *draft) error {
-	err := fault.Blame(FieldLongURL, s.Gate.Check(ctx, d.url))
+func (s *Service) check(ctx context.Context, gate *reputation.Gate, d *draft) error {
+	err := fault.Blame(FieldLongURL, gate.Check(ctx, d.url))
 	if err == nil && d.link.Control != nil {
 		err = s.checkDetours(ctx, *d.link.Control, []string{d.url.Text})
 	}

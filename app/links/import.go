@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"terse/app/accounts"
+	"terse/app/destination"
 	"terse/app/fault"
+	"terse/app/reputation"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -32,32 +31,32 @@ var errUnready = errors.New("some drafts need a check or another code")
 // sources. It calls record, with a result for each arrival, in the transaction that saves them.
 func (s *Service) Import(ctx context.Context, actor accounts.Actor, arrivals []Arrival, record func(*models.Tx, []Arrived) error) error {
 	refusals, drafts, known := make([]error, len(arrivals)), make([]*draft, len(arrivals)), places{}
-	// Finding every domain first leaves known to be only read.
-	for _, arrival := range arrivals {
-		if _, err := s.placeOf(ctx, actor, arrival.Domain, known); err != nil {
+	var urls []destination.URL
+	for i, arrival := range arrivals {
+		d, err := s.newArrival(ctx, actor, arrival, known)
+		if _, refused := fault.As(err); refused {
+			refusals[i] = err
+		} else if err != nil {
 			return err
+		} else {
+			drafts[i], urls = d, append(urls, d.url)
 		}
 	}
+	gate, err := s.Gate.ForBatch(ctx, urls)
+	if err != nil {
+		return err
+	}
 	for first := true; ; first = false {
-		// Parsing and checking are a third of the work, and the only part that can use more than one core.
-		var preparing errgroup.Group
-		preparing.SetLimit(runtime.GOMAXPROCS(0))
-		for i := range arrivals {
-			preparing.Go(func() (err error) {
-				if first {
-					drafts[i], err = s.newArrival(ctx, actor, arrivals[i], known)
-				}
-				if err == nil && drafts[i] != nil {
-					err = s.prepare(ctx, drafts[i], first)
-				}
-				if _, refused := fault.As(err); refused {
-					refusals[i], drafts[i], err = err, nil, nil
-				}
+		for i, d := range drafts {
+			if d == nil {
+				continue
+			}
+			err := s.prepare(ctx, gate, d, first)
+			if _, refused := fault.As(err); refused {
+				refusals[i], drafts[i] = err, nil
+			} else if err != nil {
 				return err
-			})
-		}
-		if err := preparing.Wait(); err != nil {
-			return err
+			}
 		}
 		live := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d == nil })
 		err := s.DB.Write(ctx, func(tx *models.Tx) error {
@@ -81,7 +80,7 @@ func (s *Service) Import(ctx context.Context, actor accounts.Actor, arrivals []A
 
 // prepare does what a draft needs outside the transaction. An outside source is asked only once a round has
 // shown that the draft would be saved, or a file far past the quota, or run twice, would cost a call for each row.
-func (s *Service) prepare(ctx context.Context, d *draft, first bool) (err error) {
+func (s *Service) prepare(ctx context.Context, gate *reputation.Gate, d *draft, first bool) (err error) {
 	if !d.past.named && (first || errors.Is(d.refusal, slugs.ErrCodeTaken)) {
 		if d.link.Code, err = s.Codes.Next(ctx); err != nil {
 			return err
@@ -95,7 +94,7 @@ func (s *Service) prepare(ctx context.Context, d *draft, first bool) (err error)
 			return err
 		}
 	}
-	if err := s.check(ctx, d); ctx.Err() != nil || err != nil {
+	if err := s.check(ctx, gate, d); ctx.Err() != nil || err != nil {
 		return cmp.Or(ctx.Err(), err) // A check that was cut off says nothing about the row.
 	}
 	d.past.checked = true

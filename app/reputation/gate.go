@@ -28,6 +28,27 @@ type Gate struct {
 	Feeds         *feeds.Set
 	Sources       []*Service
 	Log           *slog.Logger
+
+	clearSites map[string]bool
+}
+
+// ForBatch returns a gate that has asked the blocklist about all of these destinations' sites in one query.
+// A block that comes later still stops their links, as it stops any other.
+func (g *Gate) ForBatch(ctx context.Context, urls []destination.URL) (batch *Gate, err error) {
+	batch = new(*g)
+	batch.clearSites, err = g.Blocks.ClearSites(ctx, urls)
+	return batch, err
+}
+
+func (g *Gate) checkBlocklist(ctx context.Context, url destination.URL) error {
+	if g.clearSites != nil && g.clearSites[blocks.TargetOf(url).Site] {
+		return nil
+	}
+	block, err := g.Blocks.Match(ctx, url)
+	if block == nil {
+		return err
+	}
+	return fault.New(fault.UnsafeDestination, "Links to %s are blocked here: %s", block.Pattern, block.Reason)
 }
 
 // Check refuses a destination that must not be saved. It calls outside services, so no transaction may be open.
@@ -35,12 +56,8 @@ func (g *Gate) Check(ctx context.Context, url destination.URL) error {
 	if refusal := g.unreachable(url); refusal != nil {
 		return refusal
 	}
-	block, err := g.Blocks.Match(ctx, url)
-	if err != nil {
+	if err := g.checkBlocklist(ctx, url); err != nil {
 		return err
-	}
-	if block != nil {
-		return fault.New(fault.UnsafeDestination, "Links to %s are blocked here: %s", block.Pattern, block.Reason)
 	}
 	shortener := g.shortener(url)
 	if shortener == nil && g.Feeds.Empty() && len(g.Sources) == 0 {
