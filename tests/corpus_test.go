@@ -36,14 +36,10 @@ func TestRealURLsComeBackUnchanged(t *testing.T) {
 	app, user := startPremium(t)
 	spacesAndNonASCII := regexp.MustCompile(`[^!-~]+`)
 
-	const clients = 4
-	harness.AtOnce(clients, func(client int) bool {
-		for i := client; i < len(addresses); i += clients {
-			// Every host in this list is public and ASCII, so only the rest can need escapes.
-			location := spacesAndNonASCII.ReplaceAllStringFunc(addresses[i], url.PathEscape)
-			app.Visit(user.Shorten(addresses[i]).Code).ExpectRedirect(location)
-		}
-		return true
+	harness.InTurns(len(addresses), func(i int) {
+		// Every host in this list is public and ASCII, so only the rest can need escapes.
+		location := spacesAndNonASCII.ReplaceAllStringFunc(addresses[i], url.PathEscape)
+		app.Visit(user.Shorten(addresses[i]).Code).ExpectRedirect(location)
 	})
 	require.Equal(t, len(addresses), user.Me().URLCount)
 }

@@ -112,8 +112,7 @@ func TestStatsDetailIsErasedAfterTheTiersDays(t *testing.T) {
 		database, _ := dumpDatabase(t, app)
 		return strings.Contains(database, "old.example")
 	})
-	require.Empty(t, storedRows[models.VisitorKey](t, app))
-	require.Empty(t, storedRows[models.Visitor](t, app))
+	harness.Eventually(t, 0, func() int { return countRows(t, app, "visitor_keys") + countRows(t, app, "visitors") })
 	require.Equal(t, map[string]int{"kept.example": 1}, askReport(t, premium, kept.Code, query).Referrers.byName())
 
 	moveToTier(t, app, free, "premium")

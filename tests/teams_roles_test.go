@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/labstack/echo/v4"
@@ -14,6 +16,8 @@ import (
 	"terse/tests/fakes"
 	"terse/tests/harness"
 )
+
+const classified = somePage + "/classified"
 
 // These state the roles apart from the product's tables, so that a change to either is noticed.
 var (
@@ -40,24 +44,23 @@ func roleReaches(role string, route *echo.Route) bool {
 	return role != "viewer"
 }
 
-// aimAt fills a route's parameters with the team's own records, if it has one of that kind.
+// secretRecords make a team's record of each kind, by the routes whose parameter names one.
+var secretRecords = map[*regexp.Regexp]func(crew team) any{
+	regexp.MustCompile(`^/v1/urls/:`):                      func(crew team) any { return crew.owner.Shorten(classified).Code },
+	regexp.MustCompile(`^/app/links/:`):                    func(crew team) any { return crew.owner.Shorten(classified + "/page").ID },
+	regexp.MustCompile(`^/(app/members|v1)/invitations/:`): func(crew team) any { return invite(crew.owner, "viewer").ID },
+	regexp.MustCompile(`^/(app|v1)/members/:`):             func(crew team) any { return crew.viewer.Actor.UserID },
+	regexp.MustCompile(`^/(app|v1)/domains/:`):             func(crew team) any { return addDomain(crew.owner, "classified.example.com").ID },
+	regexp.MustCompile(`^/(app|v1)/webhooks/:`):            func(crew team) any { return addWebhook(crew.owner, classified, "link.expired").ID },
+	regexp.MustCompile(`^/(app|v1)/imports/:`):             func(crew team) any { return startImport(crew.owner, classified).ID },
+	regexp.MustCompile(`^/app/workspaces/:`):               func(crew team) any { return crew.id },
+}
+
+// aimAt fills a route's parameters with a record of the team's, if there is that kind.
 func aimAt(route *echo.Route, crew team) (path string, exists bool) {
-	link := crew.owner.Alias(fmt.Sprint("classified-", crew.id), somePage+"/classified")
-	for _, kind := range []struct {
-		pattern string
-		record  any
-	}{
-		{`^/v1/urls/`, link.Code},
-		{`^/app/links/`, link.ID},
-		{`^/(app/members|v1)/invitations/`, invite(crew.owner, "viewer").ID},
-		{`^/(app|v1)/members/`, crew.viewer.Actor.UserID},
-		{`^/(app|v1)/domains/`, addDomain(crew.owner, "classified.example.com").ID},
-		{`^/(app|v1)/webhooks/`, addWebhook(crew.owner, somePage+"/classified", "link.expired").ID},
-		{`^/(app|v1)/imports/`, startImport(crew.owner, somePage+"/classified").ID},
-		{`^/app/workspaces/`, crew.id},
-	} {
-		if regexp.MustCompile(kind.pattern + ":").MatchString(route.Path) {
-			return routeParameter.ReplaceAllString(strings.Replace(route.Path, "/history/:id", "/history/1", 1), fmt.Sprint(kind.record)), true
+	for routes, record := range secretRecords {
+		if routes.MatchString(route.Path) {
+			return routeParameter.ReplaceAllString(strings.Replace(route.Path, "/history/:id", "/history/1", 1), fmt.Sprint(record(crew))), true
 		}
 	}
 	return routeParameter.ReplaceAllString(route.Path, "987654"), false
@@ -89,12 +92,18 @@ func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 	// The token matches its cookie, so that it is the guard that refuses.
 	nobody := &harness.Session{Client: app.WithHeader("Cookie", "_csrf=token"), CSRF: "token"}
 
-	var walked, refused int
-	for i, route := range router.Routes() {
-		if !tenantRoute.MatchString(route.Path) || notTenantRoute.MatchString(route.Path) {
-			continue
-		}
-		walked++
+	// A list that left out the tenant would show these.
+	bystanders := newTeam(t, app, "")
+	for _, record := range secretRecords {
+		record(bystanders)
+	}
+
+	routes := slices.DeleteFunc(router.Routes(), func(route *echo.Route) bool {
+		return !tenantRoute.MatchString(route.Path) || notTenantRoute.MatchString(route.Path)
+	})
+	var refused atomic.Int32
+	harness.InTurns(len(routes), func(i int) {
+		route := routes[i]
 		// A route may delete what it is aimed at, so each gets a team of its own.
 		crew, name := newTeam(t, app, fmt.Sprint(i)), route.Method+" "+route.Path
 		path, exists := aimAt(route, crew)
@@ -120,13 +129,13 @@ func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 				require.NotContains(t, []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusInternalServerError}, answer.Status, "%s as %s", name, role)
 				require.NotRegexp(t, `^/login`, answer.Location, "%s as %s", name, role)
 			} else {
-				refused++
+				refused.Add(1)
 				require.Contains(t, answer.Expect(http.StatusForbidden).Body, "Your role in this workspace is "+role, name)
 			}
 		}
-	}
-	require.GreaterOrEqual(t, walked, 55)
-	require.GreaterOrEqual(t, refused, 40)
+	})
+	require.GreaterOrEqual(t, len(routes), 55)
+	require.GreaterOrEqual(t, int(refused.Load()), 40)
 }
 
 func TestAViewerIsShownOnlyWhatTheyCanDo(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,7 +19,7 @@ import (
 
 const (
 	databaseSetting   = "TERSE_TEST_DATABASE"
-	testsPerProcessor = 3
+	testsPerProcessor = 4
 )
 
 // outsideSetting matches the variables through which a developer's own installation could leak in.
@@ -39,6 +40,8 @@ func Main(m *testing.M) int {
 	// Most of a test is waiting for a background loop, so the default of one test for each processor would leave them idle.
 	// A -parallel on the command line is parsed later, and wins.
 	_ = flag.Set("test.parallel", strconv.Itoa(testsPerProcessor*runtime.GOMAXPROCS(0)))
+	// The heap is small, so the default would spend a tenth of the run collecting it.
+	debug.SetGCPercent(400)
 	defer removeBinary()
 	defer stopPostgres()
 	return m.Run()

@@ -39,3 +39,14 @@ func AtOnce[T any](n int, call func(i int) T) []T {
 	calls.Wait()
 	return results
 }
+
+// InTurns makes n calls, a few at a time, so that one's wait for the disk is another's turn.
+func InTurns(n int, call func(i int)) {
+	const callers = 8
+	AtOnce(callers, func(first int) bool {
+		for i := first; i < n; i += callers {
+			call(i)
+		}
+		return true
+	})
+}
