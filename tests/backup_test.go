@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -152,6 +153,35 @@ func TestCopyMovesAWholeInstallationToPostgres(t *testing.T) {
 	user.Create(harness.Fields{"long_url": numberedPage(3)}).Expect(http.StatusOK)
 	moved.User("sam@example.com")
 	moved.MustRun("doctor")
+}
+
+// The first release's database has a record in every table.
+func TestBackupAndCopyCarryEveryKindOfRecord(t *testing.T) {
+	t.Parallel()
+	prefix := filepath.Join(releasedFolder, "1.0.0", "sqlite")
+	var saved releasedData
+	require.NoError(t, json.Unmarshal(readPacked(t, prefix+".answers.gz"), &saved))
+	// A restore ends sign-ins and forgets the day's visitors, and a folded journal leaves no row.
+	for _, table := range []string{"sessions", "login_links", "visitor_keys", "visitors", "journals"} {
+		delete(saved.Rows, table)
+	}
+	requireWhole := func(t *testing.T, install *harness.Installation) {
+		app := install.Start("--role=app", "--base-url="+saved.BaseURL, "--anonymous", "--fetch-pages", "--no-rate-limits")
+		app.Clock.Freeze(saved.At)
+		saved.requireIn(t, app)
+		app.MustRun("doctor")
+	}
+	t.Run("backup", func(t *testing.T) {
+		file, restored := filepath.Join(t.TempDir(), "saved.db"), harness.Install(t)
+		loadReleased(t, harness.InstallOn(t, ""), prefix).MustRun("backup", file)
+		restored.MustRun("restore", file)
+		requireWhole(t, restored)
+	})
+	t.Run("copy", func(t *testing.T) {
+		target := harness.NewDatabase(t)
+		loadReleased(t, harness.InstallOn(t, ""), prefix).MustRun("copy", "--to", target)
+		requireWhole(t, harness.InstallOn(t, target))
+	})
 }
 
 func TestRestoringABackupTwiceRepeatsNoCode(t *testing.T) {

@@ -44,6 +44,18 @@ type releasedAnswer struct {
 	Body      json.RawMessage
 }
 
+func (saved releasedData) requireIn(t *testing.T, app *harness.App) {
+	t.Helper()
+	rows := rowsByTable(t, app)
+	for table, count := range saved.Rows {
+		require.GreaterOrEqual(t, rows[table], count, table)
+	}
+	for _, want := range saved.Answers {
+		got := app.WithHeader("Authorization", "Bearer "+want.Key).Get(want.Path).Expect(http.StatusOK)
+		require.Empty(t, missingFrom(factsOf(t, []byte(got.Body), false), factsOf(t, want.Body, false)), want.Path)
+	}
+}
+
 func forEachRelease(t *testing.T, test func(t *testing.T, folder string)) {
 	t.Helper()
 	releases, err := os.ReadDir(releasedFolder)
@@ -83,9 +95,9 @@ func visitReleased(app *harness.App, name string) string {
 	return fmt.Sprint(answer.Status, " ", answer.Location)
 }
 
-func installReleased(t *testing.T, prefix string) *harness.Installation {
+func loadReleased(t *testing.T, install *harness.Installation, prefix string) *harness.Installation {
 	t.Helper()
-	install, database := harness.Install(t), readPacked(t, prefix+".database.gz")
+	database := readPacked(t, prefix+".database.gz")
 	journal := filepath.Join(install.DataDir, "journal", "released")
 	require.NoError(t, os.MkdirAll(journal, 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(journal, "000000000002.log"), readPacked(t, prefix+".journal.gz"), 0o600))
@@ -122,24 +134,17 @@ func TestAReleasesDataOpensWhole(t *testing.T) {
 		var saved releasedData
 		require.NoError(t, json.Unmarshal(readPacked(t, prefix+".answers.gz"), &saved))
 		// With no worker, nothing expires or is sent, however old the data is.
-		app := installReleased(t, prefix).Start("--role=app", "--base-url="+saved.BaseURL, "--anonymous", "--fetch-pages", "--no-rate-limits")
+		app := loadReleased(t, harness.Install(t), prefix).Start("--role=app", "--base-url="+saved.BaseURL, "--anonymous", "--fetch-pages", "--no-rate-limits")
 		app.Clock.Freeze(saved.At)
 
 		require.Equal(t, schemaOf(t, harness.Start(t)), schemaOf(t, app))
-		rows := rowsByTable(t, app)
 		delete(saved.Rows, "journals") // Its row goes once it is folded.
-		for table, count := range saved.Rows {
-			require.GreaterOrEqual(t, rows[table], count, table)
-		}
+		saved.requireIn(t, app)
 		late := (&harness.User{Key: saved.LateKey}).On(app.Client)
 		late.AwaitClicks("late", 2)
 		report := askReport(t, late, "late", "country=NZ&referrer=news.example&system=iOS&source=QR+code")
 		require.Equal(t, []int{2, 1}, []int{report.Clicks, report.Visitors})
 
-		for _, want := range saved.Answers {
-			got := app.WithHeader("Authorization", "Bearer "+want.Key).Get(want.Path).Expect(http.StatusOK)
-			require.Empty(t, missingFrom(factsOf(t, []byte(got.Body), false), factsOf(t, want.Body, false)), want.Path)
-		}
 		visits := app.Another("--role=redirect")
 		for name, want := range saved.Visits {
 			require.Equal(t, want, visitReleased(visits, name), name)
