@@ -15,7 +15,7 @@ import (
 
 type options struct {
 	Run  time.Duration `default:"30s" help:"Length of the main redirect run and of each cold-cache run. The others take a third of it."`
-	Only []string      `enum:"redirects,limits,creates,cold,reports,imports" default:"redirects,limits,creates,cold,reports,imports" help:"The parts to run."`
+	Only []string      `enum:"redirects,limits,creates,cold,reports,imports,growth" default:"redirects,limits,creates,cold,reports,imports,growth" help:"The parts to run."`
 	Dir  string        `type:"path" help:"Keep the sample data in this folder, to use it again. By default it is temporary."`
 	Bare []string      `hidden:"" help:"Serve the bare baseline: an address, and a file of names and destinations."`
 }
@@ -41,7 +41,7 @@ func run(opts options) error {
 	for _, part := range []struct {
 		name    string
 		measure func() error
-	}{{"redirects", b.redirects}, {"limits", b.limits}, {"creates", b.creates}, {"cold", b.coldCache}, {"reports", b.reports}, {"imports", b.imports}} {
+	}{{"redirects", b.redirects}, {"limits", b.limits}, {"creates", b.creates}, {"cold", b.coldCache}, {"reports", b.reports}, {"imports", b.imports}, {"growth", b.growth}} {
 		if !slices.Contains(opts.Only, part.name) {
 			continue
 		}
