@@ -40,6 +40,9 @@ func (c *importCommand) Run(ctx context.Context, node *server.Server) error {
 	if imp, err = node.Transfer.Finish(ctx, actor, imp.ID); err != nil {
 		return fmt.Errorf("the import did not finish, and goes on when a server runs or this is run again: %w", err)
 	}
+	if unread := imp.Layout.Unread(); len(unread) > 0 {
+		fmt.Fprintf(os.Stderr, "Left out %s: %q\n", english.Plural(len(unread), "column", ""), unread)
+	}
 	out := bufio.NewWriter(os.Stdout)
 	for remark, err := range node.Transfer.Remarks(ctx, imp) {
 		if err != nil {

@@ -184,7 +184,11 @@ func TestControlFormsWorkWithoutScript(t *testing.T) {
 	rows := url.Values{"devices0": {"mobile, tablet"}, "rule_url0": {numberedPage(1)}, "systems1": {"iOS"}, "rule_url1": {numberedPage(2)}, "weight0": {"x"}, "share_url0": {numberedPage(3)}}
 	typed := session.Submit(path+"/routing", rows).Expect(http.StatusUnprocessableEntity).HTML()
 	require.Equal(t, "iOS", typed.Find("#systems1").AttrOr("value", ""))
+	require.Contains(t, typed.Find("#weight0-note").Text(), "whole percentage")
 	rows.Set("weight0", "100%")
+	rows.Set("countries1", "Germany")
+	require.Contains(t, session.Submit(path+"/routing", rows).Expect(http.StatusUnprocessableEntity).HTML().Find("#countries1-note").Text(), "not a country code")
+	rows.Del("countries1")
 	session.Submit(path+"/routing", rows).Expect(http.StatusSeeOther)
 	phone.Visit("gate").ExpectRedirect(numberedPage(1))
 	app.Visit("gate").ExpectRedirect(numberedPage(3))

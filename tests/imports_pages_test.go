@@ -44,6 +44,7 @@ func TestAnImportIsPreviewedAndCorrectedWithoutScript(t *testing.T) {
 	harness.Eventually(t, "Done", func() string { return shown(session.Open(path).HTML(), "#import-status")[0] })
 	require.Equal(t, []string{"2", "0", "1"}, shown(session.Open(path).HTML(), ".stat-value"))
 	require.Contains(t, session.Get(path+"/report.csv").Expect(http.StatusOK).Body, "5,skipped,")
+	require.Regexp(t, `row,outcome,reason,.*alias,.*title`, session.Get(path+"/report.csv").Body, "the mapping survives in the headings")
 	require.Equal(t, "2040-02-01T14:59:59Z", pat.Link("tee").ExpiresAt.Format(time.RFC3339))
 	app.Visit("brot").ExpectRedirect(numberedPage(1))
 }

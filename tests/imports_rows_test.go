@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/auth"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 )
@@ -75,6 +76,16 @@ func TestTheReportCanBeCorrectedAndImported(t *testing.T) {
 	require.Equal(t, 1, importFile(t, pat, strings.Replace(report, ",not a url,", ","+numberedPage(1)+",", 1)).Created)
 	app.Visit("later").ExpectRedirect(numberedPage(1))
 	require.Equal(t, "=1+1", pat.Link("later").Title)
+}
+
+func TestTheReportKeepsPasswordsFromAReadOnlyKey(t *testing.T) {
+	t.Parallel()
+	app, pat := startPremium(t)
+	path := importFile(t, pat, "url,password\n"+somePage+",secret\n").path() + "/report.csv"
+	require.Contains(t, pat.Get(path).Expect(http.StatusOK).Body, ",secret")
+	key, err := app.Server.Keys.Create(t.Context(), pat.Actor, "reports", auth.ReadOnly)
+	require.NoError(t, err)
+	require.Contains(t, app.WithHeader("Authorization", "Bearer "+key).Get(path).Expect(http.StatusOK).Body, somePage+",withheld")
 }
 
 func TestWhatOnlyDescribesALinkIsMendedAndReported(t *testing.T) {

@@ -162,4 +162,5 @@ func TestImportAndExportFromTheCommandLine(t *testing.T) {
 	exported := install.MustRun("export", "pat@example.com")
 	require.Regexp(t, `^url,alias,title,tags,expires,.*\n`+somePage+`,good,,,2040-02-01T23:59:59Z,.*$`, exported)
 	require.Contains(t, install.MustRun("import", "pat@example.com", writeFile(t, "again.csv", exported)), "0 created, 1 already here")
+	require.Contains(t, install.Run("import", "pat@example.com", writeFile(t, "more.csv", "url,Budget\n"+somePage+",12\n")).Stderr, `Left out 1 column: ["Budget"]`)
 }

@@ -77,7 +77,11 @@ func TestModerationAllowlistAndURLTest(t *testing.T) {
 	console.Submit("/admin/blocklist/test", url.Values{"url": {"ftp://example.com"}}).Expect(http.StatusUnprocessableEntity)
 
 	console.Submit("/admin/blocklist/allowed", url.Values{"pattern": {"example.com"}, "reason": {"Ours"}}).Expect(http.StatusSeeOther)
+	console.Submit("/admin/blocklist/allowed", url.Values{"pattern": {"example.org"}, "reason": {"Theirs"}}).Expect(http.StatusSeeOther)
+	console.Submit("/admin/blocklist/allowed/remove", url.Values{"entry": {"example.com"}}).Expect(http.StatusOK)
+	console.Submit("/admin/blocklist/allowed/remove", url.Values{"entry": {"example.org"}, "confirmed": {"yes"}}).Expect(http.StatusSeeOther)
 	require.Contains(t, root.Get("/v1/admin/allowlist").Body, "Ours")
+	require.NotContains(t, root.Get("/v1/admin/allowlist").Body, "Theirs")
 	require.Contains(t, root.Do(http.MethodPost, "/v1/admin/url-test", harness.Fields{"url": somePage}).Body, `"outcome":"allowed"`)
 	pat.Alias("allowed", somePage)
 	root.Do(http.MethodDelete, "/v1/admin/allowlist?pattern=example.com", nil).Expect(http.StatusNoContent)

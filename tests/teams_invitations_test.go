@@ -43,6 +43,13 @@ func TestAnInvitationExpiresOrIsRevoked(t *testing.T) {
 	owner.Do(http.MethodDelete, fmt.Sprint("/v1/invitations/", revoked.ID), nil).Expect(http.StatusNoContent)
 	guest.Submit(revoked.URL, nil).Expect(http.StatusGone)
 
+	asked, dashboard := invite(owner, "viewer"), app.SignIn(owner)
+	path := fmt.Sprintf("/app/members/invitations/%v/revoke", asked.ID)
+	require.Contains(t, dashboard.Submit(path, nil).Expect(http.StatusOK).Body, "Revoke this invitation?")
+	guest.Open(asked.URL).Expect(http.StatusOK)
+	dashboard.Submit(path, url.Values{"confirmed": {"yes"}}).Expect(http.StatusSeeOther)
+	guest.Open(asked.URL).Expect(http.StatusGone)
+
 	app.Clock.Advance(7*oneDay - time.Minute)
 	guest.Open(old.URL).Expect(http.StatusOK)
 	app.Clock.Advance(time.Minute)

@@ -7,6 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"terse/app/dates"
+
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 )
@@ -17,7 +19,7 @@ const day = 24 * time.Hour
 type Moment struct{ At, Now time.Time }
 
 // Exact spells the instant out, with its zone.
-func (m Moment) Exact() string { return m.At.Format("2 January 2006, 15:04 MST") }
+func (m Moment) Exact() string { return m.At.Format(dates.LongTime) }
 
 // Clock is the time of day, after the weekday unless that is today.
 func (m Moment) Clock() string {

@@ -140,7 +140,7 @@ func ImportPreviewPage(v ImportPreviewView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = backToImports().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = BackLink(ImportsPath, "All imports").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

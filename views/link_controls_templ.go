@@ -168,8 +168,4 @@ func (v LinkFormView) controls() templ.Component {
 	})
 }
 
-func urlInput() templ.Attributes {
-	return templ.Attributes{"inputmode": "url", "autocapitalize": "off", "spellcheck": "false"}
-}
-
 var _ = templruntime.GeneratedTemplate

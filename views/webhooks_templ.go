@@ -167,7 +167,7 @@ func WebhooksPage(v WebhooksView) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Card("Your webhooks", fmt.Sprintf("%d of %s.", len(v.Webhooks), Count(int64(v.Limit), "webhook"))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Card("Your webhooks", usage(int64(len(v.Webhooks)), int64(v.Limit), "webhook")+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -405,7 +405,7 @@ func (f WebhookForm) form(frame FrameView, action string, submit ButtonView) tem
 		}
 		templ_7745c5c3_Err = Field(FieldView{
 			Name: webhooks.FieldURL, Label: "Address", Icon: IconGlobe, Placeholder: "https://example.com/hooks/terse",
-			Value: f.URL, Error: f.Problem.On(webhooks.FieldURL), Attrs: addressAttrs(),
+			Value: f.URL, Error: f.Problem.On(webhooks.FieldURL), Attrs: urlInput(),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

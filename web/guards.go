@@ -1,13 +1,9 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"io"
 	"net/http"
 
-	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
@@ -37,32 +33,13 @@ var streamedBodies = map[string]int64{
 	views.ImportsPath: imports.MaxFormBytes,
 }
 
-func bodyTooLarge(limit int64) error {
-	return fault.New(fault.TooLarge, "The request is larger than the limit of %s.", humanize.IBytes(uint64(limit)))
-}
-
-// limitBody reads the body up front, so that one past the limit is refused and never half understood.
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		request, limit := c.Request(), cmp.Or(largerBodies[c.Path()], maxBodyBytes)
 		if streamed := streamedBodies[c.Path()]; streamed > 0 {
-			request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, streamed)
-			return next(c)
+			c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, streamed)
+		} else if err := page.Buffer(c, cmp.Or(largerBodies[c.Path()], maxBodyBytes)); err != nil {
+			return err
 		}
-		if request.ContentLength > limit {
-			return bodyTooLarge(limit)
-		}
-		if encoding := request.Header.Get(echo.HeaderContentEncoding); encoding != "" && encoding != "identity" {
-			return echo.NewHTTPError(http.StatusUnsupportedMediaType, "Send the body uncompressed.")
-		}
-		body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, limit))
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return bodyTooLarge(limit)
-		}
-		if err != nil {
-			return page.ErrCutShort
-		}
-		request.Body = io.NopCloser(bytes.NewReader(body))
 		return next(c)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/stripe/stripe-go/v86"
 
+	"terse/app/dates"
 	"terse/app/notices"
 	"terse/models"
 )
@@ -72,7 +73,7 @@ func (s *Service) save(tx *models.Tx, begun models.Customer, fetched []*stripe.S
 	}
 	if r.before.GraceEndsAt == nil && after.GraceEndsAt != nil && Paying(after, r.now) {
 		err = tell(tx, user.ID, "A payment failed",
-			fmt.Sprintf("Update your payment method by %s to keep your subscription.", after.GraceEndsAt.UTC().Format("2 January 2006, 15:04 MST")))
+			fmt.Sprintf("Update your payment method by %s to keep your subscription.", after.GraceEndsAt.UTC().Format(dates.LongTime)))
 	}
 	if err != nil || due.ID == user.TierID {
 		return err

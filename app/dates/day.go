@@ -57,6 +57,6 @@ func choose(text string, dayFirst, monthFirst time.Time, order string) (time.Tim
 		return monthFirst, nil
 	}
 	return time.Time{}, fault.New(fault.Invalid, "%.40s could mean %s or %s. Write %s or %s.", text,
-		dayFirst.Format(longDate), monthFirst.Format(longDate),
+		dayFirst.Format(LongDate), monthFirst.Format(LongDate),
 		dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly))
 }

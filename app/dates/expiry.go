@@ -18,10 +18,13 @@ type Expiry struct {
 	WholeDay bool
 }
 
+// The layouts in which messages and pages spell a day and a moment.
 const (
-	wallClock = "2006-01-02T15:04:05"
-	longDate  = "2 January 2006"
+	LongDate = "2 January 2006"
+	LongTime = LongDate + ", 15:04 MST"
 )
+
+const wallClock = "2006-01-02T15:04:05"
 
 var errYears = fault.New(fault.Invalid, "The date must fall in the years 1000 to 9999, in UTC.")
 

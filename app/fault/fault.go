@@ -35,6 +35,8 @@ type Error struct {
 	Message string
 	// Field is the API name of the input at fault, such as "long_url". Forms use the same names.
 	Field string
+	// Part is a form's name for the input at fault where Field is a list, such as "weight0" in "split".
+	Part string
 	// RetryAfter is set when waiting would help.
 	RetryAfter time.Duration
 	// Citations must be shown with the message.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/hmac"
 	"io"
+	"net/http"
 	"strings"
 	"time"
 
@@ -88,9 +89,10 @@ func (s *Service) Do(ctx context.Context, request Request, work func(body io.Rea
 
 	answer := work(io.TeeReader(request.Body, fingerprint))
 	_, err = io.Copy(fingerprint, request.Body)
-	cutShort := err != nil
+	// Work that was done stays recorded even if the rest of its body never came.
+	refusedUnread := err != nil && answer.Status >= http.StatusBadRequest
 	return answer, s.DB.Write(ctx, func(tx *models.Tx) error {
-		if answer.Transient || cutShort {
+		if answer.Transient || refusedUnread {
 			return tx.Delete(&record).Error
 		}
 		sealed, err := seal.close(answer)

@@ -109,10 +109,6 @@ func (s *Service) newArrival(ctx context.Context, actor accounts.Actor, arrival 
 	return d, nil
 }
 
-func spell(at time.Time, zone *time.Location) string {
-	return at.In(zoneOrUTC(zone)).Format("2 January 2006, 15:04 MST")
-}
-
 // takeNames refuses a bad current name, and only leaves out a bad earlier one.
 func (d *draft) takeNames(names []slugs.Name) error {
 	var kept []slugs.Name

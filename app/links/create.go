@@ -34,8 +34,8 @@ type Input struct {
 	RefuseNew error
 }
 
-// Checks is how many destinations the gate will be asked about.
-func (in *Input) Checks() int { return 1 + len(in.Controls.detours()) }
+// Cost is what the link takes from the rate limit: one for each destination that the gate will be asked about.
+func (in *Input) Cost() int { return 1 + len(in.Controls.detours()) }
 
 // draft is an Input that has been validated, and what became of it.
 type draft struct {

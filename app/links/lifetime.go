@@ -19,6 +19,10 @@ func zoneOrUTC(zone *time.Location) *time.Location {
 	return zone
 }
 
+func spell(at time.Time, zone *time.Location) string {
+	return at.In(zoneOrUTC(zone)).Format(dates.LongTime)
+}
+
 // expiryRequest is the end that an owner asks for. Its zero value leaves the end to the tier.
 type expiryRequest struct {
 	dates.Expiry
@@ -55,9 +59,9 @@ func (r expiryRequest) within(tier models.Tier, now time.Time) (*time.Time, erro
 	if r.WholeDay && r.At.In(r.zone).Format(time.DateOnly) == lastDay.Format(time.DateOnly) {
 		return &r.At, nil
 	}
-	latest := lastDay.Format("2 January 2006")
+	latest := lastDay.Format(dates.LongDate)
 	if !r.WholeDay {
-		latest = lastDay.Format("2 January 2006, 15:04 MST")
+		latest = lastDay.Format(dates.LongTime)
 	}
 	return nil, fault.New(fault.Invalid, "The %s tier keeps links for %s at most. Choose %s or earlier, or upgrade.",
 		tier.Name, english.Plural(tier.LifetimeDays, "day", ""), latest).On(FieldExpiry)
@@ -124,7 +128,7 @@ func editLifetime(tx *models.Tx, before, link *models.Link, plan *plans.Plan, re
 func checkStart(link *models.Link, zone *time.Location) error {
 	if start, end := link.Controls().Start(), link.End(); start != nil && end != nil && !start.Before(*end) {
 		return fault.New(fault.Invalid, "The link would end on %s, before it starts. Choose an earlier start, or a later end.",
-			end.In(zoneOrUTC(zone)).Format("2 January 2006, 15:04 MST")).On(FieldStartsAt)
+			spell(*end, zone)).On(FieldStartsAt)
 	}
 	return nil
 }

@@ -2,18 +2,16 @@ package links
 
 import (
 	"context"
-	"strings"
-	"unicode"
 
 	"terse/app/events"
+	"terse/app/plain"
 	"terse/app/plans"
 	"terse/models"
 )
 
 // TitleFrom makes a link's title from a page's, which may be any length and span lines.
 func TitleFrom(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	title := []rune(strings.Join(words, " "))
+	title := []rune(plain.Flatten(text))
 	if len(title) > MaxTitle {
 		title = append(title[:MaxTitle-1], '…')
 	}

@@ -34,17 +34,17 @@ type Patch struct {
 	Zone *time.Location
 }
 
-// Checks is how many destinations the patch brings to the link. Each is checked like a new link's.
-// A password counts as one too, since hashing it is slow.
-func (p *Patch) Checks(link *Link) int {
-	checks := len(without(p.Controls.detours(), link.Destinations()))
+// Cost is what the patch takes from the rate limit: one for each destination that it brings to the link,
+// and one for a password, since hashing it is slow.
+func (p *Patch) Cost(link *Link) int {
+	cost := len(without(p.Controls.detours(), link.Destinations()))
 	if p.redirects(link) {
-		checks++
+		cost++
 	}
 	if valueOf(p.Controls.Password) != "" {
-		checks++
+		cost++
 	}
-	return checks
+	return cost
 }
 
 func (p *Patch) redirects(link *Link) bool { return p.LongURL != nil && *p.LongURL != link.Destination }

@@ -12,7 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
+
+	"terse/app/plain"
 
 	gomail "github.com/wneessen/go-mail"
 )
@@ -109,6 +110,5 @@ func (s *Sender) Send(ctx context.Context, message Message) error {
 
 // oneLine also breaks up "=?", which a mail program would read as the start of encoded text.
 func oneLine(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsControl(r) || unicode.IsSpace(r) })
-	return strings.ReplaceAll(strings.Join(words, " "), "=?", "= ?")
+	return strings.ReplaceAll(plain.Flatten(text), "=?", "= ?")
 }

@@ -17,6 +17,11 @@ func IsLine(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
+// Flatten makes one line of any text, with single spaces between its words.
+func Flatten(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
 // Line returns one trimmed line of at most so many characters. Its faults blame the field, and begin with the label, such as "A title".
 func Line(field, label, typed string, most int) (string, error) {
 	line := strings.TrimSpace(typed)

@@ -1,7 +1,6 @@
 package routing
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,31 +22,38 @@ const (
 	wholeWeight = 100
 )
 
+var errNoCondition = fault.New(fault.Invalid, "Give it a country, a device, a system or a language, or it would take every visitor.")
+
 // ParseRules returns the rules with each name in the spelling that Choose compares.
 func ParseRules(typed []models.Rule) (rules []models.Rule, err error) {
 	if len(typed) > MaxRules {
 		return nil, fault.New(fault.Invalid, "A link has %d rules at most.", MaxRules)
 	}
 	for i, rule := range typed {
-		if rule, err = parseRule(rule); err != nil {
-			return nil, about("Rule", i, err)
+		if rule, err = parseRule(i, rule); err != nil {
+			return nil, err
 		}
 		rules = append(rules, rule)
 	}
 	return rules, nil
 }
 
-func parseRule(typed models.Rule) (rule models.Rule, err error) {
+func parseRule(index int, typed models.Rule) (rule models.Rule, err error) {
 	var errs [5]error
 	rule.Countries, errs[0] = parseNames(typed.Countries, parseCountry)
 	rule.Devices, errs[1] = parseNames(typed.Devices, oneOf("device", audience.Devices()))
 	rule.Systems, errs[2] = parseNames(typed.Systems, oneOf("system", audience.Systems()))
 	rule.Languages, errs[3] = parseNames(typed.Languages, parseLanguage)
 	rule.URL, errs[4] = parseURL(typed.URL)
-	if err = errors.Join(errs[:]...); err == nil && len(rule.Countries)+len(rule.Devices)+len(rule.Systems)+len(rule.Languages) == 0 {
-		err = fault.New(fault.Invalid, "Give it a country, a device, a system or a language, or it would take every visitor.")
+	for i, part := range []string{"countries", "devices", "systems", "languages", "rule_url"} {
+		if errs[i] != nil {
+			return rule, about("Rule", index, part, errs[i])
+		}
 	}
-	return rule, err
+	if len(rule.Countries)+len(rule.Devices)+len(rule.Systems)+len(rule.Languages) == 0 {
+		return rule, about("Rule", index, "countries", errNoCondition)
+	}
+	return rule, nil
 }
 
 // ParseSplit checks that the shares fit in the whole.
@@ -58,10 +64,10 @@ func ParseSplit(typed []models.Share) (split []models.Share, err error) {
 	total := 0
 	for i, share := range typed {
 		if share.URL, err = parseURL(share.URL); err != nil {
-			return nil, about("Share", i, err)
+			return nil, about("Share", i, "share_url", err)
 		}
 		if share.Weight < 1 || share.Weight > wholeWeight {
-			return nil, about("Share", i, fault.New(fault.Invalid, "The weight must be a whole percentage, from 1 to %d.", wholeWeight))
+			return nil, about("Share", i, "weight", fault.New(fault.Invalid, "The weight must be a whole percentage, from 1 to %d.", wholeWeight))
 		}
 		total, split = total+share.Weight, append(split, share)
 	}
@@ -72,13 +78,13 @@ func ParseSplit(typed []models.Share) (split []models.Share, err error) {
 }
 
 // about begins a fault's message with the item that caused it.
-func about(kind string, index int, err error) error {
+func about(kind string, index int, part string, err error) error {
 	cause, ok := fault.As(err)
 	if !ok {
 		return err
 	}
 	named := *cause
-	named.Message = fmt.Sprintf("%s %d: %s", kind, index+1, cause.Message)
+	named.Message, named.Part = fmt.Sprintf("%s %d: %s", kind, index+1, cause.Message), fmt.Sprint(part, index)
 	return &named
 }
 

@@ -93,12 +93,17 @@ func (e entry) cell() string {
 	}
 }
 
-// Export streams all of the workspace's links. Only those who could remove a password get its hash.
+// seesPasswords is true only of those who could remove one.
+func seesPasswords(actor accounts.Actor) bool {
+	return actor.Can(accounts.EditLinks) && !actor.ReadOnly
+}
+
+// Export streams all of the workspace's links.
 func (s *Service) Export(ctx context.Context, actor accounts.Actor, format Format, to io.Writer) error {
 	each := func(write func([]entry) error) error {
 		return s.links.Walk(ctx, actor.WorkspaceID, links.MaxPageSize, func(page []*links.Whole) error {
 			for _, link := range page {
-				if err := write(entriesOf(link, actor.Can(accounts.EditLinks) && !actor.ReadOnly)); err != nil {
+				if err := write(entriesOf(link, seesPasswords(actor))); err != nil {
 					return err
 				}
 			}

@@ -3,6 +3,7 @@ package transfer
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
 	"maps"
 	"regexp"
@@ -46,9 +47,16 @@ func jsonTable(file *io.SectionReader) *table {
 		}
 		if err != nil {
 			yield(sheet.Row{}, fault.New(fault.Invalid, "The JSON is not a whole list of objects: it goes wrong at item %d.", number))
+		} else if !exhausted(decoder) {
+			yield(sheet.Row{}, fault.New(fault.Invalid, "The JSON has more text after its list. Make it one list."))
 		}
 	}
 	return t
+}
+
+func exhausted(decoder *json.Decoder) bool {
+	_, err := decoder.Token()
+	return errors.Is(err, io.EOF)
 }
 
 func (l Layout) cellsOf(object map[string]json.RawMessage, number int) ([]string, error) {

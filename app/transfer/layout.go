@@ -47,6 +47,17 @@ func (l Layout) Name(column int) string {
 	return cmp.Or(l.Columns[column].Heading, fmt.Sprint("Column ", column+1))
 }
 
+// Unread names the columns that the import leaves out.
+func (l Layout) Unread() []string {
+	names := []string{}
+	for i, column := range l.Columns {
+		if column.Field == "" {
+			names = append(names, l.Name(i))
+		}
+	}
+	return names
+}
+
 func (l Layout) find(field Field) int {
 	return slices.IndexFunc(l.Columns, func(column Column) bool { return column.Field == field })
 }

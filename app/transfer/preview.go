@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"context"
-	"encoding/json"
 
 	"terse/app/accounts"
 	"terse/app/fault"
@@ -44,15 +43,6 @@ func (s *Service) Samples(ctx context.Context, actor accounts.Actor, imp *Import
 		}
 	}
 	return samples, nil
-}
-
-// batchAt returns no rows if the batch is gone.
-func (s *Service) batchAt(ctx context.Context, importID int64, position int) (rows []sheet.Row, err error) {
-	var batch models.ImportBatch
-	if err := s.db.Read(ctx).Where("import_id = ? AND position = ?", importID, position).Limit(1).Find(&batch).Error; err != nil || batch.Content == "" {
-		return nil, err
-	}
-	return rows, json.Unmarshal([]byte(batch.Content), &rows)
 }
 
 // Mapping is a person's correction of a layout.

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"strconv"
 
+	"terse/app/accounts"
 	"terse/app/sheet"
 	"terse/models"
 )
@@ -59,18 +60,18 @@ func (s *Service) Remarks(ctx context.Context, imp *Import) iter.Seq2[Remark, er
 }
 
 // WriteRemarks writes them as CSV with each row's own cells, so that the file can be corrected and imported.
-func (s *Service) WriteRemarks(ctx context.Context, imp *Import, to io.Writer) error {
-	out, headings := sheet.NewWriter(to), []string{"row", "outcome", "reason"}
-	for _, column := range imp.Layout.Columns {
-		headings = append(headings, cmp.Or(column.Heading, string(column.Field)))
-	}
-	if err := out.Write(headings...); err != nil {
+func (s *Service) WriteRemarks(ctx context.Context, actor accounts.Actor, imp *Import, to io.Writer) error {
+	out, passwords := sheet.NewWriter(to), imp.Layout.find(PasswordHash)
+	if err := out.Write(append([]string{"row", "outcome", "reason"}, imp.Layout.mappedHeadings()...)...); err != nil {
 		return err
 	}
 	for remark, err := range s.Remarks(ctx, imp) {
 		if err == nil {
 			cells := make([]string, max(len(remark.Cells), len(imp.Layout.Columns)))
 			copy(cells, remark.Cells)
+			if passwords >= 0 && cells[passwords] != "" && !seesPasswords(actor) {
+				cells[passwords] = withheld
+			}
 			err = out.Write(append([]string{strconv.Itoa(remark.Number), string(remark.Outcome), remark.Reason}, cells...)...)
 		}
 		if err != nil {

@@ -182,7 +182,7 @@ func list[T any](r *reading, field Field) *[]T {
 	if text := r.cell(field); text != "" {
 		decoder := json.NewDecoder(strings.NewReader(text))
 		decoder.DisallowUnknownFields()
-		if decoder.Decode(&items) != nil || decoder.More() {
+		if decoder.Decode(&items) != nil || !exhausted(decoder) {
 			r.refuseCell(field, "a list in JSON, as Terse exports it")
 		}
 	}

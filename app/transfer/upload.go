@@ -3,7 +3,6 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +12,6 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/fault"
-	"terse/app/links"
 	"terse/app/sheet"
 	"terse/models"
 )
@@ -136,48 +134,4 @@ func makeRoom(tx *models.Tx, workspaceID int64) error {
 		return fault.New(fault.Conflict, "This workspace has %d imports under way, which is the limit. Wait for one to end.", KeptImports).On(FieldFile)
 	}
 	return nil
-}
-
-// batcher gathers rows into batches.
-type batcher struct {
-	importID int64
-	// position counts the rows that are sealed.
-	position    int
-	open        []sheet.Row
-	openBytes   int
-	sealed      []models.ImportBatch
-	sealedBytes int
-}
-
-func (b *batcher) add(row sheet.Row) {
-	for _, cell := range row.Cells {
-		b.openBytes += len(cell) + 1
-	}
-	if b.open = append(b.open, row); len(b.open) == links.MaxBatch || b.openBytes >= batchBytes {
-		b.seal()
-	}
-}
-
-func (b *batcher) seal() {
-	if len(b.open) == 0 {
-		return
-	}
-	batch := models.ImportBatch{ImportID: b.importID, Position: b.position, Content: encode(b.open)}
-	b.sealed, b.sealedBytes = append(b.sealed, batch), b.sealedBytes+len(batch.Content)
-	b.position, b.open, b.openBytes = b.position+len(b.open), nil, 0
-}
-
-func (b *batcher) save(tx *models.Tx) error {
-	sealed := b.sealed
-	b.sealed, b.sealedBytes = nil, 0
-	return tx.Insert(sealed)
-}
-
-// encode is for values that hold nothing that can fail. It leaves & as it is, of which addresses are full.
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"terse/app/plain"
 )
 
 // The parameters' names.
@@ -109,7 +109,7 @@ func valueOf(pair string) string {
 
 func unescape(escaped string) string {
 	text, err := url.QueryUnescape(escaped)
-	if err != nil || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+	if err != nil || !plain.IsLine(text) {
 		return escaped
 	}
 	return text

@@ -122,12 +122,23 @@ func (s *Service) Invitations(ctx context.Context, actor accounts.Actor) (open [
 	return open, err
 }
 
+var errNoInvitation = fault.New(fault.NotFound, "There is no such invitation. It may have been accepted.")
+
+// Invitation returns one of the workspace's invitations.
+func (s *Service) Invitation(ctx context.Context, actor accounts.Actor, id int64) (found models.Invitation, err error) {
+	err = s.DB.Read(ctx).Where("workspace_id = ? AND id = ?", actor.WorkspaceID, id).Omit("token_hash").Take(&found).Error
+	if models.Missing(err) {
+		err = errNoInvitation
+	}
+	return found, err
+}
+
 // Revoke ends an invitation, and frees its place.
 func (s *Service) Revoke(ctx context.Context, actor accounts.Actor, id int64) error {
 	return s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
 		deleted := tx.Where("workspace_id = ? AND id = ?", workspace.ID, id).Delete(&models.Invitation{})
 		if deleted.Error == nil && deleted.RowsAffected == 0 {
-			return fault.New(fault.NotFound, "There is no such invitation. It may have been accepted.")
+			return errNoInvitation
 		}
 		return deleted.Error
 	})

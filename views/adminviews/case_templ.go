@@ -763,7 +763,7 @@ func (v CaseView) decide() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(v.OtherHosts) > 0 {
-				templ_7745c5c3_Err = views.Select(views.FieldView{Name: "host", Label: "Host, for Block host"}, v.hosts()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Select(views.FieldView{Name: "host", Label: "Host, for Block host", Value: v.Typed("host")}, v.hosts()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

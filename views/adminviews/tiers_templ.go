@@ -324,7 +324,7 @@ func TierFormPage(v TierFormView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = TiersTab.backLink("Tiers").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.BackLink(string(TiersTab), "Tiers").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

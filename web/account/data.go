@@ -51,14 +51,14 @@ func (h *Handler) askToDelete(c echo.Context, refusal *fault.Error) error {
 		return page.Render(c, http.StatusConflict, views.CannotDeletePage(v.Frame, outlook.Obstacle, outlook.Shared))
 	}
 	question := views.QuestionView{
-		Frame: v.Frame, Title: "Delete your account?", Confirm: "Delete account", Action: c.Request().URL.Path, Cancel: settingsPath,
+		Title: "Delete your account?", Confirm: "Delete account",
 		Text: "The workspaces below go with it: their links stop working and their statistics are erased. " +
 			"Any subscription ends now, and links that you made in other people’s workspaces stay. This cannot be undone.",
 	}
 	for _, workspace := range outlook.Workspaces {
 		question.Items = append(question.Items, fmt.Sprintf("%s · %s", workspace.Name, views.Count(workspace.Links, "link")))
 	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(question))
+	return h.Pages.Ask(c, views.SettingsSection, question)
 }
 
 func (h *Handler) showReceipt(c echo.Context) error {

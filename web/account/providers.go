@@ -1,7 +1,6 @@
 package account
 
 import (
-	"net/http"
 	"net/url"
 	"slices"
 
@@ -73,10 +72,9 @@ func (h *Handler) askToDisconnect(c echo.Context, provider, subject string) erro
 	if at < 0 {
 		return accounts.ErrNoIdentity
 	}
-	return page.Render(c, http.StatusOK, views.QuestionPage(views.QuestionView{
-		Frame: v.Frame, Title: "Disconnect this way to sign in?",
+	return h.Pages.Ask(c, views.SettingsSection, views.QuestionView{
+		Title: "Disconnect this way to sign in?",
 		Text:  "It will no longer lead to this account, unless the provider vouches for this account’s e-mail address. Browsers that are signed in stay signed in.",
-		Items: []string{ways[at].Name}, Confirm: "Disconnect",
-		Action: c.Request().URL.Path, Fields: url.Values{"subject": {subject}}, Cancel: settingsPath,
-	}))
+		Items: []string{ways[at].Name}, Confirm: "Disconnect", Fields: url.Values{"subject": {subject}},
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -15,6 +16,7 @@ import (
 	"terse/app/reputation"
 	"terse/views"
 	"terse/views/adminviews"
+	"terse/web/framed"
 	"terse/web/page"
 )
 
@@ -103,7 +105,14 @@ func (h *Handler) allow(c echo.Context) error {
 }
 
 func (h *Handler) disallow(c echo.Context) error {
-	if err := h.Moderation.Gate.Disallow(c.Request().Context(), c.FormValue("entry")); err != nil {
+	entry := c.FormValue("entry")
+	if !framed.Confirmed(c) {
+		return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+			Title: "Remove this from the allowlist?", Text: "The reputation sources will judge its links again, and may block them.",
+			Items: []string{entry}, Confirm: "Remove", Cancel: adminviews.AllowlistPath, Fields: url.Values{"entry": {entry}},
+		})
+	}
+	if err := h.Moderation.Gate.Disallow(c.Request().Context(), entry); err != nil {
 		return err
 	}
 	return h.Pages.Finish(c, adminviews.AllowlistPath, views.Success, "Removed from the allowlist.")

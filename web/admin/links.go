@@ -75,11 +75,9 @@ func (h *Handler) searchLinks(c echo.Context) error {
 func (h *Handler) releaseName(c echo.Context) error {
 	name := c.FormValue("name")
 	if !framed.Confirmed(c) {
-		return h.draw(c, nil, func(s adminviews.Screen) templ.Component {
-			return views.QuestionPage(views.QuestionView{
-				Frame: s.Frame, Title: "Release this name?", Text: "Anyone can then take it, and copies of the old link will lead wherever they choose.",
-				Items: []string{name}, Confirm: "Release", Action: allLinksPath + "/release", Cancel: allLinksPath, Fields: url.Values{"name": {name}},
-			})
+		return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+			Title: "Release this name?", Text: "Anyone can then take it, and copies of the old link will lead wherever they choose.",
+			Items: []string{name}, Confirm: "Release", Cancel: allLinksPath, Fields: url.Values{"name": {name}},
 		})
 	}
 	if err := h.Moderation.Release(c.Request().Context(), name); err != nil {

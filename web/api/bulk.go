@@ -64,11 +64,11 @@ func (h *Handler) createMany(c call, in *struct{ Body NewLinks }) (*struct{ Body
 			inputs, awaited = append(inputs, link.input(link.LongURL)), append(awaited, &results[i])
 		}
 	}
-	checks := len(items) - len(inputs)
+	cost := len(items) - len(inputs)
 	for _, input := range inputs {
-		checks += input.Checks()
+		cost += input.Cost()
 	}
-	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), checks); err != nil {
+	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), cost); err != nil {
 		return nil, err
 	}
 	made, err := h.Links.CreateMany(c, c.actor, inputs)

@@ -22,15 +22,16 @@ const listedRemarks = 10_000
 
 // Import is an import as the API gives it.
 type Import struct {
-	ID           int64               `json:"id"`
-	Status       models.ImportStatus `json:"status" enum:"preview,running,done,failed" doc:"Only an import from the dashboard waits in preview."`
-	Error        string              `json:"error,omitempty" doc:"Why it failed. The links made by then stay."`
-	Rows         int                 `json:"rows" doc:"The rows in the file. When it is done, this is created plus skipped_count."`
-	Created      int                 `json:"created"`
-	SkippedCount int                 `json:"skipped_count"`
-	Skipped      []RowRemark         `json:"skipped" nullable:"false" doc:"The rows that made no link, with those that had one already. With changed, the first 10,000; report.csv has all."`
-	Changed      []RowRemark         `json:"changed" nullable:"false" doc:"The rows whose link differs from them, such as by a shortened expiry."`
-	CreatedAt    time.Time           `json:"created_at"`
+	ID            int64               `json:"id"`
+	Status        models.ImportStatus `json:"status" enum:"preview,running,done,failed" doc:"Only an import from the dashboard waits in preview."`
+	Error         string              `json:"error,omitempty" doc:"Why it failed. The links made by then stay."`
+	Rows          int                 `json:"rows" doc:"The rows in the file. When it is done, this is created plus skipped_count."`
+	Created       int                 `json:"created"`
+	SkippedCount  int                 `json:"skipped_count"`
+	Skipped       []RowRemark         `json:"skipped" nullable:"false" doc:"The rows that made no link, with those that had one already. With changed, the first 10,000; report.csv has all."`
+	Changed       []RowRemark         `json:"changed" nullable:"false" doc:"The rows whose link differs from them, such as by a shortened expiry."`
+	UnreadColumns []string            `json:"unread_columns" nullable:"false" doc:"The headings of the columns that are left out."`
+	CreatedAt     time.Time           `json:"created_at"`
 }
 
 // RowRemark says what became of a row.
@@ -75,7 +76,7 @@ func (h *Handler) mountImports() {
 		if err != nil {
 			return nil, err
 		}
-		return h.download(c, sheet.MediaType, imp.ReportName(), func(to io.Writer) error { return h.Transfer.WriteRemarks(c, imp, to) }), nil
+		return h.download(c, sheet.MediaType, imp.ReportName(), func(to io.Writer) error { return h.Transfer.WriteRemarks(c, c.actor, imp, to) }), nil
 	})
 
 	export := route("exportLinks", http.MethodGet, "/v1/export", "Export the workspace's links", http.StatusOK)
@@ -137,6 +138,6 @@ func (h *Handler) getImport(c call, in *Numbered) (*oneImport, error) {
 func importOf(imp *transfer.Import) Import {
 	return Import{
 		ID: imp.ID, Status: imp.Status, Error: imp.Failure, Rows: imp.Total, Created: imp.Created, SkippedCount: imp.Skipped + imp.Present,
-		Skipped: []RowRemark{}, Changed: []RowRemark{}, CreatedAt: imp.CreatedAt.UTC(),
+		Skipped: []RowRemark{}, Changed: []RowRemark{}, UnreadColumns: imp.Layout.Unread(), CreatedAt: imp.CreatedAt.UTC(),
 	}
 }

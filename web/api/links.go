@@ -87,7 +87,7 @@ func (h *Handler) createFor(c call, input links.Input) (link *links.Link, create
 	if c.actor.UserID == 0 {
 		return h.Anonymous.Create(c, page.Caller(c.echo), input)
 	}
-	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), input.Checks()); err != nil {
+	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), input.Cost()); err != nil {
 		return nil, false, err
 	}
 	return h.Links.Create(c, c.actor, input)
@@ -132,7 +132,7 @@ func (h *Handler) update(c call, in *struct {
 }
 
 func (h *Handler) patch(c call, link *links.Link, patch links.Patch) (*oneLink, error) {
-	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), patch.Checks(link)); err != nil {
+	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), patch.Cost(link)); err != nil {
 		return nil, err
 	}
 	return answerWith(h.Links.Update(c, c.actor, link.ID, patch))

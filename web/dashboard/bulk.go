@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/dates"
 	"terse/app/links"
 	"terse/views"
 	"terse/web/framed"
@@ -50,7 +51,7 @@ func (h *Handler) renewLinks(c echo.Context) error {
 	case last.ExpiresAt == nil:
 		return h.Pages.Finish(c, back(c), views.Success, "Renewed "+count+", with no end date.")
 	default:
-		return h.Pages.Finish(c, back(c), views.Success, "Renewed "+count+" until "+last.ExpiresAt.In(framed.Zone(c)).Format("2 January 2006")+".")
+		return h.Pages.Finish(c, back(c), views.Success, "Renewed "+count+" until "+last.ExpiresAt.In(framed.Zone(c)).Format(dates.LongDate)+".")
 	}
 }
 

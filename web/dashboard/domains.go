@@ -3,7 +3,6 @@ package dashboard
 import (
 	"github.com/labstack/echo/v4"
 
-	"terse/app/accounts"
 	"terse/app/domains"
 	"terse/app/fault"
 	"terse/models"
@@ -45,7 +44,7 @@ func (h *Handler) drawDomains(c echo.Context, typed string, cause error) error {
 	if err != nil {
 		return err
 	}
-	view := views.DomainsView{Frame: v.Frame, Host: typed, Problem: refused.Problem, Limit: v.Plan.Tier.MaxDomains, Manages: v.Can(accounts.ManageWorkspace)}
+	view := views.DomainsView{Frame: v.Frame, Host: typed, Problem: refused.Problem, Limit: v.Plan.Tier.MaxDomains}
 	for _, domain := range found {
 		view.Domains = append(view.Domains, h.domainView(domain))
 	}
@@ -76,7 +75,7 @@ func (h *Handler) drawDomain(c echo.Context, domain views.DomainView, cause erro
 	if err != nil {
 		return err
 	}
-	view := views.DomainPageView{Frame: v.Frame, DomainView: domain, Problem: refused.Problem, Manages: v.Can(accounts.ManageWorkspace)}
+	view := views.DomainPageView{Frame: v.Frame, DomainView: domain, Problem: refused.Problem}
 	return page.Render(c, refused.Status(), views.DomainPage(view))
 }
 

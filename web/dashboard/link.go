@@ -24,7 +24,7 @@ func (h *Handler) linkInPath(c echo.Context) (*links.Link, error) {
 
 func (h *Handler) update(c echo.Context, link *links.Link, patch links.Patch) error {
 	ctx, actor := c.Request().Context(), page.Actor(c)
-	err := h.Limits.CreateMany(ctx, actor, page.Address(c), patch.Checks(link))
+	err := h.Limits.CreateMany(ctx, actor, page.Address(c), patch.Cost(link))
 	if err == nil {
 		_, err = h.Links.Update(ctx, actor, link.ID, patch)
 	}

@@ -51,7 +51,7 @@ func (h *Handler) create(c echo.Context, form views.LinkForm) (link *links.Link,
 	if input.Controls, err = controlsOf(form.ControlForm); err != nil {
 		return nil, false, err
 	}
-	if err := h.Limits.CreateMany(ctx, actor, page.Address(c), input.Checks()); err != nil {
+	if err := h.Limits.CreateMany(ctx, actor, page.Address(c), input.Cost()); err != nil {
 		return nil, false, err
 	}
 	return h.Links.Create(ctx, actor, input)

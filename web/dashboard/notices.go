@@ -20,7 +20,7 @@ func (h *Handler) listNotices(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	view := views.NoticesView{Frame: v.Frame, NextCursor: next, KeptDays: notices.KeptDays}
+	view := views.NoticesView{Frame: v.Frame, NextCursor: next, Older: c.QueryParam("cursor") != "", KeptDays: notices.KeptDays}
 	for _, notice := range found {
 		view.Notices = append(view.Notices, views.NoticeView{
 			ID: notice.ID, Title: notice.Title, Body: notice.Body, Path: notice.Path, At: v.Moment(notice.CreatedAt), Unread: notice.ReadAt == nil,

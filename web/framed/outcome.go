@@ -22,7 +22,7 @@ const (
 // Refusal is why a form is drawn again. The zero value is a form that nobody has sent.
 type Refusal struct {
 	views.Problem
-	kind fault.Kind
+	status int
 }
 
 // Refuse keeps a fault for the form that caused it, so that nothing typed is lost. Other errors come back.
@@ -31,19 +31,12 @@ func Refuse(c echo.Context, err error) (Refusal, error) {
 	if !ok || cause.Kind == fault.NotFound {
 		return Refusal{}, err
 	}
-	if cause.RetryAfter > 0 {
-		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(int(cause.RetryAfter.Seconds())))
-	}
-	return Refusal{Problem: views.Problem{Field: cause.Field, Text: cause.Message, Citations: cause.Citations}, kind: cause.Kind}, nil
+	problem := views.Problem{Field: cmp.Or(cause.Part, cause.Field), Text: cause.Message, Citations: cause.Citations}
+	return Refusal{Problem: problem, status: page.Refuse(c, cause)}, nil
 }
 
 // Status is that of the page that draws the form.
-func (r Refusal) Status() int {
-	if r.kind == "" {
-		return http.StatusOK
-	}
-	return page.Status(r.kind)
-}
+func (r Refusal) Status() int { return cmp.Or(r.status, http.StatusOK) }
 
 // Finish redirects, and leaves a toast for the next page.
 func (p *Pages) Finish(c echo.Context, path string, tone views.Tone, text string) error {

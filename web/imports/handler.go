@@ -46,7 +46,7 @@ func (h *Handler) report(c echo.Context) error {
 		return err
 	}
 	return page.Download(c, h.Log, sheet.MediaType, imp.ReportName(), func(to io.Writer) error {
-		return h.Transfer.WriteRemarks(c.Request().Context(), imp, sheet.ForExcel(to))
+		return h.Transfer.WriteRemarks(c.Request().Context(), page.Actor(c), imp, sheet.ForExcel(to))
 	})
 }
 

@@ -1,13 +1,17 @@
 package page
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"log/slog"
 	"net/http"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
+
+	"terse/app/fault"
 )
 
 // uploadTime lets 50 MiB arrive at 1 Mbit/s. Other requests get far less.
@@ -15,6 +19,30 @@ const uploadTime = 10 * time.Minute
 
 // ErrCutShort answers a body that stopped before its end.
 var ErrCutShort = echo.NewHTTPError(http.StatusBadRequest, "The request was cut short. Send it again.")
+
+// Buffer reads a body up front, so that one past the limit is refused and never half understood.
+func Buffer(c echo.Context, limit int64) error {
+	request := c.Request()
+	if request.ContentLength > limit {
+		return bodyTooLarge(limit)
+	}
+	if encoding := request.Header.Get(echo.HeaderContentEncoding); encoding != "" && encoding != "identity" {
+		return echo.NewHTTPError(http.StatusUnsupportedMediaType, "Send the body uncompressed.")
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, limit))
+	if _, past := errors.AsType[*http.MaxBytesError](err); past {
+		return bodyTooLarge(limit)
+	}
+	if err != nil {
+		return ErrCutShort
+	}
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	return nil
+}
+
+func bodyTooLarge(limit int64) error {
+	return fault.New(fault.TooLarge, "The request is larger than the limit of %s.", humanize.IBytes(uint64(limit)))
+}
 
 // Receive streams a large body through read, and answers tooLarge past the limit. Call it only once the caller is known.
 func Receive(c echo.Context, limit int64, tooLarge error, read func() error) error {

@@ -24,7 +24,17 @@ func (h *Handler) invite(c echo.Context) error {
 }
 
 func (h *Handler) revokeInvitation(c echo.Context) error {
-	if err := h.Workspaces.Revoke(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id"))); err != nil {
+	ctx, actor := c.Request().Context(), page.Actor(c)
+	invitation, err := h.Workspaces.Invitation(ctx, actor, framed.ParseID(c.Param("id")))
+	if err != nil {
+		return err
+	}
+	if !framed.Confirmed(c) {
+		return h.Pages.Ask(c, views.MembersSection, views.QuestionView{
+			Title: "Revoke this invitation?", Text: "Its link stops working at once.", Items: []string{views.Invitee(invitation.Email)}, Confirm: "Revoke",
+		})
+	}
+	if err := h.Workspaces.Revoke(ctx, actor, invitation.ID); err != nil {
 		return err
 	}
 	return h.Pages.Finish(c, membersPath, views.Success, "Invitation revoked.")

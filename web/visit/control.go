@@ -1,10 +1,8 @@
 package visit
 
 import (
-	"cmp"
 	"net/http"
 
-	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/clicks"
@@ -28,10 +26,9 @@ func onlyPasswords(next echo.HandlerFunc) echo.HandlerFunc {
 		if name := redirect.TrimName(request.URL.Path); !slugs.Possible(name) || slugs.IsReserved(name) {
 			return echo.ErrNotFound
 		}
-		if request.ContentLength > maxPasswordFormBytes {
-			return fault.New(fault.TooLarge, "The request is larger than the limit of %s.", humanize.IBytes(maxPasswordFormBytes))
+		if err := page.Buffer(c, maxPasswordFormBytes); err != nil {
+			return err
 		}
-		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxPasswordFormBytes)
 		if err := request.ParseForm(); err != nil || !request.PostForm.Has(links.FieldPassword) {
 			return echo.ErrMethodNotAllowed
 		}
@@ -95,12 +92,12 @@ func (h *Handler) route(v *visit) {
 	control := v.answer.Control
 	if len(control.Rules)+len(control.Split) > 0 {
 		agent := h.Audience.Agent(v.record.UserAgent)
-		chosen := routing.Choose(v.answer.LinkID, control, &routing.Visitor{
+		if chosen := routing.Choose(v.answer.LinkID, control, &routing.Visitor{
 			Country: h.Audience.Country(v.record.Address, v.record.Country), Device: agent.Device, System: agent.System,
 			AcceptLanguage: v.Request().Header.Get("Accept-Language"), Network: limits.Network(v.record.Address), UserAgent: v.record.UserAgent,
-		})
-		v.answer.Destination = cmp.Or(chosen, v.answer.Destination)
-		v.answer.Location = destination.Location(v.answer.Destination)
+		}); chosen != "" {
+			v.answer.Destination, v.answer.Location = chosen, destination.Location(chosen)
+		}
 	} else if control.Fallback == "" {
 		return
 	}
