@@ -66,7 +66,7 @@ func (tx *Tx) copyTable(view *gorm.DB, t table, how Copying) error {
 	}
 	defer rows.Close()
 	valuesAtOnce := 300 // SQLite's driver binds n parameters in n² steps.
-	if tx.postgres {
+	if tx.db.postgres {
 		valuesAtOnce = 5000
 	}
 	var values []any
@@ -98,7 +98,7 @@ func (tx *Tx) copyTable(view *gorm.DB, t table, how Copying) error {
 
 func (tx *Tx) insertValues(t table, values []any) error {
 	marks := slices.Repeat([]string{"?"}, len(values))
-	for i := 0; tx.postgres && i < len(marks); i++ {
+	for i := 0; tx.db.postgres && i < len(marks); i++ {
 		marks[i] = "$" + strconv.Itoa(i+1)
 	}
 	var rows []string
@@ -114,11 +114,11 @@ func (tx *Tx) insertValues(t table, values []any) error {
 func (tx *Tx) SkipIDs(table string, count int64) error { return tx.skipIDs(table, 0, count) }
 
 func (tx *Tx) skipIDs(table string, used, count int64) error {
-	last, err := lastID(tx.DB, tx.postgres, table)
+	last, err := lastID(tx.DB, tx.db.postgres, table)
 	if last = max(last, used) + count; err != nil || last == 0 {
 		return err
 	}
-	if tx.postgres {
+	if tx.db.postgres {
 		return tx.Exec("SELECT setval(pg_get_serial_sequence(?, 'id'), ?)", table, last).Error
 	}
 	return errors.Join(

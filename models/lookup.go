@@ -3,7 +3,6 @@ package models
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -68,24 +67,4 @@ func (db *DB) Poll(ctx context.Context, query func(*gorm.DB) error) error {
 		return nil
 	}
 	return on(db.replica, pollTimeout)
-}
-
-// SlugsListed is the SQL for the slugs s of the domain $1 whose folded names are in $2, a List. It is
-// one prepared statement whatever the length. On PostgreSQL each name goes to its own partition,
-// which "= ANY" would not do.
-func (db *DB) SlugsListed() string {
-	if db.postgres {
-		return `unnest($2::text[]) wanted (value)
-		CROSS JOIN LATERAL (SELECT * FROM slugs WHERE domain_id = $1 AND folded = wanted.value OFFSET 0) s`
-	}
-	return "json_each($2) wanted CROSS JOIN slugs s ON s.domain_id = $1 AND s.folded = wanted.value"
-}
-
-// List is the parameter for SlugsListed.
-func (db *DB) List(texts []string) any {
-	if db.postgres {
-		return texts
-	}
-	encoded, _ := json.Marshal(texts) // Strings always encode.
-	return string(encoded)
 }

@@ -20,14 +20,14 @@ const replicaRest = 5 * time.Second
 // slugs, statistics, and last the change feed's counter.
 type Tx struct {
 	*gorm.DB
-	postgres     bool
+	db           *DB
 	beforeCommit []func() error
 	afterCommit  []func()
 }
 
 // Write runs work in one transaction, and commits unless it fails.
 func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
-	tx := &Tx{postgres: db.postgres}
+	tx := &Tx{db: db}
 	run := func(handle *gorm.DB) error {
 		tx.DB = handle
 		if err := work(tx); err != nil {
@@ -106,7 +106,7 @@ const (
 
 // Lock holds named locks until the commit.
 func (tx *Tx) Lock(space LockSpace, names ...string) error {
-	if !tx.postgres {
+	if !tx.db.postgres {
 		return nil
 	}
 	numbers := make([]int32, len(names))
@@ -127,4 +127,4 @@ func (tx *Tx) Insert(records any) error {
 }
 
 // Postgres reports whether other writers can be at work during the transaction.
-func (tx *Tx) Postgres() bool { return tx.postgres }
+func (tx *Tx) Postgres() bool { return tx.db.postgres }

@@ -1,6 +1,8 @@
 package tests
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -11,7 +13,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/links"
 	"terse/app/redirect"
+	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/programs"
 )
@@ -50,6 +54,31 @@ func TestALookupTouchesOnePartition(t *testing.T) {
 	}
 	require.NoError(t, rows.Err())
 	require.Len(t, regexp.MustCompile(`Scan .*on slugs_\d+ .*actual`).FindAllString(plan, -1), 1, plan)
+}
+
+func TestABatchOfCreatesReadsOnlyItsOwnKeysWhateverTheStatistics(t *testing.T) {
+	t.Parallel()
+	app := harness.InstallOn(t, harness.NewDatabase(t)).Start("--no-rate-limits")
+	pat := app.Premium("pat@example.com")
+	var list strings.Builder
+	var names []string
+	var keys [][]byte
+	for i := range 1000 {
+		list.WriteString(numberedPage(i) + "\n")
+		names, keys = append(names, fmt.Sprint("free", i)), append(keys, fmt.Append(nil, i))
+	}
+	require.Equal(t, 1000, importFile(t, pat, list.String()).Created)
+
+	var before, after int
+	require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
+		const rowsRead = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname ~ '^(slugs|links)'"
+		// Tables this small would rightly be read whole, once they were analysed.
+		err := errors.Join(tx.Exec("SET LOCAL enable_seqscan = off").Error, tx.Raw(rowsRead).Scan(&before).Error)
+		_, slugsErr := tx.Slugs(models.DefaultDomain, names[:links.MaxBatch])
+		_, repeatsErr := tx.Repeats(pat.Actor.WorkspaceID, keys[:links.MaxBatch])
+		return errors.Join(err, slugsErr, repeatsErr, tx.Raw(rowsRead).Scan(&after).Error)
+	}))
+	require.Less(t, after-before, links.MaxBatch)
 }
 
 func TestALaggingReplicaServesReportsButNeverBringsBackAChangedLink(t *testing.T) {

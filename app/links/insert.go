@@ -140,8 +140,7 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	var earlier []*models.Link
-	err := in.tx.Select("id", "domain_id", "code", "repeat_key", "expires_at").Where("workspace_id = ? AND repeat_key IN ?", workspaceID, keys).Find(&earlier).Error
+	earlier, err := in.tx.Repeats(workspaceID, keys)
 	for _, link := range earlier {
 		if !link.Expired(in.now) {
 			in.repeats[string(link.RepeatKey)] = link

@@ -147,10 +147,10 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 		if domainID, name := s.NameIn(search); domainID != models.DefaultDomain {
 			links, search = links.Where("l.domain_id = ?", domainID), name
 		}
-		// SQLite's LIKE ignores the case of ASCII, which is all that a URL needs. Labels are folded already.
+		// A URL needs only the case of ASCII ignored, which is far quicker than a locale's. Labels are folded already.
 		holding := `l.destination LIKE ? ESCAPE '\' OR instr(l.labels, ?) > 0`
 		if s.DB.Postgres() {
-			holding = `l.destination ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
+			holding = `l.destination COLLATE "C" ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
 		}
 		links = links.Where(holding, listing.Part(search), slugs.Fold(search))
 	}

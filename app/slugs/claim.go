@@ -32,8 +32,8 @@ func LockKeys(tx *models.Tx, keys ...Key) (*Claims, error) {
 	}
 	claims := &Claims{tx: tx, holders: map[Key][]models.Slug{}}
 	for domainID, folded := range byDomain {
-		var found []models.Slug
-		if err := tx.Where("domain_id = ? AND folded IN ?", domainID, folded).Find(&found).Error; err != nil {
+		found, err := tx.Slugs(domainID, folded)
+		if err != nil {
 			return nil, err
 		}
 		for _, slug := range found {
