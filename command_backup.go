@@ -5,12 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"terse/app/config"
+	"terse/models"
 	"terse/server"
 )
+
+// needDatabase keeps a command that lacks the server's settings from making an empty database, and saving that.
+func needDatabase(settings *config.Config) error {
+	if _, err := os.Stat(filepath.Join(settings.DataDir, models.SQLiteFile)); settings.DatabaseURL == "" && err != nil {
+		return fmt.Errorf("there is no database: %w. Set DATABASE_URL or TERSE_DATA_DIR as the server has it", err)
+	}
+	return nil
+}
 
 type backupCommand struct {
 	File string `arg:"" help:"The file to make."`

@@ -77,6 +77,11 @@ func run() error {
 	if err := line.Resolve(); err != nil {
 		return err
 	}
+	if command.Command() == "backup <file>" || command.Command() == "copy" {
+		if err := needDatabase(&line.Config); err != nil {
+			return err
+		}
+	}
 	var log slog.Handler = slog.NewTextHandler(os.Stderr, nil)
 	if line.LogJSON {
 		log = slog.NewJSONHandler(os.Stderr, nil)

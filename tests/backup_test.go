@@ -88,6 +88,8 @@ func TestARestoreBringsEverythingBackAndGivesNoCodeTwice(t *testing.T) {
 func TestARestoreSetsOldJournalsAsideAndRefusesOtherFiles(t *testing.T) {
 	t.Parallel()
 	install, file := harness.Install(t), filepath.Join(t.TempDir(), "saved.db")
+	require.Contains(t, harness.InstallOn(t, "").Run("backup", file).Stderr, "there is no database")
+	install.MustRun("migrate")
 	install.MustRun("backup", file)
 	node := install.Serve()
 	node.Signal(os.Kill)

@@ -4,7 +4,22 @@ package sheet
 import (
 	"iter"
 	"strings"
+
+	"terse/app/fault"
 )
+
+// The limits of a table.
+const (
+	MaxColumns  = 200
+	MaxRowBytes = 1 << 20
+	// maxRowNumber counts empty rows too. It is twice what a spreadsheet holds.
+	maxRowNumber = 2_000_000
+)
+
+// TooWide refuses a row of more than MaxColumns.
+func TooWide(number int) error {
+	return fault.New(fault.TooLarge, "Row %d is wider than the limit of %d columns.", number, MaxColumns)
+}
 
 // Row is a row that has something in it.
 type Row struct {
@@ -24,6 +39,14 @@ func (r Row) Cell(column int) string {
 		return ""
 	}
 	return r.Cells[column]
+}
+
+// Size is the bytes of text in the row.
+func (r Row) Size() (size int) {
+	for _, cell := range r.Cells {
+		size += len(cell)
+	}
+	return size
 }
 
 // tidy trims and unguards the cells, and reports whether any is left.

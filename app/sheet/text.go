@@ -6,9 +6,11 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -17,8 +19,6 @@ import (
 
 // WholeLines is the separator of a list, whose lines may hold commas. No text has it.
 const WholeLines = '\x1f'
-
-const maxRowBytes = 1 << 20
 
 // Decode reads a file as UTF-8, or as its byte-order mark says.
 func Decode(file *io.SectionReader) io.Reader {
@@ -31,6 +31,10 @@ func Text(file *io.SectionReader, separator rune) Rows {
 	return func(yield func(Row, error) bool) {
 		text := newText(file, separator)
 		for number := 1; text.fill(1); number++ {
+			if number > maxRowNumber {
+				text.err = fault.New(fault.TooLarge, "With its empty ones, the file has more rows than the limit of %s.", humanize.Comma(maxRowNumber))
+				break
+			}
 			cells, broken := text.next()
 			if tidy(cells) && !yield(Row{Number: number, Cells: cells, Broken: broken}, nil) {
 				return
@@ -46,6 +50,8 @@ type text struct {
 	scanner   *bufio.Scanner
 	separator rune
 	utf16     bool
+	// searched is how much of a long line is known to hold no end, so that each read does not search it again.
+	searched int
 	// ahead holds the lines that are read and not yet parsed.
 	ahead  []string
 	lines  int
@@ -56,8 +62,8 @@ type text struct {
 func newText(file *io.SectionReader, separator rune) *text {
 	t := &text{scanner: bufio.NewScanner(Decode(file)), separator: separator, buffer: bufio.NewReader(nil)}
 	t.utf16 = beginsWith(file, "\xff\xfe") || beginsWith(file, "\xfe\xff")
-	t.scanner.Buffer(nil, maxRowBytes)
-	t.scanner.Split(splitLines)
+	t.scanner.Buffer(nil, MaxRowBytes)
+	t.scanner.Split(t.splitLines)
 	return t
 }
 
@@ -68,8 +74,16 @@ func beginsWith(file io.ReaderAt, mark string) bool {
 }
 
 // splitLines is bufio.ScanLines that also takes the lone CR of old Macs.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
+func (t *text) splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data[t.searched:], "\r\n")
+	if end < 0 && !atEOF {
+		t.searched = len(data)
+		return 0, nil, nil
+	}
+	if end >= 0 {
+		end += t.searched
+	}
+	t.searched = 0
 	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
 		return end + 1, data[:end], nil
 	}
@@ -127,7 +141,7 @@ func (t *text) next() (cells []string, broken bool) {
 // span counts the lines that it takes to pair up the quotation marks, or gives 1 if they never pair.
 func (t *text) span() int {
 	marks, size := 0, 0
-	for n := 1; size < maxRowBytes && t.fill(n); n++ {
+	for n := 1; size < MaxRowBytes && t.fill(n); n++ {
 		marks, size = marks+strings.Count(t.ahead[n-1], `"`), size+len(t.ahead[n-1])+1
 		if marks%2 == 0 {
 			return n
@@ -140,9 +154,35 @@ func (t *text) parse(row string, lazily bool) ([]string, error) {
 	if row == "" {
 		return nil, nil
 	}
-	t.buffer.Reset(strings.NewReader(row))
+	t.buffer.Reset(strings.NewReader(t.narrow(row)))
 	reader := csv.NewReader(t.buffer)
 	// Trimming would take a tab for white space, and lose the empty cells.
 	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = t.separator, lazily, t.separator != '\t'
-	return reader.Read()
+	cells, err := reader.Read()
+	if len(cells) > MaxColumns+1 { // Stray quotation marks hid them from narrow.
+		cells = append(slices.Clone(cells[:MaxColumns]), overflow)
+	}
+	return cells, err
+}
+
+// overflow stands for all the cells past MaxColumns, so that the row still shows as too wide.
+const overflow = "…"
+
+// narrow spares the parser the cells past MaxColumns, each of which costs far more than its one byte.
+func (t *text) narrow(row string) string {
+	cells, quoted := 0, false
+	for i, character := range row {
+		if character == '"' {
+			quoted = !quoted
+		} else if character == t.separator && !quoted {
+			if cells++; cells < MaxColumns {
+				continue
+			}
+			if strings.Trim(row[i:], string(t.separator)+" ") == "" {
+				return row[:i]
+			}
+			return row[:i+1] + overflow
+		}
+	}
+	return row
 }

@@ -6,22 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/xuri/excelize/v2"
 
 	"terse/app/fault"
-)
-
-// MaxColumns is the widest table that is read.
-const MaxColumns = 200
-
-const (
-	maxUnzipped = 200 << 20
-	// Sheets and their strings are read from temporary files once they pass streamedFrom. Every other part is held in memory.
-	streamedFrom = 1 << 20
-	maxHeld      = 16 << 20
-	// maxSwelling is several times what a real sheet reaches.
-	maxSwelling = 100
 )
 
 var errDamaged = fault.New(fault.Invalid, "This file is damaged, or is not an .xlsx workbook. Open it in a spreadsheet, and save it as .xlsx or as “CSV UTF-8”.")
@@ -46,8 +33,8 @@ func OpenWorkbook(file *io.SectionReader) (*Workbook, error) {
 	if err := checkSizes(archive); err != nil {
 		return nil, err
 	}
-	if !intact(archive) {
-		return nil, errDamaged
+	if err := checkContent(archive); err != nil {
+		return nil, err
 	}
 	opened, err := excelize.OpenReader(io.NewSectionReader(file, 0, file.Size()), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: streamedFrom})
 	book := &Workbook{opened}
@@ -58,44 +45,6 @@ func OpenWorkbook(file *io.SectionReader) (*Workbook, error) {
 		_ = opened.Close()
 	}
 	return nil, errDamaged
-}
-
-func checkSizes(archive *zip.Reader) error {
-	var total, held uint64
-	for _, part := range archive.File {
-		size, name := part.UncompressedSize64, strings.ToLower(part.Name)
-		if total += size; size <= streamedFrom || (!strings.HasPrefix(name, "xl/worksheets/sheet") && name != "xl/sharedstrings.xml") {
-			held += size
-		}
-		var limit string
-		switch {
-		case size > maxUnzipped || total > maxUnzipped:
-			limit = humanize.IBytes(maxUnzipped)
-		case held > maxHeld:
-			limit = humanize.IBytes(maxHeld) + " for what is not its rows"
-		case size > maxHeld && size/maxSwelling > part.CompressedSize64:
-			limit = humanize.Comma(maxSwelling) + " times its size"
-		default:
-			continue
-		}
-		return fault.New(fault.TooLarge, "Unzipped, this workbook swells past the limit of %s. Save the sheet of links as “CSV UTF-8”.", limit)
-	}
-	return nil
-}
-
-// intact verifies each part's size and checksum. Excelize would end a damaged sheet early, and say nothing.
-func intact(archive *zip.Reader) bool {
-	for _, part := range archive.File {
-		content, err := part.Open()
-		if err != nil {
-			return false
-		}
-		_, err = io.Copy(io.Discard, content)
-		if content.Close() != nil || err != nil {
-			return false
-		}
-	}
-	return true
 }
 
 // Close removes the temporary files.
@@ -137,11 +86,6 @@ func (w *Workbook) Rows(sheet string) Rows {
 			yield(Row{}, errDamaged)
 		}
 	}
-}
-
-// TooWide refuses a row of more than MaxColumns.
-func TooWide(number int) error {
-	return fault.New(fault.TooLarge, "Row %d is wider than the limit of %d columns.", number, MaxColumns)
 }
 
 // literals are the parts of a number format that do not stand for a part of a date.

@@ -25,7 +25,9 @@ func requireReadOrRefused(t *testing.T, file string) {
 func FuzzReadFile(f *testing.F) {
 	for _, files := range []map[string]string{savedFiles, refusedFiles} {
 		for file := range files {
-			f.Add(file)
+			if len(file) < 4096 { // A long seed slows every run that descends from it.
+				f.Add(file)
+			}
 		}
 	}
 	f.Add(workbook(f))

@@ -22,11 +22,12 @@ var (
 // examine works out the layout from the first rows.
 func (t *table) examine() error {
 	var head []sheet.Row
+	size := 0
 	for row, err := range t.rows {
 		if err != nil {
 			return err
 		}
-		if head = append(head, row); len(head) == headRows {
+		if head, size = append(head, row), size+row.Size(); len(head) == headRows || size > 2*sheet.MaxRowBytes {
 			break
 		}
 	}

@@ -30,7 +30,8 @@ func jsonTable(file *io.SectionReader) *table {
 		t.layout.Columns = append(t.layout.Columns, Column{Heading: string(meaning.Field), Field: meaning.Field})
 	}
 	t.rows = func(yield func(sheet.Row, error) bool) {
-		decoder, number := json.NewDecoder(sheet.Decode(file)), 1
+		allowance := &io.LimitedReader{R: sheet.Decode(file), N: sheet.MaxRowBytes}
+		decoder, number := json.NewDecoder(allowance), 1
 		_, err := decoder.Token()
 		for ; err == nil && decoder.More(); number++ {
 			var object map[string]json.RawMessage
@@ -41,11 +42,14 @@ func jsonTable(file *io.SectionReader) *table {
 			if !yield(sheet.Row{Number: number, Cells: cells}, err) || err != nil {
 				return
 			}
+			allowance.N = sheet.MaxRowBytes
 		}
 		if err == nil {
 			_, err = decoder.Token()
 		}
-		if err != nil {
+		if allowance.N == 0 {
+			yield(sheet.Row{}, fault.New(fault.TooLarge, "Item %d is longer than the limit of 1 MiB.", number))
+		} else if err != nil {
 			yield(sheet.Row{}, fault.New(fault.Invalid, "The JSON is not a whole list of objects: it goes wrong at item %d.", number))
 		} else if !exhausted(decoder) {
 			yield(sheet.Row{}, fault.New(fault.Invalid, "The JSON has more text after its list. Make it one list."))
@@ -60,6 +64,9 @@ func exhausted(decoder *json.Decoder) bool {
 }
 
 func (l Layout) cellsOf(object map[string]json.RawMessage, number int) ([]string, error) {
+	if len(object) > sheet.MaxColumns {
+		return nil, sheet.TooWide(number)
+	}
 	keys, cells := slices.Sorted(maps.Keys(object)), make([]string, len(l.Columns))
 	for i, field := range recognise(keys) {
 		if !utf8.Valid(object[keys[i]]) {

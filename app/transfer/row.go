@@ -92,6 +92,8 @@ func (r *reading) checkShape() {
 	switch {
 	case r.row.Broken:
 		r.refuse("A quotation mark in this row is not closed, or has text after it.")
+	case len(r.row.Cells) > sheet.MaxColumns:
+		r.refuse("The row is wider than the limit of %d columns.", sheet.MaxColumns)
 	case r.layout.Delimited && len(r.row.Cells) > width && strings.Join(r.row.Cells[width:], "") != "":
 		r.refuse("The row has %d cells, and the table %d columns. Put quotation marks around a cell that holds the separator.", len(r.row.Cells), width)
 	case plain(r.cell(Status)) == "deleted":

@@ -22,9 +22,7 @@ type batcher struct {
 }
 
 func (b *batcher) add(row sheet.Row) {
-	for _, cell := range row.Cells {
-		b.openBytes += len(cell) + 1
-	}
+	b.openBytes += row.Size() + len(row.Cells)
 	if b.open = append(b.open, row); len(b.open) == links.MaxBatch || b.openBytes >= batchBytes {
 		b.seal()
 	}

@@ -71,9 +71,7 @@ func (t *table) read(take func(sheet.Row) error) (Layout, error) {
 			continue
 		}
 		// A workbook can use one long text in every cell, so its own size says little.
-		for _, cell := range row.Cells {
-			size += len(cell)
-		}
+		size += row.Size()
 		if count++; count > MaxRows {
 			return Layout{}, fault.New(fault.TooLarge, "The file has more rows than the limit of 200,000. Split it into smaller files.")
 		} else if size > MaxBytes {

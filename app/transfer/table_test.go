@@ -53,15 +53,16 @@ func utf16(text string) string {
 
 // savedFiles are ways to save a few links, with how each must be read. Lines are joined by " / ".
 var savedFiles = map[string]string{
-	"url,alias,title\na.com/?x,tea,\"Té, \"\"hot\"\"\"":                  `2 a.com/?x tea Té, "hot"`,
-	"\ufeffURL ;Alias;TITLE\r\na.com/1,2;tea;Té, hot\r\n;;\r\n":          "2 a.com/1,2 tea Té, hot",
-	utf16("url\talias\ttitle\r\na.com\t\tTé 茶\r\n"):                      "2 a.com Té 茶",
-	"url,title\ra.com,One\r\rb.com,Two\r":                                "2 a.com One / 4 b.com Two",
-	"sep=;\nMy links\nSource;Bitly\n\nLong URL;Title\n   \na.com;One\n":  "7 a.com One",
-	"url, title, tags\na.com, \"One, two\", \"x, y\"\n":                  "2 a.com One, two x y",
-	"url,title,\na.com,\"Two\nlines\",\nb.com,5\" disk,\nc.com,3\" disk": `2 a.com Two lines / 3 b.com 5" disk / 4 c.com 3" disk`,
-	"title,url\n\"Open,a.com\nNext,b.com\n\"Last\",c.com\n":              "2 skipped / 3 b.com Next / 4 c.com Last",
-	"url,title\na.com/1,2,One\n":                                         "2 skipped",
+	"url,alias,title\na.com/?x,tea,\"Té, \"\"hot\"\"\"":                                                                  `2 a.com/?x tea Té, "hot"`,
+	"\ufeffURL ;Alias;TITLE\r\na.com/1,2;tea;Té, hot\r\n;;\r\n":                                                          "2 a.com/1,2 tea Té, hot",
+	utf16("url\talias\ttitle\r\na.com\t\tTé 茶\r\n"):                                                                      "2 a.com Té 茶",
+	"url,title\ra.com,One\r\rb.com,Two\r":                                                                                "2 a.com One / 4 b.com Two",
+	"sep=;\nMy links\nSource;Bitly\n\nLong URL;Title\n   \na.com;One\n":                                                  "7 a.com One",
+	"url, title, tags\na.com, \"One, two\", \"x, y\"\n":                                                                  "2 a.com One, two x y",
+	"url,title,\na.com,\"Two\nlines\",\nb.com,5\" disk,\nc.com,3\" disk":                                                 `2 a.com Two lines / 3 b.com 5" disk / 4 c.com 3" disk`,
+	"title,url\n\"Open,a.com\nNext,b.com\n\"Last\",c.com\n":                                                              "2 skipped / 3 b.com Next / 4 c.com Last",
+	"url" + strings.Repeat(",", 999) + "\na.com" + strings.Repeat(",", 999) + "\nb.com" + strings.Repeat(",", 999) + "x": "2 a.com / 3 skipped",
+	"url,title\na.com/1,2,One\n":                                                                                         "2 skipped",
 
 	"https://a.com/@1,2\nhttps://b.com/@3,4\n":                   "1 https://a.com/@1,2 / 2 https://b.com/@3,4",
 	"url\nhttps://a.com/1,2;3\n\"b.com/4,5\"\n":                  "2 https://a.com/1,2;3 / 3 b.com/4,5",
@@ -99,6 +100,8 @@ var refusedFiles = map[string]string{
 	"Link,Custom Link,Title\nbit.ly/a,bit.ly/b,One\n":               "No column",
 	"From,To\nhttps://a.com,https://b.com\n":                        "No column",
 	"url,expires\na.com,13/1/2040\nb.com,1/13/2040\nc.com,1/2/2040": "1/2/2040 in row 4",
+	`[{"url": "` + strings.Repeat("a", 2<<20) + `"}]`:               "Item 1 is longer",
+	"url" + strings.Repeat("\n", 2_000_001) + "a.com":               "2,000,000",
 	"url" + strings.Repeat(",x", 200) + "\na.com":                   "200 columns",
 }
 
@@ -110,7 +113,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for file, cause := range refusedFiles {
 		_, err := readLinks(file)
-		assert.ErrorContains(t, err, cause, "%q", file)
+		assert.ErrorContains(t, err, cause, "%.200q", file)
 	}
 }
 

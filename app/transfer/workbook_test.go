@@ -69,11 +69,16 @@ const linksSheet = "xl/worksheets/sheet2.xml"
 func TestAWorkbookThatSwellsIsRefused(t *testing.T) {
 	book, row := workbook(t), `<row><c t="s"><v>0</v></c><c t="inlineStr"><is><t>a.com</t></is></c></row>`
 	for cause, file := range map[string]string{
-		"200 MiB":     withPart(t, book, linksSheet, "tiny", 1<<40),
-		"100 times":   withPart(t, book, linksSheet, strings.Repeat(" ", 17<<20), 0),
-		"16 MiB":      withPart(t, book, "xl/styles.xml", "tiny", 17<<20),
-		"damaged":     withPart(t, book, linksSheet, "not what it claims", 5),
-		"200 columns": withPart(t, book, linksSheet, `<sheetData>`+row+`<row><c r="XFD2"><v>1</v></c></row></sheetData>`, 0),
+		"200 MiB":      withPart(t, book, linksSheet, "tiny", 1<<40),
+		"100 times":    withPart(t, book, linksSheet, strings.Repeat(" ", 17<<20), 0),
+		"16 MiB":       withPart(t, book, "xl/styles.xml", "tiny", 17<<20),
+		"damaged":      withPart(t, book, linksSheet, "not what it claims", 5),
+		"200 columns":  withPart(t, book, linksSheet, `<sheetData>`+row+`<row><c r="XFD2"><v>1</v></c></row></sheetData>`, 0),
+		"for one row":  withPart(t, book, linksSheet, "<sheetData>"+strings.Repeat(`<row r="1"><c><v>1</v></c></row>`, 50_000)+"</sheetData>", 0),
+		"500,000 tags": withPart(t, book, "xl/styles.xml", strings.Repeat("<xf/>", 500_001), 0),
+		"its longest text": withPart(t, withPart(t, book, linksSheet, "<sheetData><row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 200)+"</row></sheetData>", 0),
+			"xl/sharedStrings.xml", "<sst><si><t>"+strings.Repeat("x", 100_000)+"</t></si></sst>", 0),
+		"is damaged": withPart(t, book, linksSheet, "<sheetData>"+row+"<row><c>", 0),
 		"more text than": withPart(t, withPart(t, book, linksSheet, "<sheetData>"+strings.Repeat(row, 2000)+"</sheetData>", 0), "xl/sharedStrings.xml",
 			`<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><t>`+strings.Repeat("x", 30_000)+"</t></si></sst>", 0),
 	} {

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes a standby the primary: promote.sh STANDBY_URL
+# The URL's role must be a superuser.
 # First make sure that the old primary is down and stays down.
 set -eu
 # It has no standby of its own yet, and would make every write wait for one. Once it has, undo this
