@@ -54,7 +54,7 @@ func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string, ac
 	// The shown characters are extra, so that the hidden ones keep their full strength.
 	prefix := (keyMark + rand.Text())[:shownKeyLength]
 	secret := prefix + rand.Text()
-	key := models.APIKey{TokenHash: hashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID, Name: name, Prefix: prefix, ReadOnly: access == ReadOnly}
+	key := models.APIKey{TokenHash: models.HashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID, Name: name, Prefix: prefix, ReadOnly: access == ReadOnly}
 	err := k.db.Write(ctx, func(tx *models.Tx) error {
 		if err := tx.Create(&key).Error; err != nil {
 			return err
@@ -104,7 +104,7 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (accounts.Actor,
 	}
 	var key models.APIKey
 	err := k.db.Read(ctx).Select("id", "user_id", "workspace_id", "read_only", "last_used_at").
-		Where("token_hash = ?", hashToken(secret)).Take(&key).Error
+		Where("token_hash = ?", models.HashToken(secret)).Take(&key).Error
 	if models.Missing(err) {
 		return accounts.Actor{}, errUnknownKey
 	}

@@ -52,7 +52,7 @@ func (l *LoginLinks) IssueFirstAdmin(ctx context.Context) (string, error) { retu
 
 func (l *LoginLinks) issue(ctx context.Context, userID *int64) (string, error) {
 	token := rand.Text()
-	link := models.LoginLink{TokenHash: hashToken(token), UserID: userID, ExpiresAt: l.db.Now().Add(loginLinkLifetime)}
+	link := models.LoginLink{TokenHash: models.HashToken(token), UserID: userID, ExpiresAt: l.db.Now().Add(loginLinkLifetime)}
 	err := l.db.Write(ctx, func(tx *models.Tx) error {
 		if err := tx.Create(&link).Error; err != nil || userID == nil {
 			return err
@@ -111,7 +111,7 @@ func (l *LoginLinks) Spend(ctx context.Context, token, email string) (userID int
 }
 
 func (l *LoginLinks) find(db *gorm.DB, token string) (link models.LoginLink, err error) {
-	err = db.Where("token_hash = ? AND expires_at > ?", hashToken(token), l.db.Now()).Take(&link).Error
+	err = db.Where("token_hash = ? AND expires_at > ?", models.HashToken(token), l.db.Now()).Take(&link).Error
 	if models.Missing(err) {
 		return link, errDeadLoginLink
 	}

@@ -35,7 +35,7 @@ func (s *Sessions) Start(ctx context.Context, userID int64, userAgent string) (s
 	token := rand.Text()
 	return token, s.db.Write(ctx, func(tx *models.Tx) error {
 		return tx.Create(&models.Session{
-			TokenHash: hashToken(token), UserID: userID, WorkspaceID: actor.WorkspaceID,
+			TokenHash: models.HashToken(token), UserID: userID, WorkspaceID: actor.WorkspaceID,
 			// A header may hold any bytes, and PostgreSQL takes only UTF-8.
 			UserAgent: fmt.Sprintf("%.300s", strings.ToValidUTF8(userAgent, "")),
 			ExpiresAt: s.db.Now().Add(SessionLifetime),
@@ -47,7 +47,7 @@ func (s *Sessions) Start(ctx context.Context, userID int64, userAgent string) (s
 func (s *Sessions) Authenticate(ctx context.Context, token string) (accounts.Actor, error) {
 	var session models.Session
 	err := s.db.Read(ctx).Select("user_id", "workspace_id").
-		Where("token_hash = ? AND expires_at > ?", hashToken(token), s.db.Now()).Take(&session).Error
+		Where("token_hash = ? AND expires_at > ?", models.HashToken(token), s.db.Now()).Take(&session).Error
 	if models.Missing(err) {
 		return accounts.Actor{}, fault.New(fault.Unauthorized, "You have been signed out.")
 	}
@@ -60,6 +60,6 @@ func (s *Sessions) Authenticate(ctx context.Context, token string) (accounts.Act
 // End makes a token worthless, wherever copies of it are.
 func (s *Sessions) End(ctx context.Context, token string) error {
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		return tx.Where("token_hash = ?", hashToken(token)).Delete(&models.Session{}).Error
+		return tx.Where("token_hash = ?", models.HashToken(token)).Delete(&models.Session{}).Error
 	})
 }

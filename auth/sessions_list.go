@@ -28,7 +28,7 @@ func (s *Sessions) List(ctx context.Context, actor accounts.Actor, token string)
 	for i, session := range sessions {
 		browsers[i] = Browser{
 			ID: session.ID, Agent: audience.ReadAgent(session.UserAgent), SignedIn: session.CreatedAt,
-			Current: bytes.Equal(session.TokenHash, hashToken(token)),
+			Current: bytes.Equal(session.TokenHash, models.HashToken(token)),
 		}
 	}
 	return browsers, err
@@ -48,6 +48,6 @@ func (s *Sessions) EndOne(ctx context.Context, actor accounts.Actor, id int64) e
 // EndOthers ends all of the user's sessions but the one with this token.
 func (s *Sessions) EndOthers(ctx context.Context, actor accounts.Actor, token string) error {
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		return tx.Where("user_id = ? AND token_hash <> ?", actor.UserID, hashToken(token)).Delete(&models.Session{}).Error
+		return tx.Where("user_id = ? AND token_hash <> ?", actor.UserID, models.HashToken(token)).Delete(&models.Session{}).Error
 	})
 }

@@ -1,6 +1,9 @@
 package models
 
-import "time"
+import (
+	"crypto/sha256"
+	"time"
+)
 
 // DefaultTier is the tier that a new user gets.
 const DefaultTier = "free"
@@ -97,4 +100,11 @@ type APIKey struct {
 	ReadOnly   bool
 	CreatedAt  time.Time
 	LastUsedAt *time.Time
+}
+
+// HashToken is all that is stored of a token. A fast hash is enough, because tokens are 128 random
+// bits and cannot be guessed.
+func HashToken(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
 }

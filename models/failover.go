@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -23,6 +24,8 @@ type primaryWatch struct {
 	config  *pgconn.Config
 	probe   *pgconn.PgConn
 	address string
+	// lost is set while no host takes writes.
+	lost atomic.Bool
 
 	mu   sync.Mutex
 	open map[*watchedConn]bool
@@ -64,7 +67,8 @@ func (db *DB) WatchPrimary(ctx context.Context) (err error) {
 		return nil
 	}
 	_ = w.close()
-	if w.probe, err = pgconn.ConnectConfig(ctx, w.config); err != nil {
+	w.probe, err = pgconn.ConnectConfig(ctx, w.config)
+	if w.lost.Store(err != nil); err != nil {
 		return err
 	}
 	former := w.address
@@ -80,6 +84,9 @@ func (db *DB) WatchPrimary(ctx context.Context) (err error) {
 	}
 	return err
 }
+
+// PrimaryLost reports whether WatchPrimary last failed to find one.
+func (db *DB) PrimaryLost() bool { return db.primary != nil && db.primary.lost.Load() }
 
 func (w *primaryWatch) stillPrimary(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, watchTimeout)

@@ -35,6 +35,13 @@ func (s *Server) Checks() []doctor.Check {
 			return errors.Join(err, feed.Probe(ctx))
 		}))
 	}
+	checks = append(checks, s.serviceChecks()...)
+	checks = append(checks, doctor.Check{Name: "each stored certificate has its private key", Run: (&certificates.Storage{DB: s.DB}).Check})
+	return append(checks, doctor.Invariants(s.DB)...)
+}
+
+// serviceChecks covers the services other than reputation sources.
+func (s *Server) serviceChecks() (checks []doctor.Check) {
 	for _, provider := range auth.NewProviders(s.Config) {
 		checks = append(checks, serviceCheck("signing in with "+provider.Name+" can begin", func(ctx context.Context) error {
 			_, _, err := provider.Begin(ctx)
@@ -53,8 +60,7 @@ func (s *Server) Checks() []doctor.Check {
 	if s.Billing.Selling() {
 		checks = append(checks, serviceCheck("Stripe sells each tier's price", s.Billing.Check))
 	}
-	checks = append(checks, doctor.Check{Name: "each stored certificate has its private key", Run: (&certificates.Storage{DB: s.DB}).Check})
-	return append(checks, doctor.Invariants(s.DB)...)
+	return checks
 }
 
 func serviceCheck(name string, run func(context.Context) error) doctor.Check {

@@ -126,10 +126,13 @@ func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, site web.
 // Handler is the site that Serve is serving on Terse's own host.
 func (s *Server) Handler() http.Handler { return *s.handler.Load() }
 
-// ready does not ask the database: while it is away, cached links still redirect.
+// ready holds for a node that serves visits even while the database is away, since cached links still redirect.
 func (s *Server) ready(context.Context) error {
 	if s.stopping.Load() {
 		return errors.New("shutting down")
+	}
+	if !s.Config.Role.Includes(config.RoleRedirect) && s.DB.PrimaryLost() {
+		return errors.New("the database cannot be reached")
 	}
 	return nil
 }

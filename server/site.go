@@ -21,7 +21,7 @@ import (
 func (s *Server) site(journal *clicks.Journal) web.Site {
 	providers := auth.NewProviders(s.Config)
 	pages := &framed.Pages{Hosts: s.Domains.Directory, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
-	auditLog, summary := audit.Log{DB: s.DB}, &overview.Service{DB: s.DB, Gate: s.Links.Gate}
+	auditLog, summary := audit.Log{DB: s.DB}, &overview.Service{DB: s.DB, Gate: s.Links.Gate, Services: &overview.Services{Checks: s.serviceChecks()}}
 	signIn := &signin.Handler{
 		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
 	}

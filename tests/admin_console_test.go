@@ -126,7 +126,7 @@ func TestTheOverviewCountsByDay(t *testing.T) {
 	suspendUser(root, pat).Expect(http.StatusOK)
 
 	today := app.Clock.Now().Truncate(oneDay)
-	require.JSONEq(t, fmt.Sprintf(`{"users": 2, "live_links": 3, "blocks": 1, "open_reports": 1, "reads_per_write": 2.5, "sources": [], "series": [
+	require.JSONEq(t, fmt.Sprintf(`{"users": 2, "live_links": 3, "blocks": 1, "open_reports": 1, "reads_per_write": 2.5, "sources": [], "services": [], "series": [
 		{"start": %q, "links": 3, "redirects": 0, "users": 2, "blocks": 0}, {"start": %q, "links": 1, "redirects": 10, "users": 0, "blocks": 1}]}`,
 		today.Add(-oneDay).Format(time.RFC3339), today.Format(time.RFC3339)), root.Get("/v1/admin/overview?days=2").Body)
 	page := app.SignIn(root).Open("/admin").Expect(http.StatusOK).HTML()
@@ -143,4 +143,18 @@ func TestTheOverviewShowsEachSource(t *testing.T) {
 	pat.Shorten(somePage)
 	harness.Eventually(t, "Working", state)
 	require.NotContains(t, console.Open("/admin").Body, "No outside source")
+}
+
+func TestTheOverviewTriesTheOtherServices(t *testing.T) {
+	t.Parallel()
+	app, root, _ := startConsole(t, fakes.NewStripe(t, premiumPrice).Flags()...)
+	app.Clock.Freeze(time.Now())
+	console := app.SignIn(root)
+	state := func() []string { return shown(console.Open("/admin").HTML(), ".records .badge") }
+	require.Equal(t, []string{"Working"}, state())
+	app.MustRun("tier", "set", "premium", "--price", "price_unknown")
+	require.Equal(t, []string{"Working"}, state(), "the answer is kept")
+	app.Clock.Advance(time.Minute)
+	require.Equal(t, []string{"Failing"}, state())
+	require.Regexp(t, `"services":\[{"name":"Stripe[^}]*"failing"[^}]*premium`, root.Get("/v1/admin/overview").Body)
 }

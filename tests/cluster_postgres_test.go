@@ -102,7 +102,7 @@ func TestALaggingReplicaServesReportsButNeverBringsBackAChangedLink(t *testing.T
 	user.AwaitClicks("cached", 1)
 	require.Contains(t, user.Get("/v1/urls/cached/stats").Body, `"clicks":0,"visitors":0,"bots"`, "the report comes from the replica")
 	user.Get("/v1/urls/newest/stats").Expect(http.StatusOK)
-	strict := app.Another()
+	strict, dashboard := app.Another(), app.Another("--role=app")
 	require.NoError(t, strict.Server.Blocks.Add(t.Context(), "bad.example.com", ""))
 	primary.Kill()
 
@@ -110,6 +110,7 @@ func TestALaggingReplicaServesReportsButNeverBringsBackAChangedLink(t *testing.T
 	for _, name := range []string{"edited", "deleted", "newest", "unknown"} {
 		other.Visit(name).Expect(http.StatusServiceUnavailable)
 	}
+	harness.Eventually(t, http.StatusServiceUnavailable, func() int { return dashboard.Get("/readyz").Status })
 	other.Get("/readyz").Expect(http.StatusOK)
 	user.Create(harness.Fields{"long_url": somePage}).ExpectProblem(http.StatusServiceUnavailable, "unavailable")
 }

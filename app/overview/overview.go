@@ -16,20 +16,21 @@ const maxDays = 365
 
 // Service reads the overview.
 type Service struct {
-	DB   *models.DB
-	Gate *reputation.Gate
+	DB       *models.DB
+	Gate     *reputation.Gate
+	Services *Services
 }
 
 // Totals are what there is now.
 type Totals struct{ Users, LiveLinks, Blocks, OpenReports int64 }
 
-// Overview is the totals, the last days, and the state of each outside source.
+// Overview is the totals, the last days, and the state of each outside service.
 type Overview struct {
 	Totals
 	// Days are UTC days, ending with today.
-	Days    []Day
-	Sum     Counts
-	Sources []reputation.State
+	Days              []Day
+	Sum               Counts
+	Sources, Services []reputation.State
 }
 
 // Counts is how many of each thing were made or served.
@@ -73,6 +74,7 @@ func (s *Service) Read(ctx context.Context, days int) (overview Overview, err er
 	if err != nil {
 		return overview, err
 	}
+	overview.Services = s.Services.statesAt(ctx, s.DB.Now())
 	overview.Sources, err = s.Gate.States(ctx)
 	return overview, err
 }

@@ -33,7 +33,7 @@ func (s *Service) Offer(ctx context.Context, userID int64, token string) (offer 
 }
 
 func (s *Service) offer(db *gorm.DB, userID int64, token string) (offer Offer, err error) {
-	if err = pending(db, s.DB.Now()).Where("token_hash = ?", hash(token)).Take(&offer.Invitation).Error; models.Missing(err) {
+	if err = pending(db, s.DB.Now()).Where("token_hash = ?", models.HashToken(token)).Take(&offer.Invitation).Error; models.Missing(err) {
 		return offer, errSpent
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package workspaces
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"strings"
 	"time"
@@ -48,7 +47,7 @@ func (s *Service) Invite(ctx context.Context, actor accounts.Actor, email string
 	}
 	token, now := rand.Text(), s.DB.Now()
 	issued = Issued{URL: s.BaseURL + InvitationPath + token, Invitation: models.Invitation{
-		WorkspaceID: actor.WorkspaceID, TokenHash: hash(token), Email: email, Role: role, ExpiresAt: now.AddDate(0, 0, InvitationDays),
+		WorkspaceID: actor.WorkspaceID, TokenHash: models.HashToken(token), Email: email, Role: role, ExpiresAt: now.AddDate(0, 0, InvitationDays),
 	}}
 	var inviter Person
 	err = s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
@@ -153,9 +152,4 @@ func (s *Service) DeleteExpired(ctx context.Context) error {
 
 func pending(db *gorm.DB, now time.Time) *gorm.DB {
 	return db.Model(&models.Invitation{}).Where("expires_at > ?", now)
-}
-
-func hash(token string) []byte {
-	sum := sha256.Sum256([]byte(token))
-	return sum[:]
 }

@@ -38,7 +38,7 @@ func (h *Handler) showOverview(c echo.Context) error {
 	}
 	view := adminviews.OverviewView{
 		Frame: v.Frame, Users: overview.Users, LiveLinks: overview.LiveLinks, Blocks: overview.Blocks, OpenReports: overview.OpenReports,
-		Days: days, ReadsPerWrite: overview.ReadsPerWrite(),
+		Days: days, ReadsPerWrite: overview.ReadsPerWrite(), Sources: statesOf(v, overview.Sources), Services: statesOf(v, overview.Services),
 	}
 	for _, trend := range trends {
 		chart := views.ChartView{Unit: trend.unit, Period: "Day"}
@@ -47,10 +47,14 @@ func (h *Handler) showOverview(c echo.Context) error {
 		}
 		view.Trends = append(view.Trends, adminviews.Trend{Title: trend.title, Sum: overview.Sum[trend.measure], Chart: chart})
 	}
-	for _, source := range overview.Sources {
-		view.Sources = append(view.Sources, adminviews.SourceState{
+	return page.Render(c, http.StatusOK, adminviews.OverviewPage(view))
+}
+
+func statesOf(v framed.Viewer, found []reputation.State) (states []adminviews.SourceState) {
+	for _, source := range found {
+		states = append(states, adminviews.SourceState{
 			Name: source.Name, Health: string(source.Health), Detail: source.Detail, Tone: healthTones[source.Health], At: v.OptionalMoment(source.At),
 		})
 	}
-	return page.Render(c, http.StatusOK, adminviews.OverviewPage(view))
+	return states
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"terse/app/reputation"
 	"terse/app/tally"
 )
 
@@ -18,6 +19,7 @@ type Overview struct {
 	ReadsPerWrite *float64      `json:"reads_per_write" doc:"Redirects for each link made in these days, or null if none was made."`
 	Series        []OverviewDay `json:"series" nullable:"false"`
 	Sources       []SourceState `json:"sources" nullable:"false" doc:"Empty if no outside source is configured."`
+	Services      []SourceState `json:"services" nullable:"false" doc:"Sign-in providers, Redis, the replica, SMTP and Stripe, as far as they are configured. A node tries them once a minute at most."`
 }
 
 // OverviewDay is what was made and served in one UTC day.
@@ -50,15 +52,20 @@ func (h *Handler) overview(c call, in *struct {
 	found, err := h.Overview.Read(c, in.Days)
 	body := Overview{
 		Users: found.Users, LiveLinks: found.LiveLinks, Blocks: found.Blocks, OpenReports: found.OpenReports,
-		ReadsPerWrite: found.ReadsPerWrite(), Sources: []SourceState{},
+		ReadsPerWrite: found.ReadsPerWrite(), Sources: statesOf(found.Sources), Services: statesOf(found.Services),
 	}
 	for _, day := range found.Days {
 		body.Series = append(body.Series, OverviewDay{
 			Start: day.Start, Links: day.Counts[tally.Links], Redirects: day.Counts[tally.Redirects], Users: day.Counts[tally.Users], Blocks: day.Counts[tally.Blocks],
 		})
 	}
-	for _, source := range found.Sources {
-		body.Sources = append(body.Sources, SourceState{Name: source.Name, Health: string(source.Health), Detail: source.Detail, LastContact: source.At})
-	}
 	return &struct{ Body Overview }{body}, err
+}
+
+func statesOf(found []reputation.State) []SourceState {
+	states := make([]SourceState, len(found))
+	for i, source := range found {
+		states[i] = SourceState{Name: source.Name, Health: string(source.Health), Detail: source.Detail, LastContact: source.At}
+	}
+	return states
 }

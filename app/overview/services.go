@@ -1,0 +1,50 @@
+package overview
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"terse/app/doctor"
+	"terse/app/reputation"
+)
+
+const (
+	// probesKept spares the services a call for every view of the page.
+	probesKept = time.Minute
+	// probeWait is as long as the page waits for one that hangs.
+	probeWait = 2 * time.Second
+)
+
+// Services tries the outside services that keep no record of their own, such as sign-in and mail.
+type Services struct {
+	Checks []doctor.Check
+
+	mu     sync.Mutex
+	tried  time.Time
+	states []reputation.State
+}
+
+func (s *Services) statesAt(ctx context.Context, now time.Time) []reputation.State {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if now.Sub(s.tried) < probesKept {
+		return s.states
+	}
+	// An admin who leaves the page must not leave failures for the next one.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeWait)
+	defer cancel()
+	states := make([]reputation.State, len(s.Checks))
+	var probes sync.WaitGroup
+	for i, check := range s.Checks {
+		probes.Go(func() {
+			states[i] = reputation.State{Name: check.Name, Health: reputation.Working, At: &now}
+			if err := check.Run(ctx); err != nil {
+				states[i].Health, states[i].Detail = reputation.Failing, err.Error()
+			}
+		})
+	}
+	probes.Wait()
+	s.tried, s.states = now, states
+	return states
+}
