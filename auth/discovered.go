@@ -50,6 +50,11 @@ func (d *discovered) endpoints(ctx context.Context) (*endpoints, error) {
 	return found, nil
 }
 
+func (d *discovered) probe(ctx context.Context) error {
+	_, err := (&discovered{settings: d.settings}).endpoints(ctx)
+	return err
+}
+
 // identify files the subject under the configured issuer. Subjects are unique only within one, so
 // after a change of provider its user "1" must not get the account of the last one's.
 func (d *discovered) identify(ctx context.Context, token *oauth2.Token, person claims) (accounts.Identity, error) {

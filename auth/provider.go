@@ -39,6 +39,7 @@ type Provider struct {
 // dialect is what differs from one provider to the next.
 type dialect interface {
 	endpoints(ctx context.Context) (*endpoints, error)
+	probe(ctx context.Context) error
 	identify(ctx context.Context, token *oauth2.Token, person claims) (accounts.Identity, error)
 }
 
@@ -85,6 +86,9 @@ func (providers Providers) Find(id string) (*Provider, bool) {
 	}
 	return nil, false
 }
+
+// Probe asks the provider afresh for a public document. Only a sign-in can try the client's secret.
+func (p *Provider) Probe(ctx context.Context) error { return p.dialect.probe(ctx) }
 
 // Attempt ties a provider's answer to the browser that asked. That browser keeps it meanwhile.
 type Attempt struct {

@@ -43,10 +43,7 @@ func (s *Server) Checks() []doctor.Check {
 // serviceChecks covers the services other than reputation sources.
 func (s *Server) serviceChecks() (checks []doctor.Check) {
 	for _, provider := range auth.NewProviders(s.Config) {
-		checks = append(checks, serviceCheck("signing in with "+provider.Name+" can begin", func(ctx context.Context) error {
-			_, _, err := provider.Begin(ctx)
-			return err
-		}))
+		checks = append(checks, serviceCheck("the sign-in provider "+provider.Name+" answers", provider.Probe))
 	}
 	if s.Redis != nil {
 		checks = append(checks, serviceCheck("Redis answers", s.Redis.Ping))

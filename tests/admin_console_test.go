@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -151,10 +152,28 @@ func TestTheOverviewTriesTheOtherServices(t *testing.T) {
 	app.Clock.Freeze(time.Now())
 	console := app.SignIn(root)
 	state := func() []string { return shown(console.Open("/admin").HTML(), ".records .badge") }
-	require.Equal(t, []string{"Working"}, state())
+	harness.Eventually(t, true, func() bool {
+		app.Clock.Advance(time.Minute)
+		return slices.Equal(state(), []string{"Working"})
+	})
 	app.MustRun("tier", "set", "premium", "--price", "price_unknown")
 	require.Equal(t, []string{"Working"}, state(), "the answer is kept")
 	app.Clock.Advance(time.Minute)
 	require.Equal(t, []string{"Failing"}, state())
 	require.Regexp(t, `"services":\[{"name":"Stripe[^}]*"failing"[^}]*premium`, root.Get("/v1/admin/overview").Body)
+}
+
+func TestTheOverviewNoticesASignInProviderThatGoesDown(t *testing.T) {
+	t.Parallel()
+	providers := []*fakes.OIDC{fakes.NewOIDC(t, fakes.Google), fakes.NewOIDC(t, fakes.Generic)}
+	app, root, _ := startConsole(t, slices.Concat(providers[0].Flags(), providers[1].Flags())...)
+	working := func() int {
+		app.Clock.Advance(time.Minute)
+		return strings.Count(root.Get("/v1/admin/overview").Expect(http.StatusOK).Body, `"working"`)
+	}
+	harness.Eventually(t, 2, working)
+	for _, provider := range providers {
+		provider.Behave(fakes.Quirks{Down: true})
+	}
+	require.Zero(t, working())
 }

@@ -2,6 +2,7 @@ package overview
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -13,7 +14,7 @@ const (
 	// probesKept spares the services a call for every view of the page.
 	probesKept = time.Minute
 	// probeWait is as long as the page waits for one that hangs.
-	probeWait = 2 * time.Second
+	probeWait = 3 * time.Second
 )
 
 // Services tries the outside services that keep no record of their own, such as sign-in and mail.
@@ -39,7 +40,7 @@ func (s *Services) statesAt(ctx context.Context, now time.Time) []reputation.Sta
 	for i, check := range s.Checks {
 		probes.Go(func() {
 			states[i] = reputation.State{Name: check.Name, Health: reputation.Working, At: &now}
-			if err := check.Run(ctx); err != nil {
+			if err := within(ctx, check); err != nil {
 				states[i].Health, states[i].Detail = reputation.Failing, err.Error()
 			}
 		})
@@ -47,4 +48,16 @@ func (s *Services) statesAt(ctx context.Context, now time.Time) []reputation.Sta
 	probes.Wait()
 	s.tried, s.states = now, states
 	return states
+}
+
+// within does not wait for a check that outlasts its context, as the mail client's can.
+func within(ctx context.Context, check doctor.Check) error {
+	outcome := make(chan error, 1)
+	go func() { outcome <- check.Run(ctx) }()
+	select {
+	case err := <-outcome:
+		return err
+	case <-ctx.Done():
+		return fmt.Errorf("no answer within %s", probeWait)
+	}
 }
