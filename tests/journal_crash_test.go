@@ -81,7 +81,7 @@ func leaveBacklog(t *testing.T, install *harness.Installation, round, count int,
 
 func TestJournalTotalsSurviveKillsDuringFolding(t *testing.T) {
 	t.Parallel()
-	const rounds, backlog = 6, 12_000
+	const kinds, mostRounds, backlog = 6, 30, 12_000
 	install, process, user, link := serveWithLink(t)
 	db := openDatabaseOf(t, install)
 	var stored models.Link
@@ -95,23 +95,25 @@ func TestJournalTotalsSurviveKillsDuringFolding(t *testing.T) {
 	whole := record.AppendTo(nil)
 	killProcess(process)
 
-	interrupted, live := 0, 0
-	for round := range rounds {
-		leaveBacklog(t, install, round, backlog, record)
+	// On a busy machine a whole backlog can be folded before the kill lands, so it may take further rounds.
+	interrupted, live, rounds := 0, 0, 0
+	for ; rounds < kinds || (interrupted == 0 && rounds < mostRounds); rounds++ {
+		kind := rounds % kinds
+		leaveBacklog(t, install, rounds, backlog, record)
 		before := folded()
 		process = install.Serve()
 		harness.Eventually(t, true, func() bool { return folded() > before })
 		// Folding is under way, and the number of visits varies where in it the kill lands.
-		visitTimes(process.Client, link, 1+round*8)
-		live += 1 + round*8
+		visitTimes(process.Client, link, 1+kind*8)
+		live += 1 + kind*8
 		killProcess(process)
-		if folded() < int64((round+1)*backlog) {
+		if folded() < int64((rounds+1)*backlog) {
 			interrupted++
 		}
 		for _, path := range journalSegments(t, install) {
 			data, err := os.ReadFile(path)
 			require.NoError(t, err)
-			torn := whole[:1+round*(len(whole)-2)/(rounds-1)]
+			torn := whole[:1+kind*(len(whole)-2)/(kinds-1)]
 			require.NoError(t, os.WriteFile(path, append(data, torn...), 0o600))
 		}
 	}
