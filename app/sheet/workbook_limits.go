@@ -6,10 +6,12 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/net/html/charset"
 
 	"terse/app/fault"
 )
@@ -26,6 +28,12 @@ const (
 	maxSharedStrings = 2_000_000
 )
 
+// cacheRoot begins a part that excelize makes no records of, and that can rightly be large.
+var cacheRoot = regexp.MustCompile(`^[^<]*(<\?xml[^>]*>\s*)?<(\w+:)?(pivotCacheRecords|externalLink)[\s>]`)
+
+// rowOfCells is too long for a picture to hold by chance, and an external link has <cell> instead.
+var rowOfCells = regexp.MustCompile(`(?s)<(\w+:)?row[\s>/].*<(\w+:)?c[\s>]`)
+
 func swellsPast(limit string) error {
 	return fault.New(fault.TooLarge, "Unzipped, this workbook swells past the limit of %s. Save the sheet of links as “CSV UTF-8”.", limit)
 }
@@ -33,10 +41,12 @@ func swellsPast(limit string) error {
 // nameOf is as excelize compares it.
 func nameOf(part *zip.File) string { return strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/")) }
 
-func isStrings(part *zip.File) bool { return nameOf(part) == "xl/sharedstrings.xml" }
+func holdsRows(part *zip.File) bool {
+	return nameOf(part) == "xl/sharedstrings.xml" || strings.HasPrefix(nameOf(part), "xl/worksheets/sheet")
+}
 
 func isStreamed(part *zip.File) bool {
-	return part.UncompressedSize64 > streamedFrom && (isStrings(part) || strings.HasPrefix(nameOf(part), "xl/worksheets/sheet"))
+	return part.UncompressedSize64 > streamedFrom && holdsRows(part)
 }
 
 // checkSizes reads only the archive's directory.
@@ -95,11 +105,11 @@ func (s *survey) read(part *zip.File) error {
 	if err != nil {
 		return err
 	}
-	if bytes.Count(held, []byte("<")) > maxHeldTags {
+	if bytes.Count(held, []byte("<")) > maxHeldTags && !cacheRoot.Match(held) {
 		return swellsPast(humanize.Comma(maxHeldTags) + " tags in what is not its rows")
 	}
-	// A part of any name may be a sheet.
-	if isStrings(part) || bytes.Contains(held, []byte("sheetData")) {
+	// A part of any name may be called a sheet.
+	if holdsRows(part) || rowOfCells.Match(held) {
 		return s.walk(bytes.NewReader(held))
 	}
 	return nil
@@ -109,6 +119,7 @@ func (s *survey) read(part *zip.File) error {
 func (s *survey) walk(content io.Reader) error {
 	allowance := &io.LimitedReader{R: content, N: MaxRowBytes}
 	decoder := xml.NewDecoder(allowance)
+	decoder.CharsetReader = charset.NewReaderLabel
 	var inRows bool
 	var inCell, row, values, start int64
 	for {

@@ -62,14 +62,14 @@ func knownHeadings(head []sheet.Row) (headings sheet.Row, most int) {
 	amongLinks := false
 	for _, row := range head {
 		fields := slices.DeleteFunc(recognise(row.Cells), func(field Field) bool { return field == "" })
-		known, namesURL := len(fields), slices.Contains(fields, URL)
-		if namesURL {
-			known++
-		}
-		// A heading such as utm.source has the shape of an address, and a link's name may be a heading's word.
-		holdsLink := slices.ContainsFunc(row.Cells, linkCell.MatchString)
-		if amongLinks = amongLinks || holdsLink; row.Broken || holdsLink || (!namesURL && (amongLinks || hasAddress(row))) {
+		known, holdsLink := len(fields), slices.ContainsFunc(row.Cells, linkCell.MatchString)
+		// A link's name may be a heading's word, and a heading such as utm.source has the shape of an address.
+		doubtful := hasAddress(row) || (amongLinks && !slices.Contains(fields, URL))
+		if amongLinks = amongLinks || holdsLink; row.Broken || holdsLink || (doubtful && known < 2) {
 			continue
+		}
+		if slices.Contains(fields, URL) {
+			known++
 		}
 		if known > most {
 			headings, most = row, known

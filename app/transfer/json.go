@@ -47,11 +47,12 @@ func jsonTable(file *io.SectionReader) *table {
 		if err == nil {
 			_, err = decoder.Token()
 		}
-		if allowance.N == 0 {
+		switch {
+		case allowance.N == 0:
 			yield(sheet.Row{}, fault.New(fault.TooLarge, "Item %d is longer than the limit of 1 MiB.", number))
-		} else if err != nil {
+		case err != nil:
 			yield(sheet.Row{}, fault.New(fault.Invalid, "The JSON is not a whole list of objects: it goes wrong at item %d.", number))
-		} else if !exhausted(decoder) {
+		case !exhausted(decoder):
 			yield(sheet.Row{}, fault.New(fault.Invalid, "The JSON has more text after its list. Make it one list."))
 		}
 	}

@@ -72,6 +72,9 @@ var savedFiles = map[string]string{
 	"url,alias,utm.source\na.com,tea,news\n":                     "2 a.com tea",
 	"Name,Ziel\nHome,https://a.com\nStatus,\nBlog,https://b.com": "2 https://a.com / 3 skipped / 4 https://b.com",
 	"Saved from https://s.io\nLink,Title\nhttps://a.com,One\n":   "3 https://a.com One",
+	"Name,Website\nWalmart,walmart.com\nTarget,target.com":       "2 walmart.com / 3 target.com",
+	"Account,https://s.io/me\nLink,Title\nhttps://a.com,One":     "3 https://a.com One",
+	"Account,https://s.io/me\n\nurl\nhttps://a.com":              "4 https://a.com",
 	"Link,Title\nhttps://a.com/long,One\n":                       "2 https://a.com/long One",
 
 	"url,source\na.com,newsletter\n":                        "2 a.com",

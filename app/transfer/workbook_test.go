@@ -66,6 +66,23 @@ func withPart(t testing.TB, original, name, content string, claimed uint64) stri
 
 const linksSheet = "xl/worksheets/sheet2.xml"
 
+func TestAWorkbooksOtherPartsAreNotHeldAgainstIt(t *testing.T) {
+	book := workbook(t)
+	want, err := readLinks(book)
+	require.NoError(t, err)
+	cached := "<sheetData>" + strings.Repeat(`<row r="1"><cell><v>1</v></cell></row>`, 50_000) + "</sheetData>"
+	for name, content := range map[string]string{
+		"xl/pivotCache/pivotCacheRecords1.xml": "<?xml version=\"1.0\"?>\n<pivotCacheRecords>" + strings.Repeat(`<x v="1"/>`, 600_000) + "</pivotCacheRecords>",
+		"xl/externalLinks/externalLink1.xml":   "<externalLink>" + cached + cached + "</externalLink>",
+		"xl/vbaProject.bin":                    "\xd0\xcf\x00Dim sheetData <",
+		"xl/worksheets/sheet1.xml":             `<?xml version="1.0" encoding="windows-1252"?><worksheet><sheetData/></worksheet>`,
+	} {
+		got, err := readLinks(withPart(t, book, name, content, 0))
+		require.NoError(t, err, name)
+		require.Equal(t, want, got, name)
+	}
+}
+
 func TestAWorkbookThatSwellsIsRefused(t *testing.T) {
 	book, row := workbook(t), `<row><c t="s"><v>0</v></c><c t="inlineStr"><is><t>a.com</t></is></c></row>`
 	for cause, file := range map[string]string{
