@@ -58,7 +58,7 @@ func (h *Handler) askToDelete(c echo.Context, refusal *fault.Error) error {
 	for _, workspace := range outlook.Workspaces {
 		question.Items = append(question.Items, fmt.Sprintf("%s · %s", workspace.Name, views.Count(workspace.Links, "link")))
 	}
-	return h.Pages.Ask(c, views.SettingsSection, question)
+	return v.Ask(c, question)
 }
 
 func (h *Handler) showReceipt(c echo.Context) error {

@@ -72,7 +72,7 @@ func (h *Handler) askToDisconnect(c echo.Context, provider, subject string) erro
 	if at < 0 {
 		return accounts.ErrNoIdentity
 	}
-	return h.Pages.Ask(c, views.SettingsSection, views.QuestionView{
+	return v.Ask(c, views.QuestionView{
 		Title: "Disconnect this way to sign in?",
 		Text:  "It will no longer lead to this account, unless the provider vouches for this account’s e-mail address. Browsers that are signed in stay signed in.",
 		Items: []string{ways[at].Name}, Confirm: "Disconnect", Fields: url.Values{"subject": {subject}},
