@@ -7,10 +7,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"terse/app/dates"
-
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"terse/app/dates"
 )
 
 const day = 24 * time.Hour

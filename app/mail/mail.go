@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/plain"
-
 	gomail "github.com/wneessen/go-mail"
+
+	"terse/app/plain"
 )
 
 const timeout = 10 * time.Second

@@ -10,6 +10,9 @@ import (
 	"terse/models"
 )
 
+// batchBytes ends a batch of very long rows early.
+const batchBytes = 256 << 10
+
 // batcher gathers rows into batches.
 type batcher struct {
 	importID int64

@@ -17,8 +17,6 @@ import (
 )
 
 const (
-	// batchBytes ends a batch of very long rows early.
-	batchBytes = 256 << 10
 	// storeBytes is how much one transaction of an upload writes.
 	storeBytes = 1 << 20
 )
