@@ -2,106 +2,12 @@
 package main
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"log/slog"
 	"os"
-	"os/signal"
-	"runtime/debug"
-	"strconv"
-	"strings"
-	"syscall"
-	"time"
 
-	"github.com/alecthomas/kong"
-	"github.com/redis/go-redis/v9/logging"
-
-	"terse/app/audit"
-	"terse/app/backup"
-	"terse/app/config"
-	"terse/models"
-	"terse/server"
+	"terse/cli"
 )
 
 // version is set when a release is built.
 var version string
 
-type commandLine struct {
-	config.Config `embed:""`
-
-	Serve     serveCommand     `cmd:"" default:"withargs" help:"Migrate if needed, then serve. This is the default."`
-	Migrate   migrateCommand   `cmd:"" help:"Bring the database's schema up to date."`
-	User      userCommands     `cmd:"" help:"Make or change an account."`
-	LoginLink loginLinkCommand `cmd:"" help:"Print a one-time sign-in link, which lasts 15 minutes."`
-	Key       keyCommands      `cmd:"" help:"Make an API key."`
-	Tier      tierCommands     `cmd:"" help:"Make, change or list tiers."`
-	Block     blockCommands    `cmd:"" help:"Block or unblock a host or a URL prefix."`
-	Allow     allowCommands    `cmd:"" help:"Exempt a host or a URL prefix from the reputation sources."`
-	Import    importCommand    `cmd:"" help:"Import a file of links into the user's own workspace."`
-	Export    exportCommand    `cmd:"" help:"Print the links of the user's own workspace."`
-	Backup    backupCommand    `cmd:"" help:"Save a consistent backup, even while serving."`
-	Restore   restoreCommand   `cmd:"" help:"Bring a backup back."`
-	Copy      copyCommand      `cmd:"" help:"Move a SQLite installation to PostgreSQL."`
-	Demo      demoCommand      `cmd:"" help:"Fill the account demo@example.com with sample links and clicks."`
-	Doctor    doctorCommand    `cmd:"" help:"Check the settings, the services and the records."`
-	Repair    repairCommand    `cmd:"" help:"Set damaged values aside, and rebuild what can be."`
-	Version   versionCommand   `cmd:"" help:"Print the version."`
-}
-
-func main() {
-	if err := run(); err != nil {
-		fmt.Fprintln(os.Stderr, "terse:", strings.Join(strings.Fields(err.Error()), " "))
-		os.Exit(1)
-	}
-}
-
-func run() error {
-	// Further signals are swallowed until the end, since Heroku may send several.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	ctx = models.WithCallTimeout(ctx, models.BulkTimeout)
-
-	var line commandLine
-	parser, err := kong.New(&line, kong.Name("terse"), kong.Description("A multi-tenant URL shortener in one binary."),
-		kong.Vars{"margin": strconv.Itoa(backup.DefaultMargin)},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(audit.As(ctx, audit.CommandLine), (*context.Context)(nil)))
-	if err != nil {
-		return err
-	}
-	command, err := parser.Parse(os.Args[1:])
-	if err != nil {
-		return err
-	}
-	if command.Command() == "version" {
-		return command.Run()
-	}
-
-	if err := line.Resolve(); err != nil {
-		return err
-	}
-	if command.Command() == "backup <file>" || command.Command() == "copy" {
-		return runOnStoredDatabase(ctx, command, &line.Config)
-	}
-	var log slog.Handler = slog.NewTextHandler(os.Stderr, nil)
-	if line.LogJSON {
-		log = slog.NewJSONHandler(os.Stderr, nil)
-	}
-	// go-redis would print a line of its own for each failed connection.
-	logging.Disable()
-	node, err := server.Open(ctx, &line.Config, server.Options{Now: time.Now, Log: slog.New(log)})
-	if err != nil {
-		return err
-	}
-	return errors.Join(command.Run(node), node.Close())
-}
-
-type versionCommand struct{}
-
-func (versionCommand) Run() error {
-	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
-		version = build.Main.Version
-	}
-	_, err := fmt.Println("terse", version)
-	return err
-}
+func main() { os.Exit(cli.Main(version, os.Args[1:])) }

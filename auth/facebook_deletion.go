@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // DeletionRequest is Facebook asking, for one of its users, that their data be deleted.

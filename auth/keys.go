@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/app/plain"
+	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -44,7 +45,10 @@ func NewKeys(db *models.DB, accounts *accounts.Service) *Keys {
 }
 
 // Create returns the new key, which cannot be read again.
-func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string, access Access) (string, error) {
+func (k *Keys) Create(ctx context.Context, actor access.Actor, name string, may Access) (string, error) {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return "", err
+	}
 	name = strings.TrimSpace(name)
 	if err := checkKeyName(name); err != nil {
 		return "", fault.Blame("name", err)
@@ -52,7 +56,10 @@ func (k *Keys) Create(ctx context.Context, actor accounts.Actor, name string, ac
 	// The shown characters are extra, so that the hidden ones keep their full strength.
 	prefix := (keyMark + rand.Text())[:shownKeyLength]
 	secret := prefix + rand.Text()
-	key := models.APIKey{TokenHash: models.HashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID, Name: name, Prefix: prefix, ReadOnly: access == ReadOnly}
+	key := models.APIKey{
+		TokenHash: models.HashToken(secret), UserID: actor.UserID, WorkspaceID: actor.WorkspaceID,
+		Name: name, Prefix: prefix, ReadOnly: may == ReadOnly,
+	}
 	err := k.db.Write(ctx, func(tx *models.Tx) error {
 		if err := tx.Create(&key).Error; err != nil {
 			return err
@@ -69,7 +76,7 @@ func checkKeyName(name string) error {
 	if name == "" {
 		return fault.New(fault.Invalid, "Name the key after what will use it.")
 	}
-	_, err := plain.Line("", "A key's name", name, maxKeyName)
+	_, err := text.Line("", "A key's name", name, maxKeyName)
 	return err
 }
 
@@ -81,7 +88,7 @@ type HeldKey struct {
 }
 
 // List returns the user's keys in all their workspaces, newest first.
-func (k *Keys) List(ctx context.Context, actor accounts.Actor) (keys []HeldKey, err error) {
+func (k *Keys) List(ctx context.Context, actor access.Actor) (keys []HeldKey, err error) {
 	err = k.db.Read(ctx).Table("api_keys k").Joins("JOIN workspaces w ON w.id = k.workspace_id").
 		Joins("LEFT JOIN members m ON m.workspace_id = w.id AND m.user_id = k.user_id").
 		Select(`k.id, k.user_id, k.workspace_id, k.name, k.prefix, k.read_only, k.created_at, k.last_used_at,
@@ -91,7 +98,10 @@ func (k *Keys) List(ctx context.Context, actor accounts.Actor) (keys []HeldKey, 
 }
 
 // Revoke stops one of the user's keys at once, whichever workspace it is for.
-func (k *Keys) Revoke(ctx context.Context, actor accounts.Actor, id int64) error {
+func (k *Keys) Revoke(ctx context.Context, actor access.Actor, id int64) error {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return err
+	}
 	return k.db.Write(ctx, func(tx *models.Tx) error {
 		deleted := tx.Where("id = ? AND user_id = ?", id, actor.UserID).Delete(&models.APIKey{})
 		if deleted.Error == nil && deleted.RowsAffected == 0 {
@@ -103,18 +113,18 @@ func (k *Keys) Revoke(ctx context.Context, actor accounts.Actor, id int64) error
 
 // Authenticate returns whose key this is, in two reads by index. Nothing is cached, so a
 // revocation or a suspension holds at once on every node.
-func (k *Keys) Authenticate(ctx context.Context, secret string) (accounts.Actor, error) {
+func (k *Keys) Authenticate(ctx context.Context, secret string) (access.Actor, error) {
 	if !strings.HasPrefix(secret, keyMark) {
-		return accounts.Actor{}, errUnknownKey
+		return access.Actor{}, errUnknownKey
 	}
 	var key models.APIKey
 	err := k.db.Read(ctx).Select("id", "user_id", "workspace_id", "read_only", "last_used_at").
 		Where("token_hash = ?", models.HashToken(secret)).Take(&key).Error
 	if models.Missing(err) {
-		return accounts.Actor{}, errUnknownKey
+		return access.Actor{}, errUnknownKey
 	}
 	if err != nil {
-		return accounts.Actor{}, err
+		return access.Actor{}, err
 	}
 	actor, err := k.accounts.Actor(ctx, key.UserID, key.WorkspaceID)
 	if err == nil {

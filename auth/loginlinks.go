@@ -7,8 +7,9 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -31,7 +32,7 @@ type LoginLinks struct {
 type LoginOffer struct {
 	// FirstAdmin links ask for an address. Any other signs Actor in.
 	FirstAdmin bool
-	Actor      accounts.Actor
+	Actor      access.Actor
 }
 
 // NewLoginLinks returns the service.
@@ -40,7 +41,11 @@ func NewLoginLinks(db *models.DB, accounts *accounts.Service, baseURL string) *L
 }
 
 // Issue returns a URL that signs the user in.
-func (l *LoginLinks) Issue(ctx context.Context, userID int64) (string, error) {
+func (l *LoginLinks) Issue(ctx context.Context, actor access.Actor, userID int64) (string, error) {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return "", err
+	}
 	if _, err := l.accounts.Home(ctx, userID); err != nil {
 		return "", err
 	}

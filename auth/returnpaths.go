@@ -5,7 +5,7 @@ import (
 	"crypto/rand"
 	"time"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -19,17 +19,24 @@ const (
 )
 
 // ReturnPaths holds the pages that people wanted before signing in, when those are too long for a cookie.
-type ReturnPaths struct{ DB *models.DB }
+type ReturnPaths struct {
+	db *models.DB
+}
+
+// NewReturnPaths returns the store.
+func NewReturnPaths(db *models.DB) *ReturnPaths {
+	return &ReturnPaths{db: db}
+}
 
 // Keep returns the token that stands for the path.
-func (r ReturnPaths) Keep(ctx context.Context, path string) (string, error) {
+func (r *ReturnPaths) Keep(ctx context.Context, path string) (string, error) {
 	if len(path) > maxReturnBytes {
 		return "", fault.New(fault.TooLarge,
 			"An address of over %d KiB cannot be kept while you sign in. Sign in first, then open it again.", maxReturnBytes>>10)
 	}
 	token := rand.Text()
-	return token, r.DB.Write(ctx, func(tx *models.Tx) error {
-		kept := models.ReturnPath{TokenHash: models.HashToken(token), Path: path, ExpiresAt: r.DB.Now().Add(ReturnLifetime)}
+	return token, r.db.Write(ctx, func(tx *models.Tx) error {
+		kept := models.ReturnPath{TokenHash: models.HashToken(token), Path: path, ExpiresAt: r.db.Now().Add(ReturnLifetime)}
 		if err := tx.Create(&kept).Error; err != nil {
 			return err
 		}
@@ -38,9 +45,9 @@ func (r ReturnPaths) Keep(ctx context.Context, path string) (string, error) {
 }
 
 // Find returns the path that a token stands for, or a fault if it is no longer kept.
-func (r ReturnPaths) Find(ctx context.Context, token string) (string, error) {
+func (r *ReturnPaths) Find(ctx context.Context, token string) (string, error) {
 	var kept models.ReturnPath
-	err := r.DB.Read(ctx).Where("token_hash = ? AND expires_at > ?", models.HashToken(token), r.DB.Now()).Take(&kept).Error
+	err := r.db.Read(ctx).Where("token_hash = ? AND expires_at > ?", models.HashToken(token), r.db.Now()).Take(&kept).Error
 	if models.Missing(err) {
 		return "", fault.New(fault.Gone, "The address that you opened before signing in is no longer kept. Open it again.")
 	}

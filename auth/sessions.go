@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -44,15 +45,15 @@ func (s *Sessions) Start(ctx context.Context, userID int64, userAgent string) (s
 }
 
 // Authenticate returns whose session this is, or a fault if it is nobody's.
-func (s *Sessions) Authenticate(ctx context.Context, token string) (accounts.Actor, error) {
+func (s *Sessions) Authenticate(ctx context.Context, token string) (access.Actor, error) {
 	var session models.Session
 	err := s.db.Read(ctx).Select("user_id", "workspace_id").
 		Where("token_hash = ? AND expires_at > ?", models.HashToken(token), s.db.Now()).Take(&session).Error
 	if models.Missing(err) {
-		return accounts.Actor{}, fault.New(fault.Unauthorized, "You have been signed out.")
+		return access.Actor{}, fault.New(fault.Unauthorized, "You have been signed out.")
 	}
 	if err != nil {
-		return accounts.Actor{}, err
+		return access.Actor{}, err
 	}
 	return s.accounts.Actor(ctx, session.UserID, session.WorkspaceID)
 }

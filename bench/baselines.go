@@ -46,7 +46,8 @@ func (b *bench) serveNginx(links []models.Link) (*process, error) {
 	}
 	return b.serve(func(address string) (*exec.Cmd, error) {
 		config := filepath.Join(b.scratch, "nginx.conf")
-		return b.command(nil, "nginx", "-p", b.scratch, "-c", config), os.WriteFile(config, fmt.Appendf(nil, nginxConfig, &entries, address), 0o600)
+		return b.command(nil, "nginx", "-p", b.scratch, "-c", config),
+			os.WriteFile(config, fmt.Appendf(nil, nginxConfig, &entries, address), 0o600)
 	})
 }
 

@@ -46,7 +46,8 @@ func (b *bench) imports() error {
 	}
 	peak, err := terse.megabytes("VmHWM")
 	slices.Sort(visits)
-	b.row("An import of 100,000 rows", "30 s", took <= 30*time.Second, "%.1f s, peak memory %.0f MB; meanwhile %s redirects, none failed, p99 %s",
+	b.row("An import of 100,000 rows", "30 s", took <= 30*time.Second,
+		"%.1f s, peak memory %.0f MB; meanwhile %s redirects, none failed, p99 %s",
 		took.Seconds(), peak, whole(float64(len(visits))), milliseconds(visits[len(visits)*99/100]))
 	return err
 }
@@ -57,7 +58,8 @@ func shlinkExport(rows int) []byte {
 	for i := range rows {
 		// Codes come in no order, as real ones do, which is the harder case for the index.
 		code := fmt.Sprintf("i%08x", uint32(i)*2654435761)
-		_, _ = fmt.Fprintf(file, `2025-01-14T09:12:45+00:00,s.example.com,%s,https://s.example.com/%[1]s,https://shop%d.example.com/articles/%d?utm_source=mail,"Article %[3]d, in full",news|week %d,%d`+"\n",
+		_, _ = fmt.Fprintf(file, `2025-01-14T09:12:45+00:00,s.example.com,%s,https://s.example.com/%[1]s,`+
+			`https://shop%d.example.com/articles/%d?utm_source=mail,"Article %[3]d, in full",news|week %d,%d`+"\n",
 			code, i%1000, i, i%52, i%5000)
 	}
 	return file.Bytes()

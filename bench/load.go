@@ -46,7 +46,8 @@ func (b *bench) wrk(address string, requests []string, clients int, length time.
 	if err != nil {
 		return l, err
 	}
-	printed, err := b.output(nil, "wrk", "-t", strconv.Itoa(wrkThreads), "-c", strconv.Itoa(clients), "-d", strconv.Itoa(int(length.Seconds())),
+	printed, err := b.output(nil, "wrk", "-t", strconv.Itoa(wrkThreads),
+		"-c", strconv.Itoa(clients), "-d", strconv.Itoa(int(length.Seconds())),
 		"--timeout", "10", "-s", script, "http://"+address, "--", list)
 	if l.ended = time.Now(); err != nil {
 		return l, err

@@ -41,7 +41,10 @@ func run(opts options) error {
 	for _, part := range []struct {
 		name    string
 		measure func() error
-	}{{"redirects", b.redirects}, {"limits", b.limits}, {"creates", b.creates}, {"cold", b.coldCache}, {"reports", b.reports}, {"imports", b.imports}, {"growth", b.growth}} {
+	}{
+		{"redirects", b.redirects}, {"limits", b.limits}, {"creates", b.creates}, {"cold", b.coldCache},
+		{"reports", b.reports}, {"imports", b.imports}, {"growth", b.growth},
+	} {
 		if !slices.Contains(opts.Only, part.name) {
 			continue
 		}

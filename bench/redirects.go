@@ -52,8 +52,10 @@ func (b *bench) redirects() error {
 	}
 	p99, err := steadyP99(terse.address, requests, steadyRate, b.short())
 
-	b.row("Redirects a second, every click recorded", "0.35 × nginx, 0.6 × bare", l.rate() >= 0.35*b.nginxRate && l.rate() >= 0.6*bareLoad.rate(),
-		"%s: %.2f × nginx (%s), %.2f × bare (%s)", whole(l.rate()), l.rate()/b.nginxRate, whole(b.nginxRate), l.rate()/bareLoad.rate(), whole(bareLoad.rate()))
+	b.row("Redirects a second, every click recorded", "0.35 × nginx, 0.6 × bare",
+		l.rate() >= 0.35*b.nginxRate && l.rate() >= 0.6*bareLoad.rate(),
+		"%s: %.2f × nginx (%s), %.2f × bare (%s)", whole(l.rate()), l.rate()/b.nginxRate, whole(b.nginxRate),
+		l.rate()/bareLoad.rate(), whole(bareLoad.rate()))
 	b.row("Clicks counted against redirects served", "equal, within 5 s", counted == l.Sent && lag <= 5*time.Second,
 		"%s of %s, %.1f s after the end", whole(float64(counted)), whole(float64(l.Sent)), lag.Seconds())
 	b.row("p99 at a steady 5,000 a second", "5 ms, or 1.5 × nginx", p99 <= max(5*time.Millisecond, nginxP99*3/2),
@@ -106,7 +108,8 @@ func (b *bench) limits() error {
 		rates[limited] = append(rates[limited], l.rate())
 	}
 	on, off := median(rates[true]), median(rates[false])
-	b.row("Rate limits on, a million addresses", "0.95 × limits off", on >= 0.95*off, "%s: %.2f × limits off (%s)", whole(on), on/off, whole(off))
+	b.row("Rate limits on, a million addresses", "0.95 × limits off",
+		on >= 0.95*off, "%s: %.2f × limits off (%s)", whole(on), on/off, whole(off))
 	return nil
 }
 
@@ -132,7 +135,8 @@ func (b *bench) coldCache() error {
 		}
 		rates = append(rates, l.rate())
 	}
-	b.row("1,000,000 links against 100,000, cold cache", "0.7 ×", rates[1] >= 0.7*rates[0], "%s: %.2f × (%s)", whole(rates[1]), rates[1]/rates[0], whole(rates[0]))
+	b.row("1,000,000 links against 100,000, cold cache", "0.7 ×", rates[1] >= 0.7*rates[0], "%s: %.2f × (%s)",
+		whole(rates[1]), rates[1]/rates[0], whole(rates[0]))
 	b.row("Memory, peak with 1,000,000 links", "300 MB", peak <= 300, "%.0f MB", peak)
 	return nil
 }

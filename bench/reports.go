@@ -78,7 +78,8 @@ func (b *bench) linksList() error {
 	if err := b.timeLists(terse, "Search, 100,000 links, slowest", "q=no+link+has+this", "q=example", "q="+s.links[0].Code); err != nil {
 		return err
 	}
-	return b.timeLists(terse, "Sorting and filtering them, slowest", "sort=clicks", "sort=code", "sort=oldest", "status=used_up", "status=blocked")
+	return b.timeLists(terse, "Sorting and filtering them, slowest", "sort=clicks", "sort=code",
+		"sort=oldest", "status=used_up", "status=blocked")
 }
 
 func (b *bench) timeLists(terse *node, name string, queries ...string) error {

@@ -65,7 +65,9 @@ func (b *bench) serveTerse(s sample, settings ...string) (n *node, err error) {
 		return nil, err
 	}
 	n.process, err = b.serve(func(address string) (*exec.Cmd, error) {
-		n.settings = append([]string{"TERSE_DATA_DIR=" + n.dir, "TERSE_LISTEN=" + address, "TERSE_BASE_URL=http://" + address, "TERSE_RATE_LIMITS=false"}, settings...)
+		n.settings = append([]string{
+			"TERSE_DATA_DIR=" + n.dir, "TERSE_LISTEN=" + address, "TERSE_BASE_URL=http://" + address, "TERSE_RATE_LIMITS=false",
+		}, settings...)
 		return b.command(n.settings, b.binary), nil
 	})
 	return n, err

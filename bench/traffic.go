@@ -24,7 +24,9 @@ var (
 		"Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.6 Mobile/15E%d Safari/604.1",
 		"Mozilla/5.0 (X11; Linux x86_64; rv:%[1]d.0) Gecko/20100101 Firefox/%[1]d.0",
 	}
-	referrers = []string{"", "", "Referer: https://www.google.com/\r\n", "Referer: https://t.co/\r\n", "Referer: https://www.linkedin.com/\r\n"}
+	referrers = []string{
+		"", "", "Referer: https://www.google.com/\r\n", "Referer: https://t.co/\r\n", "Referer: https://www.linkedin.com/\r\n",
+	}
 )
 
 // requests returns the same visits each time, from 100 different browsers.
@@ -52,7 +54,8 @@ func createRequests(key string, count int) []string {
 	requests := make([]string, count)
 	for i := range requests {
 		body := fmt.Sprintf(`{"long_url":"https://example.com/articles/%d"}`, i)
-		requests[i] = fmt.Sprintf("POST /v1/urls HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
+		requests[i] = fmt.Sprintf("POST /v1/urls HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"+
+			"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
 			key, len(body), body)
 	}
 	return requests

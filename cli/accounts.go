@@ -1,10 +1,11 @@
-package main
+package cli
 
 import (
 	"context"
 	"errors"
 	"fmt"
 
+	"terse/app/access"
 	"terse/app/accounts"
 	"terse/auth"
 	"terse/server"
@@ -16,12 +17,14 @@ type account struct {
 }
 
 // actor returns the user in their own workspace.
-func (a account) actor(ctx context.Context, node *server.Server) (accounts.Actor, error) {
+func (a account) actor(ctx context.Context, node *server.Server) (access.Actor, error) {
 	user, err := node.Accounts.Find(ctx, a.Email)
 	if err != nil {
-		return accounts.Actor{}, err
+		return access.Actor{}, err
 	}
-	return node.Accounts.Home(ctx, user.ID)
+	actor, err := node.Accounts.Home(ctx, user.ID)
+	actor.Unmetered = true
+	return actor, err
 }
 
 type userCommands struct {
@@ -55,7 +58,7 @@ func (c *userAddCommand) Run(ctx context.Context, node *server.Server) error {
 	if err != nil {
 		return err
 	}
-	if _, err := node.Accounts.Add(ctx, c.Email, changes); err != nil {
+	if _, err := node.Accounts.Add(ctx, access.Operator, c.Email, changes); err != nil {
 		return err
 	}
 	return printUser(ctx, node, c.Email)
@@ -64,8 +67,8 @@ func (c *userAddCommand) Run(ctx context.Context, node *server.Server) error {
 type userSetCommand struct {
 	account   `embed:""`
 	userFlags `embed:""`
-	Suspend   *string `xor:"standing" placeholder:"REASON" help:"Stop the user's links, login sessions and keys."`
-	Restore   bool    `xor:"standing" help:"End a suspension."`
+	Suspend   *string `xor:"status" placeholder:"REASON" help:"Stop the user's links, login sessions and keys."`
+	Restore   bool    `xor:"status" help:"End a suspension."`
 }
 
 func (c *userSetCommand) Run(ctx context.Context, node *server.Server) error {
@@ -80,7 +83,7 @@ func (c *userSetCommand) Run(ctx context.Context, node *server.Server) error {
 	case changes.Tier == nil && changes.Quota == nil && changes.Admin == nil:
 		return errors.New("say what to change, with --tier, --quota, --admin, --no-admin, --suspend or --restore")
 	}
-	if _, err := node.Accounts.Set(ctx, c.Email, changes); err != nil {
+	if _, err := node.Accounts.Set(ctx, access.Operator, c.Email, changes); err != nil {
 		return err
 	}
 	return printUser(ctx, node, c.Email)
@@ -102,7 +105,7 @@ func (c *userForgetCommand) Run(ctx context.Context, node *server.Server) error 
 }
 
 func printUser(ctx context.Context, node *server.Server, emailOrID string) error {
-	user, err := node.Accounts.Profile(ctx, emailOrID)
+	user, err := node.Accounts.Profile(ctx, access.Operator, emailOrID)
 	return printResult(fmt.Sprintf("id=%d email=%s tier=%s admin=%t quota=%d suspended=%t",
 		user.ID, user.Email, user.Tier, user.Admin, user.Limit(), user.SuspendedAt != nil), err)
 }
@@ -116,7 +119,7 @@ func (c *loginLinkCommand) Run(ctx context.Context, node *server.Server) error {
 	if err != nil {
 		return err
 	}
-	return printResult(node.LoginLinks.Issue(ctx, actor.UserID))
+	return printResult(node.LoginLinks.Issue(ctx, access.Operator, actor.UserID))
 }
 
 type keyCommands struct {

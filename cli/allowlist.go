@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"os"
 	"text/tabwriter"
 
+	"terse/app/access"
 	"terse/server"
 )
 
@@ -21,7 +22,7 @@ type allowAddCommand struct {
 }
 
 func (c *allowAddCommand) Run(ctx context.Context, node *server.Server) error {
-	released, err := node.Links.Gate.Allow(ctx, c.Pattern, c.Reason)
+	released, err := node.Gate.Allow(ctx, access.Operator, c.Pattern, c.Reason)
 	return printResult(fmt.Sprintf("Allowed %s; links released: %d", c.Pattern, released), err)
 }
 
@@ -30,13 +31,13 @@ type allowRemoveCommand struct {
 }
 
 func (c *allowRemoveCommand) Run(ctx context.Context, node *server.Server) error {
-	return printResult("No longer allowed: "+c.Pattern, node.Links.Gate.Disallow(ctx, c.Pattern))
+	return printResult("No longer allowed: "+c.Pattern, node.Gate.Disallow(ctx, access.Operator, c.Pattern))
 }
 
 type allowListCommand struct{}
 
 func (allowListCommand) Run(ctx context.Context, node *server.Server) error {
-	entries, err := node.Links.Gate.Allowlist(ctx)
+	entries, err := node.Gate.Allowlist(ctx, access.Operator)
 	if err != nil {
 		return err
 	}

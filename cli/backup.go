@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -27,14 +27,14 @@ func runOnStoredDatabase(ctx context.Context, command *kong.Context, settings *c
 	if err != nil {
 		return err
 	}
-	return errors.Join(command.Run(backups), backups.DB.Close())
+	return errors.Join(command.Run(backups), backups.Close())
 }
 
 type backupCommand struct {
 	File string `arg:"" help:"The file to make."`
 }
 
-func (c *backupCommand) Run(ctx context.Context, backups backup.Service) error {
+func (c *backupCommand) Run(ctx context.Context, backups *backup.Service) error {
 	return printResult("Saved "+c.File, backups.Save(ctx, c.File))
 }
 
@@ -63,7 +63,7 @@ type copyCommand struct {
 	To string `required:"" placeholder:"DATABASE_URL" help:"An empty PostgreSQL database."`
 }
 
-func (c *copyCommand) Run(ctx context.Context, backups backup.Service) error {
+func (c *copyCommand) Run(ctx context.Context, backups *backup.Service) error {
 	var tables, rows int64
 	sometimes := rate.Sometimes{Interval: time.Second}
 	serving, err := backups.MoveTo(ctx, c.To, func(table string, copied, total int64) {

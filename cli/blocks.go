@@ -1,8 +1,9 @@
-package main
+package cli
 
 import (
 	"context"
 
+	"terse/app/access"
 	"terse/app/blocks"
 	"terse/server"
 )
@@ -22,7 +23,7 @@ type blockAddCommand struct {
 }
 
 func (c *blockAddCommand) Run(ctx context.Context, node *server.Server) error {
-	return printResult("Blocked "+c.Pattern, node.Blocks.Add(ctx, c.Pattern, c.Reason))
+	return printResult("Blocked "+c.Pattern, node.Blocks.Add(ctx, access.Operator, c.Pattern, c.Reason))
 }
 
 type blockRemoveCommand struct {
@@ -34,7 +35,7 @@ func (c *blockRemoveCommand) Run(ctx context.Context, node *server.Server) error
 	if err != nil {
 		return err
 	}
-	if err := node.Blocks.Remove(ctx, c.Pattern); err != nil {
+	if err := node.Blocks.Remove(ctx, access.Operator, c.Pattern); err != nil {
 		return err
 	}
 	remaining, err := node.Blocks.Remaining(ctx, &lifted)

@@ -1,9 +1,10 @@
-package main
+package cli
 
 import (
 	"context"
 	"fmt"
 
+	"terse/app/access"
 	"terse/app/demo"
 	"terse/server"
 )
@@ -18,6 +19,7 @@ func (c *demoCommand) Run(ctx context.Context, node *server.Server) error {
 	if err != nil {
 		return err
 	}
-	link, err := node.LoginLinks.Issue(ctx, actor.UserID)
-	return printResult(fmt.Sprintf("%s now has sample links and clicks. Start the server, and within 15 minutes open:\n\n  %s", demo.Email, link), err)
+	link, err := node.LoginLinks.Issue(ctx, access.Operator, actor.UserID)
+	return printResult(fmt.Sprintf("%s now has sample links and clicks. Start the server, and within 15 minutes open:\n\n  %s",
+		demo.Email, link), err)
 }

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"bufio"
@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"terse/app/fault"
-	"terse/app/transfer"
+	"terse/app/importexport"
+	"terse/internal/fault"
 	"terse/models"
 	"terse/server"
 )
@@ -30,14 +30,14 @@ func (c *importCommand) Run(ctx context.Context, node *server.Server) error {
 		return err
 	}
 	defer file.Close()
-	imp, err := node.Transfer.Upload(ctx, actor, transfer.Upload{Content: file, Name: filepath.Base(c.File)})
-	if refusal, refused := fault.As(err); refused && refusal.Field == transfer.FieldDateOrder {
+	imp, err := node.ImportExport.Upload(ctx, actor, importexport.Upload{Content: file, Name: filepath.Base(c.File)})
+	if refusal, refused := fault.As(err); refused && refusal.Field == importexport.FieldDateOrder {
 		return fmt.Errorf("%w Run this again with --date-order dmy or --date-order mdy", refusal)
 	}
 	if err != nil {
 		return err
 	}
-	if imp, err = node.Transfer.Finish(ctx, actor, imp.ID); err != nil {
+	if imp, err = node.ImportExport.Finish(ctx, actor, imp.ID); err != nil {
 		return fmt.Errorf("the import did not finish, and goes on when a server runs or this is run again: %w", err)
 	}
 	if unread := imp.Layout.Unread(); len(unread) > 0 {
@@ -47,13 +47,14 @@ func (c *importCommand) Run(ctx context.Context, node *server.Server) error {
 		fmt.Fprintln(os.Stderr, note)
 	}
 	out := bufio.NewWriter(os.Stdout)
-	for remark, err := range node.Transfer.Remarks(ctx, imp) {
+	for remark, err := range node.ImportExport.Remarks(ctx, imp) {
 		if err != nil {
 			return err
 		}
 		_, _ = fmt.Fprintf(out, "Row %d, %s: %s\n", remark.Number, remark.Outcome, remark.Reason)
 	}
-	_, _ = fmt.Fprintf(out, "%s: %d created, %d already here, %d skipped.\n", english.Plural(imp.Total, "row", ""), imp.Created, imp.Present, imp.Skipped)
+	_, _ = fmt.Fprintf(out, "%s: %d created, %d already here, %d skipped.\n",
+		english.Plural(imp.Total, "row", ""), imp.Created, imp.Present, imp.Skipped)
 	if err := out.Flush(); err != nil || imp.Status == models.ImportDone {
 		return err
 	}
@@ -62,7 +63,7 @@ func (c *importCommand) Run(ctx context.Context, node *server.Server) error {
 
 type exportCommand struct {
 	account `embed:""`
-	Format  transfer.Format `enum:"csv,json" default:"csv" help:"csv or json."`
+	Format  importexport.Format `enum:"csv,json" default:"csv" help:"csv or json."`
 }
 
 func (c *exportCommand) Run(ctx context.Context, node *server.Server) error {
@@ -70,5 +71,5 @@ func (c *exportCommand) Run(ctx context.Context, node *server.Server) error {
 	if err != nil {
 		return err
 	}
-	return node.Transfer.Export(ctx, actor, c.Format, os.Stdout)
+	return node.ImportExport.Export(ctx, actor, c.Format, os.Stdout)
 }

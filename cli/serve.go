@@ -1,11 +1,11 @@
-package main
+package cli
 
 import (
 	"context"
 	"fmt"
 	"net"
 
-	"terse/app/audit"
+	"terse/app/admin/audit"
 	"terse/server"
 )
 

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terse/app/access"
 	"terse/app/plans"
 	"terse/models"
 	"terse/server"
@@ -30,7 +31,10 @@ type tierSetCommand struct {
 }
 
 func (c *tierSetCommand) Run(ctx context.Context, node *server.Server) error {
-	edits := plans.TierChanges{Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Members: c.Members, Domains: c.Domains, Webhooks: c.Webhooks, Listed: c.Listed, Price: c.Price}
+	edits := plans.TierChanges{
+		Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Members: c.Members, Domains: c.Domains,
+		Webhooks: c.Webhooks, Listed: c.Listed, Price: c.Price,
+	}
 	if c.Days != nil {
 		days, err := strconv.Atoi(*c.Days)
 		if !strings.EqualFold(*c.Days, "never") && (err != nil || days < 1) {
@@ -38,7 +42,7 @@ func (c *tierSetCommand) Run(ctx context.Context, node *server.Server) error {
 		}
 		edits.Days = &days
 	}
-	tier, err := node.Plans.SetTier(ctx, c.Name, edits)
+	tier, err := node.Plans.SetTier(ctx, access.Operator, c.Name, edits)
 	return printResult(describeTier(tier), err)
 }
 

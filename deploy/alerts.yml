@@ -43,7 +43,7 @@ groups:
         expr: terse_redis_up == 0
         for: 2m
         labels: { severity: ticket }
-        annotations: { summary: "{{ $labels.instance }} is without Redis: creates take a second, and limits are per node." }
+        annotations: { summary: "{{ $labels.instance }} is without Redis: creates are slower, and limits are per node." }
       - alert: TerseReputationSourceFailing
         expr: >
           sum by (source) (rate(terse_reputation_call_duration_seconds_count{outcome="failed"}[10m]))

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"terse/app/clicks"
-	"terse/app/folding"
+	"terse/app/clicks/folding"
 )
 
 const (

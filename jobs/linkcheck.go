@@ -4,12 +4,11 @@ import (
 	"context"
 	"log/slog"
 
-	"terse/app/watch"
+	"terse/app/linkcheck"
 )
 
-// WatchPages fetches destinations on this node until the context ends. Every worker runs it; leases share out the work.
-func WatchPages(ctx context.Context, log *slog.Logger, service *watch.Service) {
-	patrol := service.NewPatrol(log)
+// CheckLinks fetches destinations on this node until the context ends. Every worker runs it; leases share out the work.
+func CheckLinks(ctx context.Context, log *slog.Logger, patrol *linkcheck.Patrol) {
 	defer patrol.Close()
-	Repeat(ctx, log, "watch pages", watch.PollEvery, patrol.Dispatch)
+	Repeat(ctx, log, "watch pages", linkcheck.PollEvery, patrol.Dispatch)
 }

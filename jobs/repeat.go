@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"terse/app/panics"
+	"terse/internal/panics"
 )
 
 // complainEvery keeps an outage from filling the log.

@@ -8,8 +8,7 @@ import (
 )
 
 // SendWebhooks delivers on this node until the context ends. Every worker runs it; leases share out the work.
-func SendWebhooks(ctx context.Context, log *slog.Logger, service *webhooks.Service) {
-	courier := service.NewCourier(log)
+func SendWebhooks(ctx context.Context, log *slog.Logger, courier *webhooks.Courier) {
 	defer courier.Close()
 	Repeat(ctx, log, "send webhooks", webhooks.PollEvery, courier.Dispatch)
 }

@@ -21,7 +21,7 @@ const (
 	WorkspaceDays DayTable = "workspace_days"
 )
 
-// ClickDay is one UTC day of figures, in the encodings of package rollup.
+// ClickDay is one UTC day of figures, in the encodings of package clicks.
 type ClickDay struct {
 	// ID is the link's or the workspace's.
 	ID int64 `gorm:"primaryKey;autoIncrement:false"`

@@ -48,8 +48,8 @@ func (c Control) Empty() bool {
 // Start is nil for a link that works from the moment it is made.
 func (c Control) Start() *time.Time { return unixOrNil(c.StartsAt) }
 
-// Detours is each address beside the link's own that it can send a visitor to.
-func (c Control) Detours() (urls []string) {
+// Alternates is each address beside the link's own that it can send a visitor to.
+func (c Control) Alternates() (urls []string) {
 	add := func(url string) {
 		if url != "" && !slices.Contains(urls, url) {
 			urls = append(urls, url)
@@ -82,8 +82,8 @@ func (l Link) Controls() Control {
 
 // Destinations is every address that the link can send a visitor to, its own first.
 func (l Link) Destinations() []string {
-	detours := slices.DeleteFunc(l.Controls().Detours(), func(url string) bool { return url == l.Destination })
-	return append([]string{l.Destination}, detours...)
+	alternates := slices.DeleteFunc(l.Controls().Alternates(), func(url string) bool { return url == l.Destination })
+	return append([]string{l.Destination}, alternates...)
 }
 
 // RequestedEnd is the end that the owner chose, with a fallback or without.
@@ -110,13 +110,16 @@ func (db *DB) ControlNumber(key string) string {
 	return "(l.control ->> '" + key + "')"
 }
 
-// LinkDetour is one of Control.Detours, in the form that blocks are compared with.
-type LinkDetour struct {
+// AlternateDestination is one of Control.Alternates, in the form that blocks are compared with.
+type AlternateDestination struct {
 	LinkID   int64 `gorm:"primaryKey;autoIncrement:false"`
 	Position int   `gorm:"primaryKey;autoIncrement:false"`
 	Site     string
 	MatchKey string
 }
+
+// TableName keeps the stored name.
+func (AlternateDestination) TableName() string { return "link_detours" }
 
 // LinkPass lets a visitor who has spent a click of a link's limit repeat the visit for a moment.
 type LinkPass struct {

@@ -27,8 +27,8 @@ type Import struct {
 	Failure string
 	// Each of the Total rows ends as Created, Present or Skipped. Changed counts among the Created.
 	Total, Created, Changed, Present, Skipped int
-	// Stumbles counts the errors since the last batch that went through.
-	Stumbles    int
+	// Failures counts the errors since the last batch that went through.
+	Failures    int `gorm:"column:stumbles"`
 	LeasedUntil time.Time
 	CreatedAt   time.Time
 	UpdatedAt   time.Time

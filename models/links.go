@@ -27,8 +27,8 @@ type Link struct {
 	Notes    string
 	// Labels is the code, title and tags with their case folded, for search.
 	Labels string
-	// RepeatKey is set while shortening the same URL again should return this link.
-	RepeatKey []byte
+	// DedupeKey is set while shortening the same URL again should return this link.
+	DedupeKey []byte `gorm:"column:repeat_key"`
 	// HoldsSlot marks the link as counted in its owner's URLCount.
 	HoldsSlot bool
 	// RequestedExpiry is what the owner asked for, and ExpiresAt is what the tier allows of it.

@@ -31,7 +31,7 @@ func (tx *Tx) Slugs(domainID int64, folded []string) (found []Slug, err error) {
 	return found, err
 }
 
-// Repeats reads the workspace's links that have these repeat keys.
+// Repeats reads the workspace's links that have these dedupe keys.
 func (tx *Tx) Repeats(workspaceID int64, keys [][]byte) (found []*Link, err error) {
 	query := "SELECT id, domain_id, code, repeat_key, expires_at FROM links WHERE workspace_id = ? AND repeat_key IN ?"
 	if tx.db.postgres {

@@ -76,7 +76,8 @@ func (o options) pack(t target) (archive string, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
 	name := fmt.Sprintf("terse_%s_%s_%s", o.Version, t.system, t.processor)
 	folder := filepath.Join(stage, name)
-	if _, err := t.goTool("build", "-trimpath", "-ldflags=-s -w -X main.version="+o.Version, "-o", folder+string(filepath.Separator), "."); err != nil {
+	if _, err := t.goTool("build", "-trimpath", "-ldflags=-s -w -X main.version="+o.Version,
+		"-o", folder+string(filepath.Separator), "."); err != nil {
 		return "", err
 	}
 	if err := errors.Join(addManual(folder), t.addLicences(folder)); err != nil {
@@ -94,6 +95,7 @@ func addManual(folder string) (err error) {
 	for _, name := range []string{"docs", "deploy"} {
 		err = errors.Join(err, os.CopyFS(filepath.Join(folder, name), os.DirFS(name)))
 	}
+	err = errors.Join(err, os.RemoveAll(filepath.Join(folder, "docs", "screenshots"))) // It is a program, and no page.
 	return errors.Join(err, copyInto(folder, "README.md"), copyInto(folder, "SECURITY.md"))
 }
 

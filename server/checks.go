@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"terse/app/certificates"
 	"terse/app/destination"
 	"terse/app/doctor"
+	"terse/app/domains"
 	"terse/auth"
 )
 
@@ -16,7 +16,7 @@ const serviceTimeout = 5 * time.Second
 // Checks lists what `terse doctor` looks at: the data folder, each configured service, and the records.
 func (s *Server) Checks() []doctor.Check {
 	checks := doctor.Room(s.DB, s.Config.DataDir)
-	for _, source := range s.Links.Gate.Sources {
+	for _, source := range s.sources {
 		checks = append(checks, serviceCheck(source.Name()+" answers", func(ctx context.Context) error {
 			example, err := destination.Parse("https://example.com/")
 			if err == nil {
@@ -25,9 +25,9 @@ func (s *Server) Checks() []doctor.Check {
 			return err
 		}))
 	}
-	for _, feed := range s.Links.Gate.Feeds.List {
+	for _, feed := range s.Feeds.List {
 		checks = append(checks, serviceCheck(feed.Name+" answers, and its last refresh did not fail", func(ctx context.Context) error {
-			stored, err := s.Links.Gate.Feeds.Stored(ctx, feed)
+			stored, err := s.Feeds.Stored(ctx, feed)
 			if stored.Problem != "" {
 				return errors.New(stored.Problem)
 			}
@@ -35,7 +35,7 @@ func (s *Server) Checks() []doctor.Check {
 		}))
 	}
 	checks = append(checks, s.serviceChecks()...)
-	checks = append(checks, doctor.Check{Name: "each stored certificate has its private key", Run: (&certificates.Storage{DB: s.DB}).Check})
+	checks = append(checks, doctor.Check{Name: "each stored certificate has its private key", Run: domains.NewCertificateStorage(s.DB).Check})
 	return append(checks, doctor.Invariants(s.DB)...)
 }
 

@@ -5,9 +5,9 @@ import (
 	"encoding/hex"
 	"time"
 
-	"terse/app/changes"
 	"terse/app/config"
-	"terse/app/shared"
+	"terse/app/invalidation"
+	"terse/internal/redis"
 	"terse/jobs"
 	"terse/models"
 )
@@ -25,7 +25,7 @@ func (s *Server) openRedis(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Redis, err = shared.Open(s.Config.RedisURL, hex.EncodeToString(epoch[:4]), s.Log)
+	s.Redis, err = redis.Open(s.Config.RedisURL, hex.EncodeToString(epoch[:4]), s.Log)
 	return err
 }
 
@@ -53,17 +53,17 @@ func (s *Server) warm(ctx context.Context) {
 // watchers keep this node in touch with what it shares with the others.
 func (s *Server) watchers(ctx context.Context) []func() {
 	watchers := []func(){
-		func() { jobs.Repeat(ctx, s.Log, "read the change feed", changes.PollInterval, s.Feed.CatchUp) },
+		func() { jobs.Repeat(ctx, s.Log, "read the change feed", invalidation.PollInterval, s.Feed.CatchUp) },
 		func() {
-			jobs.Repeat(ctx, s.Log, "read the custom domains", changes.PollInterval, s.Domains.Directory.Refresh)
+			jobs.Repeat(ctx, s.Log, "read the custom domains", invalidation.PollInterval, s.Hosts.Refresh)
 		},
-		func() { s.overload.Watch(ctx, s.Resolver.Served) },
+		func() { s.Shedder.Watch(ctx, s.Resolver.Served) },
 	}
 	if s.DB.Postgres() {
 		watchers = append(watchers, func() { jobs.Repeat(ctx, s.Log, "find the primary database", models.WatchInterval, s.DB.WatchPrimary) })
 	}
 	if s.Redis != nil {
-		watchers = append(watchers, func() { jobs.Repeat(ctx, s.Log, "probe Redis", shared.ProbeInterval, s.Redis.Probe) })
+		watchers = append(watchers, func() { jobs.Repeat(ctx, s.Log, "probe Redis", redis.ProbeInterval, s.Redis.Probe) })
 	}
 	return watchers
 }

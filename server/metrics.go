@@ -10,9 +10,9 @@ import (
 
 	"terse/app/clicks"
 	"terse/app/destination"
-	"terse/app/metrics"
-	"terse/app/panics"
 	"terse/app/reputation"
+	"terse/internal/metrics"
+	"terse/internal/panics"
 	"terse/jobs"
 	"terse/models"
 )
@@ -41,8 +41,8 @@ func (s *Server) publishMetrics(journal *clicks.Journal) {
 			func() int64 { return s.Resolver.Lookups()[source] })
 	}
 	const shed = "Requests refused because the node was overloaded."
-	m.Counter("shed_total", shed, map[string]string{"work": "creates"}, s.overload.Creates.Shed)
-	m.Counter("shed_total", shed, map[string]string{"work": "reports"}, s.overload.Reports.Shed)
+	m.Counter("shed_total", shed, map[string]string{"work": "creates"}, s.Shedder.Creates.Shed)
+	m.Counter("shed_total", shed, map[string]string{"work": "reports"}, s.Shedder.Reports.Shed)
 	m.Counter("clicks_lost_total", "Visits that were redirected but could not be journalled.", nil, journal.Lost)
 	m.Gauge("journal_backlog_bytes", "Journalled visits that have not been folded.", func() float64 { return float64(journal.Bytes()) })
 	m.Gauge("change_feed_age_seconds", "Time since this node last read the change feed.", func() float64 { return s.Feed.Age().Seconds() })

@@ -2,23 +2,22 @@ package server
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"terse/app/backup"
-	"terse/app/cdn"
 	"terse/app/config"
+	"terse/app/redirect"
 	"terse/jobs"
 	"terse/models"
 )
 
 // Backups returns the service that saves, restores and moves this installation.
-func (s *Server) Backups() backup.Service { return backup.Service{DB: s.DB, DataDir: s.Config.DataDir} }
+func (s *Server) Backups() *backup.Service { return backup.New(s.DB, s.Config.DataDir) }
 
 // OpenBackups is Backups on the database as it is. It builds no other service, since those need the newest schema.
-func OpenBackups(ctx context.Context, cfg *config.Config, now func() time.Time) (backup.Service, error) {
+func OpenBackups(ctx context.Context, cfg *config.Config, now func() time.Time) (*backup.Service, error) {
 	db, err := openDatabase(ctx, cfg, now, models.KeepSchema)
-	return backup.Service{DB: db, DataDir: cfg.DataDir}, err
+	return backup.New(db, cfg.DataDir), err
 }
 
 // operations lists the jobs that an operator turns on.
@@ -30,8 +29,7 @@ func (s *Server) operations() (list []jobs.Job) {
 		}})
 	}
 	if cfg.CloudflareZone != "" {
-		purger := &cdn.Purger{DB: s.DB, Client: &http.Client{}, URL: cfg.CloudflareURL, Zone: cfg.CloudflareZone, Token: cfg.CloudflareToken}
-		list = append(list, jobs.Job{Name: "purge the CDN", Every: 2 * time.Second, Run: purger.Purge})
+		list = append(list, jobs.Job{Name: "purge the CDN", Every: 2 * time.Second, Run: redirect.NewCDNPurger(s.DB, cfg).Purge})
 	}
 	return list
 }

@@ -6,9 +6,10 @@ import (
 	"time"
 
 	"terse/app/anonymous"
+	"terse/app/clicks/folding"
 	"terse/app/domains"
-	"terse/app/folding"
 	"terse/app/notices"
+	"terse/app/redirect"
 	"terse/auth"
 	"terse/jobs"
 )
@@ -24,31 +25,33 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "delete old sessions", Every: time.Hour, Run: func(ctx context.Context) error { return auth.DeleteExpired(ctx, s.DB) }},
 		{Name: "warn of expiring links", Every: time.Hour, Run: s.Notices.WarnOfExpiry},
 		{Name: "delete expired invitations", Every: time.Hour, Run: s.Workspaces.DeleteExpired},
-		{Name: "finish deleting accounts", Every: time.Minute, Run: s.Erasure.Resume},
+		{Name: "finish deleting accounts", Every: time.Minute, Run: s.UserData.Resume},
 		{Name: "prune idempotency keys", Every: time.Hour, Run: s.Idempotency.Prune},
-		{Name: "prune link passes", Every: time.Hour, Run: s.Links.PrunePasses},
+		{Name: "prune link passes", Every: time.Hour, Run: func(ctx context.Context) error { return redirect.PrunePasses(ctx, s.DB) }},
 		{Name: "prune notices", Every: time.Hour, Run: s.Notices.Prune},
-		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error { return anonymous.ForgetUnsettled(ctx, s.DB) }},
-		{Name: "refresh blocklist feeds", Every: time.Minute, Run: s.Links.Gate.Feeds.Refresh},
-		{Name: "compare links with the feeds", Every: time.Minute, Run: s.Links.Gate.Sweep},
+		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error {
+			return anonymous.ForgetUnsettled(ctx, s.DB)
+		}},
+		{Name: "refresh blocklist feeds", Every: time.Minute, Run: s.Feeds.Refresh},
+		{Name: "compare links with the feeds", Every: time.Minute, Run: s.Gate.Sweep},
 		{Name: "recheck links", Every: time.Minute, Run: func(ctx context.Context) error {
 			// Domains are few, and go first so that links cannot leave them no budget.
-			return errors.Join(s.Domains.RecheckDue(ctx), s.Links.Gate.Recheck(ctx))
+			return errors.Join(s.Domains.RecheckDue(ctx), s.Gate.Recheck(ctx))
 		}},
 		{Name: "verify domains", Every: domains.CheckEvery, Run: s.Domains.VerifyDue},
 		{Name: "prune webhook deliveries", Every: time.Hour, Run: s.Webhooks.Prune},
 		{Name: "prune the reports of deleted links", Every: time.Hour, Run: s.Moderation.Prune},
-		{Name: "prune imports", Every: time.Hour, Run: s.Transfer.Prune},
+		{Name: "prune imports", Every: time.Hour, Run: s.ImportExport.Prune},
 		{Name: "prune the change feed", Every: 10 * time.Minute, Run: s.Feed.Prune},
 	}
 	if s.Billing.Selling() {
 		all = append(all, jobs.Job{Name: "reconcile subscriptions", Every: time.Minute, Run: s.Billing.Reconcile})
 	}
-	if s.Watch.Enabled {
-		all = append(all, jobs.Job{Name: "tell of dead links", Every: time.Hour, Run: s.Watch.TellOwners})
+	if s.LinkCheck.Enabled() {
+		all = append(all, jobs.Job{Name: "tell of dead links", Every: time.Hour, Run: s.LinkCheck.TellOwners})
 	}
 	if s.Mail != nil {
-		post := notices.Post{DB: s.DB, Sender: s.Mail, BaseURL: s.Config.BaseURL}
+		post := notices.NewPost(s.DB, s.Mail, s.Config.BaseURL)
 		all = append(all, jobs.Job{Name: "mail notices", Every: notices.PostEvery, Run: post.Deliver})
 	}
 	return all

@@ -11,12 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"terse/app/audience"
 	"terse/app/backup"
 	"terse/app/clicks"
+	"terse/app/clicks/folding"
 	"terse/app/config"
-	"terse/app/folding"
-	"terse/app/transfer"
+	"terse/app/importexport"
+	"terse/app/linkcheck"
+	"terse/app/visitor"
+	"terse/app/webhooks"
 	"terse/jobs"
 	"terse/models"
 	"terse/web"
@@ -36,8 +38,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	journalRoot := clicks.Root(s.Config.DataDir)
-	journal, err := clicks.Open(journalRoot, int64(s.Config.JournalMegabytes)<<20)
+	journalRoot := clicks.JournalRoot(s.Config.DataDir)
+	journal, err := clicks.OpenJournal(journalRoot, int64(s.Config.JournalMegabytes)<<20)
 	if err != nil {
 		return fmt.Errorf("cannot keep the click journal in TERSE_DATA_DIR: %w", err)
 	}
@@ -57,11 +59,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	running.Go(func() { jobs.FoldClicks(background, s.Log, folder, journal, journalRoot) })
 	if s.Config.Role.Includes(config.RoleWorker) {
-		running.Go(func() { jobs.SendWebhooks(background, s.Log, s.Webhooks) })
-		if s.Watch.Enabled {
-			running.Go(func() { jobs.WatchPages(background, s.Log, s.Watch) })
+		running.Go(func() { jobs.SendWebhooks(background, s.Log, webhooks.NewCourier(s.Webhooks, s.Log)) })
+		if s.LinkCheck.Enabled() {
+			running.Go(func() { jobs.CheckLinks(background, s.Log, linkcheck.NewPatrol(s.LinkCheck, s.Log)) })
 		}
-		running.Go(func() { jobs.Repeat(background, s.Log, "import links", transfer.PollEvery, s.Transfer.Work) })
+		running.Go(func() { jobs.Repeat(background, s.Log, "import links", importexport.PollEvery, s.ImportExport.Work) })
 		running.Go(func() {
 			jobs.Schedule(background, s.DB, s.Log, s.measured(slices.Concat(s.schedule(), s.operations()))...)
 		})
@@ -80,13 +82,13 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 // Audience returns the classifier of visits. It is opened on first use, since only serving needs the country file.
-func (s *Server) Audience() (_ *audience.Classifier, err error) {
-	if s.audience == nil {
-		if s.audience, err = audience.Open(s.Config.CountryFile); err != nil {
+func (s *Server) Audience() (_ *visitor.Classifier, err error) {
+	if s.visitors == nil {
+		if s.visitors, err = visitor.Open(s.Config.CountryFile); err != nil {
 			return nil, fmt.Errorf("TERSE_COUNTRY_FILE: %w", err)
 		}
 	}
-	return s.audience, nil
+	return s.visitors, nil
 }
 
 func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, site web.Site) error {

@@ -1,76 +1,70 @@
 package server
 
 import (
-	"terse/app/audit"
 	"terse/app/clicks"
-	"terse/app/overview"
-	"terse/app/takeout"
+	"terse/app/redirect"
 	"terse/auth"
 	"terse/web"
-	"terse/web/account"
 	"terse/web/admin"
+	"terse/web/analytics"
 	"terse/web/api"
-	"terse/web/dashboard"
-	"terse/web/framed"
+	"terse/web/domains"
 	"terse/web/imports"
+	"terse/web/layout"
+	"terse/web/links"
+	"terse/web/notices"
+	"terse/web/public"
+	"terse/web/settings"
 	"terse/web/signin"
 	"terse/web/team"
+	"terse/web/upgrade"
 	"terse/web/visit"
+	"terse/web/webhooks"
 )
 
 func (s *Server) site(journal *clicks.Journal) web.Site {
 	providers := auth.NewProviders(s.Config)
-	pages := &framed.Pages{Hosts: s.Domains.Directory, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
-	auditLog, summary := audit.Log{DB: s.DB}, &overview.Service{DB: s.DB, Gate: s.Links.Gate, Services: &overview.Services{Checks: s.serviceChecks()}}
+	pages := &layout.Pages{Hosts: s.Hosts, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
+	redirects := redirect.New(s.DB, s.Feed, s.Resolver, s.Hosts, s.Limits, s.visitors, s.Config, s.Log)
 	signIn := &signin.Handler{
-		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
-		ReturnPaths: auth.ReturnPaths{DB: s.DB},
+		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, ReturnPaths: auth.NewReturnPaths(s.DB),
+		Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
 	}
-	ownAccount := &account.Handler{
-		Accounts: s.Accounts, Sessions: s.Sessions, Providers: providers, Erasure: s.Erasure, Takeout: takeout.Service{DB: s.DB, Links: s.Links},
-		Pages: pages, Config: s.Config, Log: s.Log, SessionToken: signIn.SessionToken,
-	}
+	reports := &analytics.Handler{Analytics: s.Analytics, Links: s.Links, Pages: pages, Config: s.Config, Now: s.DB.Now}
 	return web.Site{
-		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits,
+		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts,
 		Visits: &visit.Handler{
-			Resolver: s.Resolver, Journal: journal, Limits: s.Limits, Now: s.DB.Now, Log: s.Log,
-			Hosts:        s.Domains.Directory,
-			EdgeLifetime: s.Config.EdgeLifetime,
-			Country:      visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
-			Moderation:   s.Moderation,
-			Links:        s.Links, Audience: s.audience,
+			Redirects: redirects, Journal: journal, Moderation: s.Moderation, Hosts: s.Hosts, Now: s.DB.Now, Log: s.Log,
+			Country: visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
 		},
 		API: &api.Handler{
-			Billing:    s.Billing,
-			Domains:    s.Domains,
-			Webhooks:   s.Webhooks,
-			Workspaces: s.Workspaces,
-			Transfer:   s.Transfer,
-			Watch:      s.Watch, Idempotency: s.Idempotency,
-			Audit: auditLog, Overview: summary,
-			Accounts: s.Accounts, Keys: s.Keys, Links: s.Links, Plans: s.Plans, Analytics: s.Analytics, Limits: s.Limits, Resolver: s.Resolver,
-			Anonymous: s.Anonymous, Notices: s.Notices, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
-			Moderation: s.Moderation,
+			Accounts: s.Accounts, Admin: s.Admin, Analytics: s.Analytics, Anonymous: s.Anonymous, Billing: s.Billing, Domains: s.Domains,
+			Gate: s.Gate, Idempotency: s.Idempotency, ImportExport: s.ImportExport, Keys: s.Keys, LinkCheck: s.LinkCheck, Links: s.Links,
+			Moderation: s.Moderation, Notices: s.Notices, Plans: s.Plans, Redirects: redirects, Webhooks: s.Webhooks, Workspaces: s.Workspaces,
+			BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 		},
 		SignIn:  signIn,
-		Account: ownAccount,
-		Imports: &imports.Handler{Transfer: s.Transfer, Limits: s.Limits, Pages: pages, Log: s.Log},
+		Imports: &imports.Handler{ImportExport: s.ImportExport, Pages: pages, Now: s.DB.Now, Log: s.Log},
 		Team:    &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
-		Dashboard: &dashboard.Handler{
-			Billing:  s.Billing,
-			Domains:  s.Domains,
-			Webhooks: s.Webhooks,
-			Accounts: s.Accounts, Analytics: s.Analytics, Keys: s.Keys, Limits: s.Limits, Links: s.Links, Plans: s.Plans,
-			Pages: pages, Anonymous: s.Anonymous, Notices: s.Notices, Providers: providers, Config: s.Config, Now: s.DB.Now,
-			Account:    ownAccount,
-			Watch:      s.Watch,
-			Moderation: s.Moderation,
+		Public: &public.Handler{
+			Plans: s.Plans, Anonymous: s.Anonymous, Providers: providers, Pages: pages, Config: s.Config, Now: s.DB.Now,
+		},
+		Links: &links.Handler{
+			Links: s.Links, Analytics: s.Analytics, LinkCheck: s.LinkCheck, Hosts: s.Hosts, Workspaces: s.Workspaces, Moderation: s.Moderation,
+			Reports: reports, Pages: pages, Config: s.Config, Now: s.DB.Now,
+		},
+		Analytics: reports,
+		Domains:   &domains.Handler{Domains: s.Domains, Pages: pages},
+		Webhooks:  &webhooks.Handler{Webhooks: s.Webhooks, Pages: pages},
+		Notices:   &notices.Handler{Notices: s.Notices, Pages: pages},
+		Upgrade:   &upgrade.Handler{Billing: s.Billing, Plans: s.Plans, Pages: pages},
+		Settings: &settings.Handler{
+			Accounts: s.Accounts, Keys: s.Keys, Sessions: s.Sessions, Providers: providers, UserData: s.UserData,
+			Pages: pages, Config: s.Config, Now: s.DB.Now, Log: s.Log, SessionToken: signIn.SessionToken,
 		},
 		Admin: &admin.Handler{
-			Billing: s.Billing,
-			Audit:   auditLog, Overview: summary,
-			Pages: pages, Anonymous: s.Anonymous, Accounts: s.Accounts, Plans: s.Plans,
-			Moderation: s.Moderation,
+			Accounts: s.Accounts, Admin: s.Admin, Anonymous: s.Anonymous, Billing: s.Billing, Blocks: s.Blocks, Gate: s.Gate,
+			Moderation: s.Moderation, Plans: s.Plans, Pages: pages,
 		},
 	}
 }

@@ -7,13 +7,13 @@ import (
 	"net"
 	"os"
 
-	"terse/app/certificates"
+	"terse/app/domains"
 )
 
 // listenTLS opens TERSE_TLS_LISTEN. Call stop when the listener has been closed.
 func (s *Server) listenTLS(ctx context.Context) (_ net.Listener, stop func(), err error) {
-	cfg, hosts := s.Config, s.Domains.Directory
-	options := certificates.Options{
+	cfg, hosts := s.Config, s.Hosts
+	options := domains.TLSOptions{
 		DB: s.DB, Log: s.Log, Directory: cfg.ACMEDirectory, Email: cfg.ACMEEmail,
 		Permit: func(host string) bool { return hosts.Own(host) || hosts.Verified(host) },
 	}
@@ -26,7 +26,7 @@ func (s *Server) listenTLS(ctx context.Context) (_ net.Listener, stop func(), er
 			return nil, nil, fmt.Errorf("TERSE_ACME_ROOTS: %s holds no PEM certificate", cfg.ACMERoots)
 		}
 	}
-	listener, stop, err := certificates.Listen(ctx, cfg.TLSListen, options)
+	listener, stop, err := domains.ListenTLS(ctx, cfg.TLSListen, options)
 	if err != nil {
 		return nil, nil, fmt.Errorf("TERSE_TLS_LISTEN: %w", err)
 	}

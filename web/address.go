@@ -33,7 +33,8 @@ func addressExtractor(proxies []netip.Prefix, log *slog.Logger) echo.IPExtractor
 			return forwarded(request)
 		}
 		warning.Do(func() {
-			log.Warn("ignoring X-Forwarded-For from a peer that is not trusted; if it is your proxy, add it to TERSE_TRUSTED_PROXIES", "peer", peer.Addr())
+			log.Warn("ignoring X-Forwarded-For from a peer that is not trusted; if it is your proxy, add it to TERSE_TRUSTED_PROXIES",
+				"peer", peer.Addr())
 		})
 		return direct(request)
 	}

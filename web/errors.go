@@ -3,7 +3,7 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
-	"terse/views"
+	publicviews "terse/views/public"
 	"terse/web/api"
 	"terse/web/page"
 )
@@ -17,7 +17,7 @@ func (s Site) answerError(err error, c echo.Context) {
 	if api.Owns(c.Request().URL.Path) {
 		err = s.API.WriteProblem(c, failure)
 	} else {
-		err = page.Render(c, failure.Status, views.ErrorPage(views.ErrorView{Status: failure.Status, Message: failure.Message}))
+		err = page.Render(c, failure.Status, publicviews.ErrorPage(publicviews.ErrorView{Status: failure.Status, Message: failure.Message}))
 	}
 	if err != nil {
 		s.Log.Debug("an error could not be sent", "error", err)

@@ -8,11 +8,10 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"terse/app/billing"
-	"terse/app/fault"
+	"terse/app/importexport"
 	"terse/app/moderation"
-	"terse/app/transfer"
-	"terse/views"
-	"terse/views/adminviews"
+	"terse/internal/fault"
+	"terse/paths"
 	"terse/web/api"
 	"terse/web/imports"
 	"terse/web/page"
@@ -22,15 +21,15 @@ const maxBodyBytes = 64 << 10
 
 // largerBodies is the limit of each route that takes a file or another company's event.
 var largerBodies = map[string]int64{
-	api.StripeEventsPath:   billing.MaxEventBytes,
-	adminviews.AddListPath: moderation.MaxListBytes,
-	api.BlocklistPath:      moderation.MaxListBytes,
+	api.StripeEventsPath:    billing.MaxEventBytes,
+	paths.AdminBlocklistAdd: moderation.MaxListBytes,
+	api.BlocklistPath:       moderation.MaxListBytes,
 }
 
 // streamedBodies is the limit of each route that reads its own body, with page.Receive.
 var streamedBodies = map[string]int64{
-	api.ImportsPath:   transfer.MaxBytes,
-	views.ImportsPath: imports.MaxFormBytes,
+	api.ImportsPath: importexport.MaxBytes,
+	paths.Imports:   imports.MaxFormBytes,
 }
 
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {

@@ -7,7 +7,7 @@ import (
 
 	"terse/app/config"
 	"terse/static"
-	"terse/views"
+	publicviews "terse/views/public"
 	"terse/web/page"
 )
 
@@ -26,8 +26,7 @@ func (s Site) ByHost(whole *echo.Echo) http.Handler {
 
 // onCustomDomain leaves out probes beneath a custom host, where an operator may have named the nodes.
 func (s Site) onCustomDomain(r *http.Request) bool {
-	hosts := s.Visits.Hosts
-	return hosts.Find(r.Host) != nil || (hosts.Beneath(r.Host) && r.URL.Path != "/healthz" && r.URL.Path != "/readyz")
+	return s.Hosts.Find(r.Host) != nil || (s.Hosts.Beneath(r.Host) && r.URL.Path != "/healthz" && r.URL.Path != "/readyz")
 }
 
 func (s Site) visitsRouter() *echo.Echo {
@@ -38,7 +37,8 @@ func (s Site) visitsRouter() *echo.Echo {
 			return
 		}
 		failure := page.Explain(c, err, s.Log)
-		if err := page.Render(c, failure.Status, views.ErrorPage(views.ErrorView{Status: failure.Status, Message: failure.Message, NoDashboard: true})); err != nil {
+		view := publicviews.ErrorView{Status: failure.Status, Message: failure.Message, NoDashboard: true}
+		if err := page.Render(c, failure.Status, publicviews.ErrorPage(view)); err != nil {
 			s.Log.Debug("an error could not be sent", "error", err)
 		}
 	}
@@ -47,7 +47,7 @@ func (s Site) visitsRouter() *echo.Echo {
 	}
 	bare := page.NewRoutes(e)
 	if s.Config.Role.Includes(config.RoleRedirect) {
-		s.Visits.MountCustom(bare)
+		s.Visits.Mount(bare)
 	}
 	bare.GET("/static/*", echo.WrapHandler(static.Handler()), compress)
 	return e

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/limits"
+	"terse/app/ratelimit"
 	"terse/web/page"
 )
 
@@ -14,7 +14,7 @@ import (
 func (s Site) limitRequests(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		header := c.Response().Header()
-		ctx := limits.Watch(c.Request().Context(), func(left limits.Allowance) {
+		ctx := ratelimit.Watch(c.Request().Context(), func(left ratelimit.Allowance) {
 			prepend(header, "RateLimit-Policy", fmt.Sprintf("%q;q=%d;w=%.0f", left.Name, left.Limit, left.Window.Seconds()))
 			prepend(header, "RateLimit", fmt.Sprintf("%q;r=%d;t=%.0f", left.Name, left.Remaining, left.RefillsIn.Seconds()))
 		})

@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"terse/web/dashboard"
+	"terse/paths"
 )
 
 // requestID makes its own, since a caller's could be anything.
@@ -25,7 +25,7 @@ func logRequests(log *slog.Logger) echo.MiddlewareFunc {
 		LogLatency: true, LogStatus: true, HandleError: true,
 		LogValuesFunc: func(c echo.Context, v middleware.RequestLoggerValues) error {
 			level := slog.LevelInfo
-			if c.Path() == dashboard.LivePath && v.Status < http.StatusBadRequest {
+			if c.Path() == paths.AnalyticsLive && v.Status < http.StatusBadRequest {
 				level = slog.LevelDebug
 			}
 			log.Log(c.Request().Context(), level, "request", "method", c.Request().Method, "route", c.Path(), "status", v.Status, "took", v.Latency,

@@ -5,7 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/metrics"
+	"terse/internal/metrics"
 )
 
 // measure is the one middleware that visits pass through, and only when metrics are on.

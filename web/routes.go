@@ -9,31 +9,45 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/config"
-	"terse/app/limits"
-	"terse/app/metrics"
+	"terse/app/domains"
+	"terse/app/ratelimit"
+	"terse/internal/metrics"
 	"terse/static"
-	"terse/web/account"
 	"terse/web/admin"
+	"terse/web/analytics"
 	"terse/web/api"
-	"terse/web/dashboard"
+	webdomains "terse/web/domains"
 	"terse/web/imports"
+	"terse/web/links"
+	"terse/web/notices"
 	"terse/web/page"
+	"terse/web/public"
+	"terse/web/settings"
 	"terse/web/signin"
 	"terse/web/team"
+	"terse/web/upgrade"
 	"terse/web/visit"
+	"terse/web/webhooks"
 )
 
 // Site is the parts that the route table mounts.
 type Site struct {
 	Config    *config.Config
 	Log       *slog.Logger
-	Limits    *limits.Service
+	Hosts     *domains.Directory
+	Limits    *ratelimit.Service
 	Metrics   *metrics.Metrics
 	Visits    *visit.Handler
 	API       *api.Handler
 	SignIn    *signin.Handler
-	Account   *account.Handler
-	Dashboard *dashboard.Handler
+	Public    *public.Handler
+	Links     *links.Handler
+	Analytics *analytics.Handler
+	Domains   *webdomains.Handler
+	Webhooks  *webhooks.Handler
+	Notices   *notices.Handler
+	Settings  *settings.Handler
+	Upgrade   *upgrade.Handler
 	Imports   *imports.Handler
 	Team      *team.Handler
 	Admin     *admin.Handler
@@ -67,19 +81,26 @@ func (s Site) Router() *echo.Echo {
 
 	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.requireHTTPS, s.limitRequests, limitBody)
 	s.API.Mount(e, logged)
-	s.Dashboard.MountShared(logged.With(protectHeaders))
-	s.Account.MountPublic(logged.With(protectHeaders))
+	s.Analytics.MountShared(logged.With(protectHeaders))
+	s.Settings.MountPublic(logged.With(protectHeaders))
 
 	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
 	s.SignIn.Mount(pages)
 	s.Visits.MountReports(pages)
-	s.Dashboard.MountPublic(pages)
-	s.Dashboard.Mount(pages.With(s.SignIn.Require))
-	s.Account.Mount(pages.With(s.SignIn.Require))
-	s.Team.Mount(pages.With(s.SignIn.Require))
-	s.Imports.Mount(pages.With(s.SignIn.Require),
+	s.Public.Mount(pages)
+
+	signedIn := pages.With(s.SignIn.Require)
+	s.Links.Mount(signedIn)
+	s.Analytics.Mount(signedIn)
+	s.Domains.Mount(signedIn)
+	s.Webhooks.Mount(signedIn)
+	s.Notices.Mount(signedIn)
+	s.Settings.Mount(signedIn)
+	s.Upgrade.Mount(signedIn)
+	s.Team.Mount(signedIn)
+	s.Imports.Mount(signedIn,
 		logged.With(protectHeaders, s.SignIn.Identify, s.SignIn.Require, s.Imports.Receive, csrf(s.Config.Secure()), page.RequireRole))
-	s.Admin.Mount(pages.With(s.SignIn.Require))
+	s.Admin.Mount(signedIn)
 	return e
 }
 

@@ -1,9 +1,9 @@
-package accounts
+package access
 
 import (
 	"slices"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -17,11 +17,15 @@ const (
 	ManageWorkspace Permission = "manage members, domains, webhooks and the workspace"
 )
 
+// NoAccount is the role in which callers with no account use the pool that they share. No member has it.
+const NoAccount models.Role = "anonymous"
+
 // Permissions is the one table of what each role may do.
 var Permissions = map[models.Role][]Permission{
 	models.RoleOwner:  {ViewLinks, EditLinks, ManageWorkspace},
 	models.RoleEditor: {ViewLinks, EditLinks},
 	models.RoleViewer: {ViewLinks},
+	NoAccount:         {EditLinks},
 }
 
 // Can reports whether the actor's role has a permission.
@@ -35,4 +39,19 @@ func (a Actor) Require(permission Permission) error {
 		return nil
 	}
 	return fault.New(fault.Forbidden, "Your role in this workspace is %s, which may not %s. Ask its owner.", a.Role, permission)
+}
+
+// RequireWrite is Require for a change, which no read-only key may make.
+func (a Actor) RequireWrite(permission Permission) error {
+	if a.ReadOnly {
+		return errReadOnly()
+	}
+	return a.Require(permission)
+}
+
+// RequireOwnWrite is for a change to the user's own account, which every role may make.
+func (a Actor) RequireOwnWrite() error { return a.RequireWrite(ViewLinks) }
+
+func errReadOnly() error {
+	return fault.New(fault.Forbidden, "This API key is read-only. To change something, make a key that may write in Settings.")
 }

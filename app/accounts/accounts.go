@@ -9,12 +9,13 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/audit"
+	"terse/app/access"
+	"terse/app/admin/audit"
+	"terse/app/admin/dailycounts"
 	"terse/app/blocks"
-	"terse/app/fault"
+	"terse/app/clicks"
 	"terse/app/plans"
-	"terse/app/rollup"
-	"terse/app/tally"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -56,7 +57,10 @@ func find(db *gorm.DB, emailOrID string) (*models.User, error) {
 }
 
 // Add makes an account for an address that an admin vouches for.
-func (s *Service) Add(ctx context.Context, email string, changes Changes) (user *models.User, err error) {
+func (s *Service) Add(ctx context.Context, actor access.Actor, email string, changes Changes) (user *models.User, err error) {
+	if ctx, err = actor.AsWritingAdmin(ctx); err != nil {
+		return user, err
+	}
 	if email, err = ParseEmail(email); err != nil {
 		return nil, err
 	}
@@ -77,7 +81,10 @@ func (s *Service) Add(ctx context.Context, email string, changes Changes) (user 
 }
 
 // Set changes an account.
-func (s *Service) Set(ctx context.Context, emailOrID string, changes Changes) (user *models.User, err error) {
+func (s *Service) Set(ctx context.Context, actor access.Actor, emailOrID string, changes Changes) (user *models.User, err error) {
+	if ctx, err = actor.AsWritingAdmin(ctx); err != nil {
+		return user, err
+	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		if user, err = find(tx.DB, emailOrID); err != nil {
 			return err
@@ -113,7 +120,7 @@ func create(tx *models.Tx, user *models.User) error {
 	if err := tx.Create(user).Error; err != nil {
 		return err
 	}
-	tally.Add(tx, tally.Users, rollup.DayOf(user.CreatedAt), user.ID, 1)
+	dailycounts.Add(tx, dailycounts.Users, clicks.DayOf(user.CreatedAt), user.ID, 1)
 	return tx.Create(&models.Workspace{OwnerID: user.ID, Name: FirstWorkspace}).Error
 }
 
@@ -122,7 +129,7 @@ func Label(user *models.User) string {
 	if user.EmailKey != nil {
 		return user.Email
 	}
-	return strings.TrimSpace(user.Email + " (" + unnamed(user.ID) + ")")
+	return strings.TrimSpace(user.Email + " (" + access.Unnamed(user.ID) + ")")
 }
 
 // Audit logs an action on a user, if an admin is its author.
@@ -133,8 +140,6 @@ func Audit(tx *models.Tx, action string, userID int64, detail string) error {
 	}
 	return audit.Record(tx, action, Label(&user), detail)
 }
-
-func unnamed(userID int64) string { return "user " + strconv.FormatInt(userID, 10) }
 
 // ParseEmail accepts a bare address.
 func ParseEmail(typed string) (string, error) {

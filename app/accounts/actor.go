@@ -7,50 +7,25 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/audit"
-	"terse/app/dates"
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/dates"
+	"terse/internal/fault"
 	"terse/models"
 )
 
-// Actor is a user at work in one workspace.
-type Actor struct {
-	UserID        int64
-	WorkspaceID   int64
-	WorkspaceName string
-	Role          models.Role
-	Email         string
-	Name          string
-	Admin         bool
-	// TimeZone is an IANA name, or empty if the user has chosen none.
-	TimeZone string
-	// KeyID is the API key that the user came with, if any. A ReadOnly one changes nothing, whatever their role.
-	KeyID    int64
-	ReadOnly bool
-}
-
-// AsAdmin marks the context for the audit log, and refuses anyone who is not an admin.
-func (a Actor) AsAdmin(ctx context.Context) (context.Context, error) {
-	if !a.Admin {
-		return ctx, fault.New(fault.Forbidden, "Only an admin can do this.")
-	}
-	ctx = models.WithCallTimeout(ctx, models.JobTimeout) // An admin's queries span every tenant.
-	return audit.As(ctx, audit.Author{UserID: &a.UserID, Name: cmp.Or(a.Email, unnamed(a.UserID))}), nil
-}
-
 // Actor returns the user as a member of the workspace, unless they are not one or are suspended.
-func (s *Service) Actor(ctx context.Context, userID, workspaceID int64) (Actor, error) {
+func (s *Service) Actor(ctx context.Context, userID, workspaceID int64) (access.Actor, error) {
 	return actor(s.db.Read(ctx).Joins("JOIN workspaces w ON w.id = ?", workspaceID), userID)
 }
 
 // Home returns the user in their own first workspace.
-func (s *Service) Home(ctx context.Context, userID int64) (Actor, error) {
+func (s *Service) Home(ctx context.Context, userID int64) (access.Actor, error) {
 	return actor(s.db.Read(ctx).Joins("JOIN workspaces w ON w.owner_id = u.id").Order("w.id"), userID)
 }
 
-func actor(workspaces *gorm.DB, userID int64) (Actor, error) {
+func actor(workspaces *gorm.DB, userID int64) (access.Actor, error) {
 	var row struct {
-		Actor
+		access.Actor
 		SuspendedAt      *time.Time
 		SuspensionReason string
 	}
@@ -61,16 +36,20 @@ func actor(workspaces *gorm.DB, userID int64) (Actor, error) {
 		Take(&row).Error
 	switch {
 	case models.Missing(err):
-		return Actor{}, fault.New(fault.Unauthorized, "This account no longer has access to that workspace.")
+		return access.Actor{}, fault.New(fault.Unauthorized, "This account no longer has access to that workspace.")
 	case row.SuspendedAt != nil:
-		return Actor{}, fault.New(fault.Forbidden, "This account is suspended. Reason: %s", cmp.Or(row.SuspensionReason, "none was given."))
+		return access.Actor{}, fault.New(fault.Forbidden, "This account is suspended. Reason: %s",
+			cmp.Or(row.SuspensionReason, "none was given."))
 	}
 	return row.Actor, err
 }
 
 // SetTimeZone stores the zone in which the user reads times. An empty name follows the browser.
 // Check sees the zone that they have under their lock, and may refuse.
-func (s *Service) SetTimeZone(ctx context.Context, actor Actor, name string, check func(current string) error) error {
+func (s *Service) SetTimeZone(ctx context.Context, actor access.Actor, name string, check func(current string) error) error {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return err
+	}
 	if _, err := dates.Zone(name); err != nil {
 		return fault.Blame("time_zone", err)
 	}

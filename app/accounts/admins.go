@@ -6,8 +6,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/audit"
-	"terse/app/fault"
+	"terse/app/admin/audit"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -43,9 +43,9 @@ func (s *Service) MakeFirstAdmin(tx *models.Tx, email string) (*models.User, err
 	return user, setAdmin(tx, user.ID, true)
 }
 
-// lockStanding reads a user under the lock that every change of admins and suspensions holds, so
+// lockStatus reads a user under the lock that every change of admins and suspensions holds, so
 // that two admins cannot remove each other at once.
-func lockStanding(tx *models.Tx, userID int64) (*models.User, error) {
+func lockStatus(tx *models.Tx, userID int64) (*models.User, error) {
 	if err := tx.Lock(models.LockAdmins, ""); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func lockStanding(tx *models.Tx, userID int64) (*models.User, error) {
 }
 
 func setAdmin(tx *models.Tx, userID int64, admin bool) error {
-	user, err := lockStanding(tx, userID)
+	user, err := lockStatus(tx, userID)
 	if err != nil || user.Admin == admin {
 		return err
 	}

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"terse/app/audit"
-	"terse/app/fault"
+	"terse/app/admin/audit"
 	"terse/app/plans"
+	"terse/internal/fault"
 	"terse/models"
 )
 

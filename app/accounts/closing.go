@@ -7,12 +7,14 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
 	"terse/models"
 )
 
 // ErrKeptSuspended keeps deletion from being a way out of a suspension.
-var ErrKeptSuspended = fault.New(fault.Forbidden, "The account is suspended, and is kept to enforce that. Ask this service’s operator to review it.")
+var ErrKeptSuspended = fault.New(fault.Forbidden,
+	"The account is suspended, and is kept to enforce that. Ask this service’s operator to review it.")
 
 // CheckClosable says why an account cannot be deleted. Its faults name nobody, so a receipt can keep them.
 func CheckClosable(db *gorm.DB, userID int64) error {
@@ -34,7 +36,8 @@ func CheckClosable(db *gorm.DB, userID int64) error {
 	}
 	shared, err := SharedWorkspaces(db, userID)
 	if err == nil && len(shared) > 0 {
-		return fault.New(fault.Conflict, "The account owns a workspace that has other members. Hand it over to one of them, or remove them, first.")
+		return fault.New(fault.Conflict,
+			"The account owns a workspace that has other members. Hand it over to one of them, or remove them, first.")
 	}
 	return err
 }
@@ -49,7 +52,7 @@ func SharedWorkspaces(db *gorm.DB, userID int64) (names []string, err error) {
 // Close takes from an account every way in and everything that says whose it was. Its workspaces
 // remain to be removed. It takes the admins' lock, so it comes first in its transaction.
 func Close(tx *models.Tx, userID int64) error {
-	user, err := lockStanding(tx, userID)
+	user, err := lockStatus(tx, userID)
 	if err != nil {
 		return err
 	}
@@ -69,7 +72,9 @@ func Close(tx *models.Tx, userID int64) error {
 			return err
 		}
 	}
-	for _, held := range []any{&models.Session{}, &models.LoginLink{}, &models.APIKey{}, &models.Identity{}, &models.Member{}, &models.Notice{}} {
+	for _, held := range []any{
+		&models.Session{}, &models.LoginLink{}, &models.APIKey{}, &models.Identity{}, &models.Member{}, &models.Notice{},
+	} {
 		if err := tx.Where("user_id = ?", userID).Delete(held).Error; err != nil {
 			return err
 		}
@@ -88,7 +93,7 @@ func Close(tx *models.Tx, userID int64) error {
 // Anonymize removes a user's name and address. The audit log and other people's notices keep
 // what was done, under their number.
 func Anonymize(tx *models.Tx, user *models.User) error {
-	number := unnamed(user.ID)
+	number := access.Unnamed(user.ID)
 	entries := func() *gorm.DB { return tx.Model(&models.AuditEntry{}) }
 	about := tx.Where("subject LIKE ?", "%("+number+")")
 	switch {

@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -15,13 +16,16 @@ var errIdentityTaken = fault.New(fault.Conflict,
 	"That sign-in already belongs to another account here. Sign in with it, and disconnect it or delete that account first.")
 
 // Identities lists the ways in which a user signs in, oldest first.
-func (s *Service) Identities(ctx context.Context, actor Actor) (identities []models.Identity, err error) {
+func (s *Service) Identities(ctx context.Context, actor access.Actor) (identities []models.Identity, err error) {
 	err = s.db.Read(ctx).Where("user_id = ?", actor.UserID).Order("created_at, provider, subject").Find(&identities).Error
 	return identities, err
 }
 
 // Connect gives a signed-in user another way in. It never merges two accounts.
-func (s *Service) Connect(ctx context.Context, actor Actor, identity Identity) error {
+func (s *Service) Connect(ctx context.Context, actor access.Actor, identity Identity) error {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return err
+	}
 	err := s.db.Write(ctx, func(tx *models.Tx) error {
 		wanted := models.Identity{Provider: identity.Provider, Subject: identity.Subject, UserID: actor.UserID}
 		var held models.Identity
@@ -41,7 +45,10 @@ func (s *Service) Connect(ctx context.Context, actor Actor, identity Identity) e
 }
 
 // Disconnect removes a way in. An account that no address identifies must keep one at a provider that is still offered.
-func (s *Service) Disconnect(ctx context.Context, actor Actor, provider, subject string, offered []string) error {
+func (s *Service) Disconnect(ctx context.Context, actor access.Actor, provider, subject string, offered []string) error {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return err
+	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
 		var user models.User
 		if err := tx.Locking().Where("id = ?", actor.UserID).Take(&user).Error; err != nil {

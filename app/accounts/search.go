@@ -8,8 +8,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
-	"terse/app/listing"
+	"terse/app/access"
+	"terse/internal/fault"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -32,11 +33,14 @@ type Query struct {
 	Tier   string
 	// Status is active, suspended or admin.
 	Status string
-	listing.Window
+	paging.Window
 }
 
 // Profile looks a user up as Find does.
-func (s *Service) Profile(ctx context.Context, emailOrID string) (profile Profile, err error) {
+func (s *Service) Profile(ctx context.Context, actor access.Actor, emailOrID string) (profile Profile, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return profile, err
+	}
 	user, err := s.Find(ctx, emailOrID)
 	if err != nil {
 		return profile, err
@@ -46,11 +50,14 @@ func (s *Service) Profile(ctx context.Context, emailOrID string) (profile Profil
 }
 
 // Search returns a page of users, newest first.
-func (s *Service) Search(ctx context.Context, query Query) (page listing.Page[Profile], err error) {
-	if err := cmp.Or(listing.CheckText("q", query.Search), listing.CheckText("tier", query.Tier)); err != nil {
+func (s *Service) Search(ctx context.Context, actor access.Actor, query Query) (page paging.Page[Profile], err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
 		return page, err
 	}
-	matching := listing.Containing(s.db.Read(ctx), query.Search, "u.email", "u.name")
+	if err := cmp.Or(paging.CheckText("q", query.Search), paging.CheckText("tier", query.Tier)); err != nil {
+		return page, err
+	}
+	matching := paging.Containing(s.db.Read(ctx), query.Search, "u.email", "u.name")
 	if id, err := strconv.ParseInt(strings.TrimSpace(query.Search), 10, 64); err == nil {
 		matching = matching.Or("u.id = ?", id)
 	}
@@ -69,10 +76,11 @@ func (s *Service) Search(ctx context.Context, query Query) (page listing.Page[Pr
 	default:
 		return page, fault.New(fault.Invalid, "The status must be active, suspended or admin, not %q.", query.Status).On("status")
 	}
-	return listing.Read(users, "u.id", query.Window, func(profile Profile) int64 { return profile.ID })
+	return paging.Read(users, "u.id", query.Window, func(profile Profile) int64 { return profile.ID })
 }
 
 func (s *Service) profiles(ctx context.Context) *gorm.DB {
-	return s.db.Read(ctx).Table("users u").Joins("JOIN tiers t ON t.id = u.tier_id").Where("u.id <> ?", models.PoolOwnerID).Select(`u.*, t.name AS tier, t.max_links AS tier_links,
+	return s.db.Read(ctx).Table("users u").Joins("JOIN tiers t ON t.id = u.tier_id").Where("u.id <> ?", models.PoolOwnerID).
+		Select(`u.*, t.name AS tier, t.max_links AS tier_links,
 		` + suspensionReason)
 }

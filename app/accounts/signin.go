@@ -21,8 +21,8 @@ type Identity struct {
 	Doubt string
 }
 
-// Arrival is the account that a sign-in reached, and what its address did not bring about.
-type Arrival struct {
+// SignInResult is the account that a sign-in reached, and what its address did not bring about.
+type SignInResult struct {
 	*models.User
 	// Created means that the sign-in made the account.
 	Created bool
@@ -36,7 +36,7 @@ type Arrival struct {
 
 // SignIn returns the identity's user. A new identity joins the account that has its vouched
 // address, or else gets an account of its own.
-func (s *Service) SignIn(ctx context.Context, identity Identity) (arrival Arrival, err error) {
+func (s *Service) SignIn(ctx context.Context, identity Identity) (result SignInResult, err error) {
 	identity.Email, _ = ParseEmail(identity.Email) // An address that cannot be read is as good as none.
 	if identity.Email == "" {
 		identity.Vouched, identity.Doubt = false, "the provider gave no usable e-mail address"
@@ -44,14 +44,14 @@ func (s *Service) SignIn(ctx context.Context, identity Identity) (arrival Arriva
 	identity.Name = strings.Join(strings.FieldsFunc(identity.Name, unicode.IsControl), " ")
 
 	signIn := func(tx *models.Tx) error {
-		if arrival, err = arrive(tx, identity); err != nil {
+		if result, err = findOrCreate(tx, identity); err != nil {
 			return err
 		}
-		awaited := !arrival.Admin && s.namedAsAdmin(identity.Email)
+		awaited := !result.Admin && s.namedAsAdmin(identity.Email)
 		if !identity.Vouched {
-			arrival.Doubt, arrival.MissedAdmin = identity.Doubt, awaited
+			result.Doubt, result.MissedAdmin = identity.Doubt, awaited
 		} else if awaited {
-			return setAdmin(tx, arrival.ID, true)
+			return setAdmin(tx, result.ID, true)
 		}
 		return nil
 	}
@@ -59,49 +59,49 @@ func (s *Service) SignIn(ctx context.Context, identity Identity) (arrival Arriva
 	if models.Duplicate(err) { // The same person signed in twice at once, and the other request won.
 		err = s.db.Write(ctx, signIn)
 	}
-	return arrival, err
+	return result, err
 }
 
 func (s *Service) namedAsAdmin(email string) bool {
 	return slices.ContainsFunc(s.adminEmails, func(named string) bool { return emailKey(named) == emailKey(email) })
 }
 
-func arrive(tx *models.Tx, identity Identity) (Arrival, error) {
+func findOrCreate(tx *models.Tx, identity Identity) (SignInResult, error) {
 	var holder models.User
 	if err := tx.Where("email_key = ?", emailKey(identity.Email)).Limit(1).Find(&holder).Error; err != nil {
-		return Arrival{}, err
+		return SignInResult{}, err
 	}
-	arrival := Arrival{User: &models.User{}}
+	result := SignInResult{User: &models.User{}}
 	err := tx.Where("id = (SELECT user_id FROM identities WHERE provider = ? AND subject = ?)", identity.Provider, identity.Subject).
-		Take(arrival.User).Error
+		Take(result.User).Error
 	switch {
 	case models.Missing(err):
-		arrival, err = joinOrCreate(tx, identity, &holder)
-	case err == nil && arrival.EmailKey == nil && identity.Vouched && holder.ID == 0:
+		result, err = joinOrCreate(tx, identity, &holder)
+	case err == nil && result.EmailKey == nil && identity.Vouched && holder.ID == 0:
 		// An address that was vouched for after the first sign-in comes to identify the account.
-		arrival.Email, arrival.EmailKey = identity.Email, new(emailKey(identity.Email))
-		err = tx.Select("email", "email_key").Updates(arrival.User).Error
+		result.Email, result.EmailKey = identity.Email, new(emailKey(identity.Email))
+		err = tx.Select("email", "email_key").Updates(result.User).Error
 	}
-	if holder.ID != arrival.ID {
-		arrival.HolderID = holder.ID
+	if holder.ID != result.ID {
+		result.HolderID = holder.ID
 	}
-	return arrival, err
+	return result, err
 }
 
 // joinOrCreate finds a new identity its account. The holder of its address has the id 0 if there is none.
-func joinOrCreate(tx *models.Tx, identity Identity, holder *models.User) (arrival Arrival, err error) {
-	arrival = Arrival{User: holder, Created: !identity.Vouched || holder.ID == 0}
-	if arrival.Created {
-		arrival.User = &models.User{Email: identity.Email, Name: identity.Name}
+func joinOrCreate(tx *models.Tx, identity Identity, holder *models.User) (result SignInResult, err error) {
+	result = SignInResult{User: holder, Created: !identity.Vouched || holder.ID == 0}
+	if result.Created {
+		result.User = &models.User{Email: identity.Email, Name: identity.Name}
 		if identity.Vouched {
-			arrival.EmailKey = new(emailKey(identity.Email))
+			result.EmailKey = new(emailKey(identity.Email))
 		}
-		err = create(tx, arrival.User)
+		err = create(tx, result.User)
 	} else if holder.Name == "" {
 		err = tx.Model(holder).Update("name", identity.Name).Error
 	}
 	if err != nil {
-		return arrival, err
+		return result, err
 	}
-	return arrival, tx.Create(&models.Identity{Provider: identity.Provider, Subject: identity.Subject, UserID: arrival.ID}).Error
+	return result, tx.Create(&models.Identity{Provider: identity.Provider, Subject: identity.Subject, UserID: result.ID}).Error
 }

@@ -3,10 +3,10 @@ package accounts
 import (
 	"strings"
 
-	"terse/app/audit"
+	"terse/app/admin/audit"
 	"terse/app/blocks"
-	"terse/app/fault"
-	"terse/app/plain"
+	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -24,7 +24,7 @@ func (s *Service) Suspend(tx *models.Tx, userID int64, reason string) error {
 	if err != nil {
 		return err
 	}
-	user, err := lockStanding(tx, userID)
+	user, err := lockStatus(tx, userID)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (s *Service) Suspend(tx *models.Tx, userID int64, reason string) error {
 
 // Restore ends a suspension, if there is one. It is the way to lift a block on an owner.
 func (s *Service) Restore(tx *models.Tx, userID int64) error {
-	user, err := lockStanding(tx, userID)
+	user, err := lockStatus(tx, userID)
 	if err != nil || user.SuspendedAt == nil {
 		return err
 	}
@@ -74,5 +74,5 @@ func parseReason(typed string) (string, error) {
 	if reason == "" {
 		return "", fault.New(fault.Invalid, "Give a reason for the suspension. The user is told it.").On("reason")
 	}
-	return plain.Line("reason", "A reason", reason, maxReason)
+	return text.Line("reason", "A reason", reason, maxReason)
 }

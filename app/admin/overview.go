@@ -1,25 +1,32 @@
-// Package overview sums up the installation for its admins. It reads no clicks, and of the links only the reported ones.
-package overview
+// Package admin sums up the installation for its admins. It reads no clicks, and of the links only the reported ones.
+package admin
 
 import (
 	"context"
 	"time"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/app/admin/dailycounts"
+	"terse/app/clicks"
+	"terse/app/doctor"
 	"terse/app/moderation"
 	"terse/app/reputation"
-	"terse/app/rollup"
-	"terse/app/tally"
+	"terse/internal/fault"
 	"terse/models"
 )
 
 const maxDays = 365
 
-// Service reads the overview.
+// Service reads the overview and the audit log.
 type Service struct {
-	DB       *models.DB
-	Gate     *reputation.Gate
-	Services *Services
+	db      *models.DB
+	gate    *reputation.Gate
+	outside *outsideServices
+}
+
+// New returns the service. The checks try the outside services that keep no record of their own.
+func New(db *models.DB, gate *reputation.Gate, checks []doctor.Check) *Service {
+	return &Service{db: db, gate: gate, outside: &outsideServices{checks: checks}}
 }
 
 // Totals are what there is now.
@@ -35,7 +42,7 @@ type Overview struct {
 }
 
 // Counts is how many of each thing were made or served.
-type Counts map[tally.Measure]int64
+type Counts map[dailycounts.Measure]int64
 
 // Day is one day's counts.
 type Day struct {
@@ -45,20 +52,23 @@ type Day struct {
 
 // ReadsPerWrite is the redirects for each link made, or nil if none was.
 func (o Overview) ReadsPerWrite() *float64 {
-	if o.Sum[tally.Links] == 0 {
+	if o.Sum[dailycounts.Links] == 0 {
 		return nil
 	}
-	return new(float64(o.Sum[tally.Redirects]) / float64(o.Sum[tally.Links]))
+	return new(float64(o.Sum[dailycounts.Redirects]) / float64(o.Sum[dailycounts.Links]))
 }
 
-// Read returns the overview of that many days.
-func (s *Service) Read(ctx context.Context, days int) (overview Overview, err error) {
+// Overview returns the overview of that many days.
+func (s *Service) Overview(ctx context.Context, actor access.Actor, days int) (overview Overview, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return overview, err
+	}
 	if days < 1 || days > maxDays {
 		return overview, fault.New(fault.Invalid, "The overview covers from 1 to %d days.", maxDays).On("days")
 	}
-	start := s.DB.Now().Truncate(24*time.Hour).AddDate(0, 0, 1-days)
-	first := rollup.DayOf(start)
-	counts, err := tally.Between(s.DB.Read(ctx), first, first+int64(days)-1)
+	start := s.db.Now().Truncate(24*time.Hour).AddDate(0, 0, 1-days)
+	first := clicks.DayOf(start)
+	counts, err := dailycounts.Between(s.db.Read(ctx), first, first+int64(days)-1)
 	if err != nil {
 		return overview, err
 	}
@@ -70,15 +80,15 @@ func (s *Service) Read(ctx context.Context, days int) (overview Overview, err er
 		overview.Days[count.Day-first].Counts[count.Measure] = count.Amount
 		overview.Sum[count.Measure] += count.Amount
 	}
-	err = s.DB.Read(ctx).Raw(`SELECT count(nullif(id, ?)) AS users, CAST(coalesce(sum(url_count), 0) AS BIGINT) AS live_links,
+	err = s.db.Read(ctx).Raw(`SELECT count(nullif(id, ?)) AS users, CAST(coalesce(sum(url_count), 0) AS BIGINT) AS live_links,
 		(SELECT count(*) FROM blocks) AS blocks FROM users`, models.PoolOwnerID).Scan(&overview.Totals).Error
 	if err != nil {
 		return overview, err
 	}
-	if overview.OpenReports, err = moderation.CountWaitingReports(s.DB.Read(ctx)); err != nil {
+	if overview.OpenReports, err = moderation.CountWaitingReports(s.db.Read(ctx)); err != nil {
 		return overview, err
 	}
-	overview.Services = s.Services.statesAt(ctx, s.DB.Now())
-	overview.Sources, err = s.Gate.States(ctx)
+	overview.Services = s.outside.statesAt(ctx, s.db.Now())
+	overview.Sources, err = s.gate.States(ctx)
 	return overview, err
 }

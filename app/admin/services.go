@@ -1,4 +1,4 @@
-package overview
+package admin
 
 import (
 	"context"
@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"terse/app/doctor"
-	"terse/app/panics"
 	"terse/app/reputation"
+	"terse/internal/panics"
 )
 
 const (
@@ -18,16 +18,16 @@ const (
 	probeWait = 3 * time.Second
 )
 
-// Services tries the outside services that keep no record of their own, such as sign-in and mail.
-type Services struct {
-	Checks []doctor.Check
+// outsideServices tries the outside services that keep no record of their own, such as sign-in and mail.
+type outsideServices struct {
+	checks []doctor.Check
 
 	mu     sync.Mutex
 	tried  time.Time
 	states []reputation.State
 }
 
-func (s *Services) statesAt(ctx context.Context, now time.Time) []reputation.State {
+func (s *outsideServices) statesAt(ctx context.Context, now time.Time) []reputation.State {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if now.Sub(s.tried) < probesKept {
@@ -36,9 +36,9 @@ func (s *Services) statesAt(ctx context.Context, now time.Time) []reputation.Sta
 	// An admin who leaves the page must not leave failures for the next one.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeWait)
 	defer cancel()
-	states := make([]reputation.State, len(s.Checks))
+	states := make([]reputation.State, len(s.checks))
 	var probes sync.WaitGroup
-	for i, check := range s.Checks {
+	for i, check := range s.checks {
 		probes.Go(func() {
 			states[i] = reputation.State{Name: check.Name, Health: reputation.Working, At: &now}
 			if err := within(ctx, check); err != nil {

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
 	"terse/models"
 )
 
@@ -16,12 +16,12 @@ const busiestDays = 1000
 // Busiest returns the links, of any workspace, with the most clicks today and yesterday.
 func (s *Service) Busiest(ctx context.Context, most int) ([]int64, error) {
 	var details [][]byte
-	err := s.db.Read(ctx).Table(string(models.WorkspaceDays)).Where("detail IS NOT NULL AND day >= ?", rollup.DayOf(s.db.Now())-1).
+	err := s.db.Read(ctx).Table(string(models.WorkspaceDays)).Where("detail IS NOT NULL AND day >= ?", clicks.DayOf(s.db.Now())-1).
 		Order("length(detail) DESC").Limit(busiestDays).Pluck("detail", &details).Error
 	if err != nil {
 		return nil, err
 	}
-	var sum rollup.Detail
+	var sum clicks.Detail
 	for _, detail := range details {
 		_ = sum.AddEncoded(detail) // A damaged day only leaves its links out of the cache, until they are visited.
 	}

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"time"
 
-	"terse/app/fault"
-	"terse/app/rollup"
-	"terse/app/sheet"
+	"terse/app/clicks"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 )
 
 // The parts of a report that are not a dimension's breakdown.
@@ -20,18 +20,18 @@ const (
 )
 
 // Names are what a dimension is called in queries and files: Filter for one of its values, Part for its breakdown.
-var Names = [rollup.Dimensions]struct{ Filter, Part string }{
-	rollup.Country:     {"country", "countries"},
-	rollup.Referrer:    {"referrer", "referrers"},
-	rollup.Device:      {"device", "devices"},
-	rollup.Browser:     {"browser", "browsers"},
-	rollup.System:      {"system", "systems"},
-	rollup.Destination: {"destination", "destinations"},
-	rollup.Source:      {"source", "sources"},
+var Names = [clicks.Dimensions]struct{ Filter, Part string }{
+	clicks.Country:     {"country", "countries"},
+	clicks.Referrer:    {"referrer", "referrers"},
+	clicks.Device:      {"device", "devices"},
+	clicks.Browser:     {"browser", "browsers"},
+	clicks.System:      {"system", "systems"},
+	clicks.Destination: {"destination", "destinations"},
+	clicks.Source:      {"source", "sources"},
 }
 
 // CSVType is the media type of an Export.
-const CSVType = sheet.MediaType
+const CSVType = spreadsheet.MediaType
 
 // Export is one part of a report as a CSV file.
 type Export struct {
@@ -61,7 +61,9 @@ func (r *Report) records(part string) ([][]string, error) {
 	case SeriesPart:
 		records := [][]string{{"start", "clicks", "visitors", "bots"}}
 		for _, point := range r.Series {
-			records = append(records, []string{point.Start.Format(time.RFC3339), decimal(point.Clicks), decimal(point.Visitors), decimal(point.Bots)})
+			records = append(records, []string{
+				point.Start.Format(time.RFC3339), decimal(point.Clicks), decimal(point.Visitors), decimal(point.Bots),
+			})
 		}
 		return records, nil
 	case LinksPart:
@@ -73,13 +75,14 @@ func (r *Report) records(part string) ([][]string, error) {
 		}
 	}
 	return nil, fault.New(fault.Invalid,
-		"The report must be series, links, countries, referrers, devices, browsers, systems, destinations or sources, not %.40q.", part).On("report")
+		"The report must be series, links, countries, referrers, devices, browsers, systems, destinations or sources, not %.40q.", part).
+		On("report")
 }
 
 func rowRecords(heading string, rows []Row) [][]string {
 	records := [][]string{{heading, "clicks"}}
 	for _, row := range rows {
-		records = append(records, []string{sheet.Guard(row.Name), decimal(row.Clicks)})
+		records = append(records, []string{spreadsheet.Guard(row.Name), decimal(row.Clicks)})
 	}
 	return records
 }

@@ -6,8 +6,8 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/clicks"
 	"terse/app/plans"
-	"terse/app/rollup"
 	"terse/models"
 )
 
@@ -21,7 +21,7 @@ type Live struct {
 
 // LiveClick is a click with its link's code.
 type LiveClick struct {
-	rollup.Click
+	clicks.Click
 	Code string
 }
 
@@ -38,7 +38,7 @@ func (s *Service) Live(ctx context.Context, scope Scope, seen string) (live Live
 		if err != nil {
 			return err
 		}
-		yesterday := rollup.DayOf(now) - 1
+		yesterday := clicks.DayOf(now) - 1
 		if live.Version, err = source.version(yesterday); err != nil || live.Version == seen {
 			return err
 		}
@@ -67,7 +67,7 @@ func (s source) latest(firstDay int64) ([]LiveClick, error) {
 	if err != nil {
 		return nil, err
 	}
-	var detail rollup.Detail
+	var detail clicks.Detail
 	for _, day := range days {
 		if detail.AddEncoded(day.Detail) != nil {
 			return nil, s.unreadable(day.Day)
@@ -78,9 +78,9 @@ func (s source) latest(firstDay int64) ([]LiveClick, error) {
 		ids[i] = click.LinkID
 	}
 	codes, err := codesOf(s.view, ids)
-	clicks := make([]LiveClick, len(ids))
+	latest := make([]LiveClick, len(ids))
 	for i, click := range detail.Latest {
-		clicks[i] = LiveClick{Click: click, Code: codes[click.LinkID]}
+		latest[i] = LiveClick{Click: click, Code: codes[click.LinkID]}
 	}
-	return clicks, err
+	return latest, err
 }

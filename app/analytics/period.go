@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"terse/app/dates"
-	"terse/app/fault"
-	"terse/app/rollup"
+	"terse/app/clicks"
+	"terse/internal/dates"
+	"terse/internal/fault"
 )
 
 // Interval is the width of a report's buckets.
@@ -79,7 +79,8 @@ func (p Period) cutInto(interval Interval) (Period, error) {
 		return p, fault.New(fault.Invalid, "The interval must be hour, day, week or month, not %q.", interval).On("interval")
 	}
 	if buckets > maxBuckets {
-		return p, fault.New(fault.Invalid, "A report has %d buckets at most. Choose a shorter range or a longer interval.", maxBuckets).On("interval")
+		return p, fault.New(fault.Invalid, "A report has %d buckets at most. Choose a shorter range or a longer interval.",
+			maxBuckets).On("interval")
 	}
 	p.Interval, p.edges = interval, nil
 	for date := p.From; !date.After(p.To); date = date.AddDate(0, 0, 1) {
@@ -120,10 +121,10 @@ func (p Period) before() Period {
 func (p Period) start(date time.Time) time.Time {
 	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, p.Zone)
 	for dateOf(start, p.Zone).Before(date) {
-		start = start.Add(rollup.Quarter)
+		start = start.Add(clicks.Quarter)
 	}
-	for !dateOf(start.Add(-rollup.Quarter), p.Zone).Before(date) {
-		start = start.Add(-rollup.Quarter)
+	for !dateOf(start.Add(-clicks.Quarter), p.Zone).Before(date) {
+		start = start.Add(-clicks.Quarter)
 	}
 	return start
 }
@@ -135,13 +136,13 @@ func dateOf(at time.Time, zone *time.Location) time.Time {
 
 // quarters returns the period's first quarter of an hour, and the one after its last.
 func (p Period) quarters() (first, end int64) {
-	return rollup.QuarterOf(p.edges[0]), rollup.QuarterOf(p.edges[len(p.edges)-1])
+	return clicks.QuarterOf(p.edges[0]), clicks.QuarterOf(p.edges[len(p.edges)-1])
 }
 
 // bucket returns the index of the bucket that holds a quarter, if one does.
 func (p Period) bucket(quarter int64) (int, bool) {
 	after, _ := slices.BinarySearchFunc(p.edges, quarter+1, func(edge time.Time, quarter int64) int {
-		return cmp.Compare(rollup.QuarterOf(edge), quarter)
+		return cmp.Compare(clicks.QuarterOf(edge), quarter)
 	})
 	return after - 1, after > 0 && after < len(p.edges)
 }

@@ -6,7 +6,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -15,7 +16,7 @@ const (
 	// Earlier is the clicks older than the tier keeps detail for.
 	Earlier = "Earlier"
 	// Other is the clicks of the names that are not listed.
-	Other = rollup.Other
+	Other = clicks.Other
 )
 
 const (
@@ -33,24 +34,24 @@ type Row struct {
 // Remainder reports whether the row stands for many names, so that it cannot be filtered by.
 func (r Row) Remainder() bool { return r.LinkID == 0 && (r.Name == Earlier || r.Name == Other) }
 
-func (r *Report) rank(view *gorm.DB, detail rollup.Detail, allRows bool) error {
+func (r *Report) rank(view *gorm.DB, detail clicks.Detail, allRows bool) error {
 	var detailed int64
-	for _, clicks := range detail.Links {
-		detailed += clicks
+	for _, count := range detail.Links {
+		detailed += count
 	}
-	for dimension, tally := range detail.Tallies {
-		rows, usual := make([]Row, 0, len(tally)+1), Row{Name: rollup.Usual[dimension], Clicks: detailed}
-		for name, clicks := range tally {
-			rows, usual.Clicks = append(rows, Row{Name: name, Clicks: clicks}), usual.Clicks-clicks
+	for dimension, counts := range detail.Breakdowns {
+		rows, unnamed := make([]Row, 0, len(counts)+1), Row{Name: clicks.DefaultProfile[dimension], Clicks: detailed}
+		for name, count := range counts {
+			rows, unnamed.Clicks = append(rows, Row{Name: name, Clicks: count}), unnamed.Clicks-count
 		}
-		if usual.Name != "" {
-			rows = append(rows, usual)
+		if unnamed.Name != "" {
+			rows = append(rows, unnamed)
 		}
 		r.Breakdowns[dimension] = ranked(rows, r.Clicks, allRows)
 	}
 	rows := make([]Row, 0, len(detail.Links))
-	for id, clicks := range detail.Links {
-		rows = append(rows, Row{LinkID: id, Clicks: clicks})
+	for id, count := range detail.Links {
+		rows = append(rows, Row{LinkID: id, Clicks: count})
 	}
 	r.Links = ranked(rows, r.Clicks, allRows)
 
@@ -85,7 +86,7 @@ func codesOf(view *gorm.DB, linkIDs []int64) (map[int64]string, error) {
 	codes := make(map[int64]string, len(linkIDs))
 	for ids := range slices.Chunk(linkIDs, namesAtOnce) {
 		var links []models.Link
-		if err := view.Select("id", "code").Where("id IN ?", ids).Find(&links).Error; err != nil {
+		if err := linkquery.ByIDs(view, ids).Select("id", "code").Find(&links).Error; err != nil {
 			return nil, err
 		}
 		for _, link := range links {

@@ -8,10 +8,10 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/folding"
-	"terse/app/overload"
+	"terse/app/clicks"
+	"terse/app/clicks/folding"
 	"terse/app/plans"
-	"terse/app/rollup"
+	"terse/app/ratelimit"
 	"terse/models"
 )
 
@@ -19,12 +19,12 @@ import (
 type Service struct {
 	db       *models.DB
 	plans    *plans.Service
-	lane     *overload.Lane
-	repairer folding.Repairer
+	lane     *ratelimit.Lane
+	repairer *folding.Repairer
 }
 
 // New returns the service.
-func New(db *models.DB, plans *plans.Service, lane *overload.Lane, repairer folding.Repairer) *Service {
+func New(db *models.DB, plans *plans.Service, lane *ratelimit.Lane, repairer *folding.Repairer) *Service {
 	return &Service{db: db, plans: plans, lane: lane, repairer: repairer}
 }
 
@@ -41,7 +41,7 @@ type Request struct {
 	Zone     string
 	Interval Interval
 	// Filter keeps the clicks that have each name that it sets, in any case.
-	Filter rollup.Profile
+	Filter clicks.Profile
 	// Compare also asks for the figures of the period before.
 	Compare bool
 	// AllRows lists every name in a breakdown, instead of the first hundred and "Other".
@@ -49,21 +49,21 @@ type Request struct {
 }
 
 // Filtered reports whether the request narrows the clicks.
-func (r Request) Filtered() bool { return r.Filter != rollup.Profile{} }
+func (r Request) Filtered() bool { return r.Filter != clicks.Profile{} }
 
 // Point is one bucket of a series.
 type Point struct {
 	Start time.Time
-	rollup.Figures
+	clicks.Figures
 }
 
 // Report is a period's figures. Its total, its series and each of its breakdowns add up to the same clicks.
 type Report struct {
 	Period Period
-	rollup.Figures
-	Previous   rollup.Figures
+	clicks.Figures
+	Previous   clicks.Figures
 	Series     []Point
-	Breakdowns [rollup.Dimensions][]Row
+	Breakdowns [clicks.Dimensions][]Row
 	Links      []Row
 	// Unseen is the clicks, of this period and the one before, that a filter left out because their detail is gone.
 	Unseen int64
@@ -128,12 +128,12 @@ func (s *Service) Sparklines(ctx context.Context, linkIDs []int64, days int, zon
 			lines[id] = make([]int64, days)
 		}
 		for _, row := range rows {
-			series, err := rollup.DecodeSeries(row.Series)
+			series, err := clicks.DecodeSeries(row.Series)
 			if err != nil {
 				return folding.UnreadableLinkDay(view, row)
 			}
 			for _, slot := range series {
-				if bucket, inside := period.bucket(row.Day*rollup.QuartersPerDay + slot.Quarter); inside {
+				if bucket, inside := period.bucket(row.Day*clicks.QuartersPerDay + slot.Quarter); inside {
 					lines[row.ID][bucket] += slot.Clicks
 				}
 			}

@@ -8,15 +8,13 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/blocks"
-	"terse/app/fault"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
+	"terse/internal/fault"
 	"terse/models"
 )
-
-// SharedPath is what comes before the token in the address of a link's shared statistics.
-const SharedPath = "/app/shared/"
 
 // paused is the SQL for a share whose maker is suspended. Like their keys, it works again once they are restored.
 const paused = "EXISTS (SELECT 1 FROM users maker WHERE maker.id = link_shares.created_by AND maker.suspended_at IS NOT NULL)"
@@ -36,7 +34,10 @@ type SharedLink struct {
 
 // Share opens a link's statistics to anyone with the token, for as long as the actor is in the workspace.
 // A link that is already shared keeps its token.
-func (s *Service) Share(ctx context.Context, actor accounts.Actor, linkID int64) (token string, created bool, err error) {
+func (s *Service) Share(ctx context.Context, actor access.Actor, linkID int64) (token string, created bool, err error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return token, created, err
+	}
 	link := Scope{WorkspaceID: actor.WorkspaceID, LinkID: linkID}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		// This waits out a removal of the actor, which would not find a share made meanwhile.
@@ -44,7 +45,7 @@ func (s *Service) Share(ctx context.Context, actor accounts.Actor, linkID int64)
 		if err != nil {
 			return err
 		}
-		err = tx.Select("id").Where("id = ? AND workspace_id = ?", link.LinkID, link.WorkspaceID).
+		err = link.selectLink(tx.DB).
 			Where("(? OR workspace_id IN (SELECT workspace_id FROM members WHERE user_id = ?))", plan.OwnerID == actor.UserID, actor.UserID).
 			Take(&models.Link{}).Error
 		if models.Missing(err) {
@@ -73,7 +74,11 @@ func (s *Service) ShareToken(ctx context.Context, link Scope) (string, error) {
 }
 
 // Unshare ends a link's token for good.
-func (s *Service) Unshare(ctx context.Context, link Scope) error {
+func (s *Service) Unshare(ctx context.Context, actor access.Actor, linkID int64) error {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return err
+	}
+	link := Scope{WorkspaceID: actor.WorkspaceID, LinkID: linkID}
 	return s.db.Write(ctx, func(tx *models.Tx) error { return shareOf(tx.DB, link).Delete(&models.LinkShare{}).Error })
 }
 
@@ -86,8 +91,8 @@ func (s *Service) Shared(ctx context.Context, token string) (SharedLink, error) 
 		SharedLink
 		Blocked, Paused bool
 	}
-	err := s.db.Read(ctx).Table("link_shares").Joins("JOIN links l ON l.id = link_id JOIN workspaces w ON w.id = l.workspace_id").
-		Select("l.workspace_id, link_id, l.code, coalesce((SELECT name FROM hosts WHERE id = l.domain_id), '') AS host, "+
+	err := linkquery.WithWorkspaces(s.db.Read(ctx)).Joins("JOIN link_shares ON link_id = l.id").
+		Select("l.workspace_id, link_id, l.code, "+linkquery.Host+" AS host, "+
 			blocks.Stopped+" AS blocked, "+paused+" AS paused").Where("token = ?", token).Take(&row).Error
 	switch {
 	case models.Missing(err):
@@ -107,5 +112,5 @@ func tokenOf(db *gorm.DB, link Scope) (string, error) {
 }
 
 func shareOf(db *gorm.DB, link Scope) *gorm.DB {
-	return db.Where("link_id = (SELECT id FROM links WHERE id = ? AND workspace_id = ?)", link.LinkID, link.WorkspaceID)
+	return db.Where("link_id = (?)", link.selectLink(db))
 }

@@ -7,11 +7,13 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/audit"
+	"terse/app/access"
+	"terse/app/admin/audit"
 	"terse/app/blocks"
-	"terse/app/fault"
-	"terse/app/plain"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
+	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -37,20 +39,20 @@ func blocksOf(db *gorm.DB, source models.AnonymousSource) (found []models.Anonym
 }
 
 func linksOf(db *gorm.DB, source models.AnonymousSource) *gorm.DB {
-	return db.Model(&models.Link{}).Where("id IN (SELECT link_id FROM anonymous_uses WHERE "+sameSource+")", source.AddressHash, source.BrowserHash)
+	return linkquery.All(db).Where("id IN (SELECT link_id FROM anonymous_uses WHERE "+sameSource+")", source.AddressHash, source.BrowserHash)
 }
 
 // sourceOfLink takes a code or a short URL, and returns the code too.
 func (s *Service) sourceOfLink(ctx context.Context, typed string) (source models.AnonymousSource, code string, err error) {
 	var use models.AnonymousUse
-	domainID, code := s.Links.NameIn(typed)
+	domainID, code := s.links.NameIn(typed)
 	unknown := fault.New(fault.Invalid, "%.80q is not a link that was made here without an account.", typed).On("code")
 	if domainID != models.DefaultDomain {
 		return source, "", unknown
 	}
-	link, err := s.Links.Find(ctx, s.pool, code)
+	link, err := s.links.Find(ctx, s.pool, code)
 	if err == nil {
-		err = s.DB.Read(ctx).Where("link_id = ?", link.ID).Take(&use).Error
+		err = s.db.Read(ctx).Where("link_id = ?", link.ID).Take(&use).Error
 	}
 	if models.Missing(err) || fault.Is(err, fault.NotFound) {
 		err = unknown
@@ -59,17 +61,23 @@ func (s *Service) sourceOfLink(ctx context.Context, typed string) (source models
 }
 
 // Reach finds the code in what was typed, and counts the links that BlockSource would stop.
-func (s *Service) Reach(ctx context.Context, typed string) (code string, links int64, err error) {
+func (s *Service) Reach(ctx context.Context, actor access.Actor, typed string) (code string, links int64, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return code, links, err
+	}
 	source, code, err := s.sourceOfLink(ctx, typed)
 	if err == nil {
-		err = linksOf(s.DB.Read(ctx), source).Count(&links).Error
+		err = linksOf(s.db.Read(ctx), source).Count(&links).Error
 	}
 	return code, links, err
 }
 
 // BlockSource stops every link from the address or the browser that made this one, and refuses new ones.
-func (s *Service) BlockSource(ctx context.Context, code, reason string) (shown SourceBlock, err error) {
-	if reason, err = plain.Line("reason", "A reason", reason, maxReason); err != nil {
+func (s *Service) BlockSource(ctx context.Context, actor access.Actor, code, reason string) (shown SourceBlock, err error) {
+	if ctx, err = actor.AsWritingAdmin(ctx); err != nil {
+		return shown, err
+	}
+	if reason, err = text.Line("reason", "A reason", reason, maxReason); err != nil {
 		return shown, err
 	}
 	if reason == "" {
@@ -79,7 +87,7 @@ func (s *Service) BlockSource(ctx context.Context, code, reason string) (shown S
 	if block.AnonymousSource, _, err = s.sourceOfLink(ctx, code); err != nil {
 		return shown, err
 	}
-	err = s.DB.Write(ctx, func(tx *models.Tx) (err error) {
+	err = s.db.Write(ctx, func(tx *models.Tx) (err error) {
 		if _, err := plans.Lock(tx, s.pool.WorkspaceID); err != nil {
 			return err
 		}
@@ -112,7 +120,7 @@ func (s *Service) stopLinks(tx *models.Tx, source models.AnonymousBlock) error {
 	for _, link := range made {
 		block := blocks.OnLink(link)
 		block.Source, block.Reason = label(source.ID), source.Reason
-		if err := s.Blocks.Put(tx, &block); err != nil {
+		if err := s.blocks.Put(tx, &block); err != nil {
 			return err
 		}
 	}
@@ -120,8 +128,12 @@ func (s *Service) stopLinks(tx *models.Tx, source models.AnonymousBlock) error {
 }
 
 // LiftBlock lets a source make links again, and frees those that it had made.
-func (s *Service) LiftBlock(ctx context.Context, id int64) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+func (s *Service) LiftBlock(ctx context.Context, actor access.Actor, id int64) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		if _, err := plans.Lock(tx, s.pool.WorkspaceID); err != nil {
 			return err
 		}
@@ -137,7 +149,7 @@ func (s *Service) LiftBlock(ctx context.Context, id int64) error {
 			return err
 		}
 		for _, block := range stops {
-			if err := s.Blocks.Lift(tx, block); err != nil {
+			if err := s.blocks.Lift(tx, block); err != nil {
 				return err
 			}
 		}
@@ -146,12 +158,15 @@ func (s *Service) LiftBlock(ctx context.Context, id int64) error {
 }
 
 // BlockedSources lists the blocks, newest first.
-func (s *Service) BlockedSources(ctx context.Context) (shown []SourceBlock, err error) {
+func (s *Service) BlockedSources(ctx context.Context, actor access.Actor) (shown []SourceBlock, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return shown, err
+	}
 	var stored []models.AnonymousBlock
-	err = s.DB.Read(ctx).Order("id DESC").Find(&stored).Error
+	err = s.db.Read(ctx).Order("id DESC").Find(&stored).Error
 	shown = make([]SourceBlock, len(stored))
 	for i := 0; err == nil && i < len(stored); i++ {
-		shown[i], err = show(s.DB.Read(ctx), stored[i])
+		shown[i], err = show(s.db.Read(ctx), stored[i])
 	}
 	return shown, err
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 
-	"terse/app/limits"
+	"terse/app/ratelimit"
 	"terse/models"
 )
 
@@ -31,7 +31,7 @@ func (s *Service) sourceOf(caller Caller) models.AnonymousSource {
 		bits = ipv6NeighbourhoodBits
 	}
 	return models.AnonymousSource{
-		AddressHash: s.hash("address %s", limits.Network(caller.Address)),
+		AddressHash: s.hash("address %s", ratelimit.Network(caller.Address)),
 		BrowserHash: s.hash("browser %s %q", netip.PrefixFrom(caller.Address, bits).Masked(), caller.Browser),
 	}
 }

@@ -9,10 +9,10 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"terse/app/fault"
-	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/plans"
+	"terse/app/ratelimit"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -27,7 +27,7 @@ func (s *Service) Create(ctx context.Context, caller Caller, input links.Input) 
 	if err != nil {
 		return nil, false, err
 	}
-	if err := s.Limits.CreateAnonymously(ctx, tier.CreateRate, source.AddressHash, source.BrowserHash); err != nil {
+	if err := s.limits.CreateAnonymously(ctx, tier.CreateRate, source.AddressHash, source.BrowserHash); err != nil {
 		return nil, false, err
 	}
 	if err := refuseOptions(input); err != nil {
@@ -35,22 +35,22 @@ func (s *Service) Create(ctx context.Context, caller Caller, input links.Input) 
 	}
 	// The use is stored before the link, so that requests sent at once cannot pass the day's limit together.
 	use := models.AnonymousUse{AnonymousSource: source}
-	err = s.DB.Write(ctx, func(tx *models.Tx) error { return s.reserve(tx, &use) })
+	err = s.db.Write(ctx, func(tx *models.Tx) error { return s.reserve(tx, &use) })
 	var usedUp error
 	if fault.Is(err, fault.RateLimited) {
 		usedUp = err
 	} else if err != nil {
 		return nil, false, err
 	}
-	link, created, err = s.Links.Create(ctx, s.pool, links.Input{LongURL: input.LongURL, Expiry: input.Expiry, RefuseNew: usedUp})
+	link, created, err = s.links.Create(ctx, s.pool, links.Input{LongURL: input.LongURL, Expiry: input.Expiry, RefuseNew: usedUp})
 	if use.ID != 0 {
 		if created {
 			use.LinkID = &link.ID
 		}
-		err = errors.Join(err, s.DB.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error { return s.settle(tx, &use) }))
+		err = errors.Join(err, s.db.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error { return s.settle(tx, &use) }))
 	}
 	if err == nil && !created {
-		link, err = s.Links.Renew(ctx, s.pool, link.ID)
+		link, err = s.links.Renew(ctx, s.pool, link.ID)
 	}
 	return link, created, fault.ForStranger(err)
 }
@@ -66,7 +66,8 @@ func refuseOptions(input links.Input) error {
 	case strings.TrimSpace(input.Notes) != "":
 		return fault.New(fault.Invalid, "Notes need an account. Leave them out, or sign in.").On(links.FieldNotes)
 	case input.Controls.Asked():
-		return fault.New(fault.Invalid, "A password, a click limit, a start, a fallback, forwarding and rules need an account. Leave them out, or sign in.")
+		return fault.New(fault.Invalid,
+			"A password, a click limit, a start, a fallback, forwarding and rules need an account. Leave them out, or sign in.")
 	case len(input.Tags) > 0:
 		return fault.New(fault.Invalid, "Tags need an account. Leave them out, or sign in.").On(links.FieldTags)
 	}
@@ -85,18 +86,19 @@ func (s *Service) reserve(tx *models.Tx, use *models.AnonymousUse) error {
 	if len(stops) > 0 {
 		return errSourceBlocked
 	}
-	now, limit := s.DB.Now(), plan.Tier.MaxLinks
+	now, limit := s.db.Now(), plan.Tier.MaxLinks
 	if limit == 0 {
 		return fault.New(fault.QuotaExceeded, "No links can be made without an account just now. Sign in to go on.")
 	}
 	var last []models.AnonymousUse
-	err = tx.Where("address_hash = ? AND created_at > ?", use.AddressHash, now.Add(-day)).Order("created_at DESC").Offset(limit - 1).Limit(1).Find(&last).Error
+	err = tx.Where("address_hash = ? AND created_at > ?", use.AddressHash, now.Add(-day)).
+		Order("created_at DESC").Offset(limit - 1).Limit(1).Find(&last).Error
 	if err != nil {
 		return err
 	}
 	if len(last) > 0 {
 		reason := fmt.Sprintf("Without an account, one address may make %s a day.", english.Plural(limit, "link", ""))
-		return limits.Refusal(reason, last[0].CreatedAt.Add(day).Sub(now))
+		return ratelimit.Refusal(reason, last[0].CreatedAt.Add(day).Sub(now))
 	}
 	return tx.Create(use).Error
 }

@@ -6,36 +6,33 @@ import (
 
 	"gorm.io/gorm/clause"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/blocks"
-	"terse/app/limits"
 	"terse/app/links"
 	"terse/app/plans"
+	"terse/app/ratelimit"
 	"terse/models"
 )
 
-// Parts is what the service is made of.
-type Parts struct {
-	DB     *models.DB
-	Links  *links.Service
-	Blocks *blocks.Service
-	Limits *limits.Service
-}
-
 // Service runs the pool.
 type Service struct {
-	Parts
-	pool accounts.Actor
-	key  []byte
+	db     *models.DB
+	links  *links.Service
+	blocks *blocks.Service
+	limits *ratelimit.Service
+	pool   access.Actor
+	key    []byte
 }
 
 // Open makes the pool and its tier on first use, so an installation that never turns it on has neither.
-func Open(ctx context.Context, parts Parts) (s *Service, err error) {
-	s = &Service{Parts: parts, pool: accounts.Actor{UserID: models.PoolOwnerID}}
-	if s.key, err = s.DB.Secret(ctx, "anonymous sources"); err != nil {
+func Open(ctx context.Context, db *models.DB, links *links.Service, blocks *blocks.Service, limits *ratelimit.Service) (*Service, error) {
+	key, err := db.Secret(ctx, "anonymous sources")
+	if err != nil {
 		return nil, err
 	}
-	return s, s.DB.Write(ctx, func(tx *models.Tx) (err error) {
+	pool := access.Actor{UserID: models.PoolOwnerID, Role: access.NoAccount, Unmetered: true}
+	s := &Service{db: db, links: links, blocks: blocks, limits: limits, pool: pool, key: key}
+	return s, db.Write(ctx, func(tx *models.Tx) (err error) {
 		s.pool.WorkspaceID, err = ensurePool(tx)
 		return err
 	})
@@ -62,5 +59,5 @@ func ensurePool(tx *models.Tx) (workspaceID int64, err error) {
 
 // Tier returns the limits of a caller with no account.
 func (s *Service) Tier(ctx context.Context) (models.Tier, error) {
-	return plans.FindTier(s.DB.Read(ctx), models.AnonymousTier)
+	return plans.FindTier(s.db.Read(ctx), models.AnonymousTier)
 }

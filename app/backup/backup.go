@@ -23,12 +23,17 @@ var visitorTables = []string{"visitor_keys", "visitors"}
 
 // Service works on one installation.
 type Service struct {
-	DB      *models.DB
-	DataDir string
+	db      *models.DB
+	dataDir string
+}
+
+// New returns the service.
+func New(db *models.DB, dataDir string) *Service {
+	return &Service{db: db, dataDir: dataDir}
 }
 
 // Save writes a consistent backup, which only its owner can read, to a file that must not exist.
-func (s Service) Save(ctx context.Context, file string) error {
+func (s *Service) Save(ctx context.Context, file string) error {
 	if _, err := os.Lstat(file); err == nil {
 		return fmt.Errorf("%s exists; choose another name, or delete it first", file)
 	}
@@ -49,16 +54,16 @@ func (s Service) Save(ctx context.Context, file string) error {
 	})
 }
 
-func (s Service) saveAs(ctx context.Context, file string) error {
-	if !s.DB.Postgres() {
-		return models.CopySQLite(ctx, filepath.Join(s.DataDir, models.SQLiteFile), file, visitorTables...)
+func (s *Service) saveAs(ctx context.Context, file string) error {
+	if !s.db.Postgres() {
+		return models.CopySQLite(ctx, filepath.Join(s.dataDir, models.SQLiteFile), file, visitorTables...)
 	}
 	return withScratch(filepath.Dir(file), func(scratch string) error {
 		copied, err := s.openAlike(ctx, models.Options{DataDir: scratch})
 		if err != nil {
 			return err
 		}
-		err = copied.Write(ctx, func(tx *models.Tx) error { return tx.ReplaceWith(s.DB, models.Copying{Omit: visitorTables}) })
+		err = copied.Write(ctx, func(tx *models.Tx) error { return tx.ReplaceWith(s.db, models.Copying{Omit: visitorTables}) })
 		if err := errors.Join(err, copied.Close()); err != nil {
 			return err
 		}
@@ -67,21 +72,21 @@ func (s Service) saveAs(ctx context.Context, file string) error {
 }
 
 // openAlike opens a database to copy into, at the schema that this one has.
-func (s Service) openAlike(ctx context.Context, options models.Options) (*models.DB, error) {
-	version, err := s.DB.SchemaVersion(ctx)
+func (s *Service) openAlike(ctx context.Context, options models.Options) (*models.DB, error) {
+	version, err := s.db.SchemaVersion(ctx)
 	if err != nil {
 		return nil, err
 	}
-	options.Now, options.Schema = s.DB.Now, models.SchemaAt(version)
+	options.Now, options.Schema = s.db.Now, models.SchemaAt(version)
 	return models.Open(ctx, options)
 }
 
 // Rotate saves a backup named after the time into a folder, and keeps only the newest of those.
-func (s Service) Rotate(ctx context.Context, folder string, kept int) error {
+func (s *Service) Rotate(ctx context.Context, folder string, kept int) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	if err := s.Save(ctx, filepath.Join(folder, s.DB.Now().Format(rotatedLayout))); err != nil {
+	if err := s.Save(ctx, filepath.Join(folder, s.db.Now().Format(rotatedLayout))); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(folder)
@@ -95,3 +100,6 @@ func (s Service) Rotate(ctx context.Context, folder string, kept int) error {
 	}
 	return err
 }
+
+// Close closes the database, for a service that has one to itself.
+func (s *Service) Close() error { return s.db.Close() }

@@ -9,9 +9,10 @@ import (
 	"strconv"
 	"time"
 
-	"terse/app/changes"
 	"terse/app/clicks"
-	"terse/app/codes"
+	"terse/app/invalidation"
+	"terse/app/links/linkquery"
+	"terse/app/slugs"
 	"terse/models"
 )
 
@@ -20,20 +21,20 @@ const DefaultMargin = 100_000_000
 
 // Restore replaces the installation's records with a backup's, in one transaction. It refuses to
 // overwrite any account unless told to.
-func (s Service) Restore(ctx context.Context, file string, overwrite bool, margin int64) error {
-	if err := os.MkdirAll(s.DataDir, 0o700); err != nil {
+func (s *Service) Restore(ctx context.Context, file string, overwrite bool, margin int64) error {
+	if err := os.MkdirAll(s.dataDir, 0o700); err != nil {
 		return err
 	}
-	err := withScratch(s.DataDir, func(scratch string) error {
+	err := withScratch(s.dataDir, func(scratch string) error {
 		// Opening migrates, which must not touch the backup itself.
 		if err := models.CopySQLite(ctx, file, filepath.Join(scratch, models.SQLiteFile)); err != nil {
 			return fmt.Errorf("cannot read %s: %w", file, err)
 		}
-		saved, err := models.Open(ctx, models.Options{DataDir: scratch, Now: s.DB.Now})
+		saved, err := models.Open(ctx, models.Options{DataDir: scratch, Now: s.db.Now})
 		if err != nil {
 			return fmt.Errorf("cannot read %s: %w", file, err)
 		}
-		return errors.Join(s.DB.Write(ctx, func(tx *models.Tx) error { return replace(tx, saved, overwrite, margin) }), saved.Close())
+		return errors.Join(s.db.Write(ctx, func(tx *models.Tx) error { return replace(tx, saved, overwrite, margin) }), saved.Close())
 	})
 	if err != nil {
 		return err
@@ -42,8 +43,8 @@ func (s Service) Restore(ctx context.Context, file string, overwrite bool, margi
 }
 
 // AfterDump makes a database that was restored by PostgreSQL's own tools safe to serve.
-func (s Service) AfterDump(ctx context.Context, margin int64) error {
-	if err := s.DB.Write(ctx, func(tx *models.Tx) error { return startEpoch(tx, nil, margin) }); err != nil {
+func (s *Service) AfterDump(ctx context.Context, margin int64) error {
+	if err := s.db.Write(ctx, func(tx *models.Tx) error { return startEpoch(tx, nil, margin) }); err != nil {
 		return err
 	}
 	return s.setJournalsAside()
@@ -83,7 +84,7 @@ func refuseAccounts(tx *models.Tx) error {
 	var users, links int64
 	// The anonymous pool's owner is nobody's account.
 	people := tx.Model(&models.User{}).Where("email_key IS NOT NULL OR id IN (SELECT user_id FROM identities)")
-	if err := errors.Join(people.Count(&users).Error, tx.Model(&models.Link{}).Count(&links).Error); err != nil || users+links == 0 {
+	if err := errors.Join(people.Count(&users).Error, linkquery.All(tx.DB).Count(&links).Error); err != nil || users+links == 0 {
 		return err
 	}
 	return fmt.Errorf("the database already has data (users: %d, links: %d)", users, links)
@@ -99,11 +100,11 @@ func startEpoch(tx *models.Tx, before []models.Counter, margin int64) error {
 	if err := skipAhead(tx, before, margin); err != nil {
 		return err
 	}
-	position, err := tx.Advance(changes.Counter, 1)
+	position, err := tx.Advance(invalidation.Counter, 1)
 	if err != nil {
 		return err
 	}
-	everything := changes.Everything()
+	everything := invalidation.Everything()
 	everything.Position = position
 	return errors.Join(
 		tx.Create(&everything).Error,
@@ -115,9 +116,9 @@ func startEpoch(tx *models.Tx, before []models.Counter, margin int64) error {
 
 // skipAhead moves each counter past where it is and where it was before, by the margin.
 func skipAhead(tx *models.Tx, before []models.Counter, margin int64) error {
-	reached := map[string]int64{changes.Counter: 0}
-	for length := 1; length <= codes.MaxLength; length++ {
-		reached[codes.CounterPrefix+strconv.Itoa(length)] = 0
+	reached := map[string]int64{invalidation.Counter: 0}
+	for length := 1; length <= slugs.MaxCodeLength; length++ {
+		reached[slugs.CounterPrefix+strconv.Itoa(length)] = 0
 	}
 	for _, counter := range before {
 		if _, skipped := reached[counter.Name]; skipped {
@@ -137,13 +138,13 @@ func skipAhead(tx *models.Tx, before []models.Counter, margin int64) error {
 }
 
 // setJournalsAside keeps visits that were recorded against other records from being folded into these.
-func (s Service) setJournalsAside() error {
-	backlogs, err := clicks.Abandoned(clicks.Root(s.DataDir))
+func (s *Service) setJournalsAside() error {
+	backlogs, err := clicks.Abandoned(clicks.JournalRoot(s.dataDir))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
 	for _, backlog := range backlogs {
-		err = errors.Join(err, backlog.MoveTo(filepath.Join(s.DataDir, "journal-before-restore")))
+		err = errors.Join(err, backlog.MoveTo(filepath.Join(s.dataDir, "journal-before-restore")))
 	}
 	return err
 }

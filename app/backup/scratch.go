@@ -41,7 +41,7 @@ func RemoveAbandoned(parent string) {
 		}
 		scratch := filepath.Join(parent, entry.Name())
 		// No copy has a journal, so this is a data folder with a name such as .terse-2.
-		if _, err := os.Lstat(clicks.Root(scratch)); err == nil {
+		if _, err := os.Lstat(clicks.JournalRoot(scratch)); err == nil {
 			continue
 		}
 		lock := lockOf(scratch)

@@ -11,17 +11,12 @@ import (
 	"github.com/stripe/stripe-go/v86"
 
 	"terse/app/config"
-	"terse/app/fault"
 	"terse/app/plans"
+	"terse/internal/fault"
 	"terse/models"
 )
 
 const (
-	// PagePath is the upgrade page.
-	PagePath = plans.PagePath
-	// ReturnPath is where Stripe sends a browser back to.
-	ReturnPath = PagePath + "/return"
-
 	stripeTimeout = 10 * time.Second
 )
 
@@ -53,8 +48,8 @@ func (s *Service) Selling() bool { return s.stripe != nil }
 // ForSale reports whether a user gets the tier by paying, and not by asking.
 func (s *Service) ForSale(tier models.Tier) bool { return s.Selling() && tier.StripePrice != "" }
 
-// Standing is one user's tier, and what they pay for or have asked for.
-type Standing struct {
+// Status is one user's tier, and what they pay for or have asked for.
+type Status struct {
 	Tier models.Tier
 	// Customer and Request are zero if the user has none.
 	Customer models.Customer
@@ -62,16 +57,16 @@ type Standing struct {
 }
 
 // CanUpgradeTo reports whether the tier is public and a step up. Anything is a step up from the default tier.
-func (s Standing) CanUpgradeTo(tier models.Tier) bool { return plans.Offered(tier, s.Tier) }
+func (s Status) CanUpgradeTo(tier models.Tier) bool { return plans.Offered(tier, s.Tier) }
 
-// Standing reads what is stored, and never calls Stripe.
-func (s *Service) Standing(ctx context.Context, userID int64) (standing Standing, err error) {
+// Status reads what is stored, and never calls Stripe.
+func (s *Service) Status(ctx context.Context, userID int64) (status Status, err error) {
 	err = errors.Join(
-		s.db.Read(ctx).Where("id = (SELECT tier_id FROM users WHERE id = ?)", userID).Take(&standing.Tier).Error,
-		s.db.Read(ctx).Where("user_id = ?", userID).Find(&standing.Customer).Error,
-		s.db.Read(ctx).Where("user_id = ?", userID).Find(&standing.Request).Error,
+		s.db.Read(ctx).Where("id = (SELECT tier_id FROM users WHERE id = ?)", userID).Take(&status.Tier).Error,
+		s.db.Read(ctx).Where("user_id = ?", userID).Find(&status.Customer).Error,
+		s.db.Read(ctx).Where("user_id = ?", userID).Find(&status.Request).Error,
 	)
-	return standing, err
+	return status, err
 }
 
 // customer is zero for a user whom Stripe does not know.
@@ -82,7 +77,7 @@ func (s *Service) customer(ctx context.Context, userID int64) (customer models.C
 
 // upgradeTo finds a tier that the user may buy or ask for. A hidden tier is refused as an unknown one is.
 func (s *Service) upgradeTo(ctx context.Context, userID int64, name string) (models.Tier, error) {
-	standing, err := s.Standing(ctx, userID)
+	status, err := s.Status(ctx, userID)
 	if err != nil {
 		return models.Tier{}, err
 	}
@@ -90,8 +85,8 @@ func (s *Service) upgradeTo(ctx context.Context, userID int64, name string) (mod
 	switch {
 	case fault.Is(err, fault.Invalid) || (err == nil && !tier.Listed):
 		return tier, fault.New(fault.Invalid, "That tier is not on offer. Choose one from this page.")
-	case err == nil && !standing.CanUpgradeTo(tier):
-		return tier, fault.New(fault.Conflict, "You are already on the %s tier.", standing.Tier.Name)
+	case err == nil && !status.CanUpgradeTo(tier):
+		return tier, fault.New(fault.Conflict, "You are already on the %s tier.", status.Tier.Name)
 	}
 	return tier, err
 }

@@ -10,8 +10,10 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
 
 const checkoutTries = 4
@@ -21,8 +23,11 @@ var errOvertaken = fault.New(fault.Conflict, "Another upgrade of yours is under 
 
 // Checkout returns the address at which the user pays for a tier. A user has one open session at
 // a time, and none while a subscription runs, so no number of clicks or tabs can buy two.
-func (s *Service) Checkout(ctx context.Context, userID int64, tierName string) (address string, err error) {
-	tier, err := s.upgradeTo(ctx, userID, tierName)
+func (s *Service) Checkout(ctx context.Context, actor access.Actor, tierName string) (address string, err error) {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return address, err
+	}
+	tier, err := s.upgradeTo(ctx, actor.UserID, tierName)
 	if err != nil {
 		return "", err
 	}
@@ -32,7 +37,7 @@ func (s *Service) Checkout(ctx context.Context, userID int64, tierName string) (
 	// A second click hangs up on the first, which must still record what it has made.
 	ctx = context.WithoutCancel(ctx)
 	for range checkoutTries {
-		if address, err = s.tryCheckout(ctx, userID, tier); !errors.Is(err, errOvertaken) {
+		if address, err = s.tryCheckout(ctx, actor.UserID, tier); !errors.Is(err, errOvertaken) {
 			break
 		}
 	}
@@ -75,7 +80,9 @@ func (s *Service) enrol(ctx context.Context, userID int64) (models.Customer, err
 		return customer, err
 	}
 	// With no address that identifies the account, Checkout asks for one.
-	made, err := s.stripe.V1Customers.Create(ctx, &stripe.CustomerCreateParams{Email: user.EmailKey, Metadata: map[string]string{userKey: strconv.FormatInt(userID, 10)}})
+	made, err := s.stripe.V1Customers.Create(ctx, &stripe.CustomerCreateParams{
+		Email: user.EmailKey, Metadata: map[string]string{userKey: strconv.FormatInt(userID, 10)},
+	})
 	if err != nil {
 		return customer, s.explain(err)
 	}
@@ -116,11 +123,13 @@ func (s *Service) keepOpenOnly(ctx context.Context, sessionID, price string) (st
 
 // openSession gives out a session's address only once it is the one on record.
 func (s *Service) openSession(ctx context.Context, customer models.Customer, tier models.Tier) (string, error) {
-	metadata := map[string]string{userKey: strconv.FormatInt(customer.UserID, 10), tierKey: strconv.FormatInt(tier.ID, 10), priceKey: tier.StripePrice}
+	metadata := map[string]string{
+		userKey: strconv.FormatInt(customer.UserID, 10), tierKey: strconv.FormatInt(tier.ID, 10), priceKey: tier.StripePrice,
+	}
 	session, err := s.stripe.V1CheckoutSessions.Create(ctx, &stripe.CheckoutSessionCreateParams{
 		Mode: stripe.String(stripe.CheckoutSessionModeSubscription), Customer: &customer.StripeID, ClientReferenceID: new(metadata[userKey]),
 		LineItems:  []*stripe.CheckoutSessionCreateLineItemParams{{Price: &tier.StripePrice, Quantity: new(int64(1))}},
-		SuccessURL: new(s.config.BaseURL + ReturnPath), CancelURL: new(s.config.BaseURL + PagePath),
+		SuccessURL: new(s.config.BaseURL + paths.CheckoutReturn), CancelURL: new(s.config.BaseURL + paths.Upgrade),
 		Metadata: metadata, SubscriptionData: &stripe.CheckoutSessionCreateSubscriptionDataParams{Metadata: metadata},
 	})
 	if refusal, ok := errors.AsType[*stripe.Error](err); ok && gone(err) && refusal.Param == "customer" {
@@ -130,7 +139,8 @@ func (s *Service) openSession(ctx context.Context, customer models.Customer, tie
 		return "", s.explain(err)
 	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
-		return won(tx.Model(&models.Customer{}).Where("stripe_id = ? AND checkout_id = ?", customer.StripeID, customer.CheckoutID).Update("checkout_id", session.ID))
+		return won(tx.Model(&models.Customer{}).Where("stripe_id = ? AND checkout_id = ?", customer.StripeID, customer.CheckoutID).
+			Update("checkout_id", session.ID))
 	})
 	if err != nil {
 		return "", err

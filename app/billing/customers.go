@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stripe/stripe-go/v86"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 

@@ -7,10 +7,11 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/dates"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/internal/dates"
 	"terse/models"
+	"terse/paths"
 )
 
 const remindAhead = 3 * day
@@ -28,16 +29,16 @@ func lapse(subscription models.Subscription, now time.Time) *time.Time {
 }
 
 // Outlook words what the lapse of the user's subscription will do. It is empty if none is ahead.
-func (s *Service) Outlook(ctx context.Context, standing Standing) ([]string, error) {
-	end := lapse(standing.Customer.Subscription, s.db.Now())
+func (s *Service) Outlook(ctx context.Context, status Status) ([]string, error) {
+	end := lapse(status.Customer.Subscription, s.db.Now())
 	if end == nil {
 		return nil, nil
 	}
 	var granted models.Tier
-	if err := s.db.Read(ctx).Take(&granted, standing.Customer.GrantedTierID).Error; err != nil {
+	if err := s.db.Read(ctx).Take(&granted, status.Customer.GrantedTierID).Error; err != nil {
 		return nil, err
 	}
-	return outlook(s.db.Read(ctx), plans.Change{OwnerID: standing.Customer.UserID, From: standing.Tier, To: granted, At: *end})
+	return outlook(s.db.Read(ctx), plans.Change{OwnerID: status.Customer.UserID, From: status.Tier, To: granted, At: *end})
 }
 
 func outlook(db *gorm.DB, change plans.Change) ([]string, error) {
@@ -78,5 +79,5 @@ func warnOfLapse(tx *models.Tx, customer *models.Customer, before models.Subscri
 }
 
 func tell(tx *models.Tx, userID int64, title, body string) error {
-	return notices.Send(tx, models.Notice{UserID: userID, Title: title, Body: body, Path: PagePath})
+	return notices.Send(tx, models.Notice{UserID: userID, Title: title, Body: body, Path: paths.Upgrade})
 }

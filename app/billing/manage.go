@@ -5,12 +5,17 @@ import (
 
 	"github.com/stripe/stripe-go/v86"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
+	"terse/paths"
 )
 
 // Portal returns a short-lived address at which the user manages their subscription and sees their invoices.
-func (s *Service) Portal(ctx context.Context, userID int64) (string, error) {
-	customer, err := s.customer(ctx, userID)
+func (s *Service) Portal(ctx context.Context, actor access.Actor) (string, error) {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return "", err
+	}
+	customer, err := s.customer(ctx, actor.UserID)
 	if err != nil {
 		return "", err
 	}
@@ -18,7 +23,7 @@ func (s *Service) Portal(ctx context.Context, userID int64) (string, error) {
 		return "", fault.New(fault.Conflict, "You have no subscription to manage.")
 	}
 	session, err := s.stripe.V1BillingPortalSessions.Create(ctx, &stripe.BillingPortalSessionCreateParams{
-		Customer: &customer.StripeID, ReturnURL: new(s.config.BaseURL + ReturnPath),
+		Customer: &customer.StripeID, ReturnURL: new(s.config.BaseURL + paths.CheckoutReturn),
 	})
 	if err != nil {
 		return "", s.explain(err)

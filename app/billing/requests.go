@@ -4,11 +4,12 @@ import (
 	"context"
 	"time"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/app/listing"
-	"terse/app/plain"
 	"terse/app/plans"
+	"terse/internal/fault"
+	"terse/internal/paging"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -25,43 +26,57 @@ type Request struct {
 }
 
 // Ask records the user's wish for a tier. It replaces an earlier one under a new id, so an admin grants only what they have read.
-func (s *Service) Ask(ctx context.Context, userID int64, tierName, note string) error {
-	tier, err := s.upgradeTo(ctx, userID, tierName)
+func (s *Service) Ask(ctx context.Context, actor access.Actor, tierName, note string) error {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return err
+	}
+	tier, err := s.upgradeTo(ctx, actor.UserID, tierName)
 	if err != nil {
 		return err
 	}
 	if s.ForSale(tier) {
 		return fault.New(fault.Conflict, "The %s tier is for sale. Use its Upgrade button.", tier.Name)
 	}
-	if note, err = plain.Line("note", "A note", note, MaxNote); err != nil {
+	if note, err = text.Line("note", "A note", note, MaxNote); err != nil {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		if err := tx.Locking().Take(&models.User{}, userID).Error; err != nil {
+		if err := tx.Locking().Take(&models.User{}, actor.UserID).Error; err != nil {
 			return err
 		}
-		if err := tx.Where("user_id = ?", userID).Delete(&models.UpgradeRequest{}).Error; err != nil {
+		if err := tx.Where("user_id = ?", actor.UserID).Delete(&models.UpgradeRequest{}).Error; err != nil {
 			return err
 		}
-		return tx.Create(&models.UpgradeRequest{UserID: userID, TierID: tier.ID, Note: note}).Error
+		return tx.Create(&models.UpgradeRequest{UserID: actor.UserID, TierID: tier.ID, Note: note}).Error
 	})
 }
 
 // Requests lists those that wait for a decision, newest first.
-func (s *Service) Requests(ctx context.Context, window listing.Window) (listing.Page[Request], error) {
+func (s *Service) Requests(ctx context.Context, actor access.Actor, window paging.Window) (paging.Page[Request], error) {
+	ctx, err := actor.AsAdmin(ctx)
+	if err != nil {
+		return paging.Page[Request]{}, err
+	}
 	query := plans.WaitingRequests(s.db.Read(ctx)).
 		Select("r.id, r.user_id, u.email, held.name AS current_tier, wanted.name AS tier, r.note, r.created_at")
-	return listing.Read(query, "r.id", window, func(request Request) int64 { return request.ID })
+	return paging.Read(query, "r.id", window, func(request Request) int64 { return request.ID })
 }
 
 // Waiting counts the Requests.
-func (s *Service) Waiting(ctx context.Context) (count int64, err error) {
+func (s *Service) Waiting(ctx context.Context, actor access.Actor) (count int64, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return count, err
+	}
 	err = plans.WaitingRequests(s.db.Read(ctx)).Count(&count).Error
 	return count, err
 }
 
 // Grant puts the user on the tier that they asked for.
-func (s *Service) Grant(ctx context.Context, requestID int64) error {
+func (s *Service) Grant(ctx context.Context, actor access.Actor, requestID int64) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
 	return s.decide(ctx, requestID, func(tx *models.Tx, userID int64, tier models.Tier) error {
 		from, _, err := s.plans.Grant(tx, userID, tier.Name)
 		if err != nil {
@@ -75,7 +90,11 @@ func (s *Service) Grant(ctx context.Context, requestID int64) error {
 }
 
 // Decline tells the user no.
-func (s *Service) Decline(ctx context.Context, requestID int64) error {
+func (s *Service) Decline(ctx context.Context, actor access.Actor, requestID int64) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
 	return s.decide(ctx, requestID, func(tx *models.Tx, userID int64, tier models.Tier) error {
 		if err := accounts.Audit(tx, "decline upgrade", userID, tier.Name); err != nil {
 			return err

@@ -81,8 +81,9 @@ func (r reading) best(fetched []*stripe.Subscription) (best models.Subscription)
 
 func (r reading) read(from *stripe.Subscription, item *stripe.SubscriptionItem) models.Subscription {
 	read := models.Subscription{
-		Status: string(from.Status), Price: item.Price.ID, TierID: r.tierOf(item.Price.ID, from.Metadata), RenewsAt: instant(item.CurrentPeriodEnd),
-		EndsAt: instant(from.CancelAt),
+		Status: string(from.Status), Price: item.Price.ID, TierID: r.tierOf(item.Price.ID, from.Metadata),
+		RenewsAt: instant(item.CurrentPeriodEnd),
+		EndsAt:   instant(from.CancelAt),
 	}
 	if read.EndsAt == nil && from.CancelAtPeriodEnd {
 		read.EndsAt = read.RenewsAt

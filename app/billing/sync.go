@@ -56,7 +56,9 @@ func (s *Service) save(tx *models.Tx, begun models.Customer, fetched []*stripe.S
 	if err != nil || customer.StripeID == "" {
 		return err
 	}
-	r := reading{tiers: map[int64]models.Tier{}, before: customer.Subscription, now: s.db.Now(), grace: time.Duration(s.config.GraceDays) * day}
+	r := reading{
+		tiers: map[int64]models.Tier{}, before: customer.Subscription, now: s.db.Now(), grace: time.Duration(s.config.GraceDays) * day,
+	}
 	for _, tier := range tiers {
 		r.tiers[tier.ID] = tier
 	}
@@ -102,14 +104,16 @@ func nextCheck(subscription models.Subscription, now time.Time) time.Time {
 // Reconcile syncs the customers who were last fetched a day ago, or who are due a reminder or the end of their tier.
 func (s *Service) Reconcile(ctx context.Context) error {
 	var due []int64
-	err := s.db.Read(ctx).Model(&models.Customer{}).Where("check_at <= ?", s.db.Now()).Order("check_at").Limit(customersPerRound).Pluck("user_id", &due).Error
+	err := s.db.Read(ctx).Model(&models.Customer{}).Where("check_at <= ?", s.db.Now()).Order("check_at").
+		Limit(customersPerRound).Pluck("user_id", &due).Error
 	if err != nil {
 		return err
 	}
 	var failures []error
 	for _, userID := range due {
 		if err := s.Sync(ctx, userID); err != nil {
-			if failures = append(failures, errors.Join(fmt.Errorf("user %d: %w", userID, err), s.postpone(ctx, userID))); len(failures) == failuresPerRound {
+			failures = append(failures, errors.Join(fmt.Errorf("user %d: %w", userID, err), s.postpone(ctx, userID)))
+			if len(failures) == failuresPerRound {
 				break
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"terse/app/notices"
 	"terse/models"
+	"terse/paths"
 )
 
 // Settle waits for other transactions that lift blocks, and holds off later ones until the commit.
@@ -37,23 +38,23 @@ func remaining(db *gorm.DB, lifted *models.Block) (string, error) {
 func announceBlock(tx *models.Tx, block *models.Block) error {
 	if block.Scope == models.BlockOwner {
 		return notices.Send(tx, models.Notice{
-			UserID: block.SubjectID(), Title: "Your account was suspended", Path: "/app/links",
+			UserID: block.SubjectID(), Title: "Your account was suspended", Path: paths.Links,
 			Body: "Your links, sign-in and keys have stopped. Reason: " + block.Reason,
 		})
 	}
-	return tellOwners(tx, Covered(tx.DB, block), "blocked", "Reason: "+block.Reason, "/app/links?status=blocked")
+	return tellOwners(tx, Covered(tx.DB, block), "blocked", "Reason: "+block.Reason, paths.BlockedLinks)
 }
 
 func announceLift(tx *models.Tx, lifted *models.Block) error {
 	if lifted.Scope != models.BlockOwner {
-		return tellOwners(tx, freedBy(tx.DB, lifted), "unblocked", "This block was lifted: "+lifted.Reason, "/app/links")
+		return tellOwners(tx, freedBy(tx.DB, lifted), "unblocked", "This block was lifted: "+lifted.Reason, paths.Links)
 	}
 	left, err := remaining(tx.DB, lifted)
 	if err != nil {
 		return err
 	}
 	return notices.Send(tx, models.Notice{
-		UserID: lifted.SubjectID(), Title: "Your account was restored", Path: "/app/links",
+		UserID: lifted.SubjectID(), Title: "Your account was restored", Path: paths.Links,
 		Body: strings.TrimSpace("The suspension no longer stops your links, sign-in or keys. " + left),
 	})
 }
@@ -73,10 +74,8 @@ func tellOwners(tx *models.Tx, links *gorm.DB, verb, body, listPath string) erro
 		told[i] = models.Notice{UserID: owner.OwnerID, Body: body, Path: listPath,
 			Title: fmt.Sprintf("%s of yours were %s", english.Plural(owner.Links, "link", ""), verb)}
 		if owner.Links == 1 {
-			told[i].Title, told[i].Path = fmt.Sprintf("Your link /%s was %s", owner.Code, verb), linkPath(owner.LinkID)
+			told[i].Title, told[i].Path = fmt.Sprintf("Your link /%s was %s", owner.Code, verb), paths.Link(owner.LinkID)
 		}
 	}
 	return notices.Send(tx, told...)
 }
-
-func linkPath(id int64) string { return fmt.Sprintf("/app/links/%d", id) }

@@ -5,9 +5,11 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/links/linkquery"
 	"terse/app/notices"
+	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
 
 var errNoAppeal = fault.New(fault.Conflict, "This link has no open appeal. Another admin may have answered it, or lifted the block.")
@@ -36,7 +38,7 @@ func (a openAppeal) close(tx *models.Tx, outcome, answer string) error {
 func (a openAppeal) tell(tx *models.Tx, outcome, body string) error {
 	notice := func(userID int64, whose string) models.Notice {
 		title := fmt.Sprintf("%s appeal for /%s was %s", whose, a.Code, outcome)
-		return models.Notice{UserID: userID, Title: title, Body: body, Path: linkPath(a.LinkID)}
+		return models.Notice{UserID: userID, Title: title, Body: body, Path: paths.Link(a.LinkID)}
 	}
 	var told []models.Notice
 	if a.AppellantID != 0 {
@@ -52,7 +54,7 @@ func (a openAppeal) tell(tx *models.Tx, outcome, body string) error {
 // can carry the answer that act words from how it left the link.
 func AnswerAppeal(tx *models.Tx, link *models.Link, outcome, reason string, act func() (answer string, err error)) error {
 	// A recheck takes the link's row before it lifts a block, and so does overruling one.
-	if err := tx.Locking().Select("id").Take(&models.Link{ID: link.ID}).Error; err != nil {
+	if err := linkquery.Lock(tx, link.ID); err != nil {
 		return err
 	}
 	if err := Settle(tx); err != nil {

@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"terse/app/changes"
+	"terse/app/access"
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/app/invalidation"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -20,14 +21,18 @@ const SourceAdmin = "admin"
 // Service keeps the blocklist.
 type Service struct {
 	db   *models.DB
-	feed *changes.Feed
+	feed *invalidation.Feed
 }
 
 // New returns the service.
-func New(db *models.DB, feed *changes.Feed) *Service { return &Service{db: db, feed: feed} }
+func New(db *models.DB, feed *invalidation.Feed) *Service { return &Service{db: db, feed: feed} }
 
 // Add blocks a host or a URL prefix, for new links and for those that exist. Adding it again changes its reason.
-func (s *Service) Add(ctx context.Context, pattern, reason string) error {
+func (s *Service) Add(ctx context.Context, actor access.Actor, pattern, reason string) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
 	block, err := ParsePattern(pattern)
 	if err != nil {
 		return err
@@ -37,7 +42,11 @@ func (s *Service) Add(ctx context.Context, pattern, reason string) error {
 }
 
 // Remove lifts the block that Add made from the same pattern.
-func (s *Service) Remove(ctx context.Context, pattern string) error {
+func (s *Service) Remove(ctx context.Context, actor access.Actor, pattern string) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
 	block, err := ParseStored(pattern)
 	if err != nil {
 		return err

@@ -6,12 +6,13 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"terse/app/audit"
-	"terse/app/changes"
-	"terse/app/events"
-	"terse/app/rollup"
+	"terse/app/admin/audit"
+	"terse/app/admin/dailycounts"
+	"terse/app/clicks"
+	"terse/app/invalidation"
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
-	"terse/app/tally"
+	"terse/app/webhooks/events"
 	"terse/models"
 )
 
@@ -27,7 +28,7 @@ func OnOwner(user *models.User) models.Block {
 
 // Covered selects the links l, of the workspaces w, that a block stops or would stop.
 func Covered(db *gorm.DB, block *models.Block) *gorm.DB {
-	links := db.Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id")
+	links := linkquery.WithWorkspaces(db)
 	switch block.Scope {
 	case models.BlockLink:
 		return links.Where("l.id = ?", block.SubjectID())
@@ -35,7 +36,8 @@ func Covered(db *gorm.DB, block *models.Block) *gorm.DB {
 		return links.Where("w.owner_id = ?", block.SubjectID())
 	default:
 		matching := gorm.Expr("site = ? AND substr(match_key, 1, ?) = ?", block.Anchor, len(block.MatchKey), block.MatchKey)
-		return links.Where("l.id IN (SELECT id FROM links WHERE ? UNION ALL SELECT link_id FROM link_detours WHERE ?)", matching, matching)
+		direct := gorm.Expr("SELECT id FROM "+linkquery.Table+" WHERE ?", matching)
+		return links.Where("l.id IN (? UNION ALL SELECT link_id FROM link_detours WHERE ?)", direct, matching)
 	}
 }
 
@@ -57,13 +59,14 @@ func (s *Service) Put(tx *models.Tx, block *models.Block) error {
 		return err
 	}
 	if added.RowsAffected == 0 {
-		if err := same().Updates(map[string]any{"reason": block.Reason, "threat": block.Threat, "expires_at": block.ExpiresAt}).Error; err != nil {
+		verdict := map[string]any{"reason": block.Reason, "threat": block.Threat, "expires_at": block.ExpiresAt}
+		if err := same().Updates(verdict).Error; err != nil {
 			return err
 		}
 		return same().Take(block).Error
 	}
 	// Deferred past the feed, so that writers of blocks take their two locks in one order.
-	defer tally.Add(tx, tally.Blocks, rollup.DayOf(block.CreatedAt), block.ID, 1)
+	defer dailycounts.Add(tx, dailycounts.Blocks, clicks.DayOf(block.CreatedAt), block.ID, 1)
 	if err := s.outdate(tx, block); err != nil {
 		return err
 	}
@@ -100,12 +103,12 @@ func (s *Service) outdate(tx *models.Tx, block *models.Block) error {
 	switch block.Scope {
 	case models.BlockLink:
 		keys, err := slugs.Keys(tx.DB, block.SubjectID())
-		s.feed.Publish(tx, changes.Slugs(keys...)...)
+		s.feed.Publish(tx, invalidation.Slugs(keys...)...)
 		return err
 	case models.BlockOwner:
-		s.feed.Publish(tx, changes.Owner(block.SubjectID()))
+		s.feed.Publish(tx, invalidation.Owner(block.SubjectID()))
 	default:
-		s.feed.Publish(tx, changes.Site(block.Anchor))
+		s.feed.Publish(tx, invalidation.Site(block.Anchor))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -15,9 +16,10 @@ const pardonLasts = 30 * 24 * time.Hour
 // Stopping returns every block that stops a link, oldest first.
 func Stopping(db *gorm.DB, linkID int64) (found []models.Block, err error) {
 	err = db.Raw(`SELECT * FROM blocks WHERE id IN (
-		SELECT b.id FROM links l JOIN workspaces w ON w.id = l.workspace_id
-		JOIN blocks b ON b.anchor IN (l.site, 'link:' || l.id, 'owner:' || w.owner_id) AND substr(l.match_key, 1, length(b.match_key)) = b.match_key
-		WHERE l.id = ? UNION ALL SELECT b.id `+onDetoursOf+`?) ORDER BY id`, linkID, linkID).Scan(&found).Error
+		SELECT b.id FROM `+linkquery.Table+` JOIN workspaces w ON w.id = l.workspace_id
+		JOIN blocks b ON b.anchor IN (l.site, 'link:' || l.id, 'owner:' || w.owner_id)
+			AND substr(l.match_key, 1, length(b.match_key)) = b.match_key
+		WHERE l.id = ? UNION ALL SELECT b.id `+onAlternatesOf+`?) ORDER BY id`, linkID, linkID).Scan(&found).Error
 	return found, err
 }
 
@@ -26,7 +28,7 @@ func Stopping(db *gorm.DB, linkID int64) (found []models.Block, err error) {
 func (s *Service) Overrule(tx *models.Tx, link *models.Link, block *models.Block) error {
 	if block.ExpiresAt != nil {
 		// A recheck holds the link's row while it decides, so it sees the pardon or comes wholly before it.
-		if err := tx.Locking().Select("id").Take(&models.Link{ID: link.ID}).Error; err != nil {
+		if err := linkquery.Lock(tx, link.ID); err != nil {
 			return err
 		}
 		pardon := models.Pardon{LinkID: link.ID, Destination: link.Destination, EndsAt: s.db.Now().Add(pardonLasts)}
@@ -42,7 +44,7 @@ func (s *Service) overruled(tx *models.Tx, block *models.Block) (bool, error) {
 		return false, nil
 	}
 	var pardons int64
-	err := tx.Table("pardons p").Joins("JOIN links l ON l.id = p.link_id AND l.destination = p.destination").
-		Where("p.link_id = ? AND p.ends_at > ?", block.SubjectID(), s.db.Now()).Count(&pardons).Error
+	err := linkquery.ByID(tx.DB, block.SubjectID()).Joins("JOIN pardons p ON p.link_id = l.id AND p.destination = l.destination").
+		Where("p.ends_at > ?", s.db.Now()).Count(&pardons).Error
 	return pardons > 0, err
 }

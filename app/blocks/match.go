@@ -18,14 +18,16 @@ const maxKeyBytes = 512
 // These are SQL about the link l of the workspace w. Separate probes of the index cost SQLite far
 // less than one with a list of anchors, for which it would build a table.
 const (
-	onDestination = `FROM blocks b WHERE b.anchor = l.site AND substr(l.match_key, 1, length(b.match_key)) = b.match_key`
-	onDetoursOf   = `FROM link_detours d JOIN blocks b ON b.anchor = d.site AND substr(d.match_key, 1, length(b.match_key)) = b.match_key WHERE d.link_id = `
-	onLink        = `FROM blocks b WHERE b.anchor = 'link:' || l.id`
-	onOwner       = `FROM blocks b WHERE b.anchor = 'owner:' || w.owner_id`
+	onDestination  = `FROM blocks b WHERE b.anchor = l.site AND substr(l.match_key, 1, length(b.match_key)) = b.match_key`
+	onAlternatesOf = `FROM link_detours d JOIN blocks b ON b.anchor = d.site
+		AND substr(d.match_key, 1, length(b.match_key)) = b.match_key WHERE d.link_id = `
+	onLink  = `FROM blocks b WHERE b.anchor = 'link:' || l.id`
+	onOwner = `FROM blocks b WHERE b.anchor = 'owner:' || w.owner_id`
 
 	// StoppedBy is the id of a block that stops the link, or NULL.
-	StoppedBy = `coalesce((SELECT b.id ` + onOwner + ` LIMIT 1), (SELECT b.id ` + onDestination + ` LIMIT 1), (SELECT b.id ` + onLink + ` LIMIT 1),
-		CASE WHEN l.control IS NOT NULL THEN (SELECT b.id ` + onDetoursOf + `l.id LIMIT 1) END)`
+	StoppedBy = `coalesce((SELECT b.id ` + onOwner + ` LIMIT 1), (SELECT b.id ` + onDestination + ` LIMIT 1),
+		(SELECT b.id ` + onLink + ` LIMIT 1),
+		CASE WHEN l.control IS NOT NULL THEN (SELECT b.id ` + onAlternatesOf + `l.id LIMIT 1) END)`
 	// Stopped is true if a block stops the link.
 	Stopped = `(` + StoppedBy + ` IS NOT NULL)`
 )

@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 

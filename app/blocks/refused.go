@@ -3,6 +3,7 @@ package blocks
 import (
 	"gorm.io/gorm/clause"
 
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -10,8 +11,8 @@ import (
 // Lifting the block ends that, and deleting the link does not.
 func RefuseDestinations(tx *models.Tx, block *models.Block) error {
 	var refused []models.RefusedDestination
-	err := tx.Raw(`SELECT workspace_id, site, match_key FROM links WHERE id = ? UNION
-		SELECT l.workspace_id, d.site, d.match_key FROM links l JOIN link_detours d ON d.link_id = l.id WHERE l.id = ?`,
+	err := tx.Raw(`SELECT workspace_id, site, match_key FROM `+linkquery.Table+` WHERE id = ? UNION
+		SELECT l.workspace_id, d.site, d.match_key FROM `+linkquery.Table+` JOIN link_detours d ON d.link_id = l.id WHERE l.id = ?`,
 		block.SubjectID(), block.SubjectID()).Scan(&refused).Error
 	if err != nil {
 		return err

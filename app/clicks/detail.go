@@ -1,4 +1,4 @@
-package rollup
+package clicks
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ const (
 	Other = "Other"
 )
 
-// Tally counts clicks by name.
-type Tally map[string]int64
+// Counts is clicks by name.
+type Counts map[string]int64
 
 // Click is one click, without its address or user agent.
 type Click struct {
@@ -26,8 +26,8 @@ type Click struct {
 
 // Detail is a day's breakdowns. It is kept as long as the tier says.
 type Detail struct {
-	Tallies [Dimensions]Tally
-	Links   map[int64]int64
+	Breakdowns [Dimensions]Counts
+	Links      map[int64]int64
 	// Latest is newest first.
 	Latest []Click
 }
@@ -37,16 +37,16 @@ func (d *Detail) Add(linkID int64, profile *Profile, clicks int64) {
 	d.ready()
 	for dimension, name := range profile {
 		if name != "" {
-			d.Tallies[dimension][name] += clicks
+			d.Breakdowns[dimension][name] += clicks
 		}
 	}
 	d.Links[linkID] += clicks
 }
 
-// Fit returns the profile with Other for each name that is new to a tally which has the most names already.
+// Fit returns the profile with Other for each name that is new to a breakdown which has the most names already.
 func (d *Detail) Fit(profile *Profile, most int) *Profile {
-	for dimension, tally := range d.Tallies {
-		if name := profile[dimension]; len(tally) >= most && name != "" && tally[name] == 0 {
+	for dimension, counts := range d.Breakdowns {
+		if name := profile[dimension]; len(counts) >= most && name != "" && counts[name] == 0 {
 			profile = new(*profile)
 			profile[dimension] = Other
 		}
@@ -54,29 +54,31 @@ func (d *Detail) Fit(profile *Profile, most int) *Profile {
 	return profile
 }
 
-// Trim keeps the most clicked names of each tally, and counts the rest as Other.
+// Trim keeps the most clicked names of each breakdown, and counts the rest as Other.
 func (d *Detail) Trim(most int) {
-	for _, tally := range d.Tallies {
-		if len(tally) <= most+1 {
+	for _, counts := range d.Breakdowns {
+		if len(counts) <= most+1 {
 			continue
 		}
-		other := tally[Other]
-		delete(tally, Other)
-		names := slices.SortedFunc(maps.Keys(tally), func(a, b string) int { return cmp.Or(cmp.Compare(tally[b], tally[a]), cmp.Compare(a, b)) })
+		other := counts[Other]
+		delete(counts, Other)
+		names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+			return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+		})
 		for _, name := range names[most:] {
-			other += tally[name]
-			delete(tally, name)
+			other += counts[name]
+			delete(counts, name)
 		}
-		tally[Other] = other
+		counts[Other] = other
 	}
 }
 
 // Merge adds a part.
 func (d *Detail) Merge(part Detail) {
 	d.ready()
-	for dimension, tally := range part.Tallies {
-		for name, clicks := range tally {
-			d.Tallies[dimension][name] += clicks
+	for dimension, counts := range part.Breakdowns {
+		for name, clicks := range counts {
+			d.Breakdowns[dimension][name] += clicks
 		}
 	}
 	for linkID, clicks := range part.Links {
@@ -89,9 +91,9 @@ func (d *Detail) Merge(part Detail) {
 
 // Subtract takes out a part that was added. The clicks that a name lacks were counted as Other.
 func (d *Detail) Subtract(part Detail) {
-	for dimension, tally := range part.Tallies {
-		for name, clicks := range tally {
-			take(d.Tallies[dimension], Other, take(d.Tallies[dimension], name, clicks))
+	for dimension, counts := range part.Breakdowns {
+		for name, clicks := range counts {
+			take(d.Breakdowns[dimension], Other, take(d.Breakdowns[dimension], name, clicks))
 		}
 	}
 	for linkID, clicks := range part.Links {
@@ -126,17 +128,17 @@ func (d *Detail) ready() {
 		return
 	}
 	d.Links = map[int64]int64{}
-	for dimension := range d.Tallies {
-		d.Tallies[dimension] = Tally{}
+	for dimension := range d.Breakdowns {
+		d.Breakdowns[dimension] = Counts{}
 	}
 }
 
-// Encode gives the number of dimensions, then as counted lists each tally, the links and the latest clicks.
+// Encode gives the number of dimensions, then as counted lists each breakdown, the links and the latest clicks.
 func (d *Detail) Encode() []byte {
 	buffer := appendNumbers(make([]byte, 0, 512), version, int64(Dimensions))
-	for _, tally := range d.Tallies {
-		buffer = appendNumbers(buffer, int64(len(tally)))
-		for name, clicks := range tally {
+	for _, counts := range d.Breakdowns {
+		buffer = appendNumbers(buffer, int64(len(counts)))
+		for name, clicks := range counts {
 			buffer = appendNumbers(appendText(buffer, name), clicks)
 		}
 	}
@@ -165,7 +167,7 @@ func (d *Detail) AddEncoded(data []byte) error {
 	for dimension := range dimensions {
 		for range r.count() {
 			name := r.text()
-			d.Tallies[dimension][name] += r.number()
+			d.Breakdowns[dimension][name] += r.number()
 		}
 	}
 	for range r.count() {

@@ -1,7 +1,4 @@
-// Package rollup holds the figures that clicks are added up into, and their stored encodings.
-//
-// Every encoding is a version byte followed by unsigned varints and texts, each text after its length.
-package rollup
+package clicks
 
 import (
 	"encoding/binary"

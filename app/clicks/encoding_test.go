@@ -1,4 +1,4 @@
-package rollup_test
+package clicks_test
 
 import (
 	"testing"
@@ -6,46 +6,48 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
 )
 
 var (
-	phone  = rollup.Profile{"DE", "example.com", "Mobile", "Safari", "iOS"}
-	laptop = rollup.Profile{"DE", "Direct", "Desktop", "Firefox", "Linux"}
+	phone  = clicks.Profile{"DE", "example.com", "Mobile", "Safari", "iOS"}
+	laptop = clicks.Profile{"DE", "Direct", "Desktop", "Firefox", "Linux"}
 )
 
-func detailOf(linkID int64, profile rollup.Profile, clicks int) (detail rollup.Detail) {
-	for second := range clicks {
+func detailOf(linkID int64, profile clicks.Profile, count int) (detail clicks.Detail) {
+	for second := range count {
 		detail.Add(linkID, &profile, 1)
-		detail.Remember(rollup.Click{LinkID: linkID, At: time.Unix(int64(second), 0).UTC(), Profile: profile})
+		detail.Remember(clicks.Click{LinkID: linkID, At: time.Unix(int64(second), 0).UTC(), Profile: profile})
 	}
 	return detail
 }
 
 func TestEncodingsRoundTrip(t *testing.T) {
-	var series rollup.Series
-	series.Add(95, rollup.Figures{Clicks: 1 << 40, Visitors: 2})
-	series.Add(0, rollup.Figures{Bots: 3})
-	decodedSeries, err := rollup.DecodeSeries(series.Encode())
+	var series clicks.Series
+	series.Add(95, clicks.Figures{Clicks: 1 << 40, Visitors: 2})
+	series.Add(0, clicks.Figures{Bots: 3})
+	decodedSeries, err := clicks.DecodeSeries(series.Encode())
 	require.NoError(t, err)
-	require.Equal(t, rollup.Series{{Quarter: 0, Figures: rollup.Figures{Bots: 3}}, {Quarter: 95, Figures: rollup.Figures{Clicks: 1 << 40, Visitors: 2}}}, decodedSeries)
+	require.Equal(t, clicks.Series{
+		{Quarter: 0, Figures: clicks.Figures{Bots: 3}}, {Quarter: 95, Figures: clicks.Figures{Clicks: 1 << 40, Visitors: 2}},
+	}, decodedSeries)
 
-	cells := []rollup.Cell{{Profile: phone, Clicks: 300, Visitors: 7}, {Profile: laptop, Clicks: 1}}
-	decodedCells, err := rollup.DecodeCells(nil, rollup.EncodeCells(cells))
+	cells := []clicks.Cell{{Profile: phone, Clicks: 300, Visitors: 7}, {Profile: laptop, Clicks: 1}}
+	decodedCells, err := clicks.DecodeCells(nil, clicks.EncodeCells(cells))
 	require.NoError(t, err)
 	require.Equal(t, cells, decodedCells)
 
 	detail := detailOf(7, phone, 25)
-	var decodedDetail rollup.Detail
+	var decodedDetail clicks.Detail
 	require.NoError(t, decodedDetail.AddEncoded(detail.Encode()))
 	require.Equal(t, detail, decodedDetail)
-	require.Len(t, detail.Latest, rollup.LatestKept)
+	require.Len(t, detail.Latest, clicks.LatestKept)
 	require.EqualValues(t, 24, detail.Latest[0].At.Unix())
 }
 
 func TestSubtractingALinkLeavesNoTraceOfIt(t *testing.T) {
 	kept, deleted := detailOf(1, phone, 3), detailOf(2, laptop, 4)
-	var both rollup.Detail
+	var both clicks.Detail
 	require.NoError(t, both.AddEncoded(kept.Encode()))
 	require.NoError(t, both.AddEncoded(deleted.Encode()))
 	both.Subtract(deleted)
@@ -53,22 +55,22 @@ func TestSubtractingALinkLeavesNoTraceOfIt(t *testing.T) {
 }
 
 func TestAnotherVersionIsRefused(t *testing.T) {
-	_, err := rollup.DecodeSeries([]byte{2, 0, 1, 1, 0})
+	_, err := clicks.DecodeSeries([]byte{2, 0, 1, 1, 0})
 	require.ErrorContains(t, err, "newer Terse")
 }
 
 func FuzzDecoders(f *testing.F) {
 	detail := detailOf(1, phone, 2)
-	for _, data := range [][]byte{detail.Encode(), rollup.EncodeCells([]rollup.Cell{{Profile: phone, Clicks: 1}})} {
+	for _, data := range [][]byte{detail.Encode(), clicks.EncodeCells([]clicks.Cell{{Profile: phone, Clicks: 1}})} {
 		for cut := range data {
 			f.Add(data[:cut])
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = rollup.DecodeSeries(data)
-		_ = new(rollup.Detail).AddEncoded(data)
-		if cells, err := rollup.DecodeCells(nil, data); err == nil {
-			again, err := rollup.DecodeCells(nil, rollup.EncodeCells(cells))
+		_, _ = clicks.DecodeSeries(data)
+		_ = new(clicks.Detail).AddEncoded(data)
+		if cells, err := clicks.DecodeCells(nil, data); err == nil {
+			again, err := clicks.DecodeCells(nil, clicks.EncodeCells(cells))
 			require.NoError(t, err)
 			require.Equal(t, cells, again)
 		}

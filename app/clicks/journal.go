@@ -23,8 +23,8 @@ type Journal struct {
 	buffer  []byte
 }
 
-// Open starts a new journal under root, which may hold up to maxBytes of unfolded visits.
-func Open(root string, maxBytes int64) (*Journal, error) {
+// OpenJournal starts a new journal under root, which may hold up to maxBytes of unfolded visits.
+func OpenJournal(root string, maxBytes int64) (*Journal, error) {
 	if err := os.MkdirAll(root, 0o700); err != nil {
 		return nil, err
 	}

@@ -62,8 +62,8 @@ func Abandoned(root string) (backlogs []*Backlog, err error) {
 	return backlogs, err
 }
 
-// Root is where a data folder keeps its journals.
-func Root(dataDir string) string { return filepath.Join(dataDir, "journal") }
+// JournalRoot is where a data folder keeps its journals.
+func JournalRoot(dataDir string) string { return filepath.Join(dataDir, "journal") }
 
 // Serving reports whether a running process holds a journal under root.
 func Serving(root string) bool {

@@ -1,4 +1,5 @@
-// Package clicks is the journal: the file in which a node notes each visit before it answers.
+// Package clicks holds the journal, in which a node notes each visit before it answers, and the figures that visits are
+// added up into. Every stored figure is a version byte followed by unsigned varints and texts, each text after its length.
 package clicks
 
 import (
@@ -14,9 +15,9 @@ import (
 // then texts, each after its length (2). Numbers are little-endian. A reader ignores texts that
 // it does not know, so one can be added without a new version.
 const (
-	version     = 1
-	headerBytes = 1 + 2 + 4
-	fixedBytes  = 8 + 8 + 16
+	recordVersion = 1
+	headerBytes   = 1 + 2 + 4
+	fixedBytes    = 8 + 8 + 16
 	// MaxTextBytes is enough for any real user agent, and for the host of any referrer.
 	MaxTextBytes = 512
 )
@@ -41,7 +42,7 @@ type Record struct {
 // AppendTo adds the record's encoding to a buffer.
 func (r *Record) AppendTo(buffer []byte) []byte {
 	start := len(buffer)
-	buffer = append(buffer, version, 0, 0, 0, 0, 0, 0)
+	buffer = append(buffer, recordVersion, 0, 0, 0, 0, 0, 0)
 	buffer = binary.LittleEndian.AppendUint64(buffer, uint64(r.LinkID))
 	buffer = binary.LittleEndian.AppendUint64(buffer, uint64(r.At.UnixMilli()))
 	address := r.Address.As16()
@@ -75,7 +76,7 @@ func Records(segment []byte) iter.Seq[Record] {
 }
 
 func firstBody(data []byte) (body []byte, whole bool) {
-	if len(data) < headerBytes || data[0] != version {
+	if len(data) < headerBytes || data[0] != recordVersion {
 		return nil, false
 	}
 	size := int(binary.LittleEndian.Uint16(data[1:]))

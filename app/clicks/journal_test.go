@@ -53,7 +53,7 @@ func FuzzRecords(f *testing.F) {
 
 func TestARunningJournalIsNotAbandoned(t *testing.T) {
 	root := t.TempDir()
-	journal, err := clicks.Open(root, 1<<20)
+	journal, err := clicks.OpenJournal(root, 1<<20)
 	require.NoError(t, err)
 	journal.Append(new(record(1)))
 	abandoned, err := clicks.Abandoned(root)
@@ -70,7 +70,7 @@ func TestARunningJournalIsNotAbandoned(t *testing.T) {
 }
 
 func TestAFullJournalCountsWhatItLosesAndRecovers(t *testing.T) {
-	journal, err := clicks.Open(t.TempDir(), int64(len(encode(record(1), record(2)))))
+	journal, err := clicks.OpenJournal(t.TempDir(), int64(len(encode(record(1), record(2)))))
 	require.NoError(t, err)
 	for id := range int64(5) {
 		journal.Append(new(record(id)))

@@ -1,4 +1,4 @@
-package rollup
+package clicks
 
 // Dimension is a way to break clicks down. The values are stored, so a new one goes last.
 type Dimension int
@@ -19,8 +19,8 @@ const (
 // Profile is all that is kept of a visitor: a name in each dimension.
 type Profile [Dimensions]string
 
-// Usual is what a Profile means by an empty name. Nearly every click has these, so they are not stored or tallied.
-var Usual = Profile{Destination: "Default", Source: "Link"}
+// DefaultProfile is what a Profile means by an empty name. Nearly every click has these, so they are not stored or counted.
+var DefaultProfile = Profile{Destination: "Default", Source: "Link"}
 
 // QRCode is the Source of a scan.
 const QRCode = "QR code"

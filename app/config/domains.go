@@ -39,5 +39,6 @@ func (c *Config) checkDomains() error {
 	if c.ACMEEmail != "" {
 		email = emailAddresses("TERSE_ACME_EMAIL", []string{c.ACMEEmail})
 	}
-	return cmp.Or(email, needs("TERSE_TLS_LISTEN", c.TLSListen, "TERSE_ACME_DIRECTORY", c.ACMEDirectory), webAddress("TERSE_ACME_DIRECTORY", c.ACMEDirectory))
+	return cmp.Or(email, needs("TERSE_TLS_LISTEN", c.TLSListen, "TERSE_ACME_DIRECTORY", c.ACMEDirectory),
+		webAddress("TERSE_ACME_DIRECTORY", c.ACMEDirectory))
 }

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"terse/app/audience"
-	"terse/app/rollup"
+	"terse/app/clicks"
+	"terse/app/visitor"
 )
 
 const (
@@ -20,10 +20,10 @@ const (
 
 // makeClicks spreads exactly count clicks over the hours of the past year.
 func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, star int64, others []int64, count int) error {
-	start := f.DB.Now().AddDate(0, 0, -days)
+	start := f.db.Now().AddDate(0, 0, -days)
 	weights, total := hourlyWeights(random, start)
 	popularity := rand.NewZipf(random, 1.2, 2, uint64(max(len(others)-1, 0)))
-	batch, made, share := f.Folder.NewBatch(), 0, 0.0
+	batch, made, share := f.folder.NewBatch(), 0, 0.0
 	for hour, weight := range weights {
 		share += weight
 		for due := int(math.Round(float64(count) * share / total)); made < due; {
@@ -37,10 +37,10 @@ func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, star int64, 
 				batch.AddSample(link, at, nil, false)
 			}
 			if made++; made%clicksAtOnce == 0 || made == count {
-				if err := f.DB.Write(ctx, batch.Store); err != nil {
+				if err := f.db.Write(ctx, batch.Store); err != nil {
 					return err
 				}
-				batch = f.Folder.NewBatch()
+				batch = f.folder.NewBatch()
 			}
 		}
 	}
@@ -73,7 +73,8 @@ func hourlyWeights(random *rand.Rand, start time.Time) (weights []float64, total
 var (
 	countries = []string{"US", "GB", "DE", "IN", "FR", "BR", "CA", "JP", "NL", "AU", "ES", "SE", "MX", "PL", "KR", "IT", "NG", "ID"}
 	referrers = []string{
-		audience.Direct, "google.com", "t.co", "linkedin.com", "news.ycombinator.com", "reddit.com", "facebook.com", "youtube.com", "github.com", "duckduckgo.com",
+		visitor.Direct, "google.com", "t.co", "linkedin.com", "news.ycombinator.com", "reddit.com",
+		"facebook.com", "youtube.com", "github.com", "duckduckgo.com",
 	}
 	machines = [][3]string{
 		{"Mobile", "Safari", "iOS"}, {"Desktop", "Chrome", "Windows"}, {"Mobile", "Chrome", "Android"}, {"Desktop", "Chrome", "macOS"},
@@ -83,11 +84,11 @@ var (
 )
 
 // SampleProfile makes up a visitor.
-func SampleProfile(random *rand.Rand) rollup.Profile {
+func SampleProfile(random *rand.Rand) clicks.Profile {
 	machine := skewed(random, machines)
-	return rollup.Profile{
-		rollup.Country: skewed(random, countries), rollup.Referrer: skewed(random, referrers),
-		rollup.Device: machine[0], rollup.Browser: machine[1], rollup.System: machine[2],
+	return clicks.Profile{
+		clicks.Country: skewed(random, countries), clicks.Referrer: skewed(random, referrers),
+		clicks.Device: machine[0], clicks.Browser: machine[1], clicks.System: machine[2],
 	}
 }
 

@@ -8,11 +8,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/app/folding"
+	"terse/app/clicks/folding"
 	"terse/app/links"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -29,18 +31,22 @@ const (
 
 // Filler makes the sample data. Running it again adds as much again.
 type Filler struct {
-	DB       *models.DB
-	Accounts *accounts.Service
-	Plans    *plans.Service
-	// Links should have a gate with no outside source: the sample's destinations are all on example.com.
-	Links  *links.Service
-	Folder *folding.Folder
+	db       *models.DB
+	accounts *accounts.Service
+	plans    *plans.Service
+	links    *links.Service
+	folder   *folding.Folder
+}
+
+// New returns a filler. Links should have a gate with no outside source: the sample's destinations are all on example.com.
+func New(db *models.DB, accounts *accounts.Service, plans *plans.Service, links *links.Service, folder *folding.Folder) *Filler {
+	return &Filler{db: db, accounts: accounts, plans: plans, links: links, folder: folder}
 }
 
 // Fill makes that many links, counting the one named demo, and that many clicks over the past year.
-func (f *Filler) Fill(ctx context.Context, linkCount, clickCount int) (accounts.Actor, error) {
+func (f *Filler) Fill(ctx context.Context, linkCount, clickCount int) (access.Actor, error) {
 	if linkCount < 1 || clickCount < 0 {
-		return accounts.Actor{}, fault.New(fault.Invalid, "The sample needs at least 1 link, and 0 clicks or more.")
+		return access.Actor{}, fault.New(fault.Invalid, "The sample needs at least 1 link, and 0 clicks or more.")
 	}
 	actor, err := f.account(ctx)
 	if err != nil {
@@ -63,26 +69,30 @@ func (f *Filler) Fill(ctx context.Context, linkCount, clickCount int) (accounts.
 	return actor, f.makeClicks(ctx, random, star, others, clickCount)
 }
 
-func (f *Filler) account(ctx context.Context) (accounts.Actor, error) {
-	unlimited := plans.TierChanges{Links: new(plans.Unlimited), Days: new(0), Rate: new(plans.Unlimited), DetailDays: new(century), Listed: new(false)}
-	if _, err := f.Plans.SetTier(ctx, tier, unlimited); err != nil {
-		return accounts.Actor{}, err
+func (f *Filler) account(ctx context.Context) (access.Actor, error) {
+	unlimited := plans.TierChanges{
+		Links: new(plans.Unlimited), Days: new(0), Rate: new(plans.Unlimited), DetailDays: new(century), Listed: new(false),
+	}
+	if _, err := f.plans.SetTier(ctx, access.Operator, tier, unlimited); err != nil {
+		return access.Actor{}, err
 	}
 	changes := accounts.Changes{Tier: new(tier)}
-	user, err := f.Accounts.Add(ctx, Email, changes)
+	user, err := f.accounts.Add(ctx, access.Operator, Email, changes)
 	if fault.Is(err, fault.Conflict) {
-		user, err = f.Accounts.Set(ctx, Email, changes)
+		user, err = f.accounts.Set(ctx, access.Operator, Email, changes)
 	}
 	if err != nil {
-		return accounts.Actor{}, err
+		return access.Actor{}, err
 	}
-	return f.Accounts.Home(ctx, user.ID)
+	actor, err := f.accounts.Home(ctx, user.ID)
+	actor.Unmetered = true
+	return actor, err
 }
 
-func (f *Filler) star(ctx context.Context, actor accounts.Actor) (int64, error) {
-	link, err := f.Links.Find(ctx, actor, Alias)
+func (f *Filler) star(ctx context.Context, actor access.Actor) (int64, error) {
+	link, err := f.links.Find(ctx, actor, Alias)
 	if fault.Is(err, fault.NotFound) {
-		link, _, err = f.Links.Create(ctx, actor, links.Input{
+		link, _, err = f.links.Create(ctx, actor, links.Input{
 			LongURL: "https://example.com/tour", Alias: Alias, Title: "Sample: product tour", Tags: []string{sampleTag},
 		})
 	}
@@ -92,7 +102,7 @@ func (f *Filler) star(ctx context.Context, actor accounts.Actor) (int64, error) 
 	return link.ID, nil
 }
 
-func (f *Filler) makeLinks(ctx context.Context, actor accounts.Actor, random *rand.Rand, count int) (ids []int64, err error) {
+func (f *Filler) makeLinks(ctx context.Context, actor access.Actor, random *rand.Rand, count int) (ids []int64, err error) {
 	for len(ids) < count {
 		inputs := make([]links.Input, min(count-len(ids), links.MaxBatch))
 		for i := range inputs {
@@ -102,7 +112,7 @@ func (f *Filler) makeLinks(ctx context.Context, actor accounts.Actor, random *ra
 				Title:   "Sample: " + topic.title, Tags: []string{sampleTag, channel},
 			}
 		}
-		results, err := f.Links.CreateMany(ctx, actor, inputs)
+		results, err := f.links.CreateMany(ctx, actor, inputs)
 		for _, result := range results {
 			if err = cmp.Or(err, result.Refusal); err == nil {
 				ids = append(ids, result.Link.ID)
@@ -117,10 +127,11 @@ func (f *Filler) makeLinks(ctx context.Context, actor accounts.Actor, random *ra
 }
 
 // backdate makes the links as old as their clicks.
-func (f *Filler) backdate(ctx context.Context, actor accounts.Actor) error {
-	return f.DB.Write(ctx, func(tx *models.Tx) error {
-		return tx.Model(&models.Link{}).Where("id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, sampleTag).
-			UpdateColumn("created_at", f.DB.Now().AddDate(0, 0, -days)).Error
+func (f *Filler) backdate(ctx context.Context, actor access.Actor) error {
+	return f.db.Write(ctx, func(tx *models.Tx) error {
+		return linkquery.All(tx.DB).
+			Where("id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, sampleTag).
+			UpdateColumn("created_at", f.db.Now().AddDate(0, 0, -days)).Error
 	})
 }
 

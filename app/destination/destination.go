@@ -10,7 +10,7 @@ import (
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // MaxBytes is the longest Text that Parse accepts.

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // accepted maps what is typed to its Text, Location, Host, Path and Port.

@@ -1,29 +1,27 @@
-// Package utm reads and sets the campaign parameters of an address. It edits the text in place,
-// because a query that is parsed and rebuilt comes back reordered and escaped differently.
-package utm
+package destination
 
 import (
 	"net/url"
 	"slices"
 	"strings"
 
-	"terse/app/plain"
+	"terse/internal/text"
 )
 
 // The parameters' names.
 const (
-	Source   = "utm_source"
-	Medium   = "utm_medium"
-	Campaign = "utm_campaign"
-	Term     = "utm_term"
-	Content  = "utm_content"
+	UTMSource   = "utm_source"
+	UTMMedium   = "utm_medium"
+	UTMCampaign = "utm_campaign"
+	UTMTerm     = "utm_term"
+	UTMContent  = "utm_content"
 )
 
-// Names is the order in which parameters are added.
-var Names = []string{Source, Medium, Campaign, Term, Content}
+// UTMNames is the order in which parameters are added.
+var UTMNames = []string{UTMSource, UTMMedium, UTMCampaign, UTMTerm, UTMContent}
 
-// Values holds parameters by name.
-type Values map[string]string
+// UTM holds parameters by name.
+type UTM map[string]string
 
 // address is a URL cut around its query, with every byte kept.
 type address struct {
@@ -32,7 +30,7 @@ type address struct {
 	fragment string // with its #
 }
 
-func split(text string) (a address) {
+func cutQuery(text string) (a address) {
 	if at := strings.IndexByte(text, '#'); at >= 0 {
 		text, a.fragment = text[:at], text[at:]
 	}
@@ -50,10 +48,10 @@ func (a address) String() string {
 	return a.path + "?" + strings.Join(a.pairs, "&") + a.fragment
 }
 
-// Read returns the parameters that an address has. A value that is not a line of text stays escaped.
-func Read(text string) Values {
-	values, pairs := Values{}, split(text).pairs
-	for _, name := range Names {
+// ReadUTM returns the parameters that an address has. A value that is not a line of text stays escaped.
+func ReadUTM(text string) UTM {
+	values, pairs := UTM{}, cutQuery(text).pairs
+	for _, name := range UTMNames {
 		if at := slices.IndexFunc(pairs, named(name)); at >= 0 {
 			values[name] = valueOf(pairs[at])
 		}
@@ -61,14 +59,15 @@ func Read(text string) Values {
 	return values
 }
 
-// Set gives an address these parameters, and removes those whose value is empty. Every other byte stays as it is.
-func Set(text string, values Values) string {
+// SetUTM gives an address these parameters, and removes those whose value is empty. Every other byte stays as it is,
+// because a query that is parsed and rebuilt comes back reordered and escaped differently.
+func SetUTM(text string, values UTM) string {
 	trimmed := strings.TrimSpace(text)
 	if trimmed == "" || len(values) == 0 {
 		return text
 	}
-	a := split(trimmed)
-	for _, name := range Names {
+	a := cutQuery(trimmed)
+	for _, name := range UTMNames {
 		if value, given := values[name]; given {
 			a.set(name, strings.TrimSpace(value))
 		}
@@ -108,9 +107,9 @@ func valueOf(pair string) string {
 }
 
 func unescape(escaped string) string {
-	text, err := url.QueryUnescape(escaped)
-	if err != nil || !plain.IsLine(text) {
+	value, err := url.QueryUnescape(escaped)
+	if err != nil || !text.IsLine(value) {
 		return escaped
 	}
-	return text
+	return value
 }

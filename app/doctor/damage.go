@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"terse/app/folding"
+	"terse/app/clicks/folding"
 	"terse/app/links"
 	"terse/models"
 )

@@ -8,7 +8,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
 	"terse/models"
 )
 
@@ -25,7 +25,8 @@ var rowRules = []struct{ name, records, query string }{
 	{"each user's URL count equals their links that hold a slot", "users", `SELECT u.id FROM users u WHERE u.url_count <>
 		(SELECT count(*) FROM links l JOIN workspaces w ON w.id = l.workspace_id WHERE w.owner_id = u.id AND l.holds_slot = TRUE)`},
 	{"each user has a workspace", "users", `SELECT u.id FROM users u WHERE NOT EXISTS (SELECT 1 FROM workspaces w WHERE w.owner_id = u.id)`},
-	{"each member is an editor or a viewer, and not the owner", "users", `SELECT m.user_id FROM members m JOIN workspaces w ON w.id = m.workspace_id
+	{"each member is an editor or a viewer, and not the owner", "users",
+		`SELECT m.user_id FROM members m JOIN workspaces w ON w.id = m.workspace_id
 		WHERE m.user_id = w.owner_id OR m.role NOT IN ('editor', 'viewer')`},
 	{"each invitation is for an editor or a viewer", "invitations", `SELECT id FROM invitations WHERE role NOT IN ('editor', 'viewer')`},
 	{"each link without an end holds a slot", "links", `SELECT id FROM links WHERE holds_slot = FALSE AND expires_at IS NULL`},
@@ -35,25 +36,32 @@ var rowRules = []struct{ name, records, query string }{
 		(SELECT 1 FROM links l WHERE l.id = s.link_id AND l.workspace_id = s.workspace_id)`},
 	{"each link on a custom host has its workspace's claim to it", "links", `SELECT l.id FROM links l WHERE l.domain_id <> 0 AND NOT EXISTS
 		(SELECT 1 FROM hosts h JOIN domains d ON d.host = h.name WHERE h.id = l.domain_id AND d.workspace_id = l.workspace_id)`},
-	{"each verified domain holds the host of its name", "domains", `SELECT d.id FROM domains d JOIN hosts h ON h.id = d.host_id WHERE h.name <> d.host`},
-	{"each customer is on the tier that they were granted or subscribe to", "users", `SELECT u.id FROM users u JOIN customers c ON c.user_id = u.id
+	{"each verified domain holds the host of its name", "domains",
+		`SELECT d.id FROM domains d JOIN hosts h ON h.id = d.host_id WHERE h.name <> d.host`},
+	{"each customer is on the tier that they were granted or subscribe to", "users",
+		`SELECT u.id FROM users u JOIN customers c ON c.user_id = u.id
 		WHERE u.tier_id NOT IN (c.granted_tier_id, coalesce(c.tier_id, c.granted_tier_id))`},
-	{"each webhook has a signing secret and an event to listen for", "webhooks", `SELECT id FROM webhooks WHERE secret NOT LIKE 'whsec%' OR events = ''`},
+	{"each webhook has a signing secret and an event to listen for", "webhooks",
+		`SELECT id FROM webhooks WHERE secret NOT LIKE 'whsec%' OR events = ''`},
 	{"each delivery that arrived was attempted, and is due no more", "webhook deliveries", `SELECT id FROM webhook_deliveries
 		WHERE delivered = TRUE AND (attempts = 0 OR due_at IS NOT NULL)`},
 	{"only links with controls have detours or used clicks", "links", `SELECT l.id FROM links l WHERE l.control IS NULL
 		AND (l.used_clicks > 0 OR EXISTS (SELECT 1 FROM link_detours d WHERE d.link_id = l.id))`},
 	{"blocks can see each link's fallback, rules and split", "links", `SELECT l.id FROM links l
-		WHERE (l.control LIKE '%"fallback":%' OR l.control LIKE '%"url":%') AND NOT EXISTS (SELECT 1 FROM link_detours d WHERE d.link_id = l.id)`},
-	{"each edit in a history belongs to a link", "links", `SELECT e.link_id FROM link_edits e WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = e.link_id)`},
-	{"each watched page is in its link's workspace, and its site is in the queue", "links", `SELECT p.link_id FROM watched_pages p JOIN links l ON l.id = p.link_id
+		WHERE (l.control LIKE '%"fallback":%' OR l.control LIKE '%"url":%')
+		AND NOT EXISTS (SELECT 1 FROM link_detours d WHERE d.link_id = l.id)`},
+	{"each edit in a history belongs to a link", "links",
+		`SELECT e.link_id FROM link_edits e WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = e.link_id)`},
+	{"each watched page is in its link's workspace, and its site is in the queue", "links",
+		`SELECT p.link_id FROM watched_pages p JOIN links l ON l.id = p.link_id
 		WHERE l.workspace_id <> p.workspace_id OR NOT EXISTS (SELECT 1 FROM watched_sites s WHERE s.id = p.site_id)`},
 	{"each answer kept for an Idempotency-Key has its request's fingerprint", "API keys", `SELECT api_key_id FROM idempotent_requests
 		WHERE (answer IS NULL) <> (fingerprint IS NULL)`},
 	{"each import that is done has counted every row, and one that is running has its next batch", "imports", `SELECT i.id FROM imports i
 		WHERE (i.status = 'done' AND i.created + i.present + i.skipped <> i.total) OR (i.status IN ('preview', 'running') AND NOT EXISTS
 		(SELECT 1 FROM import_batches b WHERE b.import_id = i.id AND b.position = i.created + i.present + i.skipped))`},
-	{"no statistics outlive their link", "links", `SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
+	{"no statistics outlive their link", "links",
+		`SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
 }
 
 // Invariants lists the checks of the records.
@@ -73,7 +81,8 @@ func Invariants(db *models.DB) []Check {
 			`SELECT l.id, coalesce(t.clicks, 0) AS clicks FROM links l LEFT JOIN click_totals t ON t.link_id = l.id
 			WHERE l.id > ? ORDER BY l.id LIMIT 1000`),
 		clicksAgree(db, "each workspace's days equal its links' click totals", "workspaces", models.WorkspaceDays,
-			`SELECT w.id, (SELECT coalesce(sum(t.clicks), 0) FROM links l JOIN click_totals t ON t.link_id = l.id WHERE l.workspace_id = w.id) AS clicks
+			`SELECT w.id, (SELECT coalesce(sum(t.clicks), 0) FROM links l JOIN click_totals t ON t.link_id = l.id
+			WHERE l.workspace_id = w.id) AS clicks
 			FROM workspaces w WHERE w.id > ? ORDER BY w.id LIMIT 1000`),
 	)
 }
@@ -113,7 +122,7 @@ func sumDays(days *gorm.DB) (map[int64]int64, error) {
 	}
 	sums := map[int64]int64{}
 	for _, row := range rows {
-		if series, err := rollup.DecodeSeries(row.Series); err == nil { // Another check names the damaged ones.
+		if series, err := clicks.DecodeSeries(row.Series); err == nil { // Another check names the damaged ones.
 			sums[row.ID] += series.Total().Clicks
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"terse/app/certificates"
 	"terse/models"
 )
 
@@ -20,11 +19,11 @@ func (s *Service) Abandon(ctx context.Context, tx *models.Tx, workspaceID int64)
 // end deletes claims. A verified one takes its host's certificates with it.
 func (s *Service) end(ctx context.Context, tx *models.Tx, claims ...*models.Domain) error {
 	if slices.ContainsFunc(claims, (*models.Domain).Verified) {
-		s.Directory.publish(ctx, tx)
+		s.hosts.publish(ctx, tx)
 	}
 	for _, claim := range claims {
 		if claim.Verified() {
-			if err := certificates.Erase(tx, claim.Host); err != nil {
+			if err := EraseCertificates(tx, claim.Host); err != nil {
 				return err
 			}
 		}

@@ -1,5 +1,4 @@
-// Package certificates gets and renews TLS certificates over ACME, at the first handshake that needs each.
-package certificates
+package domains
 
 import (
 	"context"
@@ -16,8 +15,8 @@ import (
 	"terse/models"
 )
 
-// Options say where certificates come from, and for which hosts.
-type Options struct {
+// TLSOptions say where certificates come from, and for which hosts.
+type TLSOptions struct {
 	DB  *models.DB
 	Log *slog.Logger
 	// Directory is the ACME server's address. Roots is nil if the system's roots vouch for it.
@@ -28,8 +27,9 @@ type Options struct {
 	Permit func(host string) bool
 }
 
-// Listen serves TLS on an address, where it also answers the TLS-ALPN challenge. Stop ends the renewals.
-func Listen(ctx context.Context, address string, o Options) (_ net.Listener, stop func(), err error) {
+// ListenTLS serves TLS on an address, where it also answers the TLS-ALPN challenge. A certificate is got over ACME at the
+// first handshake that needs it. Stop ends the renewals.
+func ListenTLS(ctx context.Context, address string, o TLSOptions) (_ net.Listener, stop func(), err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return nil, nil, err
@@ -48,7 +48,7 @@ func Listen(ctx context.Context, address string, o Options) (_ net.Listener, sto
 		return magic, nil
 	}})
 	magic = certmagic.New(cache, certmagic.Config{
-		Storage: &Storage{DB: o.DB}, Logger: log, OnDemand: &certmagic.OnDemandConfig{DecisionFunc: permit},
+		Storage: NewCertificateStorage(o.DB), Logger: log, OnDemand: &certmagic.OnDemandConfig{DecisionFunc: permit},
 	})
 	// The solver finds this port taken and leaves the challenge to our listener. Otherwise it would open port 443.
 	host, _, _ := net.SplitHostPort(address)

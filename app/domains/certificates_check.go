@@ -1,4 +1,4 @@
-package certificates
+package domains
 
 import (
 	"context"
@@ -11,9 +11,9 @@ import (
 )
 
 // Check finds a stored certificate that no handshake could use. An expired one passes, since the next handshake renews it.
-func (s *Storage) Check(ctx context.Context) error {
+func (s *CertificateStorage) Check(ctx context.Context) error {
 	var stored []models.CertificateFile
-	if err := s.DB.Read(ctx).Where("path LIKE 'certificates/%.crt'").Find(&stored).Error; err != nil {
+	if err := s.db.Read(ctx).Where("path LIKE 'certificates/%.crt'").Find(&stored).Error; err != nil {
 		return err
 	}
 	for _, certificate := range stored {

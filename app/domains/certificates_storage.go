@@ -1,4 +1,4 @@
-package certificates
+package domains
 
 import (
 	"context"
@@ -16,24 +16,29 @@ import (
 	"terse/models"
 )
 
-// Storage keeps certmagic's files and locks in the database, where every node shares them.
-type Storage struct {
-	DB *models.DB
+// CertificateStorage keeps certmagic's files and locks in the database, where every node shares them.
+type CertificateStorage struct {
+	db *models.DB
 	// held has a function that releases each lock that this node holds.
 	held sync.Map
 }
 
+// NewCertificateStorage returns the storage.
+func NewCertificateStorage(db *models.DB) *CertificateStorage {
+	return &CertificateStorage{db: db}
+}
+
 // Store writes a file, even during a shutdown: the authority limits how often it issues a certificate.
-func (s *Storage) Store(ctx context.Context, key string, value []byte) error {
-	return s.DB.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
+func (s *CertificateStorage) Store(ctx context.Context, key string, value []byte) error {
+	return s.db.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
 		return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&models.CertificateFile{Path: key, Content: value}).Error
 	})
 }
 
 // Load reads a file.
-func (s *Storage) Load(ctx context.Context, key string) ([]byte, error) {
+func (s *CertificateStorage) Load(ctx context.Context, key string) ([]byte, error) {
 	var file models.CertificateFile
-	err := s.DB.Read(ctx).Where("path = ?", key).Take(&file).Error
+	err := s.db.Read(ctx).Where("path = ?", key).Take(&file).Error
 	if models.Missing(err) {
 		return nil, fs.ErrNotExist
 	}
@@ -41,20 +46,20 @@ func (s *Storage) Load(ctx context.Context, key string) ([]byte, error) {
 }
 
 // Delete removes a file, or a folder with all that is in it.
-func (s *Storage) Delete(ctx context.Context, key string) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error { return under(tx.DB, key).Delete(&models.CertificateFile{}).Error })
+func (s *CertificateStorage) Delete(ctx context.Context, key string) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error { return under(tx.DB, key).Delete(&models.CertificateFile{}).Error })
 }
 
 // Exists reports whether there is such a file or folder.
-func (s *Storage) Exists(ctx context.Context, key string) bool {
+func (s *CertificateStorage) Exists(ctx context.Context, key string) bool {
 	_, err := s.Stat(ctx, key)
 	return err == nil
 }
 
 // Stat describes a file or a folder.
-func (s *Storage) Stat(ctx context.Context, key string) (certmagic.KeyInfo, error) {
+func (s *CertificateStorage) Stat(ctx context.Context, key string) (certmagic.KeyInfo, error) {
 	var file models.CertificateFile
-	err := under(s.DB.Read(ctx), key).Take(&file).Error
+	err := under(s.db.Read(ctx), key).Take(&file).Error
 	if models.Missing(err) {
 		return certmagic.KeyInfo{}, fs.ErrNotExist
 	}
@@ -62,9 +67,9 @@ func (s *Storage) Stat(ctx context.Context, key string) (certmagic.KeyInfo, erro
 }
 
 // List names the files and folders in a folder.
-func (s *Storage) List(ctx context.Context, folder string, recursive bool) (keys []string, err error) {
+func (s *CertificateStorage) List(ctx context.Context, folder string, recursive bool) (keys []string, err error) {
 	var paths []string
-	if err := under(s.DB.Read(ctx), folder).Pluck("path", &paths).Error; err != nil {
+	if err := under(s.db.Read(ctx), folder).Pluck("path", &paths).Error; err != nil {
 		return nil, err
 	}
 	if len(paths) == 0 {

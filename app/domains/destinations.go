@@ -5,10 +5,10 @@ import (
 	"maps"
 	"strings"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/blocks"
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -20,8 +20,14 @@ type Patch struct {
 }
 
 // Update sets where a domain's root and its unknown names lead.
-func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, patch Patch) (*models.Domain, error) {
-	domain, err := s.Managed(ctx, actor, id)
+func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patch Patch) (*models.Domain, error) {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return nil, err
+	}
+	if err := s.limits.Create(ctx, actor, 1); err != nil {
+		return nil, err
+	}
+	domain, err := s.Get(ctx, actor, id)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +51,7 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 	if len(columns) == 0 {
 		return domain, nil
 	}
-	err = s.DB.Write(ctx, func(tx *models.Tx) error {
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		if patch.Check != nil {
 			var current models.Domain
 			if err := tx.Locking().Where("id = ?", id).Take(&current).Error; models.Missing(err) {
@@ -57,7 +63,7 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 				return err
 			}
 		}
-		s.Directory.publish(ctx, tx)
+		s.hosts.publish(ctx, tx)
 		return tx.Model(&models.Domain{}).Where("id = ?", id).Updates(columns).Error
 	})
 	if err != nil {
@@ -83,5 +89,5 @@ func (s *Service) checkDestination(ctx context.Context, domain *models.Domain, t
 		return none, fault.New(fault.UnsafeDestination, "This would send visitors back to %s. Choose a page on another site.", domain.Host)
 	}
 	target := blocks.TargetOf(url)
-	return models.DomainDestination{URL: url.Text, Site: target.Site, Key: target.Key}, s.Gate.Check(ctx, url)
+	return models.DomainDestination{URL: url.Text, Site: target.Site, Key: target.Key}, s.gate.Check(ctx, url)
 }

@@ -14,8 +14,8 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/blocks"
-	"terse/app/changes"
 	"terse/app/destination"
+	"terse/app/invalidation"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -43,7 +43,7 @@ type Directory struct {
 	Address destination.URL
 
 	db     *models.DB
-	feed   *changes.Feed
+	feed   *invalidation.Feed
 	public *url.URL
 
 	loading sync.Mutex
@@ -58,7 +58,7 @@ type listing struct {
 }
 
 // OpenDirectory reads the hosts. Public is Terse's own address.
-func OpenDirectory(ctx context.Context, db *models.DB, feed *changes.Feed, public *url.URL) (*Directory, error) {
+func OpenDirectory(ctx context.Context, db *models.DB, feed *invalidation.Feed, public *url.URL) (*Directory, error) {
 	own, err := destination.Parse(public.String())
 	if err != nil {
 		return nil, fmt.Errorf("TERSE_BASE_URL: %w", err)
@@ -138,7 +138,8 @@ func (d *Directory) outdated(l *listing) bool {
 
 // unblocked is the SQL for one of the destinations of the domain d, unless a block stops it or its owner.
 func unblocked(column string) string {
-	return `coalesce((SELECT d.` + column + `_url FROM (SELECT 0 AS id, NULL AS control, d.` + column + `_site AS site, d.` + column + `_key AS match_key) l
+	return `coalesce((SELECT d.` + column + `_url
+		FROM (SELECT 0 AS id, NULL AS control, d.` + column + `_site AS site, d.` + column + `_key AS match_key) l
 		WHERE NOT ` + blocks.Stopped + `), '') AS ` + column
 }
 
@@ -149,7 +150,7 @@ func (d *Directory) load(ctx context.Context) error {
 	var sites []*Site
 	err := d.db.Poll(ctx, func(db *gorm.DB) error {
 		// The position comes first, so that the hosts are at least as new as it is.
-		if err := db.Raw("SELECT value FROM counters WHERE name = ?", changes.Counter).Scan(&l.position).Error; err != nil {
+		if err := db.Raw("SELECT value FROM counters WHERE name = ?", invalidation.Counter).Scan(&l.position).Error; err != nil {
 			return err
 		}
 		return db.Raw(`SELECT h.id, h.name, coalesce(w.id, 0) AS workspace_id, coalesce(w.owner_id, 0) AS owner_id, `+
@@ -179,7 +180,7 @@ func location(text string) string {
 
 // publish tells every node that the transaction changes the directory. This one has it before Write returns.
 func (d *Directory) publish(ctx context.Context, tx *models.Tx, more ...models.Change) {
-	d.feed.Publish(tx, append(changes.Slugs(directoryKey), more...)...)
+	d.feed.Publish(tx, append(invalidation.Slugs(directoryKey), more...)...)
 	// After a failure the directory is still outdated, so the next Refresh tries again.
 	tx.AfterCommit(func() { _ = d.load(context.WithoutCancel(ctx)) })
 }

@@ -1,4 +1,4 @@
-// Package domains lets a workspace put its links on hosts of its own.
+// Package domains lets a workspace put its links on hosts of its own, and gets their TLS certificates.
 package domains
 
 import (
@@ -11,10 +11,13 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gorm.io/gorm"
 
-	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/app/config"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
+	"terse/app/ratelimit"
 	"terse/app/reputation"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -29,30 +32,36 @@ var errNotFound = fault.New(fault.NotFound, "There is no such domain.")
 
 // Service manages the claims of workspaces.
 type Service struct {
-	DB        *models.DB
-	Directory *Directory
-	Gate      *reputation.Gate
-	DNS       *net.Resolver
-	// Target is what a domain's owner points it at, or empty for Terse's own host.
-	Target string
+	db     *models.DB
+	hosts  *Directory
+	gate   *reputation.Gate
+	limits *ratelimit.Service
+	dns    *net.Resolver
+	// target is what a domain's owner points it at, or empty for Terse's own host.
+	target string
+}
+
+// New returns the service.
+func New(db *models.DB, hosts *Directory, gate *reputation.Gate, limits *ratelimit.Service, config *config.Config) *Service {
+	return &Service{db: db, hosts: hosts, gate: gate, limits: limits, dns: newResolver(config.DNSServer), target: config.DomainTarget}
 }
 
 // Add claims a host. Any number of workspaces may claim the same one, since only DNS says whose it is.
-func (s *Service) Add(ctx context.Context, actor accounts.Actor, typed string) (*models.Domain, error) {
-	if err := actor.Require(accounts.ManageWorkspace); err != nil {
+func (s *Service) Add(ctx context.Context, actor access.Actor, typed string) (*models.Domain, error) {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
 		return nil, err
 	}
 	host, err := ParseHost(typed)
 	if err != nil {
 		return nil, fault.Blame(FieldHost, err)
 	}
-	if s.Directory.Own(host) {
+	if s.hosts.Own(host) {
 		return nil, fault.New(fault.Invalid, "%s is this service’s own domain. Enter one of yours.", host).On(FieldHost)
 	}
 	domain := &models.Domain{
-		WorkspaceID: actor.WorkspaceID, Host: host, Token: "terse-verify=" + strings.ToLower(rand.Text()), CheckAt: s.DB.Now().Add(CheckEvery),
+		WorkspaceID: actor.WorkspaceID, Host: host, Token: "terse-verify=" + strings.ToLower(rand.Text()), CheckAt: s.db.Now().Add(CheckEvery),
 	}
-	return domain, s.DB.Write(ctx, func(tx *models.Tx) error {
+	return domain, s.db.Write(ctx, func(tx *models.Tx) error {
 		plan, err := plans.Lock(tx, actor.WorkspaceID)
 		if err != nil {
 			return err
@@ -75,19 +84,19 @@ func (s *Service) Add(ctx context.Context, actor accounts.Actor, typed string) (
 }
 
 // List returns the workspace's domains in alphabetical order.
-func (s *Service) List(ctx context.Context, actor accounts.Actor) (found []*models.Domain, err error) {
-	err = s.DB.Read(ctx).Where("workspace_id = ?", actor.WorkspaceID).Order("host").Find(&found).Error
+func (s *Service) List(ctx context.Context, actor access.Actor) (found []*models.Domain, err error) {
+	err = s.db.Read(ctx).Where("workspace_id = ?", actor.WorkspaceID).Order("host").Find(&found).Error
 	return found, err
 }
 
 // Get returns one of the workspace's domains.
-func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*models.Domain, error) {
-	return take(s.DB.Read(ctx), actor.WorkspaceID, id)
+func (s *Service) Get(ctx context.Context, actor access.Actor, id int64) (*models.Domain, error) {
+	return take(s.db.Read(ctx), actor.WorkspaceID, id)
 }
 
 // Managed is Get for an actor who means to change the domain.
-func (s *Service) Managed(ctx context.Context, actor accounts.Actor, id int64) (*models.Domain, error) {
-	if err := actor.Require(accounts.ManageWorkspace); err != nil {
+func (s *Service) Managed(ctx context.Context, actor access.Actor, id int64) (*models.Domain, error) {
+	if err := actor.Require(access.ManageWorkspace); err != nil {
 		return nil, err
 	}
 	return s.Get(ctx, actor, id)
@@ -103,11 +112,11 @@ func take(db *gorm.DB, workspaceID, id int64) (*models.Domain, error) {
 }
 
 // Remove ends a claim that has no links. The names that were used on the host stay with the workspace.
-func (s *Service) Remove(ctx context.Context, actor accounts.Actor, id int64) error {
-	if err := actor.Require(accounts.ManageWorkspace); err != nil {
+func (s *Service) Remove(ctx context.Context, actor access.Actor, id int64) error {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		// A new link takes the same lock, so none can slip in after the count.
 		if _, err := plans.Lock(tx, actor.WorkspaceID); err != nil {
 			return err
@@ -117,12 +126,14 @@ func (s *Service) Remove(ctx context.Context, actor accounts.Actor, id int64) er
 			return err
 		}
 		var links int64
-		err = tx.Model(&models.Link{}).Where("workspace_id = ? AND domain_id = (SELECT id FROM hosts WHERE name = ?)", actor.WorkspaceID, domain.Host).Count(&links).Error
+		err = linkquery.InWorkspace(tx.DB, actor.WorkspaceID).
+			Where("domain_id = (SELECT id FROM hosts WHERE name = ?)", domain.Host).Count(&links).Error
 		if err != nil {
 			return err
 		}
 		if links > 0 {
-			return fault.New(fault.Conflict, "%s still has %s. Delete its links first, expired ones too.", domain.Host, english.Plural(int(links), "link", ""))
+			return fault.New(fault.Conflict, "%s still has %s. Delete its links first, expired ones too.",
+				domain.Host, english.Plural(int(links), "link", ""))
 		}
 		return s.end(ctx, tx, domain)
 	})

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -40,7 +40,7 @@ type Record struct {
 
 // Records are the proof of a claim, and the record that brings its visitors here.
 func (s *Service) Records(domain *models.Domain) []Record {
-	pointer := Record{Type: "CNAME", Name: domain.Host, Value: cmp.Or(s.Target, s.Directory.Address.Host)}
+	pointer := Record{Type: "CNAME", Name: domain.Host, Value: cmp.Or(s.target, s.hosts.Address.Host)}
 	if address, _ := netip.ParseAddr(pointer.Value); address.Is4() {
 		pointer.Type = "A"
 	} else if address.Is6() {

@@ -16,8 +16,8 @@ const recheckEvery = 24 * time.Hour
 // RecheckDue clears the destinations of verified domains that a reputation source has since listed.
 func (s *Service) RecheckDue(ctx context.Context) error {
 	var due []*models.Domain
-	now := s.DB.Now()
-	err := s.DB.Read(ctx).Where("host_id IS NOT NULL AND check_at <= ? AND (root_url <> '' OR not_found_url <> '')", now).
+	now := s.db.Now()
+	err := s.db.Read(ctx).Where("host_id IS NOT NULL AND check_at <= ? AND (root_url <> '' OR not_found_url <> '')", now).
 		Order("check_at").Limit(checksPerRun).Find(&due).Error
 	if err != nil {
 		return err
@@ -45,10 +45,10 @@ func (s *Service) recheck(ctx context.Context, domain *models.Domain, prefix, sa
 	if err != nil {
 		return err
 	}
-	if listed, err := s.Gate.Listed(ctx, url); !listed {
+	if listed, err := s.gate.Listed(ctx, url); !listed {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		cleared := tx.Model(&models.Domain{}).Where("id = ? AND "+prefix+"url = ?", domain.ID, saved).
 			Updates(columnsOf(prefix, models.DomainDestination{}))
 		if cleared.RowsAffected == 0 { // Its owner has just changed it.

@@ -5,17 +5,17 @@ import (
 	"errors"
 	"net"
 	"slices"
-	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"terse/app/accounts"
-	"terse/app/changes"
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/app/invalidation"
 	"terse/app/notices"
-	"terse/app/panics"
+	"terse/internal/fault"
+	"terse/internal/panics"
 	"terse/models"
+	"terse/paths"
 )
 
 const (
@@ -27,8 +27,8 @@ const (
 	checksAtOnce  = 10
 )
 
-// NewResolver asks one DNS server or, with no address, the system's.
-func NewResolver(address string) *net.Resolver {
+// newResolver asks one DNS server or, with no address, the system's.
+func newResolver(address string) *net.Resolver {
 	if address == "" {
 		return net.DefaultResolver
 	}
@@ -38,8 +38,14 @@ func NewResolver(address string) *net.Resolver {
 }
 
 // Verify looks for a claim's TXT record now, and returns the domain as it then is.
-func (s *Service) Verify(ctx context.Context, actor accounts.Actor, id int64) (*models.Domain, error) {
-	domain, err := s.Managed(ctx, actor, id)
+func (s *Service) Verify(ctx context.Context, actor access.Actor, id int64) (*models.Domain, error) {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return nil, err
+	}
+	if err := s.limits.Create(ctx, actor, 1); err != nil {
+		return nil, err
+	}
+	domain, err := s.Get(ctx, actor, id)
 	if err != nil || domain.Verified() {
 		return domain, err
 	}
@@ -52,8 +58,9 @@ func (s *Service) Verify(ctx context.Context, actor accounts.Actor, id int64) (*
 // VerifyDue looks for the records of the claims whose turn has come.
 func (s *Service) VerifyDue(ctx context.Context) error {
 	var due []*models.Domain
-	now := s.DB.Now()
-	if err := s.DB.Read(ctx).Where("host_id IS NULL AND check_at <= ?", now).Order("check_at").Limit(checksPerRun).Find(&due).Error; err != nil {
+	now := s.db.Now()
+	err := s.db.Read(ctx).Where("host_id IS NULL AND check_at <= ?", now).Order("check_at").Limit(checksPerRun).Find(&due).Error
+	if err != nil {
 		return err
 	}
 	var checks errgroup.Group
@@ -72,28 +79,29 @@ func (s *Service) VerifyDue(ctx context.Context) error {
 }
 
 func (s *Service) checkNextAt(ctx context.Context, domain *models.Domain, next time.Time) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error { return tx.Model(domain).Update("check_at", next).Error })
+	return s.db.Write(ctx, func(tx *models.Tx) error { return tx.Model(domain).Update("check_at", next).Error })
 }
 
 func (s *Service) check(ctx context.Context, domain *models.Domain) error {
 	lookup, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	// The final dot keeps the system's search domains out of it.
-	proofs, err := s.DNS.LookupTXT(lookup, proofLabel+domain.Host+".")
+	proofs, err := s.dns.LookupTXT(lookup, proofLabel+domain.Host+".")
 	if failure, ok := errors.AsType[*net.DNSError](err); err != nil && (!ok || !failure.IsNotFound) {
 		return fault.New(fault.CheckUnavailable, "DNS gave no answer for %s just now. Try again in a moment.", proofLabel+domain.Host)
 	}
 	if !slices.Contains(proofs, domain.Token) {
 		return nil
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error { return s.grant(ctx, tx, domain, proofs) })
+	return s.db.Write(ctx, func(tx *models.Tx) error { return s.grant(ctx, tx, domain, proofs) })
 }
 
 // grant gives a host to a proven claim, and takes it from a holder whose own proof is gone.
 func (s *Service) grant(ctx context.Context, tx *models.Tx, claim *models.Domain, proofs []string) error {
 	var host models.Host
 	// The update changes nothing, but locks the row against a rival claim.
-	err := tx.Raw("INSERT INTO hosts (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING id, name", claim.Host).Scan(&host).Error
+	err := tx.Raw("INSERT INTO hosts (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING id, name",
+		claim.Host).Scan(&host).Error
 	if err != nil {
 		return err
 	}
@@ -103,7 +111,8 @@ func (s *Service) grant(ctx context.Context, tx *models.Tx, claim *models.Domain
 		return err
 	case holder.ID == 0:
 	case slices.Contains(proofs, holder.Token):
-		return fault.New(fault.Conflict, "Another workspace has verified %s. To move it here, delete that workspace’s TXT record and check again.", claim.Host)
+		return fault.New(fault.Conflict,
+			"Another workspace has verified %s. To move it here, delete that workspace’s TXT record and check again.", claim.Host)
 	default:
 		err := s.assign(ctx, tx, &holder, nil, models.Notice{
 			Title: claim.Host + " has passed to another workspace", Body: "Its TXT record is no longer yours, so your links on it have stopped.",
@@ -132,7 +141,7 @@ func (s *Service) announce(ctx context.Context, tx *models.Tx, domain *models.Do
 	if err := tx.Raw("SELECT owner_id FROM workspaces WHERE id = ?", domain.WorkspaceID).Scan(&notice.UserID).Error; err != nil {
 		return err
 	}
-	s.Directory.publish(ctx, tx, changes.Owner(notice.UserID))
-	notice.Path = "/app/domains/" + strconv.FormatInt(domain.ID, 10)
+	s.hosts.publish(ctx, tx, invalidation.Owner(notice.UserID))
+	notice.Path = paths.Domain(domain.ID)
 	return notices.Send(tx, notice)
 }

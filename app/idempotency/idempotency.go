@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -27,15 +27,28 @@ const (
 )
 
 var (
-	errRunning  = &fault.Error{Kind: fault.Conflict, Message: "A request with this Idempotency-Key is still running. Try again in a moment.", RetryAfter: time.Second}
-	errLost     = fault.New(fault.Conflict, "The request with this Idempotency-Key was cut off, and may or may not have taken effect. Check, and then use a new key.")
-	errMismatch = fault.New(fault.Invalid, "This Idempotency-Key was used for a request with another method, address or body. Use a new key for each request.").On(Header)
-	errUnread   = fault.New(fault.Invalid, "The body was cut short or is too large, so it cannot be compared with the first one sent with this Idempotency-Key.")
-	errBadKey   = fault.New(fault.Invalid, "An Idempotency-Key has 1 to %d printable ASCII characters. A UUID makes a good one.", MaxKey).On(Header)
+	errRunning = &fault.Error{
+		Kind: fault.Conflict, Message: "A request with this Idempotency-Key is still running. Try again in a moment.", RetryAfter: time.Second,
+	}
+	errLost = fault.New(fault.Conflict,
+		"The request with this Idempotency-Key was cut off, and may or may not have taken effect. Check, and then use a new key.")
+	errMismatch = fault.New(fault.Invalid,
+		"This Idempotency-Key was used for a request with another method, address or body. Use a new key for each request.").On(Header)
+	errUnread = fault.New(fault.Invalid,
+		"The body was cut short or is too large, so it cannot be compared with the first one sent with this Idempotency-Key.")
+	errBadKey = fault.New(fault.Invalid,
+		"An Idempotency-Key has 1 to %d printable ASCII characters. A UUID makes a good one.", MaxKey).On(Header)
 )
 
 // Service remembers requests and their answers.
-type Service struct{ DB *models.DB }
+type Service struct {
+	db *models.DB
+}
+
+// New returns the service.
+func New(db *models.DB) *Service {
+	return &Service{db: db}
+}
 
 // Request is one that came with a key.
 type Request struct {
@@ -66,7 +79,7 @@ func (s *Service) Do(ctx context.Context, request Request, work func(body io.Rea
 		return Answer{}, err
 	}
 	seal := newSeal(request.Secret, key)
-	record := models.IdempotentRequest{ID: seal.id(), APIKeyID: request.APIKeyID, CreatedAt: s.DB.Now()}
+	record := models.IdempotentRequest{ID: seal.id(), APIKeyID: request.APIKeyID, CreatedAt: s.db.Now()}
 	first, err := s.claim(ctx, &record)
 	if err != nil {
 		return Answer{}, err
@@ -91,7 +104,7 @@ func (s *Service) Do(ctx context.Context, request Request, work func(body io.Rea
 	_, err = io.Copy(fingerprint, request.Body)
 	// Work that was done stays recorded even if the rest of its body never came.
 	refusedUnread := err != nil && answer.Status >= http.StatusBadRequest
-	return answer, s.DB.Write(ctx, func(tx *models.Tx) error {
+	return answer, s.db.Write(ctx, func(tx *models.Tx) error {
 		if answer.Transient || refusedUnread {
 			return tx.Delete(&record).Error
 		}
@@ -114,9 +127,10 @@ func parseKey(header string) (string, error) {
 
 // claim stores the record, which only one request can do. For any other, it reads the one that is there.
 func (s *Service) claim(ctx context.Context, record *models.IdempotentRequest) (first bool, err error) {
-	err = s.DB.Write(ctx, func(tx *models.Tx) error {
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		claimed := tx.Exec(`INSERT INTO idempotent_requests (id, api_key_id, created_at) VALUES (?, ?, ?)
-			ON CONFLICT (id) DO UPDATE SET fingerprint = NULL, answer = NULL, created_at = excluded.created_at WHERE idempotent_requests.created_at <= ?`,
+			ON CONFLICT (id) DO UPDATE SET fingerprint = NULL, answer = NULL, created_at = excluded.created_at
+			WHERE idempotent_requests.created_at <= ?`,
 			record.ID, record.APIKeyID, record.CreatedAt, record.CreatedAt.Add(-keptFor))
 		if first = claimed.RowsAffected == 1; claimed.Error != nil || first {
 			return claimed.Error
@@ -128,7 +142,7 @@ func (s *Service) claim(ctx context.Context, record *models.IdempotentRequest) (
 
 // unanswered never lets a repeat take over, because the first request may have done its work and then died.
 func (s *Service) unanswered(record models.IdempotentRequest) error {
-	if s.DB.Now().Sub(record.CreatedAt) < lostAfter {
+	if s.db.Now().Sub(record.CreatedAt) < lostAfter {
 		return errRunning
 	}
 	return errLost
@@ -137,8 +151,8 @@ func (s *Service) unanswered(record models.IdempotentRequest) error {
 // Prune forgets old requests, in short transactions.
 func (s *Service) Prune(ctx context.Context) (err error) {
 	for more := true; more && err == nil; {
-		err = s.DB.Write(ctx, func(tx *models.Tx) error {
-			cutoff := s.DB.Now().Add(-keptFor)
+		err = s.db.Write(ctx, func(tx *models.Tx) error {
+			cutoff := s.db.Now().Add(-keptFor)
 			// The outer condition spares a row whose key has just been used anew.
 			pruned := tx.Exec(`DELETE FROM idempotent_requests WHERE created_at <= ? AND id IN
 				(SELECT id FROM idempotent_requests WHERE created_at <= ? LIMIT ?)`, cutoff, cutoff, pruneBatch)

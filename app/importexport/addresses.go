@@ -1,10 +1,10 @@
-package transfer
+package importexport
 
 import (
 	"regexp"
 	"strings"
 
-	"terse/app/sheet"
+	"terse/internal/spreadsheet"
 )
 
 var (
@@ -16,13 +16,13 @@ var (
 	gluedCell = regexp.MustCompile(`[;,| ]+[\pL\pN][\pL\pN_-]*[;,]*$`)
 )
 
-func holdsAddress(row sheet.Row, column int) bool {
+func holdsAddress(row spreadsheet.Row, column int) bool {
 	return addressShape.MatchString(row.Cell(column)) || webScheme.MatchString(row.Links[column])
 }
 
 // addressIn returns where a cell leads, which its hyperlink says if it has one. What a cell with a hyperlink
 // shows, such as Brochure.pdf, may only look like an address.
-func addressIn(row sheet.Row, column int) (address string, known bool) {
+func addressIn(row spreadsheet.Row, column int) (address string, known bool) {
 	shown := row.Cell(column)
 	target, linked := row.Links[column]
 	switch {

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/links"
 	"terse/models"
 )
@@ -15,7 +15,7 @@ import (
 var errOvertaken = errors.New("the import has moved on")
 
 // importBatch imports the next batch, and moves imp on.
-func (s *Service) importBatch(ctx context.Context, actor accounts.Actor, imp *models.Import, reader *rowReader) error {
+func (s *Service) importBatch(ctx context.Context, actor access.Actor, imp *models.Import, reader *rowReader) error {
 	rows, err := s.batchAt(ctx, imp.ID, imp.Handled())
 	if err != nil {
 		return err
@@ -23,9 +23,9 @@ func (s *Service) importBatch(ctx context.Context, actor accounts.Actor, imp *mo
 	if len(rows) == 0 {
 		return errOvertaken
 	}
-	arrivals, remarks := reader.readAll(rows)
+	requests, remarks := reader.readAll(rows)
 	var after models.Import
-	err = s.links.Import(ctx, actor, arrivals, func(tx *models.Tx, results []links.Arrived) (err error) {
+	err = s.links.Import(ctx, actor, requests, func(tx *models.Tx, results []links.ImportResult) (err error) {
 		if after, err = record(tx, *imp, withResults(remarks, results)); err != nil {
 			return err
 		}
@@ -38,7 +38,7 @@ func (s *Service) importBatch(ctx context.Context, actor accounts.Actor, imp *mo
 }
 
 // withResults completes the remarks of the rows that could be read, which have one result each.
-func withResults(remarks []Remark, results []links.Arrived) []Remark {
+func withResults(remarks []Remark, results []links.ImportResult) []Remark {
 	remarks = slices.Clone(remarks)
 	for i := range remarks {
 		remark := &remarks[i]
@@ -62,7 +62,7 @@ func sentences(first string, more []string) string {
 	return strings.TrimSpace(first + " " + strings.Join(more, " "))
 }
 
-func recordMoves(tx *models.Tx, stored *models.Import, results []links.Arrived) error {
+func recordMoves(tx *models.Tx, stored *models.Import, results []links.ImportResult) error {
 	imp, err := decodeImport(*stored)
 	if err != nil || !imp.Layout.noteMoves(results) {
 		return err
@@ -78,7 +78,7 @@ func record(tx *models.Tx, imp models.Import, remarks []Remark) (models.Import, 
 		counts[remark.Outcome]++
 	}
 	imp.Created, imp.Changed = imp.Created+counts[""]+counts[Changed], imp.Changed+counts[Changed]
-	imp.Present, imp.Skipped, imp.Stumbles = imp.Present+counts[Present], imp.Skipped+counts[Skipped], 0
+	imp.Present, imp.Skipped, imp.Failures = imp.Present+counts[Present], imp.Skipped+counts[Skipped], 0
 	if imp.Handled() == imp.Total {
 		imp.Status = models.ImportDone
 	}

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"bufio"
@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/app/access"
 	"terse/app/links"
-	"terse/app/sheet"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -30,7 +30,7 @@ func (f Format) MediaType() string {
 	if f == JSON {
 		return "application/json"
 	}
-	return sheet.MediaType
+	return spreadsheet.MediaType
 }
 
 // FileName is what an export is called on a day.
@@ -106,12 +106,12 @@ func (e entry) cell() string {
 }
 
 // seesPasswords is true only of those who could remove one.
-func seesPasswords(actor accounts.Actor) bool {
-	return actor.Can(accounts.EditLinks) && !actor.ReadOnly
+func seesPasswords(actor access.Actor) bool {
+	return actor.Can(access.EditLinks) && !actor.ReadOnly
 }
 
 // Export streams all of the workspace's links.
-func (s *Service) Export(ctx context.Context, actor accounts.Actor, format Format, to io.Writer) error {
+func (s *Service) Export(ctx context.Context, actor access.Actor, format Format, to io.Writer) error {
 	each := func(write func([]entry) error) error {
 		return s.links.Walk(ctx, actor.WorkspaceID, links.MaxPageSize, func(page []*links.Whole) error {
 			for _, link := range page {
@@ -133,7 +133,7 @@ func (s *Service) Export(ctx context.Context, actor accounts.Actor, format Forma
 }
 
 func writeCSV(to io.Writer, each func(func([]entry) error) error) error {
-	out := sheet.NewWriter(to)
+	out := spreadsheet.NewWriter(to)
 	row := func(entries []entry, cell func(entry) string) error {
 		cells := make([]string, len(entries))
 		for i, e := range entries {

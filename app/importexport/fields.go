@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"slices"
@@ -50,7 +50,7 @@ const (
 type Meaning struct {
 	Field Field
 	Label string
-	// headings are in the form that plain gives, the likeliest first. One that ends in * is a prefix.
+	// headings are in the form that normalize gives, the likeliest first. One that ends in * is a prefix.
 	headings string
 }
 
@@ -124,8 +124,8 @@ func (f Field) holdsAddresses() bool {
 	return f == URL || f == Fallback || f == ShortLink || f == CustomLink || f == AnyCaseLink
 }
 
-// plain keeps only letters and digits, so that "Long URL", longUrl and long_url are one word.
-func plain(text string) string {
+// normalize keeps only letters and digits, so that "Long URL", longUrl and long_url are one word.
+func normalize(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -166,13 +166,13 @@ func lookUp(word string) knownHeading {
 }
 
 // fieldOf is what a heading means on its own.
-func fieldOf(heading string) Field { return lookUp(plain(heading)).field }
+func fieldOf(heading string) Field { return lookUp(normalize(heading)).field }
 
 // recognise gives each field to the heading that names it best.
 func recognise(headings []string) []Field {
 	words, fields := make([]string, len(headings)), make([]Field, len(headings))
 	for i, heading := range headings {
-		words[i] = plain(heading)
+		words[i] = normalize(heading)
 	}
 	meant := slices.Clone(words)
 	absent := func(word string) bool { return !slices.Contains(words, word) }

@@ -1,12 +1,12 @@
-package transfer
+package importexport
 
 import (
 	"context"
 	"regexp"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/links"
-	"terse/app/sheet"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -29,7 +29,7 @@ type Forecast struct {
 // Sample is one of the first rows, as it would be imported.
 type Sample struct {
 	Remark
-	Link links.Arrival
+	Link links.ImportRequest
 	// ShortURL ends at the slash if the code would be generated.
 	ShortURL string
 }
@@ -41,7 +41,10 @@ type RemarkKind struct {
 }
 
 // Forecast tries the rows of an import that has not started, and gives the first few as samples.
-func (s *Service) Forecast(ctx context.Context, actor accounts.Actor, tier models.Tier, imp *Import, samples int) (*Forecast, error) {
+func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.Tier, imp *Import, samples int) (*Forecast, error) {
+	if err := actor.Require(access.EditLinks); err != nil {
+		return nil, err
+	}
 	rows, err := s.firstRows(ctx, imp)
 	if err != nil {
 		return nil, err
@@ -50,14 +53,14 @@ func (s *Service) Forecast(ctx context.Context, actor accounts.Actor, tier model
 	if err != nil {
 		return nil, err
 	}
-	arrivals, remarks := reader.readAll(rows)
-	expected, err := s.links.Forecast(ctx, actor, tier, arrivals)
+	requests, remarks := reader.readAll(rows)
+	expected, err := s.links.Forecast(ctx, actor, tier, requests)
 	if err != nil {
 		return nil, err
 	}
-	forecast, results := &Forecast{Rows: len(rows), Slotless: len(rows)}, make([]links.Arrived, len(expected))
+	forecast, results := &Forecast{Rows: len(rows), Slotless: len(rows)}, make([]links.ImportResult, len(expected))
 	for i, one := range expected {
-		if results[i] = one.Arrived; one.TakesSlot {
+		if results[i] = one.ImportResult; one.TakesSlot {
 			forecast.Slotless--
 		}
 	}
@@ -74,7 +77,7 @@ func (s *Service) Forecast(ctx context.Context, actor accounts.Actor, tier model
 	return forecast, nil
 }
 
-func (s *Service) firstRows(ctx context.Context, imp *Import) (rows []sheet.Row, err error) {
+func (s *Service) firstRows(ctx context.Context, imp *Import) (rows []spreadsheet.Row, err error) {
 	for size := 0; len(rows) < min(imp.Total, forecastRows) && size < forecastBytes; {
 		batch, err := s.batchAt(ctx, imp.ID, len(rows))
 		if err != nil || len(batch) == 0 {

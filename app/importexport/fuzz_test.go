@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"archive/zip"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 func requireReadOrRefused(t *testing.T, file string) {

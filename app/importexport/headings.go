@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"terse/app/sheet"
 	"terse/app/slugs"
+	"terse/internal/spreadsheet"
 )
 
 // headRows is how far down the headings are looked for.
@@ -29,33 +29,33 @@ func shapedLikeName(cell string) bool {
 
 // examine works out the layout from the first rows.
 func (t *table) examine() error {
-	var head []sheet.Row
+	var head []spreadsheet.Row
 	size := 0
 	for row, err := range t.rows {
 		if err != nil {
 			return err
 		}
-		if head, size = append(head, row), size+row.Size(); len(head) == headRows || size > 2*sheet.MaxRowBytes {
+		if head, size = append(head, row), size+row.Size(); len(head) == headRows || size > 2*spreadsheet.MaxRowBytes {
 			break
 		}
 	}
 	t.empty = len(head) == 0
 	headings, known := knownHeadings(head)
-	if t.fit = known*(sheet.MaxColumns+2) + min(len(headings.Cells), sheet.MaxColumns); known == 0 {
+	if t.fit = known*(spreadsheet.MaxColumns+2) + min(len(headings.Cells), spreadsheet.MaxColumns); known == 0 {
 		headings, t.fit = t.guessHeadings(head)
 	}
 	if i := slices.IndexFunc(head, hasAddress); i >= 0 && head[i].Number < headings.Number {
 		t.layout.note("The rows above the headings in row %d were left out, though row %d holds an address.", headings.Number, head[i].Number)
 	}
-	body := slices.DeleteFunc(head, func(row sheet.Row) bool { return row.Number <= headings.Number })
+	body := slices.DeleteFunc(head, func(row spreadsheet.Row) bool { return row.Number <= headings.Number })
 	width := max(len(headings.Cells), 1)
 	for _, row := range body {
 		if !t.layout.Delimited || headings.Number == 0 {
 			width = max(width, len(row.Cells))
 		}
 	}
-	if width > sheet.MaxColumns {
-		return sheet.TooWide(max(headings.Number, 1))
+	if width > spreadsheet.MaxColumns {
+		return spreadsheet.TooWide(max(headings.Number, 1))
 	}
 	t.layout.HeadingRow, t.layout.Columns = headings.Number, make([]Column, width)
 	for i, field := range recognise(headings.Cells) {
@@ -70,7 +70,7 @@ func (t *table) examine() error {
 	return nil
 }
 
-func hasAddress(row sheet.Row) bool {
+func hasAddress(row spreadsheet.Row) bool {
 	for i := range row.Cells {
 		if holdsAddress(row, i) {
 			return true
@@ -85,7 +85,7 @@ func isName(cell string) bool {
 }
 
 // knownHeadings returns the row that names the most fields. The destination counts twice.
-func knownHeadings(head []sheet.Row) (headings sheet.Row, most int) {
+func knownHeadings(head []spreadsheet.Row) (headings spreadsheet.Row, most int) {
 	amongLinks := false
 	for _, row := range head {
 		fields := slices.DeleteFunc(recognise(row.Cells), func(field Field) bool { return field == "" })
@@ -106,10 +106,10 @@ func knownHeadings(head []sheet.Row) (headings sheet.Row, most int) {
 }
 
 // guessHeadings takes the row above the first address, in a table of several columns.
-func (t *table) guessHeadings(head []sheet.Row) (headings sheet.Row, fit int) {
+func (t *table) guessHeadings(head []spreadsheet.Row) (headings spreadsheet.Row, fit int) {
 	first := slices.IndexFunc(head, hasAddress)
 	if first < 0 {
-		return sheet.Row{}, 0
+		return spreadsheet.Row{}, 0
 	}
 	width := len(head[first].Cells)
 	if first > 0 && width > 1 && len(head[first-1].Cells) >= width {
@@ -128,20 +128,20 @@ func (t *table) guessHeadings(head []sheet.Row) (headings sheet.Row, fit int) {
 	if !t.layout.Delimited || 2*named > len(head[first:]) || (width > 1 && (!t.inAddresses || (agree && apart))) {
 		fit = 1
 	}
-	return sheet.Row{}, fit
+	return spreadsheet.Row{}, fit
 }
 
 // guessDestinations chooses a column only if no other could be meant.
-func (l Layout) guessDestinations(body []sheet.Row) {
+func (l Layout) guessDestinations(body []spreadsheet.Row) {
 	var candidates []int
 	for i, column := range l.Columns {
-		holdsAddresses := slices.ContainsFunc(body, func(row sheet.Row) bool { return holdsAddress(row, i) })
+		holdsAddresses := slices.ContainsFunc(body, func(row spreadsheet.Row) bool { return holdsAddress(row, i) })
 		if column.Field == "" && holdsAddresses {
 			candidates = append(candidates, i)
 		}
 	}
 	// "Link" is the short one in Bitly's files, and the long one in a list made by hand.
-	if i := l.find(ShortLink); len(candidates) == 0 && i >= 0 && plain(l.Columns[i].Heading) == "link" && l.find(CustomLink) < 0 {
+	if i := l.find(ShortLink); len(candidates) == 0 && i >= 0 && normalize(l.Columns[i].Heading) == "link" && l.find(CustomLink) < 0 {
 		candidates = append(candidates, i)
 	}
 	if len(candidates) == 1 {
@@ -150,7 +150,7 @@ func (l Layout) guessDestinations(body []sheet.Row) {
 }
 
 // guessNames takes the column after the destinations, if nothing in it is plainly something else.
-func (l *Layout) guessNames(body []sheet.Row) {
+func (l *Layout) guessNames(body []spreadsheet.Row) {
 	column := l.find(URL) + 1
 	if column == 0 || column == len(l.Columns) {
 		return

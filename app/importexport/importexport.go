@@ -1,17 +1,19 @@
-// Package transfer brings links in from files, and writes them out again.
+// Package importexport brings links in from files, and writes them out again.
 //
 // An upload is read once and stored as batches of rows. A worker on any node then imports each batch
 // in one transaction with its record of progress, so a crash neither loses nor doubles a link.
-package transfer
+package importexport
 
 import (
 	"context"
 	"encoding/json"
 	"time"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
 	"terse/app/links"
+	"terse/app/ratelimit"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -32,12 +34,15 @@ type Service struct {
 	db       *models.DB
 	accounts *accounts.Service
 	links    *links.Service
-	turns    *turns
+	limits   *ratelimit.Service
+	// dateOrder settles dates such as 1/10/2028.
+	dateOrder string
+	turns     *turns
 }
 
 // New returns the service.
-func New(db *models.DB, accounts *accounts.Service, links *links.Service) *Service {
-	return &Service{db: db, accounts: accounts, links: links, turns: newTurns()}
+func New(db *models.DB, accounts *accounts.Service, links *links.Service, limits *ratelimit.Service, dateOrder string) *Service {
+	return &Service{db: db, accounts: accounts, links: links, limits: limits, dateOrder: dateOrder, turns: newTurns()}
 }
 
 // Import is a stored import with its layout.
@@ -56,7 +61,10 @@ func decodeImport(stored models.Import) (*Import, error) {
 const shown = "workspace_id = ? AND status <> 'reading'"
 
 // Get returns one of the workspace's imports.
-func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*Import, error) {
+func (s *Service) Get(ctx context.Context, actor access.Actor, id int64) (*Import, error) {
+	if err := actor.Require(access.EditLinks); err != nil {
+		return nil, err
+	}
 	var stored models.Import
 	if err := s.db.Read(ctx).Where(shown, actor.WorkspaceID).Where("id = ?", id).Take(&stored).Error; models.Missing(err) {
 		return nil, errNotFound
@@ -67,13 +75,19 @@ func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*Imp
 }
 
 // List returns the workspace's imports, newest first.
-func (s *Service) List(ctx context.Context, actor accounts.Actor) (found []models.Import, err error) {
+func (s *Service) List(ctx context.Context, actor access.Actor) (found []models.Import, err error) {
+	if err := actor.Require(access.EditLinks); err != nil {
+		return found, err
+	}
 	err = s.db.Read(ctx).Omit("layout").Where(shown, actor.WorkspaceID).Order("id DESC").Find(&found).Error
 	return found, err
 }
 
 // Stop discards an import that has not started, and ends one that is running. The links that it has made stay.
-func (s *Service) Stop(ctx context.Context, actor accounts.Actor, id int64) error {
+func (s *Service) Stop(ctx context.Context, actor access.Actor, id int64) error {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return err
+	}
 	if _, err := s.Get(ctx, actor, id); err != nil {
 		return err
 	}
@@ -92,7 +106,8 @@ func fail(tx *models.Tx, id int64, reason string) error {
 	if ended.Error != nil || ended.RowsAffected == 0 {
 		return ended.Error
 	}
-	return tx.Where("import_id = ? AND position >= (SELECT created + present + skipped FROM imports WHERE id = ?)", id, id).Delete(&models.ImportBatch{}).Error
+	return tx.Where("import_id = ? AND position >= (SELECT created + present + skipped FROM imports WHERE id = ?)", id, id).
+		Delete(&models.ImportBatch{}).Error
 }
 
 // Prune deletes the imports that nothing has happened to for KeptDays.

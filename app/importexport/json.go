@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"encoding/json"
@@ -11,8 +11,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"terse/app/fault"
-	"terse/app/sheet"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 )
 
 const (
@@ -38,7 +38,7 @@ type jsonStream struct {
 }
 
 func newJSONStream(file *io.SectionReader) *jsonStream {
-	allowance := &io.LimitedReader{R: sheet.Decode(file), N: sheet.MaxRowBytes}
+	allowance := &io.LimitedReader{R: spreadsheet.Decode(file), N: spreadsheet.MaxRowBytes}
 	stream := &jsonStream{Decoder: json.NewDecoder(allowance), allowance: allowance}
 	stream.UseNumber()
 	return stream
@@ -48,7 +48,7 @@ func (s *jsonStream) renew() error {
 	if s.values++; s.values > maxJSONValues {
 		return fault.New(fault.TooLarge, "The JSON has more values than the limit of %s.", humanize.Comma(maxJSONValues))
 	}
-	s.allowance.N = sheet.MaxRowBytes
+	s.allowance.N = spreadsheet.MaxRowBytes
 	return nil
 }
 
@@ -82,7 +82,7 @@ type jsonReader struct {
 	hasNextPage   bool
 }
 
-func readJSON(file *io.SectionReader, take func(sheet.Row) error) (Layout, error) {
+func readJSON(file *io.SectionReader, take func(spreadsheet.Row) error) (Layout, error) {
 	j := &jsonReader{jsonStream: newJSONStream(file), items: newJSONItems(take)}
 	read := j.document
 	if first, err := newJSONStream(file).value(); err == nil && isLink(first) {
@@ -193,7 +193,7 @@ func (j *jsonReader) list(key string) error {
 	if err != nil {
 		return err
 	}
-	holdsLinks := slices.Contains(listKeys, plain(key)) || isLink(item)
+	holdsLinks := slices.Contains(listKeys, normalize(key)) || isLink(item)
 	if holdsLinks && j.items.count == 0 {
 		if err := j.items.add(item); err != nil {
 			return err
@@ -213,7 +213,7 @@ func (j *jsonReader) list(key string) error {
 
 func (j *jsonReader) passOver(key string, value json.Token) {
 	j.beside = addName(j.beside, key)
-	switch word := plain(key); {
+	switch word := normalize(key); {
 	case slices.Contains(totalKeys, word):
 		total, _ := strconv.Atoi(fmt.Sprint(value)) // YOURLS quotes its numbers.
 		j.total = max(j.total, total)

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"bytes"
@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"terse/app/fault"
-	"terse/app/sheet"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 )
 
 type jsonObject = map[string]json.RawMessage
@@ -23,7 +23,7 @@ type jsonItems struct {
 	columns map[Column]int
 }
 
-func newJSONItems(take func(sheet.Row) error) *jsonItems {
+func newJSONItems(take func(spreadsheet.Row) error) *jsonItems {
 	return &jsonItems{intake: intake{take: take}, columns: map[Column]int{}}
 }
 
@@ -34,7 +34,7 @@ func isLink(value json.RawMessage) bool {
 		return false
 	}
 	for key, member := range object {
-		if slices.Contains(listKeys, plain(key)) && member[0] == '[' {
+		if slices.Contains(listKeys, normalize(key)) && member[0] == '[' {
 			return false
 		}
 	}
@@ -42,7 +42,7 @@ func isLink(value json.RawMessage) bool {
 }
 
 func (j *jsonItems) add(item json.RawMessage) error {
-	row, object := sheet.Row{Number: j.count + 1}, jsonObject{}
+	row, object := spreadsheet.Row{Number: j.count + 1}, jsonObject{}
 	switch {
 	case !utf8.Valid(item):
 		return fault.New(fault.Invalid, "Item %d is not valid UTF-8 text.", row.Number)
@@ -51,8 +51,8 @@ func (j *jsonItems) add(item json.RawMessage) error {
 	case json.Unmarshal(item, &object) != nil:
 		return errBadItem(row.Number)
 	}
-	if len(object) > sheet.MaxColumns {
-		return sheet.TooWide(row.Number)
+	if len(object) > spreadsheet.MaxColumns {
+		return spreadsheet.TooWide(row.Number)
 	}
 	object = flatten(object, flattenedLevels)
 	keys, cells := slices.Sorted(maps.Keys(object)), map[string]string{}
@@ -63,8 +63,9 @@ func (j *jsonItems) add(item json.RawMessage) error {
 	keys = slices.DeleteFunc(keys, func(key string) bool { return cells[key] == "" && fieldOf(key) != "" })
 	for i, field := range recognise(keys) {
 		column := j.columnOf(fmt.Sprintf("%.100s", keys[i]), field)
-		if column >= sheet.MaxColumns {
-			return fault.New(fault.TooLarge, "By item %d, the JSON has more different keys than the limit of %d.", row.Number, sheet.MaxColumns)
+		if column >= spreadsheet.MaxColumns {
+			return fault.New(fault.TooLarge, "By item %d, the JSON has more different keys than the limit of %d.",
+				row.Number, spreadsheet.MaxColumns)
 		}
 		if cell := cells[keys[i]]; cell != "" && (field == "" || string(object[keys[i]]) != "false") {
 			row.Set(column, cell)
@@ -94,7 +95,7 @@ func flatten(object jsonObject, levels int) jsonObject {
 	flat := maps.Clone(object)
 	for key, value := range object {
 		var inner jsonObject
-		if value[0] != '{' || json.Unmarshal(value, &inner) != nil || len(inner) > sheet.MaxColumns {
+		if value[0] != '{' || json.Unmarshal(value, &inner) != nil || len(inner) > spreadsheet.MaxColumns {
 			continue
 		}
 		outer := fmt.Sprintf("%.50s.", key)

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"encoding/json"

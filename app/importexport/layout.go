@@ -1,13 +1,13 @@
-package transfer
+package importexport
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
-	"terse/app/dates"
-	"terse/app/fault"
-	"terse/app/sheet"
+	"terse/internal/dates"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 )
 
 // The names of the inputs, which faults blame and forms reuse.
@@ -69,7 +69,7 @@ func (l Layout) find(field Field) int {
 }
 
 // watch learns from a row. In a workbook, any row may reach into a column that those above it did not.
-func (l *Layout) watch(row sheet.Row) {
+func (l *Layout) watch(row spreadsheet.Row) {
 	for !l.Delimited && len(l.Columns) < len(row.Cells) {
 		l.Columns = append(l.Columns, Column{})
 	}
@@ -105,11 +105,13 @@ func (l Layout) Doubt() int {
 // Check says what must be settled before the import can start.
 func (l Layout) Check() error {
 	if l.find(URL) < 0 {
-		return fault.New(fault.Invalid, "No column is known to hold the destinations. Give that column the heading “url”, or choose it in the dashboard’s preview.")
+		return fault.New(fault.Invalid,
+			"No column is known to hold the destinations. Give that column the heading “url”, or choose it in the dashboard’s preview.")
 	}
 	for i, column := range l.Columns {
 		if first := l.find(column.Field); column.Field != "" && first != i {
-			return fault.New(fault.Invalid, "“%s” and “%s” are both read as “%s”. Change one of them.", l.Name(first), l.Name(i), column.Field.Label())
+			return fault.New(fault.Invalid, "“%s” and “%s” are both read as “%s”. Change one of them.",
+				l.Name(first), l.Name(i), column.Field.Label())
 		}
 	}
 	if i := l.Doubt(); i >= 0 && l.DateOrder == "" {

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"net/url"
@@ -13,32 +13,32 @@ import (
 
 // readNames puts the chosen name before the generated one. Most shorteners tell names apart by case, so only
 // an alias and Dub's names are found in any.
-func (r *reading) readNames(arrival *links.Arrival) {
+func (r *reading) readNames(request *links.ImportRequest) {
 	if domain := r.cell(Domain); r.own {
-		arrival.Domain = domain
+		request.Domain = domain
 	} else if domain != "" {
-		arrival.Hosts = []string{domain}
+		request.Hosts = []string{domain}
 	}
 	aliasKind := models.SlugAlias
 	if r.flag(ExactCase) {
 		aliasKind = models.SlugCode
 	}
-	r.addName(arrival, "", r.shortLink(AnyCaseLink), models.SlugAlias)
-	r.addName(arrival, r.cell(Alias), "", aliasKind)
+	r.addName(request, "", r.shortLink(AnyCaseLink), models.SlugAlias)
+	r.addName(request, r.cell(Alias), "", aliasKind)
 	for _, link := range r.customLinks() {
-		r.addName(arrival, "", link, models.SlugCode)
+		r.addName(request, "", link, models.SlugCode)
 	}
-	r.addName(arrival, r.cell(Code), r.shortLink(ShortLink), models.SlugCode)
+	r.addName(request, r.cell(Code), r.shortLink(ShortLink), models.SlugCode)
 	for _, name := range r.listed(r.cell(EarlierAliases)) {
-		r.addName(arrival, name, "", models.SlugAlias)
+		r.addName(request, name, "", models.SlugAlias)
 	}
 	for _, name := range r.listed(r.cell(EarlierCodes)) {
-		r.addName(arrival, name, "", models.SlugCode)
+		r.addName(request, name, "", models.SlugCode)
 	}
 }
 
 // addName takes a bare name, a short link or both. With both, the link repeats the name and adds only its host.
-func (r *reading) addName(arrival *links.Arrival, bare, link string, kind models.SlugKind) {
+func (r *reading) addName(request *links.ImportRequest, bare, link string, kind models.SlugKind) {
 	if bare+link == "" {
 		return
 	}
@@ -48,12 +48,12 @@ func (r *reading) addName(arrival *links.Arrival, bare, link string, kind models
 	} else if bare != "" {
 		name = unescape(bare)
 	}
-	if host != "" && !slices.Contains(arrival.Hosts, host) {
-		arrival.Hosts = append(arrival.Hosts, host)
+	if host != "" && !slices.Contains(request.Hosts, host) {
+		request.Hosts = append(request.Hosts, host)
 	}
 	if name != "" {
-		arrival.Names = append(arrival.Names, slugs.Name{Text: name, Kind: kind})
-	} else if len(arrival.Names) == 0 {
+		request.Names = append(request.Names, slugs.Name{Text: name, Kind: kind})
+	} else if len(request.Names) == 0 {
 		r.refuse("It is the root of a domain, and not a short link. Say where a root leads under Domains.")
 	}
 }

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"fmt"
@@ -35,7 +35,7 @@ func (l *Layout) note(format string, args ...any) {
 }
 
 // noteMoves reports whether it found a host that it did not know of.
-func (l *Layout) noteMoves(results []links.Arrived) bool {
+func (l *Layout) noteMoves(results []links.ImportResult) bool {
 	known := len(l.MovedFrom)
 	for _, result := range results {
 		for _, host := range result.MovedFrom {

@@ -1,10 +1,10 @@
-package transfer
+package importexport
 
 import (
 	"context"
 
-	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -16,7 +16,10 @@ type Mapping struct {
 }
 
 // Remap saves a mapping, even one that the import cannot start with.
-func (s *Service) Remap(ctx context.Context, actor accounts.Actor, id int64, mapping Mapping) error {
+func (s *Service) Remap(ctx context.Context, actor access.Actor, id int64, mapping Mapping) error {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return err
+	}
 	imp, err := s.Get(ctx, actor, id)
 	if err != nil {
 		return err
@@ -43,7 +46,10 @@ func (s *Service) Remap(ctx context.Context, actor accounts.Actor, id int64, map
 }
 
 // Start hands a previewed import to the workers. Its links are made in the name of whoever starts it.
-func (s *Service) Start(ctx context.Context, actor accounts.Actor, id int64) error {
+func (s *Service) Start(ctx context.Context, actor access.Actor, id int64) error {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return err
+	}
 	imp, err := s.Get(ctx, actor, id)
 	if err != nil {
 		return err

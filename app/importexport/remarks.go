@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 	"iter"
 	"strconv"
 
-	"terse/app/accounts"
-	"terse/app/sheet"
+	"terse/app/access"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -26,7 +26,7 @@ const (
 
 // Remark is a row that its owner should hear about.
 type Remark struct {
-	sheet.Row
+	spreadsheet.Row
 	Outcome Outcome `json:"o"`
 	Reason  string  `json:"r"`
 }
@@ -60,8 +60,11 @@ func (s *Service) Remarks(ctx context.Context, imp *Import) iter.Seq2[Remark, er
 }
 
 // WriteRemarks writes them as CSV with each row's own cells, so that the file can be corrected and imported.
-func (s *Service) WriteRemarks(ctx context.Context, actor accounts.Actor, imp *Import, to io.Writer) error {
-	out := sheet.NewWriter(to)
+func (s *Service) WriteRemarks(ctx context.Context, actor access.Actor, imp *Import, to io.Writer) error {
+	if err := actor.Require(access.EditLinks); err != nil {
+		return err
+	}
+	out := spreadsheet.NewWriter(to)
 	if err := out.Write(append([]string{"row", "outcome", "reason"}, imp.Layout.mappedHeadings()...)...); err != nil {
 		return err
 	}
@@ -78,7 +81,7 @@ func (s *Service) WriteRemarks(ctx context.Context, actor accounts.Actor, imp *I
 }
 
 // reported gives a row's cells so that CSV means the same by them.
-func (l Layout) reported(row sheet.Row, passwords bool) []string {
+func (l Layout) reported(row spreadsheet.Row, passwords bool) []string {
 	cells := make([]string, max(len(row.Cells), len(l.Columns)))
 	copy(cells, row.Cells)
 	for i, column := range l.Columns {

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"cmp"
@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"terse/app/dates"
-	"terse/app/fault"
 	"terse/app/links"
-	"terse/app/sheet"
+	"terse/internal/dates"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -38,7 +38,7 @@ func newRowReader(layout Layout) (*rowReader, error) {
 // row is refused. What only describes the link is mended, since a short link in print matters more.
 type reading struct {
 	*rowReader
-	row sheet.Row
+	row spreadsheet.Row
 	// own says that the row is from Terse's own export.
 	own     bool
 	changes []string
@@ -47,43 +47,43 @@ type reading struct {
 }
 
 // read returns a fault if the row must be skipped, and otherwise sentences on what it had to mend.
-func (reader *rowReader) read(row sheet.Row) (arrival links.Arrival, changes []string, err error) {
+func (reader *rowReader) read(row spreadsheet.Row) (request links.ImportRequest, changes []string, err error) {
 	r := &reading{rowReader: reader, row: row}
-	r.own, arrival.Zone = r.fromTerse(), r.zone
+	r.own, request.Zone = r.fromTerse(), r.zone
 	r.checkShape()
-	if arrival.LongURL = r.destination(); arrival.LongURL == "" {
+	if request.LongURL = r.destination(); request.LongURL == "" {
 		r.refuse("It has no destination.")
 	}
-	r.readNames(&arrival)
-	arrival.Title, arrival.Notes, arrival.Tags = r.title(), r.notes(), r.tags()
-	r.readEnd(&arrival)
-	arrival.Controls = r.controls()
-	r.readStatus(&arrival)
+	r.readNames(&request)
+	request.Title, request.Notes, request.Tags = r.title(), r.notes(), r.tags()
+	r.readEnd(&request)
+	request.Controls = r.controls()
+	r.readStatus(&request)
 	if created, err := r.date(Created); err != nil {
 		r.mend("Its creation date was left out. %s", err)
 	} else {
-		arrival.CreatedAt = created.Start
+		request.CreatedAt = created.Start
 	}
 	var counted bool
-	if arrival.Clicks, counted = parseCount(r.cell(Clicks)); !counted {
+	if request.Clicks, counted = parseCount(r.cell(Clicks)); !counted {
 		r.mend("Its earlier clicks were left out, since %.40q is not a count.", r.cell(Clicks))
 	}
-	r.readUsedClicks(&arrival)
+	r.readUsedClicks(&request)
 	r.warnOfUnread()
-	return arrival, r.changes, r.refusal
+	return request, r.changes, r.refusal
 }
 
-// readAll gives a remark for each row, and an arrival for each that is not skipped.
-func (reader *rowReader) readAll(rows []sheet.Row) (arrivals []links.Arrival, remarks []Remark) {
+// readAll gives a remark for each row, and a request for each that is not skipped.
+func (reader *rowReader) readAll(rows []spreadsheet.Row) (requests []links.ImportRequest, remarks []Remark) {
 	for _, row := range rows {
-		arrival, changes, refusal := reader.read(row)
+		request, changes, refusal := reader.read(row)
 		if refusal != nil {
 			remarks = append(remarks, Remark{Row: row, Outcome: Skipped, Reason: refusal.Error()})
 		} else {
-			arrivals, remarks = append(arrivals, arrival), append(remarks, Remark{Row: row, Reason: strings.Join(changes, " ")})
+			requests, remarks = append(requests, request), append(remarks, Remark{Row: row, Reason: strings.Join(changes, " ")})
 		}
 	}
-	return arrivals, remarks
+	return requests, remarks
 }
 
 func (r *reading) written(field Field) string {
@@ -120,10 +120,11 @@ func (r *reading) checkShape() {
 	switch {
 	case r.row.Broken:
 		r.refuse("A quotation mark in this row is not closed, or has text after it.")
-	case len(r.row.Cells) > sheet.MaxColumns:
-		r.refuse("The row is wider than the limit of %d columns.", sheet.MaxColumns)
+	case len(r.row.Cells) > spreadsheet.MaxColumns:
+		r.refuse("The row is wider than the limit of %d columns.", spreadsheet.MaxColumns)
 	case r.layout.Delimited && len(r.row.Cells) > width && strings.Join(r.row.Cells[width:], "") != "":
-		r.refuse("The row has %d cells, and the table %d columns. Put quotation marks around a cell that holds the separator.", len(r.row.Cells), width)
+		r.refuse("The row has %d cells, and the table %d columns. Put quotation marks around a cell that holds the separator.",
+			len(r.row.Cells), width)
 	case r.status() == "deleted" || r.flag(Deleted):
 		r.refuse("It is marked as deleted.")
 	}

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"terse/app/links"
-	"terse/app/sheet"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -18,13 +18,13 @@ type batcher struct {
 	importID int64
 	// position counts the rows that are sealed.
 	position    int
-	open        []sheet.Row
+	open        []spreadsheet.Row
 	openBytes   int
 	sealed      []models.ImportBatch
 	sealedBytes int
 }
 
-func (b *batcher) add(row sheet.Row) {
+func (b *batcher) add(row spreadsheet.Row) {
 	b.openBytes += row.Size() + len(row.Cells)
 	if b.open = append(b.open, row); len(b.open) == links.MaxBatch || b.openBytes >= batchBytes {
 		b.seal()
@@ -56,9 +56,10 @@ func encode(value any) string {
 }
 
 // batchAt returns no rows if the batch is gone.
-func (s *Service) batchAt(ctx context.Context, importID int64, position int) (rows []sheet.Row, err error) {
+func (s *Service) batchAt(ctx context.Context, importID int64, position int) (rows []spreadsheet.Row, err error) {
 	var batch models.ImportBatch
-	if err := s.db.Read(ctx).Where("import_id = ? AND position = ?", importID, position).Limit(1).Find(&batch).Error; err != nil || batch.Content == "" {
+	err = s.db.Read(ctx).Where("import_id = ? AND position = ?", importID, position).Limit(1).Find(&batch).Error
+	if err != nil || batch.Content == "" {
 		return nil, err
 	}
 	return rows, json.Unmarshal([]byte(batch.Content), &rows)

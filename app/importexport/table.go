@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"bufio"
@@ -6,8 +6,8 @@ import (
 	"io"
 	"regexp"
 
-	"terse/app/fault"
-	"terse/app/sheet"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 )
 
 var (
@@ -18,13 +18,14 @@ var (
 
 // sqlDump begins with a dumping tool's name or with a statement, after any comments.
 var sqlDump = regexp.MustCompile(`(?i)^(\s*(--.*|/\*(?s:.*?)\*/;?))*\s*(-- .*\b(dump|adminer)\b|` +
-	`(insert\s+(ignore\s+)?into|(create|drop)\s+(table|database)|begin\s+transaction|pragma\s+\w+|set\s+(names|sql_mode|statement_timeout))\b)`)
+	`(insert\s+(ignore\s+)?into|(create|drop)\s+(table|database)|` +
+	`begin\s+transaction|pragma\s+\w+|set\s+(names|sql_mode|statement_timeout))\b)`)
 
 var wrappedJSON = regexp.MustCompile(`^(\s*(//|#|\x60{3}).*\n)+\s*[\[{]\s*[{"]`)
 
 // table is one way to read a file: one of its sheets, or its text with one separator.
 type table struct {
-	rows   sheet.Rows
+	rows   spreadsheet.Rows
 	layout Layout
 	// fit is higher the surer it is that this is the right way.
 	fit int
@@ -47,11 +48,11 @@ func (i interruptible) ReadAt(into []byte, offset int64) (int, error) {
 }
 
 // readTable finds the table of links in a file, and hands each row beneath its headings to take.
-func readTable(ctx context.Context, file *io.SectionReader, take func(sheet.Row) error) (layout Layout, err error) {
+func readTable(ctx context.Context, file *io.SectionReader, take func(spreadsheet.Row) error) (layout Layout, err error) {
 	file = io.NewSectionReader(interruptible{file, ctx.Err}, 0, file.Size())
-	start, _ := bufio.NewReader(sheet.Decode(file)).Peek(4096) // A shorter file gives what it has.
+	start, _ := bufio.NewReader(spreadsheet.Decode(file)).Peek(4096) // A shorter file gives what it has.
 	switch {
-	case sheet.IsWorkbook(file):
+	case spreadsheet.IsWorkbook(file):
 		layout, err = readWorkbook(ctx, file, take)
 	case jsonStart.Match(start):
 		layout, err = readJSON(file, take)
@@ -68,10 +69,10 @@ func readTable(ctx context.Context, file *io.SectionReader, take func(sheet.Row)
 	return layout, err
 }
 
-func readText(file *io.SectionReader, take func(sheet.Row) error) (Layout, error) {
+func readText(file *io.SectionReader, take func(spreadsheet.Row) error) (Layout, error) {
 	var candidates []*table
-	for _, separator := range []rune{sheet.WholeLines, '\t', ';', ','} {
-		rows := sheet.Text(file, separator)
+	for _, separator := range []rune{spreadsheet.WholeLines, '\t', ';', ','} {
+		rows := spreadsheet.Text(file, separator)
 		candidates = append(candidates, &table{rows: rows, layout: Layout{Delimited: true}, inAddresses: separator != '\t'})
 	}
 	best, err := choose(candidates)
@@ -81,8 +82,8 @@ func readText(file *io.SectionReader, take func(sheet.Row) error) (Layout, error
 	return best.read(take)
 }
 
-func readWorkbook(ctx context.Context, file *io.SectionReader, take func(sheet.Row) error) (Layout, error) {
-	book, err := sheet.OpenWorkbook(file)
+func readWorkbook(ctx context.Context, file *io.SectionReader, take func(spreadsheet.Row) error) (Layout, error) {
+	book, err := spreadsheet.OpenWorkbook(file)
 	if err != nil {
 		return Layout{}, err
 	}
@@ -130,7 +131,7 @@ func choose(candidates []*table) (best *table, err error) {
 	return best, nil
 }
 
-func (t *table) read(take func(sheet.Row) error) (Layout, error) {
+func (t *table) read(take func(spreadsheet.Row) error) (Layout, error) {
 	in := intake{layout: t.layout, take: take}
 	for row, err := range t.rows {
 		if err == nil && row.Number > t.layout.HeadingRow {
@@ -146,11 +147,11 @@ func (t *table) read(take func(sheet.Row) error) (Layout, error) {
 // intake holds a file's rows to the limits, and completes its layout from them.
 type intake struct {
 	layout      Layout
-	take        func(sheet.Row) error
+	take        func(spreadsheet.Row) error
 	count, size int
 }
 
-func (in *intake) accept(row sheet.Row) error {
+func (in *intake) accept(row spreadsheet.Row) error {
 	// A workbook can use one long text in every cell, so its own size says little.
 	in.size += row.Size() + max(len(row.Cells)-1, 0)
 	if in.count++; in.count > MaxRows {

@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"terse/app/sheet"
+	"terse/internal/spreadsheet"
 )
 
 func section(file string) *io.SectionReader {
@@ -21,8 +21,8 @@ func section(file string) *io.SectionReader {
 
 // readLinks gives each row as its number and what was read, or why it is skipped.
 func readLinks(file string) (lines []string, err error) {
-	var rows []sheet.Row
-	layout, err := readTable(context.Background(), section(file), func(row sheet.Row) error {
+	var rows []spreadsheet.Row
+	layout, err := readTable(context.Background(), section(file), func(row spreadsheet.Row) error {
 		rows = append(rows, row)
 		return nil
 	})
@@ -58,16 +58,18 @@ func utf16(text string) string {
 
 // savedFiles are ways to save a few links, with how each must be read. Lines are joined by " / ".
 var savedFiles = map[string]string{
-	"url,alias,title\na.com/?x,tea,\"Té, \"\"hot\"\"\"":                                                                  `2 a.com/?x tea Té, "hot"`,
-	"\ufeffURL ;Alias;TITLE\r\na.com/1,2;tea;Té, hot\r\n;;\r\n":                                                          "2 a.com/1,2 tea Té, hot",
-	utf16("url\talias\ttitle\r\na.com\t\tTé 茶\r\n"):                                                                      "2 a.com Té 茶",
-	"url,title\ra.com,One\r\rb.com,Two\r":                                                                                "2 a.com One / 4 b.com Two",
-	"sep=;\nMy links\nSource;Bitly\n\nLong URL;Title\n   \na.com;One\n":                                                  "7 a.com One",
-	"url, title, tags\na.com, \"One, two\", \"x, y\"\n":                                                                  "2 a.com One, two x y",
-	"url,title,\na.com,\"Two\nlines\",\nb.com,5\" disk,\nc.com,3\" disk":                                                 `2 a.com Two lines / 3 b.com 5" disk / 4 c.com 3" disk`,
-	"title,url\n\"Open,a.com\nNext,b.com\n\"Last\",c.com\n":                                                              "2 skipped / 3 b.com Next / 4 c.com Last",
-	"url" + strings.Repeat(",", 999) + "\na.com" + strings.Repeat(",", 999) + "\nb.com" + strings.Repeat(",", 999) + "x": "2 a.com / 3 skipped",
-	"url,title\na.com/1,2,One\n":                                                                                         "2 skipped",
+	"url,alias,title\na.com/?x,tea,\"Té, \"\"hot\"\"\"":                  `2 a.com/?x tea Té, "hot"`,
+	"\ufeffURL ;Alias;TITLE\r\na.com/1,2;tea;Té, hot\r\n;;\r\n":          "2 a.com/1,2 tea Té, hot",
+	utf16("url\talias\ttitle\r\na.com\t\tTé 茶\r\n"):                      "2 a.com Té 茶",
+	"url,title\ra.com,One\r\rb.com,Two\r":                                "2 a.com One / 4 b.com Two",
+	"sep=;\nMy links\nSource;Bitly\n\nLong URL;Title\n   \na.com;One\n":  "7 a.com One",
+	"url, title, tags\na.com, \"One, two\", \"x, y\"\n":                  "2 a.com One, two x y",
+	"url,title,\na.com,\"Two\nlines\",\nb.com,5\" disk,\nc.com,3\" disk": `2 a.com Two lines / 3 b.com 5" disk / 4 c.com 3" disk`,
+	"title,url\n\"Open,a.com\nNext,b.com\n\"Last\",c.com\n":              "2 skipped / 3 b.com Next / 4 c.com Last",
+
+	"url" + strings.Repeat(",", 999) + "\na.com" + strings.Repeat(",", 999) +
+		"\nb.com" + strings.Repeat(",", 999) + "x": "2 a.com / 3 skipped",
+	"url,title\na.com/1,2,One\n": "2 skipped",
 
 	"https://a.com/@1,2\nhttps://b.com/@3,4\n":                   "1 https://a.com/@1,2 / 2 https://b.com/@3,4",
 	"url\nhttps://a.com/1,2;3\n\"b.com/4,5\"\n":                  "2 https://a.com/1,2;3 / 3 b.com/4,5",
@@ -88,7 +90,8 @@ var savedFiles = map[string]string{
 
 	"url,expires\na.com,31.01.2040\nb.com,01.02.2040 6:30 pm\n":             "2 a.com 2040-01-31 23:59:59 / 3 b.com 2040-02-01 18:30:00",
 	"url,expires\na.com,2040-01-31 12:00:00 +0530\nb.com,\"Jan 5, 2040\"\n": "2 a.com 2040-01-31 06:30:00 / 3 b.com 2040-01-05 23:59:59",
-	"url,expires\na.com,51166\nb.com,51166.75\nc.com,Never\nd.com,1/2/40\n": "2 a.com 2040-01-31 23:59:59 / 3 b.com 2040-01-31 18:00:00 / 4 c.com / 5 skipped",
+	"url,expires\na.com,51166\nb.com,51166.75\nc.com,Never\nd.com,1/2/40\n": "2 a.com 2040-01-31 23:59:59 / " +
+		"3 b.com 2040-01-31 18:00:00 / 4 c.com / 5 skipped",
 
 	` [{"long_url": "a.com", "tags": ["x", "y"], "title": null}, {"url": "b.com", "password_hash": "withheld"}]`: "1 a.com x y / 2 skipped",
 
@@ -166,7 +169,7 @@ func TestReadingEndsWithItsContext(t *testing.T) {
 	} {
 		ctx, hangUp := context.WithCancel(t.Context())
 		taken := 0
-		_, err := readTable(ctx, section(file), func(sheet.Row) error {
+		_, err := readTable(ctx, section(file), func(spreadsheet.Row) error {
 			taken++
 			hangUp()
 			return nil

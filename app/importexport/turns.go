@@ -1,11 +1,12 @@
-package transfer
+package importexport
 
 import (
 	"context"
 	"sync"
 	"time"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
 )
 
 const (
@@ -28,9 +29,22 @@ func newTurns() *turns {
 	return &turns{readers: make(chan struct{}, readersAtOnce), open: map[int64]int{}, reading: map[int64]chan struct{}{}}
 }
 
-// Admit counts an upload as open until done is called. It comes before the first byte of the file is taken.
-func (s *Service) Admit(userID int64) (done func(), err error) {
-	t := s.turns
+type admittedKey struct{}
+
+// Admit counts an upload as open until done is called. Upload calls it, so only a caller that takes in the file
+// first needs to. That one gives Upload the returned context, and the file counts once.
+func (s *Service) Admit(ctx context.Context, actor access.Actor) (admitted context.Context, done func(), err error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return nil, nil, err
+	}
+	if ctx.Value(admittedKey{}) != nil {
+		return ctx, func() {}, nil
+	}
+	done, err = s.turns.admit(actor.UserID)
+	return context.WithValue(ctx, admittedKey{}, true), done, err
+}
+
+func (t *turns) admit(userID int64) (done func(), err error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.open[userID] == openPerUser {

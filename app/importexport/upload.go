@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"cmp"
@@ -11,9 +11,9 @@ import (
 	"time"
 	"unicode"
 
-	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/app/sheet"
+	"terse/app/access"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -42,7 +42,15 @@ type Upload struct {
 }
 
 // Upload reads a file and stores its rows. It makes no link itself.
-func (s *Service) Upload(ctx context.Context, actor accounts.Actor, upload Upload) (*Import, error) {
+func (s *Service) Upload(ctx context.Context, actor access.Actor, upload Upload) (*Import, error) {
+	ctx, release, err := s.Admit(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := s.limits.Import(ctx, actor); err != nil {
+		return nil, err
+	}
 	if err := checkDateOrder(upload.DateOrder); err != nil {
 		return nil, err
 	}
@@ -66,7 +74,10 @@ func (s *Service) Upload(ctx context.Context, actor accounts.Actor, upload Uploa
 	}
 	defer done()
 
-	stored := models.Import{WorkspaceID: actor.WorkspaceID, UserID: &actor.UserID, FileName: fileName(upload.Name), Status: models.ImportReading, LeasedUntil: s.db.Now()}
+	stored := models.Import{
+		WorkspaceID: actor.WorkspaceID, UserID: &actor.UserID, FileName: fileName(upload.Name),
+		Status: models.ImportReading, LeasedUntil: s.db.Now(),
+	}
 	if err := s.db.Write(ctx, func(tx *models.Tx) error { return tx.Create(&stored).Error }); err != nil {
 		return nil, err
 	}
@@ -90,7 +101,7 @@ func (s *Service) store(ctx context.Context, stored *models.Import, file *io.Sec
 	rows := &batcher{importID: stored.ID}
 	reading, cancel := context.WithTimeoutCause(ctx, readingTime, errTooSlow)
 	defer cancel()
-	layout, err := readTable(reading, file, func(row sheet.Row) error {
+	layout, err := readTable(reading, file, func(row spreadsheet.Row) error {
 		if rows.add(row); rows.sealedBytes < storeBytes {
 			return nil
 		}
@@ -99,7 +110,7 @@ func (s *Service) store(ctx context.Context, stored *models.Import, file *io.Sec
 	if err != nil {
 		return fault.Blame(FieldFile, err)
 	}
-	layout.Zone, layout.DateOrder = upload.Zone, cmp.Or(upload.DateOrder, s.links.DateOrder)
+	layout.Zone, layout.DateOrder = upload.Zone, cmp.Or(upload.DateOrder, s.dateOrder)
 	if stored.Status = models.ImportPreview; !upload.Preview {
 		if err := layout.Check(); err != nil {
 			return err
@@ -135,7 +146,8 @@ func makeRoom(tx *models.Tx, workspaceID int64) error {
 		}
 	}
 	if excess > 0 {
-		return fault.New(fault.Conflict, "This workspace has %d imports under way, which is the limit. Wait for one to end.", KeptImports).On(FieldFile)
+		return fault.New(fault.Conflict, "This workspace has %d imports under way, which is the limit. Wait for one to end.",
+			KeptImports).On(FieldFile)
 	}
 	return nil
 }

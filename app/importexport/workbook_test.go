@@ -1,4 +1,4 @@
-package transfer
+package importexport
 
 import (
 	"archive/zip"
@@ -22,11 +22,14 @@ func workbook(t testing.TB) string {
 	require.NoError(t, err)
 	for cell, row := range map[string][]any{
 		"B1": {"Our links"}, "B3": {"Alias", "URL", "Title", "Expires"},
-		"B4": {7, "a.com", "Té", day}, "B6": {"two", "b.com", 2040, day.Add(18 * time.Hour), "a note in the margin"}, "B7": {"three", "c.com", nil, day},
+		"B4": {7, "a.com", "Té", day}, "B6": {"two", "b.com", 2040, day.Add(18 * time.Hour), "a note in the margin"},
+		"B7": {"three", "c.com", nil, day},
 	} {
 		require.NoError(t, book.SetSheetRow("Links", cell, &row))
 	}
-	for cell, style := range map[string]*excelize.Style{"B4": {CustomNumFmt: new("000")}, "E4": {NumFmt: 14}, "E6": {NumFmt: 22}, "E7": {CustomNumFmt: new(`[$-407]dd/mm/yy`)}} {
+	for cell, style := range map[string]*excelize.Style{
+		"B4": {CustomNumFmt: new("000")}, "E4": {NumFmt: 14}, "E6": {NumFmt: 22}, "E7": {CustomNumFmt: new(`[$-407]dd/mm/yy`)},
+	} {
 		id, err := book.NewStyle(style)
 		require.NoError(t, err)
 		require.NoError(t, book.SetCellStyle("Links", cell, cell, id))
@@ -39,7 +42,9 @@ func workbook(t testing.TB) string {
 func TestAWorkbookIsReadAsItIsShown(t *testing.T) {
 	lines, err := readLinks(workbook(t))
 	require.NoError(t, err)
-	require.Equal(t, []string{"4 a.com 007 Té 2040-02-01 23:59:59", "6 b.com two 2040 2040-02-01 18:00:00", "7 c.com three 2040-02-01 23:59:59"}, lines)
+	require.Equal(t, []string{
+		"4 a.com 007 Té 2040-02-01 23:59:59", "6 b.com two 2040 2040-02-01 18:00:00", "7 c.com three 2040-02-01 23:59:59",
+	}, lines)
 }
 
 // withPart is a workbook with one part replaced. A claimed size other than 0 stands in the directory.
@@ -73,10 +78,11 @@ func TestAWorkbooksOtherPartsAreNotHeldAgainstIt(t *testing.T) {
 	require.NoError(t, err)
 	cached := "<sheetData>" + strings.Repeat(`<row r="1"><cell><v>1</v></cell></row>`, 50_000) + "</sheetData>"
 	for name, content := range map[string]string{
-		"xl/pivotCache/pivotCacheRecords1.xml": "<?xml version=\"1.0\"?>\n<pivotCacheRecords>" + strings.Repeat(`<x v="1"/>`, 600_000) + "</pivotCacheRecords>",
-		"xl/externalLinks/externalLink1.xml":   "<externalLink>" + cached + cached + "</externalLink>",
-		"xl/vbaProject.bin":                    "\xd0\xcf\x00Dim sheetData <",
-		"xl/worksheets/sheet1.xml":             `<?xml version="1.0" encoding="windows-1252"?><worksheet><sheetData/></worksheet>`,
+		"xl/pivotCache/pivotCacheRecords1.xml": "<?xml version=\"1.0\"?>\n<pivotCacheRecords>" +
+			strings.Repeat(`<x v="1"/>`, 600_000) + "</pivotCacheRecords>",
+		"xl/externalLinks/externalLink1.xml": "<externalLink>" + cached + cached + "</externalLink>",
+		"xl/vbaProject.bin":                  "\xd0\xcf\x00Dim sheetData <",
+		"xl/worksheets/sheet1.xml":           `<?xml version="1.0" encoding="windows-1252"?><worksheet><sheetData/></worksheet>`,
 	} {
 		got, err := readLinks(withPart(t, book, name, content, 0))
 		require.NoError(t, err, name)
@@ -106,12 +112,14 @@ func TestAWorkbookThatSwellsIsRefused(t *testing.T) {
 		"200 columns":  withPart(t, book, linksSheet, `<sheetData>`+row+`<row><c r="XFD2"><v>1</v></c></row></sheetData>`, 0),
 		"for one row":  withPart(t, book, linksSheet, "<sheetData>"+strings.Repeat(`<row r="1"><c><v>1</v></c></row>`, 50_000)+"</sheetData>", 0),
 		"500,000 tags": withPart(t, book, "xl/styles.xml", strings.Repeat("<xf/>", 500_001), 0),
-		"its longest text": withPart(t, withPart(t, book, linksSheet, "<sheetData><row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 200)+"</row></sheetData>", 0),
+		"its longest text": withPart(t,
+			withPart(t, book, linksSheet, "<sheetData><row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 200)+"</row></sheetData>", 0),
 			"xl/sharedStrings.xml", "<sst><si><t>"+strings.Repeat("x", 100_000)+"</t></si></sst>", 0),
 		"1,000,000 hyperlinks": withPart(t, book, linksSheet,
 			"<worksheet><sheetData>"+row+`</sheetData><hyperlink ref="A1:Z1000000"/></worksheet>`, 0),
 		"is damaged": withPart(t, book, linksSheet, "<sheetData>"+row+"<row><c>", 0),
-		"more text than": withPart(t, withPart(t, book, linksSheet, "<sheetData>"+strings.Repeat(row, 2000)+"</sheetData>", 0), "xl/sharedStrings.xml",
+		"more text than": withPart(t,
+			withPart(t, book, linksSheet, "<sheetData>"+strings.Repeat(row, 2000)+"</sheetData>", 0), "xl/sharedStrings.xml",
 			`<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><t>`+strings.Repeat("x", 30_000)+"</t></si></sst>", 0),
 	} {
 		_, err := readLinks(file)

@@ -1,6 +1,6 @@
-// Package changes is the change feed: how every node learns that a cached answer is out of date.
+// Package invalidation is the change feed: how every node learns that a cached answer is out of date.
 // Unlike pub/sub it cannot lose a message, and it carries changes made from the command line too.
-package changes
+package invalidation
 
 import (
 	"context"

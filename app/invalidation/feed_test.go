@@ -1,4 +1,4 @@
-package changes_test
+package invalidation_test
 
 import (
 	"strconv"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/changes"
+	"terse/app/invalidation"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -16,7 +16,7 @@ type cluster struct {
 	t              *testing.T
 	db             *models.DB
 	now            time.Time
-	writer, reader *changes.Feed
+	writer, reader *invalidation.Feed
 }
 
 func newCluster(t *testing.T) *cluster {
@@ -25,9 +25,9 @@ func newCluster(t *testing.T) *cluster {
 	c.db, err = models.Open(t.Context(), models.Options{DataDir: t.TempDir(), Now: func() time.Time { return c.now }})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, c.db.Close()) })
-	c.writer, err = changes.Open(t.Context(), c.db)
+	c.writer, err = invalidation.Open(t.Context(), c.db)
 	require.NoError(t, err)
-	c.reader, err = changes.Open(t.Context(), c.db)
+	c.reader, err = invalidation.Open(t.Context(), c.db)
 	require.NoError(t, err)
 	return c
 }
@@ -43,7 +43,7 @@ func key(n int) slugs.Key { return slugs.KeyOf(0, strconv.Itoa(n)) }
 
 func TestAChangeOutdatesOnlyWhatItNamesAndOnlyEarlierReads(t *testing.T) {
 	c := newCluster(t)
-	c.publish(append(changes.Slugs(key(1)), changes.Owner(7))...)
+	c.publish(append(invalidation.Slugs(key(1)), invalidation.Owner(7))...)
 	require.True(t, c.writer.Outdates(key(1), 0, 0), "the writer knows at once")
 	require.False(t, c.reader.Outdates(key(1), 0, 0))
 
@@ -56,7 +56,7 @@ func TestAChangeOutdatesOnlyWhatItNamesAndOnlyEarlierReads(t *testing.T) {
 
 func TestANodeThatMissedPrunedChangesTrustsNothingOlder(t *testing.T) {
 	c := newCluster(t)
-	c.publish(changes.Slugs(key(1), key(2))...)
+	c.publish(invalidation.Slugs(key(1), key(2))...)
 	c.now = c.now.Add(24 * time.Hour)
 	require.NoError(t, c.writer.Prune(t.Context()))
 

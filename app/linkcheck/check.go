@@ -1,4 +1,4 @@
-package watch
+package linkcheck
 
 import (
 	"context"
@@ -19,33 +19,33 @@ const (
 
 // checkNext deals with the site's first page that is due, and returns when the site may be asked again.
 func (p *Patrol) checkNext(ctx context.Context, siteID int64) (restsUntil time.Time, err error) {
-	now := p.DB.Now()
+	now := p.db.Now()
 	page, link, err := p.nextDue(ctx, siteID, now)
 	switch {
 	case err != nil:
-		return now.Add(lease), err
+		return now.Add(siteLease.Length), err
 	case link == nil:
 		return now, nil
 	case link.Destination != page.Destination:
 		return now, p.startOver(ctx, page, link)
 	}
 	if wanted, err := p.worthChecking(ctx, link); err != nil {
-		return now.Add(lease), err
+		return now.Add(siteLease.Length), err
 	} else if !wanted {
 		return now, p.putOff(ctx, page, now.Add(doubtRest))
 	}
 
 	found := p.fetcher.fetch(ctx, page.Destination, page.WantsTitle && link.Title == "", now)
-	restsUntil = p.DB.Now().Add(max(found.rest, siteGap))
+	restsUntil = p.db.Now().Add(max(found.rest, siteGap))
 	if ctx.Err() != nil { // A shutdown says nothing about the page.
 		return restsUntil, ctx.Err()
 	}
 	if found.title != "" {
-		if err := p.Links.FillTitle(ctx, link, found.title); err != nil {
+		if err := p.links.FillTitle(ctx, link, found.title); err != nil {
 			return restsUntil, err
 		}
 	}
-	return restsUntil, p.DB.Write(ctx, func(tx *models.Tx) error {
+	return restsUntil, p.db.Write(ctx, func(tx *models.Tx) error {
 		_, err := replace(tx, page, afterCheck(page, found, now))
 		return err
 	})
@@ -53,7 +53,7 @@ func (p *Patrol) checkNext(ctx context.Context, siteID int64) (restsUntil time.T
 
 // nextDue takes the newest link first among equals, since its owner may be waiting for the title. With no page due, the link is nil.
 func (p *Patrol) nextDue(ctx context.Context, siteID int64, now time.Time) (page models.WatchedPage, link *links.Link, err error) {
-	next := p.DB.Read(ctx).Where("site_id = ? AND due_at <= ?", siteID, now).Order("due_at, link_id DESC").Limit(1).Find(&page)
+	next := p.db.Read(ctx).Where("site_id = ? AND due_at <= ?", siteID, now).Order("due_at, link_id DESC").Limit(1).Find(&page)
 	if next.Error != nil || next.RowsAffected == 0 {
 		return page, nil, next.Error
 	}
@@ -65,15 +65,16 @@ func (p *Patrol) nextDue(ctx context.Context, siteID int64, now time.Time) (page
 // owner to tell, and those with a click limit, whose destination may be good for only so many requests.
 func (p *Patrol) worthChecking(ctx context.Context, link *links.Link) (bool, error) {
 	var workspace models.Workspace
-	err := p.DB.Read(ctx).Select("owner_id").Where("id = ?", link.WorkspaceID).Find(&workspace).Error
+	err := p.db.Read(ctx).Select("owner_id").Where("id = ?", link.WorkspaceID).Find(&workspace).Error
 	return link.Status == links.Active && link.Controls().MaxClicks == 0 && workspace.OwnerID != models.PoolOwnerID, err
 }
 
 // putOff also forgets what was known of the page, which would otherwise go stale.
 func (p *Patrol) putOff(ctx context.Context, page models.WatchedPage, until time.Time) error {
-	return p.DB.Write(ctx, func(tx *models.Tx) error {
+	return p.db.Write(ctx, func(tx *models.Tx) error {
 		later := models.WatchedPage{
-			LinkID: page.LinkID, WorkspaceID: page.WorkspaceID, SiteID: page.SiteID, Destination: page.Destination, WantsTitle: page.WantsTitle, DueAt: until,
+			LinkID: page.LinkID, WorkspaceID: page.WorkspaceID, SiteID: page.SiteID, Destination: page.Destination,
+			WantsTitle: page.WantsTitle, DueAt: until,
 		}
 		_, err := replace(tx, page, later)
 		return err
@@ -82,12 +83,12 @@ func (p *Patrol) putOff(ctx context.Context, page models.WatchedPage, until time
 
 // startOver forgets what was known of a link's earlier destination, and queues the new one with its own site.
 func (p *Patrol) startOver(ctx context.Context, page models.WatchedPage, link *links.Link) error {
-	return p.DB.Write(ctx, func(tx *models.Tx) error {
-		fresh := newPage(link.ID, link.WorkspaceID, link.Destination, page.WantsTitle, p.DB.Now())
+	return p.db.Write(ctx, func(tx *models.Tx) error {
+		fresh := newPage(link.ID, link.WorkspaceID, link.Destination, page.WantsTitle, p.db.Now())
 		if replaced, err := replace(tx, page, fresh); err != nil || !replaced {
 			return err
 		}
-		return wakeSites(tx.DB, p.DB.Now(), fresh)
+		return wakeSites(tx.DB, p.db.Now(), fresh)
 	})
 }
 

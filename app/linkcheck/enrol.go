@@ -1,4 +1,4 @@
-package watch
+package linkcheck
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/destination"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -33,22 +34,23 @@ type newLink struct {
 // enrolNew starts to watch the next batch of the links that are not watched yet.
 func (s *Service) enrolNew(ctx context.Context) (more bool, err error) {
 	var after int64
-	if err := s.DB.Read(ctx).Raw("SELECT coalesce(max(link_id), 0) FROM watched_pages").Scan(&after).Error; err != nil {
+	if err := s.db.Read(ctx).Raw("SELECT coalesce(max(link_id), 0) FROM watched_pages").Scan(&after).Error; err != nil {
 		return false, err
 	}
-	if s.DB.Postgres() {
+	if s.db.Postgres() {
 		after -= lookBack
 	}
 	var ids []int64
-	err = s.DB.Read(ctx).Table("links l").Where("l.id > ? AND NOT EXISTS (SELECT 1 FROM watched_pages p WHERE p.link_id = l.id AND p.link_id > ?)", after, after).
+	err = linkquery.All(s.db.Read(ctx)).
+		Where("l.id > ? AND NOT EXISTS (SELECT 1 FROM watched_pages p WHERE p.link_id = l.id AND p.link_id > ?)", after, after).
 		Order("l.id").Limit(enrolBatch).Pluck("l.id", &ids).Error
 	if err != nil || len(ids) == 0 {
 		return false, err
 	}
-	return len(ids) == enrolBatch, s.DB.Write(ctx, func(tx *models.Tx) error {
+	return len(ids) == enrolBatch, s.db.Write(ctx, func(tx *models.Tx) error {
 		var found []newLink
 		// The lock keeps a link from being deleted meanwhile. One that is going already is skipped.
-		err := tx.Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id").Select("l.id, l.workspace_id, w.owner_id, l.destination, l.title").
+		err := linkquery.WithWorkspaces(tx.DB).Select("l.id, l.workspace_id, w.owner_id, l.destination, l.title").
 			Clauses(clause.Locking{Strength: "KEY SHARE", Table: clause.Table{Name: "l"}, Options: "SKIP LOCKED"}).
 			Where("l.id IN ?", ids).Order("l.id").Find(&found).Error
 		if err != nil {
@@ -56,17 +58,19 @@ func (s *Service) enrolNew(ctx context.Context) (more bool, err error) {
 		}
 		pages := make([]models.WatchedPage, len(found))
 		for i, link := range found {
-			pages[i] = newPage(link.ID, link.WorkspaceID, link.Destination, link.Title == "" && link.OwnerID != models.PoolOwnerID, s.DB.Now())
+			pages[i] = newPage(link.ID, link.WorkspaceID, link.Destination, link.Title == "" && link.OwnerID != models.PoolOwnerID, s.db.Now())
 		}
 		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).CreateInBatches(pages, 25).Error; err != nil {
 			return err
 		}
-		return wakeSites(tx.DB, s.DB.Now(), pages...)
+		return wakeSites(tx.DB, s.db.Now(), pages...)
 	})
 }
 
 func newPage(linkID, workspaceID int64, address string, wantsTitle bool, now time.Time) models.WatchedPage {
-	page := models.WatchedPage{LinkID: linkID, WorkspaceID: workspaceID, SiteID: siteOf(address), Destination: address, WantsTitle: wantsTitle, DueAt: now}
+	page := models.WatchedPage{
+		LinkID: linkID, WorkspaceID: workspaceID, SiteID: siteOf(address), Destination: address, WantsTitle: wantsTitle, DueAt: now,
+	}
 	if wantsTitle {
 		page.DueAt = atOnce
 	}

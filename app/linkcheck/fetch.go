@@ -1,4 +1,4 @@
-package watch
+package linkcheck
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"code.dny.dev/ssrf"
 
 	"terse/app/destination"
-	"terse/app/outbound"
+	"terse/internal/safehttp"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 	// maxPageBytes is generous because some sites put their scripts before their title.
 	maxPageBytes = 1 << 20
 	// A site that asks to be left alone is, for this long unless it says otherwise.
-	usualRest, maxRest = time.Hour, day
+	defaultBackoff, maxBackoff = time.Hour, day
 )
 
 type verdict int
@@ -43,13 +43,15 @@ type finding struct {
 }
 
 // fetcher sends GET even for a mere check, because many sites answer HEAD wrongly. It then reads no body.
-type fetcher struct{ reader, checker *outbound.Client }
+type fetcher struct{ reader, checker *safehttp.Client }
 
 func newFetcher(baseURL string, allowPrivate bool) *fetcher {
-	options := outbound.Options{AllowPrivate: allowPrivate, Timeout: timeout, Resolver: net.DefaultResolver, UserAgent: "Terse (link checker bot; +" + baseURL + ")"}
-	checker := outbound.New(options)
+	options := safehttp.Options{
+		AllowPrivate: allowPrivate, Timeout: timeout, Resolver: net.DefaultResolver, UserAgent: "Terse (link checker bot; +" + baseURL + ")",
+	}
+	checker := safehttp.New(options)
 	options.MaxBytes = maxPageBytes
-	return &fetcher{reader: outbound.New(options), checker: checker}
+	return &fetcher{reader: safehttp.New(options), checker: checker}
 }
 
 func (f *fetcher) close() {
@@ -69,16 +71,16 @@ func (f *fetcher) fetch(ctx context.Context, address string, withTitle bool, now
 	}
 	response, err := client.Do(request)
 	if response.Status == 0 {
-		return finding{verdict: judgeSilence(err), outcome: outbound.Explain(err)}
+		return finding{verdict: judgeSilence(err), outcome: safehttp.Explain(err)}
 	}
 	found := finding{verdict: judge(response.Status), outcome: response.Outcome()}
 	switch {
 	case found.verdict == served && withTitle:
 		found.title = titleOf(response)
 	case response.Status == http.StatusTooManyRequests:
-		found.rest = min(response.RetryAfter(now, usualRest), maxRest)
+		found.rest = min(response.RetryAfter(now, defaultBackoff), maxBackoff)
 	case response.Status == http.StatusServiceUnavailable:
-		found.rest = min(response.RetryAfter(now, 0), maxRest)
+		found.rest = min(response.RetryAfter(now, 0), maxBackoff)
 	}
 	return found
 }

@@ -1,4 +1,4 @@
-package watch
+package linkcheck
 
 import (
 	"io"
@@ -20,7 +20,9 @@ func fetchFrom(t *testing.T, handler http.HandlerFunc) finding {
 }
 
 func TestOnlyAMissingPageOrABrokenServerFails(t *testing.T) {
-	for want, statuses := range map[verdict][]int{served: {200, 204}, withheld: {400, 401, 403, 405, 429, 451, 999}, failed: {404, 410, 500, 503, 522}} {
+	for want, statuses := range map[verdict][]int{
+		served: {200, 204}, withheld: {400, 401, 403, 405, 429, 451, 999}, failed: {404, 410, 500, 503, 522},
+	} {
 		for _, status := range statuses {
 			require.Equal(t, want, fetchFrom(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }).verdict, status)
 		}
@@ -42,7 +44,8 @@ func TestTitlesAreReadAsABrowserWould(t *testing.T) {
 		{"text/html; charset=utf-8", "<TITLE lang=fr>Café &amp; <b>thé</b></TITLE>", "Café & <b>thé</b>"},
 		{"text/html; charset=iso-8859-1", "<title>Caf\xe9</title>", "Café"},
 		{"text/html", "<meta charset=shift_jis><title>\x92\x6e\x90\x7d</title>", "地図"},
-		{"text/html", "<!-- <title>No</title> --><script>'<title>No</title>'</script><svg><title>No</title></svg><title>Yes</title><title>No</title>", "Yes"},
+		{"text/html", "<!-- <title>No</title> --><script>'<title>No</title>'</script>" +
+			"<svg><title>No</title></svg><title>Yes</title><title>No</title>", "Yes"},
 		{"text/html", "<title>Never ends", ""},
 		{"text/html", "", ""},
 		{"text/plain", "<title>Not a page</title>", ""},

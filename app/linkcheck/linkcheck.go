@@ -1,6 +1,6 @@
-// Package watch reads destinations in the background, to fill in titles and to find dead links. It
+// Package linkcheck reads destinations in the background, to fill in titles and to find dead links. It
 // follows the links table from behind, so making or changing a link does no work for it.
-package watch
+package linkcheck
 
 import (
 	"context"
@@ -8,11 +8,13 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/blocks"
-	"terse/app/fault"
+	"terse/app/config"
 	"terse/app/links"
-	"terse/app/listing"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -20,13 +22,18 @@ const day = 24 * time.Hour
 
 // Service knows how destinations are doing.
 type Service struct {
-	DB    *models.DB
-	Links *links.Service
-	// Enabled is false unless the operator lets Terse fetch pages. What it found before is then not shown.
-	Enabled      bool
-	AllowPrivate bool
-	BaseURL      string
+	db     *models.DB
+	links  *links.Service
+	config *config.Config
 }
+
+// New returns the service.
+func New(db *models.DB, links *links.Service, config *config.Config) *Service {
+	return &Service{db: db, links: links, config: config}
+}
+
+// Enabled is false unless the operator lets Terse fetch pages. What it found before is then not shown.
+func (s *Service) Enabled() bool { return s.config.FetchPages }
 
 // State is a destination's, as the API names it.
 type State string
@@ -71,36 +78,37 @@ func healthOf(page models.WatchedPage) Health {
 // Health returns that of a link's present destination, while the link sends visitors there.
 func (s *Service) Health(ctx context.Context, link *links.Link) (Health, error) {
 	var page models.WatchedPage
-	if !s.Enabled || link.Status != links.Active {
+	if !s.config.FetchPages || link.Status != links.Active {
 		return healthOf(page), nil
 	}
-	err := s.DB.Read(ctx).Where("link_id = ? AND destination = ?", link.ID, link.Destination).Find(&page).Error
+	err := s.db.Read(ctx).Where("link_id = ? AND destination = ?", link.ID, link.Destination).Find(&page).Error
 	return healthOf(page), err
 }
 
 // dead selects the pages p that are dead, and to which their link l still sends visitors.
 func dead(db *gorm.DB, now time.Time) *gorm.DB {
-	return db.Table("watched_pages p").
-		Joins("JOIN links l ON l.id = p.link_id AND l.destination = p.destination").Joins("JOIN workspaces w ON w.id = p.workspace_id").
-		Where("p.dead = TRUE AND (l.expires_at IS NULL OR l.expires_at > ?) AND NOT "+blocks.Stopped+" AND NOT "+links.OnLostDomain, now)
+	return linkquery.All(db).
+		Joins("JOIN watched_pages p ON p.link_id = l.id AND p.destination = l.destination JOIN workspaces w ON w.id = p.workspace_id").
+		Where(linkquery.Live(now)).Where("p.dead = TRUE AND NOT " + blocks.Stopped + " AND NOT " + linkquery.OnLostDomain)
 }
 
 // DeadAmong returns those of the workspace's links whose destination is dead.
-func (s *Service) DeadAmong(ctx context.Context, actor accounts.Actor, linkIDs []int64) (found []int64, err error) {
-	if !s.Enabled || len(linkIDs) == 0 {
+func (s *Service) DeadAmong(ctx context.Context, actor access.Actor, linkIDs []int64) (found []int64, err error) {
+	if !s.config.FetchPages || len(linkIDs) == 0 {
 		return nil, nil
 	}
-	err = dead(s.DB.Read(ctx), s.DB.Now()).Where("p.workspace_id = ? AND p.link_id IN ?", actor.WorkspaceID, linkIDs).Pluck("p.link_id", &found).Error
+	err = dead(s.db.Read(ctx), s.db.Now()).Where("p.workspace_id = ? AND p.link_id IN ?", actor.WorkspaceID, linkIDs).
+		Pluck("p.link_id", &found).Error
 	return found, err
 }
 
 // ListDead returns a page of the workspace's dead links, newest first.
-func (s *Service) ListDead(ctx context.Context, actor accounts.Actor, window listing.Window) (found listing.Page[DeadLink], err error) {
-	if !s.Enabled {
+func (s *Service) ListDead(ctx context.Context, actor access.Actor, window paging.Window) (found paging.Page[DeadLink], err error) {
+	if !s.config.FetchPages {
 		return found, nil
 	}
-	query := dead(s.DB.Read(ctx), s.DB.Now()).Where("p.workspace_id = ?", actor.WorkspaceID).Select("p.*")
-	pages, err := listing.Read(query, "p.link_id", window, func(page models.WatchedPage) int64 { return page.LinkID })
+	query := dead(s.db.Read(ctx), s.db.Now()).Where("p.workspace_id = ?", actor.WorkspaceID).Select("p.*")
+	pages, err := paging.Read(query, "p.link_id", window, func(page models.WatchedPage) int64 { return page.LinkID })
 	for _, page := range pages.Items {
 		link, err := s.linkOf(ctx, &page)
 		if err != nil {
@@ -116,7 +124,7 @@ func (s *Service) ListDead(ctx context.Context, actor accounts.Actor, window lis
 
 // linkOf returns nil if the link has just been deleted.
 func (s *Service) linkOf(ctx context.Context, page *models.WatchedPage) (*links.Link, error) {
-	link, err := s.Links.Get(ctx, accounts.Actor{WorkspaceID: page.WorkspaceID}, page.LinkID)
+	link, err := s.links.Get(ctx, access.Actor{WorkspaceID: page.WorkspaceID}, page.LinkID)
 	if fault.Is(err, fault.NotFound) {
 		return nil, nil
 	}

@@ -1,4 +1,4 @@
-package watch
+package linkcheck
 
 import (
 	"context"
@@ -11,12 +11,11 @@ import (
 	"terse/app/notices"
 	"terse/app/plans"
 	"terse/models"
+	"terse/paths"
 )
 
 const (
-	// DeadLinksPath is the dashboard's list of dead links.
-	DeadLinksPath = "/app/dead-links"
-	namedLinks    = 5
+	namedLinks = 5
 )
 
 type death struct {
@@ -26,20 +25,21 @@ type death struct {
 
 // TellOwners sends one notice for each workspace whose links have died since the last, so that a site that goes is not a flood.
 func (s *Service) TellOwners(ctx context.Context) error {
-	untold := func(db *gorm.DB) *gorm.DB { return dead(db, s.DB.Now()).Where("p.told = FALSE") }
+	untold := func(db *gorm.DB) *gorm.DB { return dead(db, s.db.Now()).Where("p.told = FALSE") }
 	var workspaces []int64
-	if err := untold(s.DB.Read(ctx)).Distinct().Pluck("p.workspace_id", &workspaces).Error; err != nil {
+	if err := untold(s.db.Read(ctx)).Distinct().Pluck("p.workspace_id", &workspaces).Error; err != nil {
 		return err
 	}
 	for _, workspaceID := range workspaces {
-		err := s.DB.Write(ctx, func(tx *models.Tx) error {
+		err := s.db.Write(ctx, func(tx *models.Tx) error {
 			plan, err := plans.Lock(tx, workspaceID)
 			if err != nil {
 				return err
 			}
 			due := func() *gorm.DB { return untold(tx.DB).Where("p.workspace_id = ?", workspaceID) }
 			var first []death
-			if err := due().Select("p.link_id, l.code, p.outcome, w.name AS workspace").Order("p.link_id").Limit(namedLinks).Find(&first).Error; err != nil || len(first) == 0 {
+			err = due().Select("p.link_id, l.code, p.outcome, w.name AS workspace").Order("p.link_id").Limit(namedLinks).Find(&first).Error
+			if err != nil || len(first) == 0 {
 				return err
 			}
 			marked := tx.Exec("UPDATE watched_pages SET told = TRUE WHERE dead = TRUE AND link_id IN (?)", due().Select("p.link_id"))
@@ -58,8 +58,9 @@ func (s *Service) TellOwners(ctx context.Context) error {
 func obituary(ownerID int64, first []death, count int64) models.Notice {
 	if count == 1 {
 		return models.Notice{
-			UserID: ownerID, Title: "The destination of /" + first[0].Code + " seems to be dead", Path: fmt.Sprintf("/app/links/%d", first[0].LinkID),
-			Body: fmt.Sprintf("It has failed %d daily checks in a row. The last ended with “%s”. The link still sends visitors there.", deadAfter, first[0].Outcome),
+			UserID: ownerID, Title: "The destination of /" + first[0].Code + " seems to be dead", Path: paths.Link(first[0].LinkID),
+			Body: fmt.Sprintf("It has failed %d daily checks in a row. The last ended with “%s”. The link still sends visitors there.",
+				deadAfter, first[0].Outcome),
 		}
 	}
 	var names []string
@@ -70,7 +71,7 @@ func obituary(ownerID int64, first []death, count int64) models.Notice {
 		names = append(names, humanize.Comma(rest)+" more")
 	}
 	return models.Notice{
-		UserID: ownerID, Title: "The destinations of " + humanize.Comma(count) + " links seem to be dead", Path: DeadLinksPath,
+		UserID: ownerID, Title: "The destinations of " + humanize.Comma(count) + " links seem to be dead", Path: paths.DeadLinks,
 		Body: fmt.Sprintf("They are %s, in the workspace “%s”. Each has failed %d daily checks in a row. The links still send visitors there.",
 			english.WordSeries(names, "and"), first[0].Workspace, deadAfter),
 	}

@@ -1,4 +1,4 @@
-package watch
+package linkcheck
 
 import (
 	"bytes"
@@ -10,11 +10,11 @@ import (
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding/charmap"
 
-	"terse/app/outbound"
+	"terse/internal/safehttp"
 )
 
 // titleOf returns the text of an HTML page's title, or nothing.
-func titleOf(page outbound.Response) string {
+func titleOf(page safehttp.Response) string {
 	contentType := page.Header.Get("Content-Type")
 	if kind, _, _ := mime.ParseMediaType(contentType); kind != "text/html" && kind != "application/xhtml+xml" {
 		return ""

@@ -1,4 +1,4 @@
-package watch
+package linkcheck
 
 import (
 	"io"
@@ -17,10 +17,12 @@ func TestACharsetIsFoundWhereverThePageDeclaresIt(t *testing.T) {
 	)
 	script := "<script>" + strings.Repeat(" ", 1500) + "'<meta charset=koi8-r>'</script>"
 	for name, row := range map[string]struct{ contentType, page, want string }{
-		"late":                     {"text/html", script + `<meta charset="utf-8">` + inUTF8, want},
-		"late, and not UTF-8":      {"text/html", script + `<meta charset=windows-1251 />` + inWindows, want},
-		"after the title":          {"text/html", script + inWindows + `<meta charset=windows-1251>`, want},
-		"as http-equiv":            {"text/html", script + `<meta content="text/html;Charset='cp1251'" HTTP-EQUIV=Content-Type>` + inWindows, want},
+		"late":                {"text/html", script + `<meta charset="utf-8">` + inUTF8, want},
+		"late, and not UTF-8": {"text/html", script + `<meta charset=windows-1251 />` + inWindows, want},
+		"after the title":     {"text/html", script + inWindows + `<meta charset=windows-1251>`, want},
+		"as http-equiv": {
+			"text/html", script + `<meta content="text/html;Charset='cp1251'" HTTP-EQUIV=Content-Type>` + inWindows, want,
+		},
 		"after an unknown one":     {"text/html", script + `<meta charset=none><meta charset=windows-1251>` + inWindows, want},
 		"in an XML declaration":    {"application/xhtml+xml", `<?xml version="1.0" encoding="windows-1251"?>` + inWindows, want},
 		"only talked about":        {"text/html", script + `<meta name=description content="charset=koi8-r">` + inUTF8, want},

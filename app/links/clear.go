@@ -1,6 +1,7 @@
 package links
 
 import (
+	"terse/app/links/linkquery"
 	"terse/app/plans"
 	"terse/models"
 )
@@ -12,7 +13,7 @@ func (s *Service) ClearSome(tx *models.Tx, workspaceID int64) (empty bool, err e
 		return false, err
 	}
 	var ids []int64
-	if err := tx.Model(&models.Link{}).Where("workspace_id = ?", workspaceID).Order("id").Limit(purgeBatch).Pluck("id", &ids).Error; err != nil {
+	if err := linkquery.InWorkspace(tx.DB, workspaceID).Order("id").Limit(purgeBatch).Pluck("id", &ids).Error; err != nil {
 		return false, err
 	}
 	if len(ids) == 0 {

@@ -9,10 +9,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"terse/app/blocks"
-	"terse/app/dates"
 	"terse/app/destination"
-	"terse/app/fault"
-	"terse/app/routing"
+	"terse/app/redirect"
+	"terse/internal/dates"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -34,11 +34,12 @@ type Controls struct {
 
 // Asked reports whether any control is to be set.
 func (c Controls) Asked() bool {
-	return valueOf(c.StartsAt)+valueOf(c.Password)+valueOf(c.PasswordHash) != "" || valueOf(c.ForwardQuery) || valueOf(c.MaxClicks) != 0 || len(c.detours()) > 0
+	return valueOf(c.StartsAt)+valueOf(c.Password)+valueOf(c.PasswordHash) != "" || valueOf(c.ForwardQuery) ||
+		valueOf(c.MaxClicks) != 0 || len(c.alternates()) > 0
 }
 
-func (c Controls) detours() []string {
-	return models.Control{Fallback: strings.TrimSpace(valueOf(c.Fallback)), Rules: valueOf(c.Rules), Split: valueOf(c.Split)}.Detours()
+func (c Controls) alternates() []string {
+	return models.Control{Fallback: strings.TrimSpace(valueOf(c.Fallback)), Rules: valueOf(c.Rules), Split: valueOf(c.Split)}.Alternates()
 }
 
 func valueOf[T any](given *T) (value T) {
@@ -57,7 +58,7 @@ type controlEdit struct {
 func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlEdit, err error) {
 	e = controlEdit{asked: asked, values: models.Control{ForwardQuery: valueOf(asked.ForwardQuery), MaxClicks: valueOf(asked.MaxClicks)}}
 	if typed := strings.TrimSpace(valueOf(asked.StartsAt)); typed != "" {
-		start, err := dates.ParseStart(typed, zoneOrUTC(zone), s.DateOrder)
+		start, err := dates.ParseStart(typed, zoneOrUTC(zone), s.dateOrder)
 		if err != nil {
 			return e, fault.Blame(FieldStartsAt, err)
 		}
@@ -73,10 +74,10 @@ func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlE
 	if e.values.MaxClicks < 0 || e.values.MaxClicks > MaxClickLimit {
 		return e, ErrBadClickLimit
 	}
-	if e.values.Rules, err = routing.ParseRules(valueOf(asked.Rules)); err != nil {
+	if e.values.Rules, err = redirect.ParseRules(valueOf(asked.Rules)); err != nil {
 		return e, fault.Blame(FieldRules, err)
 	}
-	if e.values.Split, err = routing.ParseSplit(valueOf(asked.Split)); err != nil {
+	if e.values.Split, err = redirect.ParseSplit(valueOf(asked.Split)); err != nil {
 		return e, fault.Blame(FieldSplit, err)
 	}
 	e.values.PasswordHash, err = parsePassword(valueOf(asked.Password), valueOf(asked.PasswordHash))
@@ -84,7 +85,8 @@ func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlE
 }
 
 // ErrBadClickLimit refuses a click limit that is no number, or out of range.
-var ErrBadClickLimit = fault.New(fault.Invalid, "A click limit is a whole number from 1 to %s.", humanize.Comma(MaxClickLimit)).On(FieldMaxClicks)
+var ErrBadClickLimit = fault.New(fault.Invalid, "A click limit is a whole number from 1 to %s.",
+	humanize.Comma(MaxClickLimit)).On(FieldMaxClicks)
 
 // over returns a link's control with the edit made.
 func (e *controlEdit) over(control models.Control) models.Control {
@@ -110,8 +112,8 @@ func setControl(link *models.Link, control models.Control) {
 	}
 }
 
-// checkDetours passes each of the control's addresses that is not already known through the gate.
-func (s *Service) checkDetours(ctx context.Context, control models.Control, known []string) error {
+// checkAlternates passes each of the control's addresses that is not already known through the gate.
+func (s *Service) checkAlternates(ctx context.Context, control models.Control, known []string) error {
 	for _, part := range []struct {
 		field   string
 		control models.Control
@@ -120,10 +122,10 @@ func (s *Service) checkDetours(ctx context.Context, control models.Control, know
 		{FieldRules, models.Control{Rules: control.Rules}},
 		{FieldSplit, models.Control{Split: control.Split}},
 	} {
-		for _, text := range without(part.control.Detours(), known) {
+		for _, text := range without(part.control.Alternates(), known) {
 			url, err := destination.Parse(text)
 			if err == nil {
-				err = s.Gate.Check(ctx, url)
+				err = s.gate.Check(ctx, url)
 			}
 			if cause, refused := fault.As(err); refused {
 				blamed := cause.On(part.field)
@@ -144,14 +146,14 @@ func without(urls, known []string) []string {
 	return slices.DeleteFunc(urls, func(url string) bool { return slices.Contains(known, url) })
 }
 
-func detourRows(link *models.Link) (rows []models.LinkDetour, err error) {
-	for i, text := range link.Controls().Detours() {
+func alternateRows(link *models.Link) (rows []models.AlternateDestination, err error) {
+	for i, text := range link.Controls().Alternates() {
 		url, err := destination.Parse(text)
 		if err != nil {
 			return nil, err
 		}
 		target := blocks.TargetOf(url)
-		rows = append(rows, models.LinkDetour{LinkID: link.ID, Position: i, Site: target.Site, MatchKey: target.Key})
+		rows = append(rows, models.AlternateDestination{LinkID: link.ID, Position: i, Site: target.Site, MatchKey: target.Key})
 	}
 	return rows, nil
 }
@@ -163,19 +165,19 @@ func saveControl(tx *models.Tx, before, link *models.Link) error {
 			return err
 		}
 	}
-	if slices.Equal(before.Controls().Detours(), link.Controls().Detours()) {
+	if slices.Equal(before.Controls().Alternates(), link.Controls().Alternates()) {
 		return nil
 	}
 	// An admin who overruled a source has not seen the new addresses.
-	if len(without(link.Controls().Detours(), before.Destinations())) > 0 {
+	if len(without(link.Controls().Alternates(), before.Destinations())) > 0 {
 		if err := tx.Where("link_id = ?", link.ID).Delete(&models.Pardon{}).Error; err != nil {
 			return err
 		}
 	}
-	if err := tx.Where("link_id = ?", link.ID).Delete(&models.LinkDetour{}).Error; err != nil {
+	if err := tx.Where("link_id = ?", link.ID).Delete(&models.AlternateDestination{}).Error; err != nil {
 		return err
 	}
-	rows, err := detourRows(link)
+	rows, err := alternateRows(link)
 	if err != nil {
 		return err
 	}

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/destination"
-	"terse/app/fault"
 	"terse/app/reputation"
 	"terse/app/slugs"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -38,8 +38,8 @@ type Input struct {
 	RetryKey string
 }
 
-// Cost is what the link takes from the rate limit: one for each destination that the gate will be asked about.
-func (in *Input) Cost() int { return 1 + len(in.Controls.detours()) }
+// cost is what the link takes from the rate limit: one for each destination that the gate will be asked about.
+func (in *Input) cost() int { return 1 + len(in.Controls.alternates()) }
 
 // draft is an Input that has been validated, and what became of it.
 type draft struct {
@@ -52,8 +52,8 @@ type draft struct {
 	refuseNew error
 	// role is that of whoever asks, for the advice in a refusal.
 	role models.Role
-	// past is nil unless the link is imported.
-	past *past
+	// imported is nil unless the link is imported.
+	imported *importState
 
 	ownerID int64
 	// repeatOf is the live link that the same request made earlier.
@@ -69,7 +69,7 @@ func (d *draft) admitted() bool { return d.refusal == nil && d.repeatOf == nil }
 // keys are those of all the names that the draft asks for.
 func (d *draft) keys() []slugs.Key {
 	keys := []slugs.Key{slugs.KeyOf(d.link.DomainID, d.link.Code)}
-	for _, name := range valueOf(d.past).names {
+	for _, name := range valueOf(d.imported).names {
 		keys = append(keys, slugs.KeyOf(d.link.DomainID, name.Text))
 	}
 	return keys
@@ -88,25 +88,46 @@ const MaxBatch = 200
 
 // Create makes a link. If only a URL is given and the workspace already has a live link made
 // from just that URL, it returns that one, and created is false.
-func (s *Service) Create(ctx context.Context, actor accounts.Actor, input Input) (link *Link, created bool, err error) {
-	if err := s.Lane.Enter(actor.WorkspaceID); err != nil {
+func (s *Service) Create(ctx context.Context, actor access.Actor, input Input) (link *Link, created bool, err error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return nil, false, err
 	}
-	defer s.Lane.Leave(actor.WorkspaceID)
-	checkedAt := s.Feed.Position()
+	if err := s.limits.Create(ctx, actor, input.cost()); err != nil {
+		return nil, false, err
+	}
+	if err := s.lane.Enter(actor.WorkspaceID); err != nil {
+		return nil, false, err
+	}
+	defer s.lane.Leave(actor.WorkspaceID)
+	checkedAt := s.feed.Position()
 	drafts, err := s.createAll(ctx, actor, []Input{input})
 	if err != nil {
 		return nil, false, err
 	}
 	result, err := s.resultOf(ctx, actor, drafts[0])
 	if result.Created {
-		s.Resolver.Remember(&drafts[0].link, drafts[0].ownerID, checkedAt)
+		s.resolver.Remember(&drafts[0].link, drafts[0].ownerID, checkedAt)
 	}
 	return result.Link, result.Created, cmp.Or(err, result.Refusal)
 }
 
-// CreateMany is Create for up to MaxBatch inputs. A refusal of one does not stop the others.
-func (s *Service) CreateMany(ctx context.Context, actor accounts.Actor, inputs []Input) ([]Result, error) {
+// CreateMany is Create for up to MaxBatch inputs. A refusal of one does not stop the others, but a batch
+// that does not fit the rate limit is refused whole.
+func (s *Service) CreateMany(ctx context.Context, actor access.Actor, inputs []Input) ([]Result, error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return nil, err
+	}
+	if err := s.lane.Enter(actor.WorkspaceID); err != nil {
+		return nil, err
+	}
+	defer s.lane.Leave(actor.WorkspaceID)
+	var cost int
+	for _, input := range inputs {
+		cost += input.cost()
+	}
+	if err := s.limits.Create(ctx, actor, cost); err != nil {
+		return nil, err
+	}
 	drafts, err := s.createAll(ctx, actor, inputs)
 	if err != nil {
 		return nil, err
@@ -120,13 +141,13 @@ func (s *Service) CreateMany(ctx context.Context, actor accounts.Actor, inputs [
 	return results, nil
 }
 
-func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []Input) ([]*draft, error) {
+func (s *Service) createAll(ctx context.Context, actor access.Actor, inputs []Input) ([]*draft, error) {
 	drafts := make([]*draft, len(inputs))
 	var pending []*draft
 	for i, input := range inputs {
 		d, err := s.newDraft(ctx, actor, input)
 		if err == nil {
-			err = s.check(ctx, s.Gate, d)
+			err = s.check(ctx, s.gate, d)
 		}
 		if _, refused := fault.As(err); refused {
 			drafts[i] = &draft{refusal: err}
@@ -157,9 +178,9 @@ func (s *Service) createAll(ctx context.Context, actor accounts.Actor, inputs []
 func (s *Service) check(ctx context.Context, gate *reputation.Gate, d *draft) error {
 	err := fault.Blame(FieldLongURL, gate.Check(ctx, d.url))
 	if err == nil && d.link.Control != nil {
-		err = s.checkDetours(ctx, *d.link.Control, []string{d.url.Text})
+		err = s.checkAlternates(ctx, *d.link.Control, []string{d.url.Text})
 	}
-	setDestination(&d.link, d.url, s.DB.Now())
+	setDestination(&d.link, d.url, s.db.Now())
 	return err
 }
 
@@ -173,22 +194,22 @@ func (s *Service) announce(drafts []*draft) {
 			keys = append(keys, d.keys()...)
 		}
 	}
-	s.Resolver.Announce(keys...)
+	s.resolver.Announce(keys...)
 }
 
 func (s *Service) giveCode(ctx context.Context, d *draft) (err error) {
 	if !d.link.Aliased {
-		d.link.Code, err = s.Codes.Next(ctx)
+		d.link.Code, err = s.codes.Next(ctx)
 	}
 	return err
 }
 
-func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) (Result, error) {
+func (s *Service) resultOf(ctx context.Context, actor access.Actor, d *draft) (Result, error) {
 	switch {
 	case d.refusal != nil:
 		return Result{Refusal: d.refusal}, nil //nolint:nilerr // One draft's refusal is its result, and no failure of the batch.
 	case d.repeatOf == nil:
-		return Result{Link: s.present(linkRow{Link: d.link, Host: d.host}, d.tags, s.DB.Now()), Created: true}, nil
+		return Result{Link: s.present(linkRow{Link: d.link, Host: d.host}, d.tags, s.db.Now()), Created: true}, nil
 	}
 	link, err := s.Get(ctx, actor, d.repeatOf.ID)
 	if err == nil && link.Status == Blocked {
@@ -198,7 +219,7 @@ func (s *Service) resultOf(ctx context.Context, actor accounts.Actor, d *draft) 
 	return Result{Link: link}, err
 }
 
-func (s *Service) newDraft(ctx context.Context, actor accounts.Actor, input Input) (d *draft, err error) {
+func (s *Service) newDraft(ctx context.Context, actor access.Actor, input Input) (d *draft, err error) {
 	d = &draft{
 		link: models.Link{WorkspaceID: actor.WorkspaceID, CreatedBy: actor.UserID, HoldsSlot: true},
 		zone: input.Zone, refuseNew: input.RefuseNew, role: actor.Role,
@@ -210,7 +231,7 @@ func (s *Service) newDraft(ctx context.Context, actor accounts.Actor, input Inpu
 		return nil, err
 	}
 	if d.host != "" {
-		if d.link.DomainID, err = heldDomain(s.DB.Read(ctx), actor.WorkspaceID, d.host); err != nil {
+		if d.link.DomainID, err = heldDomain(s.db.Read(ctx), actor.WorkspaceID, d.host); err != nil {
 			return nil, err
 		}
 	}
@@ -239,20 +260,20 @@ func (s *Service) newDraft(ctx context.Context, actor accounts.Actor, input Inpu
 	setControl(&d.link, controls.values)
 	labelled := (d.link.Title != "" && !input.TitleSuggested) || d.link.Notes != "" || len(d.tags) > 0
 	if !d.link.Aliased && d.expiry.At.IsZero() && !labelled && d.link.Control == nil {
-		d.link.RepeatKey = repeatKey(d.host + d.url.Text)
+		d.link.DedupeKey = dedupeKey(d.host + d.url.Text)
 	} else if input.RetryKey != "" {
-		d.link.RepeatKey = repeatKey("retry " + input.RetryKey)
+		d.link.DedupeKey = dedupeKey("retry " + input.RetryKey)
 	}
 	return d, nil
 }
 
-func repeatKey(request string) []byte {
+func dedupeKey(request string) []byte {
 	digest := sha256.Sum256([]byte(request))
 	return digest[:16]
 }
 
 // CheckAlias says whether an alias is free for a new link, or with a linkID for that one.
-func (s *Service) CheckAlias(ctx context.Context, actor accounts.Actor, linkID int64, domain, typed string) error {
+func (s *Service) CheckAlias(ctx context.Context, actor access.Actor, linkID int64, domain, typed string) error {
 	alias, err := parseAlias(typed)
 	if err != nil {
 		return err
@@ -261,10 +282,10 @@ func (s *Service) CheckAlias(ctx context.Context, actor accounts.Actor, linkID i
 	if err != nil {
 		return err
 	}
-	domainID, err := heldDomain(s.DB.Read(ctx), actor.WorkspaceID, host)
+	domainID, err := heldDomain(s.db.Read(ctx), actor.WorkspaceID, host)
 	if err != nil {
 		return err
 	}
 	link := models.Link{ID: linkID, WorkspaceID: actor.WorkspaceID, DomainID: domainID, Code: alias, Aliased: true}
-	return fault.Blame(FieldAlias, slugs.CheckAlias(s.DB.Read(ctx), &link))
+	return fault.Blame(FieldAlias, slugs.CheckAlias(s.db.Read(ctx), &link))
 }

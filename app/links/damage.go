@@ -3,11 +3,12 @@ package links
 import (
 	"context"
 	"errors"
-	"strconv"
 
+	"terse/app/links/linkquery"
 	"terse/app/notices"
 	"terse/app/plans"
 	"terse/models"
+	"terse/paths"
 )
 
 // DamagedControls reads every link's controls, and returns those that are damaged. It changes nothing.
@@ -18,7 +19,7 @@ func DamagedControls(ctx context.Context, db *models.DB) (found []models.Damaged
 			ID, WorkspaceID int64
 			Control         *string
 		}
-		err := db.Read(ctx).Table("links").Select("id, workspace_id, control").Where("id > ?", after).
+		err := linkquery.All(db.Read(ctx)).Select("id, workspace_id, control").Where("id > ?", after).
 			Order("id").Limit(linksAtOnce).Scan(&rows).Error
 		if err != nil || len(rows) == 0 {
 			return found, err
@@ -37,19 +38,19 @@ func DamagedControls(ctx context.Context, db *models.DB) (found []models.Damaged
 
 // RepairControls sets damaged controls aside, tells the links' owners, and says how many there were.
 func (s *Service) RepairControls(ctx context.Context) (int, error) {
-	found, err := DamagedControls(ctx, s.DB)
+	found, err := DamagedControls(ctx, s.db)
 	for _, value := range found {
-		err = errors.Join(err, s.DB.Write(ctx, func(tx *models.Tx) error {
+		err = errors.Join(err, s.db.Write(ctx, func(tx *models.Tx) error {
 			return s.change(tx, value.WorkspaceID, *value.LinkID, func(link *models.Link, plan *plans.Plan) error {
 				// The link reads as locked already, unless its owner has just set it up again.
 				if err := tx.Model(link).UpdateColumn("control", link.Control).Error; err != nil {
 					return err
 				}
-				if err := s.Repairer.SetAside(tx, value); err != nil {
+				if err := s.repairer.SetAside(tx, value); err != nil {
 					return err
 				}
 				return notices.Send(tx, models.Notice{
-					UserID: plan.OwnerID, Title: "/" + link.Code + " is locked", Path: "/app/links/" + strconv.FormatInt(link.ID, 10),
+					UserID: plan.OwnerID, Title: "/" + link.Code + " is locked", Path: paths.Link(link.ID),
 					Body: "Its controls were damaged in storage, so it asks for a password that nobody has. " +
 						"Set its schedule, limit and rules again, and replace or remove the password.",
 				})

@@ -6,11 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"terse/app/accounts"
-	"terse/app/events"
-	"terse/app/folding"
+	"terse/app/access"
+	"terse/app/clicks/folding"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
 	"terse/app/slugs"
+	"terse/app/webhooks/events"
 	"terse/models"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 // Delete removes a link with its statistics. Its names stay with the workspace, and answer 410.
-func (s *Service) Delete(ctx context.Context, actor accounts.Actor, id int64) error {
+func (s *Service) Delete(ctx context.Context, actor access.Actor, id int64) error {
 	deleted, err := s.DeleteMany(ctx, actor, []int64{id})
 	if err == nil && len(deleted) == 0 {
 		return errNotFound
@@ -30,7 +31,10 @@ func (s *Service) Delete(ctx context.Context, actor accounts.Actor, id int64) er
 }
 
 // DeleteMany passes over the links that are gone already. It returns those that it deleted, even with an error.
-func (s *Service) DeleteMany(ctx context.Context, actor accounts.Actor, ids []int64) (deleted []int64, err error) {
+func (s *Service) DeleteMany(ctx context.Context, actor access.Actor, ids []int64) (deleted []int64, err error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return deleted, err
+	}
 	return s.deleteInTurns(ctx, actor.WorkspaceID, ids, func(*models.Link) bool { return true })
 }
 
@@ -38,7 +42,7 @@ func (s *Service) deleteInTurns(ctx context.Context, workspaceID int64, ids []in
 	var deleted []int64
 	for len(ids) > 0 {
 		var removed []int64
-		err := s.DB.Write(ctx, func(tx *models.Tx) (err error) {
+		err := s.db.Write(ctx, func(tx *models.Tx) (err error) {
 			removed, ids, err = s.removeSome(tx, workspaceID, ids, func(link *models.Link, plan *plans.Plan) (bool, error) {
 				if !due(link) {
 					return false, nil
@@ -83,7 +87,7 @@ func (s *Service) removeSome(tx *models.Tx, workspaceID int64, ids []int64, befo
 	if len(removed) == 0 {
 		return nil, ids[count:], nil
 	}
-	if err := s.Repairer.EraseLinks(tx, workspaceID, removed); err != nil {
+	if err := s.repairer.EraseLinks(tx, workspaceID, removed); err != nil {
 		return nil, nil, err
 	}
 	return removed, ids[count:], tx.Where("id IN ?", removed).Delete(&models.Link{}).Error
@@ -102,10 +106,11 @@ func retire(tx *models.Tx, link *models.Link, plan *plans.Plan) error {
 
 // PurgeExpired deletes the released links that expired long enough ago, in short transactions.
 func (s *Service) PurgeExpired(ctx context.Context) error {
-	cutoff := s.DB.Now().Add(-KeptAfterExpiry)
+	cutoff := s.db.Now().Add(-KeptAfterExpiry)
 	for {
 		var due []models.Link
-		err := s.DB.Read(ctx).Select("id", "workspace_id").Where("holds_slot = FALSE AND expires_at <= ?", cutoff).Limit(purgeBatch).Find(&due).Error
+		err := linkquery.All(s.db.Read(ctx)).Select("id", "workspace_id").Where("holds_slot = FALSE").Where(linkquery.Expired(cutoff)).
+			Limit(purgeBatch).Find(&due).Error
 		if err != nil || len(due) == 0 {
 			return err
 		}

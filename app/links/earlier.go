@@ -3,10 +3,10 @@ package links
 import (
 	"context"
 
-	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/app/access"
 	"terse/app/plans"
 	"terse/app/slugs"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -27,7 +27,7 @@ type Names struct {
 
 // NamesOf returns a link's names.
 func (s *Service) NamesOf(ctx context.Context, link *Link) (names Names, err error) {
-	stored, err := slugs.NamesOf(s.DB.Read(ctx), link.ID)
+	stored, err := slugs.NamesOf(s.db.Read(ctx), link.ID)
 	for _, slug := range stored {
 		if names.First = slug.Name; slug.Name != link.Code {
 			names.Earlier = append(names.Earlier, slug.Name)
@@ -44,11 +44,11 @@ func (s *Service) DroppedBy(ctx context.Context, link *Link, alias string) (stri
 		return "", nil
 	}
 	if alias != "" {
-		if err := s.CheckAlias(ctx, accounts.Actor{WorkspaceID: link.WorkspaceID}, link.ID, link.Host, alias); err != nil {
+		if err := s.CheckAlias(ctx, access.Actor{WorkspaceID: link.WorkspaceID}, link.ID, link.Host, alias); err != nil {
 			return "", err
 		}
 	}
-	stored, err := slugs.NamesOf(s.DB.Read(ctx), link.ID)
+	stored, err := slugs.NamesOf(s.db.Read(ctx), link.ID)
 	return latest(stored.Displaced(slugs.Name{Text: alias, Kind: models.SlugAlias})), err
 }
 
@@ -60,11 +60,14 @@ func latest(names slugs.Names) string {
 }
 
 // RemoveName stops an earlier name from leading to a link, so that its workspace can give it to another.
-func (s *Service) RemoveName(ctx context.Context, actor accounts.Actor, link *Link, name string) error {
+func (s *Service) RemoveName(ctx context.Context, actor access.Actor, link *Link, name string) error {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return err
+	}
 	if link.Status == Blocked {
 		return fault.New(fault.Blocked, "This link is blocked, so its names cannot pass to another.")
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		return s.change(tx, actor.WorkspaceID, link.ID, func(link *models.Link, _ *plans.Plan) error {
 			slug, err := slugs.Find(tx.DB, link.DomainID, name)
 			switch {

@@ -3,21 +3,21 @@ package links
 import (
 	"context"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/slugs"
 	"terse/models"
 )
 
-// Expected is what is likely to become of an Arrival.
+// Expected is what is likely to become of an ImportRequest.
 type Expected struct {
-	Arrived
+	ImportResult
 	// ShortURL is set for a new link. It ends at the slash if the code would be generated.
 	ShortURL string
 }
 
 // Forecast says what Import would do now on a tier, and changes nothing. It weighs neither the quota nor safety.
-func (s *Service) Forecast(ctx context.Context, actor accounts.Actor, tier models.Tier, arrivals []Arrival) ([]Expected, error) {
-	drafts, refusals, err := s.newArrivals(ctx, actor, arrivals)
+func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.Tier, requests []ImportRequest) ([]Expected, error) {
+	drafts, refusals, err := s.newImportDrafts(ctx, actor, requests)
 	if err != nil {
 		return nil, err
 	}
@@ -25,11 +25,11 @@ func (s *Service) Forecast(ctx context.Context, actor accounts.Actor, tier model
 	for _, d := range withoutNil(drafts) {
 		keys = append(keys, d.keys()...)
 	}
-	claims, err := slugs.ReadKeys(s.DB.Read(ctx), keys...)
+	claims, err := slugs.ReadKeys(s.db.Read(ctx), keys...)
 	if err != nil {
 		return nil, err
 	}
-	names, err := newNaming(s.DB.Read(ctx), claims, actor.WorkspaceID)
+	names, err := newNaming(s.db.Read(ctx), claims, actor.WorkspaceID)
 	if err != nil {
 		return nil, err
 	}
@@ -38,14 +38,14 @@ func (s *Service) Forecast(ctx context.Context, actor accounts.Actor, tier model
 	}
 	expected := make([]Expected, len(drafts))
 	for i, result := range resultsOf(drafts, refusals) {
-		if expected[i].Arrived = result; drafts[i] != nil && drafts[i].admitted() {
-			expected[i].ShortURL = s.Hosts.ShortURL(drafts[i].host, "") + drafts[i].link.Code
+		if expected[i].ImportResult = result; drafts[i] != nil && drafts[i].admitted() {
+			expected[i].ShortURL = s.hosts.ShortURL(drafts[i].host, "") + drafts[i].link.Code
 		}
 	}
 	return expected, nil
 }
 
-// rehearse takes the steps of admitArrival that need no transaction.
+// rehearse takes the steps of admitImported that need no transaction.
 func (s *Service) rehearse(d *draft, tier models.Tier, names *naming) error {
 	if err := d.checkTierHasDomains(tier); err != nil {
 		return err
@@ -54,10 +54,10 @@ func (s *Service) rehearse(d *draft, tier models.Tier, names *naming) error {
 	if err != nil || d.repeatOf != nil {
 		return err
 	}
-	if err := d.fitTo(tier, s.DB.Now()); err != nil {
+	if err := d.fitTo(tier, s.db.Now()); err != nil {
 		return err
 	}
-	if d.past.named() {
+	if d.imported.named() {
 		names.claims.Add(&d.link, 0)
 		names.give(d, free)
 	}

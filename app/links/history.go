@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -36,7 +36,7 @@ func (e Edit) FormerDestination() string {
 // History lists a link's edits, newest first, and then its making.
 func (s *Service) History(ctx context.Context, link *Link) ([]Edit, error) {
 	var rows []models.LinkEdit
-	if err := s.DB.Read(ctx).Where("link_id = ?", link.ID).Order("id DESC").Find(&rows).Error; err != nil {
+	if err := s.db.Read(ctx).Where("link_id = ?", link.ID).Order("id DESC").Find(&rows).Error; err != nil {
 		return nil, err
 	}
 	rows = append(rows, models.LinkEdit{UserID: link.CreatedBy, CreatedAt: link.CreatedAt, Changes: []models.FieldChange{}})
@@ -45,7 +45,7 @@ func (s *Service) History(ctx context.Context, link *Link) ([]Edit, error) {
 		ids[i] = row.UserID
 	}
 	var authors []models.User
-	err := s.DB.Read(ctx).Where("id IN ? AND id <> ?", ids, models.PoolOwnerID).Find(&authors).Error
+	err := s.db.Read(ctx).Where("id IN ? AND id <> ?", ids, models.PoolOwnerID).Find(&authors).Error
 	history := make([]Edit, len(rows))
 	for i, row := range rows {
 		history[i] = Edit{ID: row.ID, At: row.CreatedAt, By: "a former user", Changes: row.Changes}
@@ -59,7 +59,7 @@ func (s *Service) History(ctx context.Context, link *Link) ([]Edit, error) {
 // Restoring is the patch that brings back the destination that one of the link's edits replaced.
 func (s *Service) Restoring(ctx context.Context, link *Link, editID int64) (Patch, error) {
 	var row models.LinkEdit
-	if err := s.DB.Read(ctx).Where("id = ? AND link_id = ?", editID, link.ID).Take(&row).Error; models.Missing(err) {
+	if err := s.db.Read(ctx).Where("id = ? AND link_id = ?", editID, link.ID).Take(&row).Error; models.Missing(err) {
 		return Patch{}, fault.New(fault.NotFound, "This link's history has no such entry.")
 	} else if err != nil {
 		return Patch{}, err

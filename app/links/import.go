@@ -6,17 +6,17 @@ import (
 	"errors"
 	"slices"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/blocks"
 	"terse/app/destination"
-	"terse/app/fault"
 	"terse/app/reputation"
 	"terse/app/slugs"
+	"terse/internal/fault"
 	"terse/models"
 )
 
-// Arrived is what became of an Arrival.
-type Arrived struct {
+// ImportResult is what became of an ImportRequest.
+type ImportResult struct {
 	Refusal error
 	// PresentAs is the name under which the workspace had the link already.
 	PresentAs string
@@ -32,9 +32,14 @@ type Arrived struct {
 var errUnready = errors.New("some drafts need a check or another code")
 
 // Import makes up to MaxBatch links under the same rules as Create, at the pace of the reputation
-// sources. It calls record, with a result for each arrival, in the transaction that saves them.
-func (s *Service) Import(ctx context.Context, actor accounts.Actor, arrivals []Arrival, record func(*models.Tx, []Arrived) error) error {
-	drafts, refusals, err := s.newArrivals(ctx, actor, arrivals)
+// sources. It calls record, with a result for each request, in the transaction that saves them.
+func (s *Service) Import(
+	ctx context.Context, actor access.Actor, requests []ImportRequest, record func(*models.Tx, []ImportResult) error,
+) error {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return err
+	}
+	drafts, refusals, err := s.newImportDrafts(ctx, actor, requests)
 	if err != nil {
 		return err
 	}
@@ -42,7 +47,7 @@ func (s *Service) Import(ctx context.Context, actor accounts.Actor, arrivals []A
 	for _, d := range withoutNil(drafts) {
 		urls = append(urls, d.url)
 	}
-	gate, err := s.Gate.ForBatch(ctx, urls)
+	gate, err := s.gate.ForBatch(ctx, urls)
 	if err != nil {
 		return err
 	}
@@ -59,15 +64,15 @@ func (s *Service) Import(ctx context.Context, actor accounts.Actor, arrivals []A
 			}
 		}
 		live := withoutNil(drafts)
-		err := s.DB.Write(ctx, func(tx *models.Tx) error {
-			if err := s.insertArrivals(tx, actor.WorkspaceID, live); err != nil {
+		err := s.db.Write(ctx, func(tx *models.Tx) error {
+			if err := s.insertImported(tx, actor.WorkspaceID, live); err != nil {
 				return err
 			}
 			return record(tx, resultsOf(drafts, refusals))
 		})
 		if err == nil {
 			s.announce(live)
-			s.Resolver.Announce(addedKeys(live)...)
+			s.resolver.Announce(addedKeys(live)...)
 		}
 		if !errors.Is(err, errUnready) {
 			return err
@@ -82,28 +87,28 @@ func withoutNil(drafts []*draft) []*draft {
 // prepare does what a draft needs outside the transaction. An outside source is asked only once a round has
 // shown that the draft would be saved, or a file far past the quota, or run twice, would cost a call for each row.
 func (s *Service) prepare(ctx context.Context, gate *reputation.Gate, d *draft, first bool) (err error) {
-	if !d.past.named() && (first || errors.Is(d.refusal, slugs.ErrCodeTaken)) {
-		if d.link.Code, err = s.Codes.Next(ctx); err != nil {
+	if !d.imported.named() && (first || errors.Is(d.refusal, slugs.ErrCodeTaken)) {
+		if d.link.Code, err = s.codes.Next(ctx); err != nil {
 			return err
 		}
 	}
-	if d.past.checked || (len(s.Gate.Sources) > 0 && (first || !d.admitted())) {
+	if d.imported.checked || (s.gate.CallsOut() && (first || !d.admitted())) {
 		return nil
 	}
-	for range 1 + len(d.link.Controls().Detours()) {
-		if err := s.Gate.Pace(ctx); err != nil {
+	for range 1 + len(d.link.Controls().Alternates()) {
+		if err := s.gate.Pace(ctx); err != nil {
 			return err
 		}
 	}
 	if err := s.check(ctx, gate, d); ctx.Err() != nil || err != nil {
 		return cmp.Or(ctx.Err(), err) // A check that was cut off says nothing about the row.
 	}
-	d.past.checked = true
+	d.imported.checked = true
 	return nil
 }
 
-func (s *Service) insertArrivals(tx *models.Tx, workspaceID int64, drafts []*draft) error {
-	in, err := beginInsertion(tx, workspaceID, drafts, s.DB.Now())
+func (s *Service) insertImported(tx *models.Tx, workspaceID int64, drafts []*draft) error {
+	in, err := beginInsertion(tx, workspaceID, drafts, s.db.Now())
 	if err != nil {
 		return err
 	}
@@ -112,13 +117,13 @@ func (s *Service) insertArrivals(tx *models.Tx, workspaceID int64, drafts []*dra
 		return err
 	}
 	for _, d := range drafts {
-		d.refusal = in.admitArrival(d, names)
+		d.refusal = in.admitImported(d, names)
 		if _, refused := fault.As(d.refusal); d.refusal != nil && !refused {
 			return d.refusal
 		}
 	}
 	if slices.ContainsFunc(drafts, func(d *draft) bool {
-		return errors.Is(d.refusal, slugs.ErrCodeTaken) || (d.admitted() && !d.past.checked)
+		return errors.Is(d.refusal, slugs.ErrCodeTaken) || (d.admitted() && !d.imported.checked)
 	}) {
 		return errUnready
 	}
@@ -127,7 +132,7 @@ func (s *Service) insertArrivals(tx *models.Tx, workspaceID int64, drafts []*dra
 	}
 	for _, d := range drafts {
 		if d.admitted() {
-			if err := savePast(tx, d); err != nil {
+			if err := saveUsedClicksAndBlock(tx, d); err != nil {
 				return err
 			}
 		}
@@ -135,8 +140,8 @@ func (s *Service) insertArrivals(tx *models.Tx, workspaceID int64, drafts []*dra
 	return nil
 }
 
-func (in *insertion) admitArrival(d *draft, names *naming) error {
-	if err := in.checkStanding(d); err != nil {
+func (in *insertion) admitImported(d *draft, names *naming) error {
+	if err := in.checkStillAllowed(d); err != nil {
 		return err
 	}
 	free, err := names.choose(d)
@@ -154,14 +159,14 @@ func (in *insertion) admitArrival(d *draft, names *naming) error {
 // blockSource marks a block that came with its link. Like any other, it holds until an admin lifts it.
 const blockSource = "import"
 
-// savePast stores what a link's own row does not take.
-func savePast(tx *models.Tx, d *draft) error {
+// saveUsedClicksAndBlock stores what a link's own row does not take.
+func saveUsedClicksAndBlock(tx *models.Tx, d *draft) error {
 	if d.link.UsedClicks > 0 {
 		if err := tx.Exec("UPDATE links SET used_clicks = ? WHERE id = ?", d.link.UsedClicks, d.link.ID).Error; err != nil {
 			return err
 		}
 	}
-	if !d.past.blocked {
+	if !d.imported.blocked {
 		return nil
 	}
 	block := blocks.OnLink(&d.link)
@@ -169,8 +174,8 @@ func savePast(tx *models.Tx, d *draft) error {
 	return tx.Create(&block).Error
 }
 
-func resultsOf(drafts []*draft, refusals []error) []Arrived {
-	results := make([]Arrived, len(drafts))
+func resultsOf(drafts []*draft, refusals []error) []ImportResult {
+	results := make([]ImportResult, len(drafts))
 	for i, d := range drafts {
 		switch {
 		case d == nil:
@@ -178,10 +183,10 @@ func resultsOf(drafts []*draft, refusals []error) []Arrived {
 		case d.refusal != nil:
 			results[i].Refusal = d.refusal
 		case d.repeatOf != nil:
-			results[i] = Arrived{PresentAs: d.repeatOf.Code, Changes: d.past.changes, MovedFrom: d.past.place.foreign}
+			results[i] = ImportResult{PresentAs: d.repeatOf.Code, Changes: d.imported.changes, MovedFrom: d.imported.place.foreign}
 		default:
-			changes := slices.Concat(d.past.fixed, d.past.changes)
-			results[i] = Arrived{Changes: changes, MovedFrom: d.past.place.foreign, TakesSlot: d.link.HoldsSlot}
+			changes := slices.Concat(d.imported.fixed, d.imported.changes)
+			results[i] = ImportResult{Changes: changes, MovedFrom: d.imported.place.foreign, TakesSlot: d.link.HoldsSlot}
 		}
 	}
 	return results
@@ -190,7 +195,7 @@ func resultsOf(drafts []*draft, refusals []error) []Arrived {
 // addedKeys are those of the names that were given to links which the workspace had already.
 func addedKeys(drafts []*draft) (keys []slugs.Key) {
 	for _, d := range drafts {
-		for _, name := range d.past.added {
+		for _, name := range d.imported.added {
 			keys = append(keys, slugs.KeyOf(d.link.DomainID, name.Text))
 		}
 	}

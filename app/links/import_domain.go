@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
-// place is the domain that an arrival goes to.
+// place is the domain that a request goes to.
 type place struct {
 	host string
 	id   int64
@@ -21,7 +21,7 @@ type places map[string]models.Domain
 
 func (s *Service) placesOf(ctx context.Context, workspaceID int64) (places, error) {
 	var claimed []models.Domain
-	err := s.DB.Read(ctx).Where("workspace_id = ?", workspaceID).Find(&claimed).Error
+	err := s.db.Read(ctx).Where("workspace_id = ?", workspaceID).Find(&claimed).Error
 	known := places{}
 	for _, domain := range claimed {
 		known[domain.Host] = domain
@@ -30,20 +30,20 @@ func (s *Service) placesOf(ctx context.Context, workspaceID int64) (places, erro
 }
 
 // placeOf refuses a link whose domain is still to come: once made, it could not be moved there.
-func (s *Service) placeOf(arrival Arrival, known places) (found place, err error) {
-	hosts := arrival.Hosts
-	if arrival.Domain != "" {
-		hosts = []string{arrival.Domain}
+func (s *Service) placeOf(request ImportRequest, known places) (found place, err error) {
+	hosts := request.Hosts
+	if request.Domain != "" {
+		hosts = []string{request.Domain}
 	}
 	for _, typed := range hosts {
 		host, err := s.parseDomain(typed)
 		switch domain, claimed := known[host]; {
-		case err != nil && arrival.Domain != "":
+		case err != nil && request.Domain != "":
 			return place{}, err
 		case err != nil:
 			found.foreign = append(found.foreign, typed)
 		case host == "" || host == found.host:
-		case !claimed && arrival.Domain == "":
+		case !claimed && request.Domain == "":
 			found.foreign = append(found.foreign, host)
 		case !claimed:
 			return place{}, fault.New(fault.Invalid, "%s is not one of this workspace’s domains. Add and verify it under Domains, and send "+

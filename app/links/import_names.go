@@ -7,15 +7,16 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
+	"terse/internal/fault"
 	"terse/models"
 )
 
-// lostName is a name that an arrival cannot have, with the sentence that says why.
+// lostName is a name that a request cannot have, with the sentence that says why.
 type lostName struct{ text, reason string }
 
-// refuseNames is the answer to an arrival that can have none of its names.
+// refuseNames is the answer to a request that can have none of its names.
 func refuseNames(kind fault.Kind, lost []lostName) error {
 	reasons := make([]string, len(lost))
 	for i, name := range lost {
@@ -24,36 +25,36 @@ func refuseNames(kind fault.Kind, lost []lostName) error {
 	return fault.New(kind, "%s", strings.Join(reasons, " ")).On(FieldAlias)
 }
 
-// takeNames refuses an arrival only if none of its names is valid, since any of them may be the one in print.
+// takeNames refuses a request only if none of its names is valid, since any of them may be the one in print.
 func (d *draft) takeNames(names []slugs.Name) error {
-	past := d.past
+	imported := d.imported
 	for _, name := range names {
 		text, err := slugs.ParseAlias(name.Text)
 		switch valid := (slugs.Name{Text: text, Kind: name.Kind}); {
 		case err != nil:
 			lost := lostName{name.Text, fmt.Sprintf("The name %.80q cannot be used. %s", name.Text, err)}
-			if !slices.Contains(past.invalid, lost) {
-				past.invalid = append(past.invalid, lost)
+			if !slices.Contains(imported.invalid, lost) {
+				imported.invalid = append(imported.invalid, lost)
 			}
-		case !slices.ContainsFunc(past.names, valid.Clashes):
-			past.names = append(past.names, valid)
+		case !slices.ContainsFunc(imported.names, valid.Clashes):
+			imported.names = append(imported.names, valid)
 		}
 	}
-	if !past.named() {
-		return refuseNames(fault.Invalid, past.invalid)
+	if !imported.named() {
+		return refuseNames(fault.Invalid, imported.invalid)
 	}
-	d.link.Code = past.names[0].Text
+	d.link.Code = imported.names[0].Text
 	return nil
 }
 
-// holder is a link of the workspace that has a name which an arrival wants.
+// holder is a link of the workspace that has a name which a request wants.
 type holder struct {
 	link *models.Link
 	// names counts its names, of which the oldest has the position first.
 	names, first int
 }
 
-// naming shares names out among the arrivals of one workspace.
+// naming shares names out among the requests of one workspace.
 type naming struct {
 	claims *slugs.Claims
 	stored map[int64]*holder
@@ -68,7 +69,7 @@ func newNaming(db *gorm.DB, claims *slugs.Claims, workspaceID int64) (*naming, e
 			models.Link
 			Names, FirstPosition int
 		}
-		err := db.Table("links l").Where("l.id IN ?", ids).Select(`l.*, (SELECT count(*) FROM slugs WHERE link_id = l.id) AS names,
+		err := linkquery.ByIDs(db, ids).Select(`l.*, (SELECT count(*) FROM slugs WHERE link_id = l.id) AS names,
 			(SELECT coalesce(min(position), 0) FROM slugs WHERE link_id = l.id) AS first_position`).Find(&rows).Error
 		if err != nil {
 			return nil, err
@@ -91,13 +92,13 @@ func (n *naming) holderOf(id *int64) *holder {
 // choose makes the first of a draft's free names its current one, and returns the rest. If one of its names
 // leads to the same destination in the workspace, the draft repeats that link, which gets the free names.
 func (n *naming) choose(d *draft) (free []slugs.Name, err error) {
-	past := d.past
-	if d.repeatOf, past.changes, past.added = nil, nil, nil; !past.named() {
+	imported := d.imported
+	if d.repeatOf, imported.changes, imported.added = nil, nil, nil; !imported.named() {
 		return nil, nil
 	}
-	var twin *holder
-	lost := slices.Clone(past.invalid)
-	for _, name := range past.names {
+	var duplicate *holder
+	lost := slices.Clone(imported.invalid)
+	for _, name := range imported.names {
 		id, err := n.claims.CheckImported(&d.link, name)
 		switch rival := n.holderOf(id); {
 		case err == nil:
@@ -107,16 +108,16 @@ func (n *naming) choose(d *draft) (free []slugs.Name, err error) {
 		case rival.link.Destination != d.url.Text:
 			reason := fmt.Sprintf("The name %q is taken by your link %q, which leads elsewhere.", name.Text, rival.link.Code)
 			lost = append(lost, lostName{name.Text, reason})
-		case twin == nil:
-			twin = rival
+		case duplicate == nil:
+			duplicate = rival
 		}
 	}
 	for _, name := range lost {
-		past.leaveOut(name.text, name.reason)
+		imported.leaveOut(name.text, name.reason)
 	}
 	switch {
-	case twin != nil:
-		n.join(d, twin, free)
+	case duplicate != nil:
+		n.join(d, duplicate, free)
 		return nil, nil
 	case len(free) == 0:
 		return nil, refuseNames(fault.AliasTaken, lost)
@@ -125,20 +126,20 @@ func (n *naming) choose(d *draft) (free []slugs.Name, err error) {
 	return free[1:], nil
 }
 
-func (p *past) leaveOut(name, reason string) {
+func (p *importState) leaveOut(name, reason string) {
 	p.changes = append(p.changes, fmt.Sprintf("Its name %.80q was left out. %s", name, reason))
 }
 
 // join adds no name that would open a way round the row's own block, end, password or limit.
-func (n *naming) join(d *draft, twin *holder, free []slugs.Name) {
-	d.repeatOf = twin.link
-	restricted := d.past.blocked || !d.link.HoldsSlot || !d.expiry.At.IsZero() || d.link.Controls().Guarded()
+func (n *naming) join(d *draft, duplicate *holder, free []slugs.Name) {
+	d.repeatOf = duplicate.link
+	restricted := d.imported.blocked || !d.link.HoldsSlot || !d.expiry.At.IsZero() || d.link.Controls().Guarded()
 	for _, name := range free {
 		if restricted {
-			d.past.leaveOut(name.Text, "That link may be open where this row is not.")
-		} else if n.add(d, twin, name) {
-			d.past.added = append(d.past.added, name)
-			d.past.changes = append(d.past.changes, fmt.Sprintf("Its name %q was added to that link.", name.Text))
+			d.imported.leaveOut(name.Text, "That link may be open where this row is not.")
+		} else if n.add(d, duplicate, name) {
+			d.imported.added = append(d.imported.added, name)
+			d.imported.changes = append(d.imported.changes, fmt.Sprintf("Its name %q was added to that link.", name.Text))
 		}
 	}
 }
@@ -154,7 +155,7 @@ func (n *naming) give(d *draft, free []slugs.Name) {
 
 func (n *naming) add(d *draft, to *holder, name slugs.Name) (added bool) {
 	if to.names >= slugs.KeptNames {
-		d.past.leaveOut(name.Text, fmt.Sprintf("A link has %d at most.", slugs.KeptNames))
+		d.imported.leaveOut(name.Text, fmt.Sprintf("A link has %d at most.", slugs.KeptNames))
 		return false
 	}
 	to.names, to.first = to.names+1, to.first-1

@@ -6,9 +6,9 @@ import (
 
 	"terse/app/blocks"
 	"terse/app/destination"
-	"terse/app/fault"
-	"terse/app/plain"
 	"terse/app/slugs"
+	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -44,11 +44,11 @@ func blameAlias(link *models.Link, err error) error {
 }
 
 func parseTitle(typed string) (string, error) {
-	return plain.Line(FieldTitle, "A title", typed, MaxTitle)
+	return text.Line(FieldTitle, "A title", typed, MaxTitle)
 }
 
 func parseNotes(typed string) (string, error) {
-	return plain.Lines(FieldNotes, "A note", typed, MaxNotes)
+	return text.Lines(FieldNotes, "A note", typed, MaxNotes)
 }
 
 func labels(link *models.Link, tags []string) string {

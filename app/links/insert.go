@@ -5,14 +5,14 @@ import (
 	"context"
 	"time"
 
-	"terse/app/changes"
-	"terse/app/events"
-	"terse/app/fault"
-	"terse/app/panics"
+	"terse/app/admin/dailycounts"
+	"terse/app/clicks"
+	"terse/app/invalidation"
 	"terse/app/plans"
-	"terse/app/rollup"
 	"terse/app/slugs"
-	"terse/app/tally"
+	"terse/app/webhooks/events"
+	"terse/internal/fault"
+	"terse/internal/panics"
 	"terse/models"
 )
 
@@ -22,7 +22,7 @@ type insertion struct {
 	now    time.Time
 	plan   *plans.Plan
 	claims *slugs.Claims
-	// repeats holds the workspace's live links by their repeat key.
+	// repeats holds the workspace's live links by their dedupe key.
 	repeats map[string]*models.Link
 	// held is the hosts that the workspace was found to hold.
 	held map[string]bool
@@ -31,7 +31,7 @@ type insertion struct {
 // insertQueue says whose creates share a transaction. On PostgreSQL only one workspace's do: they
 // would wait for its owner's row anyway. On SQLite everyone's wait for the one writer, and each workspace's fail alone.
 func (s *Service) insertQueue(workspaceID int64) int64 {
-	if s.DB.Postgres() {
+	if s.db.Postgres() {
 		return workspaceID
 	}
 	return 0
@@ -42,10 +42,10 @@ func (s *Service) insertBatch(_ int64, drafts []*draft) error {
 	for _, d := range drafts {
 		byWorkspace[d.link.WorkspaceID] = append(byWorkspace[d.link.WorkspaceID], d)
 	}
-	return s.DB.Write(context.Background(), func(tx *models.Tx) error {
+	return s.db.Write(context.Background(), func(tx *models.Tx) error {
 		for workspaceID, drafts := range byWorkspace {
 			insert := func() error {
-				in, err := admitAll(tx, workspaceID, drafts, s.DB.Now())
+				in, err := admitAll(tx, workspaceID, drafts, s.db.Now())
 				if err != nil {
 					return err
 				}
@@ -94,27 +94,27 @@ func (s *Service) save(in *insertion, workspaceID int64, drafts []*draft) error 
 	if err := tx.Insert(links); err != nil {
 		return err
 	}
-	tally.Add(tx, tally.Links, rollup.DayOf(in.now), workspaceID, len(links))
+	dailycounts.Add(tx, dailycounts.Links, clicks.DayOf(in.now), workspaceID, len(links))
 	replaced, err := in.claims.Save()
 	if err != nil {
 		return err
 	}
-	s.Feed.Publish(tx, changes.Slugs(replaced...)...)
+	s.feed.Publish(tx, invalidation.Slugs(replaced...)...)
 	if err := in.plan.Save(tx); err != nil {
 		return err
 	}
 	var tags []models.LinkTag
-	var detours []models.LinkDetour
+	var alternates []models.AlternateDestination
 	var ids []int64
 	for _, d := range admitted {
-		rows, err := detourRows(&d.link)
+		rows, err := alternateRows(&d.link)
 		if err != nil {
 			return err
 		}
-		tags, detours, ids = append(tags, tagRows(&d.link, d.tags)...), append(detours, rows...), append(ids, d.link.ID)
+		tags, alternates, ids = append(tags, tagRows(&d.link, d.tags)...), append(alternates, rows...), append(ids, d.link.ID)
 	}
-	if len(detours) > 0 {
-		if err := tx.Insert(detours); err != nil {
+	if len(alternates) > 0 {
+		if err := tx.Insert(alternates); err != nil {
 			return err
 		}
 	}
@@ -133,7 +133,7 @@ func beginInsertion(tx *models.Tx, workspaceID int64, drafts []*draft, now time.
 	var repeatKeys [][]byte
 	for _, d := range drafts {
 		keys = append(keys, d.keys()...)
-		for _, key := range [][]byte{d.link.RepeatKey, valueOf(d.past).twinKey} {
+		for _, key := range [][]byte{d.link.DedupeKey, valueOf(d.imported).otherDedupeKey} {
 			if key != nil {
 				repeatKeys = append(repeatKeys, key)
 			}
@@ -154,7 +154,7 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 	earlier, err := in.tx.Repeats(workspaceID, keys)
 	for _, link := range earlier {
 		if !link.Expired(in.now) {
-			in.repeats[string(link.RepeatKey)] = link
+			in.repeats[string(link.DedupeKey)] = link
 		} else if err := in.plan.Release(in.tx, link.ID, in.now); err != nil {
 			return err
 		}
@@ -166,13 +166,13 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 func (in *insertion) admit(d *draft) error {
 	link := &d.link
 	d.ownerID = in.plan.OwnerID
-	if d.repeatOf = cmp.Or(in.repeats[string(link.RepeatKey)], in.repeats[string(valueOf(d.past).twinKey)]); d.repeatOf != nil {
+	if d.repeatOf = cmp.Or(in.repeats[string(link.DedupeKey)], in.repeats[string(valueOf(d.imported).otherDedupeKey)]); d.repeatOf != nil {
 		return nil
 	}
 	if d.refuseNew != nil {
 		return d.refuseNew
 	}
-	if err := in.checkStanding(d); err != nil {
+	if err := in.checkStillAllowed(d); err != nil {
 		return err
 	}
 	if err := d.fitTo(in.plan.Tier, in.now); err != nil {
@@ -189,8 +189,8 @@ func (in *insertion) admit(d *draft) error {
 	}
 	link.Labels = labels(link, d.tags)
 	in.claims.Add(link, 0)
-	if link.RepeatKey != nil {
-		in.repeats[string(link.RepeatKey)] = link
+	if link.DedupeKey != nil {
+		in.repeats[string(link.DedupeKey)] = link
 	}
 	return nil
 }
@@ -208,14 +208,14 @@ func (d *draft) fitTo(tier models.Tier, now time.Time) error {
 }
 
 func (in *insertion) checkName(d *draft) error {
-	if valueOf(d.past).named() { // It has been given one that is free.
+	if valueOf(d.imported).named() { // It has been given one that is free.
 		return nil
 	}
 	return blameAlias(&d.link, in.claims.Check(&d.link))
 }
 
-// checkStanding refuses a link that the workspace may no longer make, whatever room it has.
-func (in *insertion) checkStanding(d *draft) error {
+// checkStillAllowed refuses a link that the workspace may no longer make, whatever room it has.
+func (in *insertion) checkStillAllowed(d *draft) error {
 	if in.plan.Suspended {
 		return fault.New(fault.Forbidden, "This workspace's owner is suspended, so it takes no new links.")
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"terse/app/dates"
-	"terse/app/fault"
 	"terse/app/plans"
+	"terse/internal/dates"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -36,10 +36,10 @@ func (s *Service) parseExpiry(typed string, zone *time.Location) (request expiry
 		return request, nil
 	}
 	request.zone = zoneOrUTC(zone)
-	if request.Expiry, err = dates.ParseExpiry(typed, request.zone, s.DateOrder); err != nil {
+	if request.Expiry, err = dates.ParseExpiry(typed, request.zone, s.dateOrder); err != nil {
 		return request, fault.Blame(FieldExpiry, err)
 	}
-	if !request.At.After(s.DB.Now()) {
+	if !request.At.After(s.db.Now()) {
 		return request, fault.New(fault.Invalid, "%s is in the past. Choose a later date.", strings.TrimSpace(typed)).On(FieldExpiry)
 	}
 	return request, nil

@@ -6,44 +6,46 @@ import (
 	"log/slog"
 	"time"
 
-	"terse/app/batch"
-	"terse/app/changes"
-	"terse/app/codes"
+	"terse/app/clicks/folding"
 	"terse/app/domains"
-	"terse/app/fault"
-	"terse/app/folding"
-	"terse/app/overload"
+	"terse/app/invalidation"
+	"terse/app/ratelimit"
 	"terse/app/redirect"
 	"terse/app/reputation"
+	"terse/app/slugs"
+	"terse/internal/batch"
+	"terse/internal/fault"
 	"terse/models"
 )
 
-// Parts is what the service is made of.
-type Parts struct {
-	DB       *models.DB
-	Feed     *changes.Feed
-	Codes    *codes.Generator
-	Gate     *reputation.Gate
-	Resolver *redirect.Resolver
-	Hosts    *domains.Directory
-	Repairer folding.Repairer
-	// Lane sheds single creates when the node is overloaded.
-	Lane    *overload.Lane
-	BaseURL string
-	// DateOrder settles dates such as 1/10/2028.
-	DateOrder string
-	Log       *slog.Logger
-}
-
 // Service manages links.
 type Service struct {
-	Parts
+	db       *models.DB
+	feed     *invalidation.Feed
+	codes    *slugs.Generator
+	gate     *reputation.Gate
+	resolver *redirect.Resolver
+	hosts    *domains.Directory
+	repairer *folding.Repairer
+	limits   *ratelimit.Service
+	// lane sheds creates when the node is overloaded.
+	lane *ratelimit.Lane
+	// dateOrder settles dates such as 1/10/2028.
+	dateOrder string
+	log       *slog.Logger
+
 	inserts batch.Queue[int64, *draft]
 }
 
 // New returns the service.
-func New(parts Parts) *Service {
-	s := &Service{Parts: parts}
+func New(
+	db *models.DB, feed *invalidation.Feed, codes *slugs.Generator, gate *reputation.Gate, resolver *redirect.Resolver,
+	hosts *domains.Directory, repairer *folding.Repairer, limits *ratelimit.Service, lane *ratelimit.Lane, dateOrder string, log *slog.Logger,
+) *Service {
+	s := &Service{
+		db: db, feed: feed, codes: codes, gate: gate, resolver: resolver, hosts: hosts, repairer: repairer,
+		limits: limits, lane: lane, dateOrder: dateOrder, log: log,
+	}
 	s.inserts.Run, s.inserts.Max = s.insertBatch, MaxBatch
 	return s
 }
@@ -93,7 +95,7 @@ type linkRow struct {
 
 func (s *Service) present(stored linkRow, tags []string, now time.Time) *Link {
 	return &Link{
-		Link: stored.Link, Host: stored.Host, ShortURL: s.Hosts.ShortURL(stored.Host, stored.Code), Tags: tags, Clicks: stored.Clicks,
+		Link: stored.Link, Host: stored.Host, ShortURL: s.hosts.ShortURL(stored.Host, stored.Code), Tags: tags, Clicks: stored.Clicks,
 		Status: StatusOf(&stored.Link, stored.BlockReason != nil, stored.DomainLost, now), BlockReason: valueOf(stored.BlockReason),
 	}
 }

@@ -6,12 +6,13 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/blocks"
-	"terse/app/fault"
-	"terse/app/listing"
-	"terse/app/plain"
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
+	"terse/internal/fault"
+	"terse/internal/paging"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -43,7 +44,7 @@ type Page struct {
 }
 
 // Get returns one of the workspace's links.
-func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*Link, error) {
+func (s *Service) Get(ctx context.Context, actor access.Actor, id int64) (*Link, error) {
 	found, err := s.load(ctx, s.inWorkspace(ctx, actor).Where("l.id = ?", id))
 	if err != nil {
 		return nil, err
@@ -55,25 +56,25 @@ func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*Lin
 }
 
 // Find returns the workspace's link that a name leads to on Terse's own host.
-func (s *Service) Find(ctx context.Context, actor accounts.Actor, name string) (*Link, error) {
+func (s *Service) Find(ctx context.Context, actor access.Actor, name string) (*Link, error) {
 	return s.FindOn(ctx, actor, "", name)
 }
 
 // FindOn is Find on any domain.
-func (s *Service) FindOn(ctx context.Context, actor accounts.Actor, domain, name string) (*Link, error) {
+func (s *Service) FindOn(ctx context.Context, actor access.Actor, domain, name string) (*Link, error) {
 	host, err := s.parseDomain(domain)
 	if err != nil {
 		return nil, err
 	}
 	on := models.Host{ID: models.DefaultDomain}
 	if host != "" {
-		if err := s.DB.Read(ctx).Where("name = ?", host).Take(&on).Error; models.Missing(err) {
+		if err := s.db.Read(ctx).Where("name = ?", host).Take(&on).Error; models.Missing(err) {
 			return nil, errNotFound
 		} else if err != nil {
 			return nil, err
 		}
 	}
-	slug, err := slugs.Find(s.DB.Read(ctx), on.ID, name)
+	slug, err := slugs.Find(s.db.Read(ctx), on.ID, name)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ func (s *Service) FindOn(ctx context.Context, actor accounts.Actor, domain, name
 }
 
 // List returns a page of the workspace's links.
-func (s *Service) List(ctx context.Context, actor accounts.Actor, query Query) (page Page, err error) {
+func (s *Service) List(ctx context.Context, actor access.Actor, query Query) (page Page, err error) {
 	if query.Limit == 0 {
 		query.Limit = DefaultPageSize
 	}
@@ -106,16 +107,16 @@ func (s *Service) List(ctx context.Context, actor accounts.Actor, query Query) (
 	return page, err
 }
 
-func (s *Service) inWorkspace(ctx context.Context, actor accounts.Actor) *gorm.DB {
-	return s.DB.Read(ctx).Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id").Where("l.workspace_id = ?", actor.WorkspaceID)
+func (s *Service) inWorkspace(ctx context.Context, actor access.Actor) *gorm.DB {
+	return linkquery.WithWorkspaces(s.db.Read(ctx)).Where("l.workspace_id = ?", actor.WorkspaceID)
 }
 
-func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*gorm.DB, error) {
-	search, err := plain.Line("q", "A search", query.Search, maxSearch)
+func (s *Service) narrow(links *gorm.DB, actor access.Actor, query Query) (*gorm.DB, error) {
+	search, err := text.Line("q", "A search", query.Search, maxSearch)
 	if err != nil {
 		return nil, err
 	}
-	tag, err := plain.Line("tag", "A tag", query.Tag, MaxTag)
+	tag, err := text.Line("tag", "A tag", query.Tag, MaxTag)
 	if err != nil {
 		return nil, err
 	}
@@ -124,20 +125,20 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 		if err != nil {
 			return nil, err
 		}
-		links = links.Where(HostOf+" = ?", host)
+		links = links.Where(linkquery.Host+" = ?", host)
 	}
 	if search != "" {
 		// A whole short link finds its link too.
-		search = strings.TrimPrefix(search, s.BaseURL+"/")
+		search = strings.TrimPrefix(search, s.hosts.ShortURL("", ""))
 		if domainID, name := s.NameIn(search); domainID != models.DefaultDomain {
 			links, search = links.Where("l.domain_id = ?", domainID), name
 		}
 		// A URL needs only the case of ASCII ignored, which is far quicker than a locale's. Labels are folded already.
 		holding := `l.destination LIKE ? ESCAPE '\' OR instr(l.labels, ?) > 0`
-		if s.DB.Postgres() {
+		if s.db.Postgres() {
 			holding = `l.destination COLLATE "C" ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
 		}
-		links = links.Where(holding, listing.Part(search), slugs.Fold(search))
+		links = links.Where(holding, paging.Part(search), slugs.Fold(search))
 	}
 	if tag != "" {
 		links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, slugs.Fold(tag))
@@ -147,7 +148,7 @@ func (s *Service) narrow(links *gorm.DB, actor accounts.Actor, query Query) (*go
 
 func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 	var rows []linkRow
-	err := links.Select(`l.*, ` + HostOf + ` AS host, ` + clicksOf + ` AS clicks, ` + OnLostDomain + ` AS domain_lost,
+	err := links.Select(`l.*, ` + linkquery.Host + ` AS host, ` + clicksOf + ` AS clicks, ` + linkquery.OnLostDomain + ` AS domain_lost,
 		(SELECT reason FROM blocks WHERE id = ` + blocks.StoppedBy + `) AS block_reason`).Find(&rows).Error
 	if err != nil || len(rows) == 0 {
 		return nil, err
@@ -157,14 +158,14 @@ func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 		ids[i] = rows[i].ID
 	}
 	var tagRows []models.LinkTag
-	if err := s.DB.Read(ctx).Where("link_id IN ?", ids).Order("position").Find(&tagRows).Error; err != nil {
+	if err := s.db.Read(ctx).Where("link_id IN ?", ids).Order("position").Find(&tagRows).Error; err != nil {
 		return nil, err
 	}
 	tags := map[int64][]string{}
 	for _, tag := range tagRows {
 		tags[tag.LinkID] = append(tags[tag.LinkID], tag.Name)
 	}
-	now := s.DB.Now()
+	now := s.db.Now()
 	found := make([]*Link, len(rows))
 	for i, row := range rows {
 		found[i] = s.present(row, tags[row.ID], now)

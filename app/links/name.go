@@ -8,13 +8,10 @@ import (
 
 	"terse/app/destination"
 	"terse/app/domains"
-	"terse/app/fault"
 	"terse/app/redirect"
+	"terse/internal/fault"
 	"terse/models"
 )
-
-// HostOf is the SQL for the custom host of the link l, which is empty on Terse's own.
-const HostOf = `coalesce((SELECT name FROM hosts WHERE id = l.domain_id), '')`
 
 // NameIn returns the domain and the name in a code or in one of our short URLs or previews, and no name for another site's URL.
 func (s *Service) NameIn(typed string) (domainID int64, name string) {
@@ -28,10 +25,10 @@ func (s *Service) NameIn(typed string) (domainID int64, name string) {
 	}
 	path, _, _ := strings.Cut(short.Path, "?")
 	path, _ = url.PathUnescape(path) // A bad escape leaves nothing, which names no link.
-	if own := s.Hosts.Address; short.Host == own.Host && short.Port == own.Port {
+	if own := s.hosts.Address; short.Host == own.Host && short.Port == own.Port {
 		return models.DefaultDomain, trimName(path)
 	}
-	if site := s.Hosts.Find(short.Host); site != nil {
+	if site := s.hosts.Find(short.Host); site != nil {
 		return site.ID, trimName(path)
 	}
 	return models.DefaultDomain, ""
@@ -42,7 +39,7 @@ func trimName(path string) string { return strings.TrimRight(redirect.TrimName(p
 // parseDomain returns a custom host, or nothing for Terse's own.
 func (s *Service) parseDomain(typed string) (string, error) {
 	root, err := destination.Parse(typed)
-	if own := err == nil && root.Host == s.Hosts.Address.Host && root.Path == "/"; own || strings.TrimSpace(typed) == "" {
+	if own := err == nil && root.Host == s.hosts.Address.Host && root.Path == "/"; own || strings.TrimSpace(typed) == "" {
 		return "", nil
 	}
 	host, err := domains.ParseHost(typed)

@@ -7,8 +7,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
-	"terse/app/plain"
+	"terse/internal/fault"
+	"terse/internal/text"
 )
 
 // Order is a way to sort links. Its zero value means Newest.
@@ -58,7 +58,7 @@ func (o Order) from(links *gorm.DB, cursor string) (*gorm.DB, error) {
 	case ByCode:
 		code, err := base64.RawURLEncoding.DecodeString(valueText)
 		order, after = "lower(l.code), l.id", gorm.Expr("(lower(l.code), l.id) > (lower(?), ?)", string(code), id)
-		valid = valid && err == nil && plain.IsLine(string(code))
+		valid = valid && err == nil && text.IsLine(string(code))
 	default:
 		return nil, fault.New(fault.Invalid, "The sort must be newest, oldest, clicks or code, not %.40q.", o).On("sort")
 	}

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/models"
+	"terse/app/access"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 )
 
 var errCutShort = fault.New(fault.Unavailable, "Something went wrong on our side. Try the rest again in a moment.")
@@ -36,7 +36,7 @@ type Refusal struct {
 }
 
 // Select loads links to act on. It refuses them all if one is another workspace's, or if none is left.
-func (s *Service) Select(ctx context.Context, actor accounts.Actor, ids []int64) (chosen Selection, err error) {
+func (s *Service) Select(ctx context.Context, actor access.Actor, ids []int64) (chosen Selection, err error) {
 	if len(ids) == 0 || len(ids) > MaxPageSize {
 		return chosen, fault.New(fault.Invalid, "Select from 1 to %d links.", MaxPageSize)
 	}
@@ -44,7 +44,7 @@ func (s *Service) Select(ctx context.Context, actor accounts.Actor, ids []int64)
 		return chosen, err
 	}
 	var foreign int64
-	err = s.DB.Read(ctx).Model(&models.Link{}).Where("id IN ? AND workspace_id <> ?", ids, actor.WorkspaceID).Count(&foreign).Error
+	err = linkquery.All(s.db.Read(ctx)).Where("id IN ? AND workspace_id <> ?", ids, actor.WorkspaceID).Count(&foreign).Error
 	if err != nil {
 		return chosen, err
 	}
@@ -61,7 +61,10 @@ func (s *Service) Select(ctx context.Context, actor accounts.Actor, ids []int64)
 }
 
 // TagAll adds and removes tags, and keeps each link's others.
-func (s *Service) TagAll(ctx context.Context, actor accounts.Actor, chosen Selection, add, remove []string) (Outcome, error) {
+func (s *Service) TagAll(ctx context.Context, actor access.Actor, chosen Selection, add, remove []string) (Outcome, error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return Outcome{}, err
+	}
 	patch := Patch{AddTags: add, RemoveTags: remove}
 	return s.each(chosen, func(link *Link) (*Link, error) {
 		edit, err := parseTagEdit(&patch)
@@ -76,12 +79,18 @@ func (s *Service) TagAll(ctx context.Context, actor accounts.Actor, chosen Selec
 }
 
 // RenewAll is Renew for each link. A live one can be renewed although an expired one finds no slot.
-func (s *Service) RenewAll(ctx context.Context, actor accounts.Actor, chosen Selection) (Outcome, error) {
+func (s *Service) RenewAll(ctx context.Context, actor access.Actor, chosen Selection) (Outcome, error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return Outcome{}, err
+	}
 	return s.each(chosen, func(link *Link) (*Link, error) { return s.Renew(ctx, actor, link.ID) })
 }
 
 // DeleteAll is Delete for each link.
-func (s *Service) DeleteAll(ctx context.Context, actor accounts.Actor, chosen Selection) (Outcome, error) {
+func (s *Service) DeleteAll(ctx context.Context, actor access.Actor, chosen Selection) (Outcome, error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return Outcome{}, err
+	}
 	ids := make([]int64, len(chosen.Links))
 	for i, link := range chosen.Links {
 		ids[i] = link.ID
@@ -113,7 +122,7 @@ func (s *Service) each(chosen Selection, act func(*Link) (*Link, error)) (Outcom
 		case outcome.Changed() == 0:
 			return Outcome{}, err
 		default:
-			s.Log.Error("a selection was cut short", "error", err)
+			s.log.Error("a selection was cut short", "error", err)
 			for _, left := range chosen.Links[i:] {
 				outcome.Refused = append(outcome.Refused, Refusal{Link: left, Cause: errCutShort})
 			}

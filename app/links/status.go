@@ -6,7 +6,8 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/blocks"
-	"terse/app/fault"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -23,10 +24,6 @@ const (
 	// DomainLost is a link whose custom domain has passed to another workspace.
 	DomainLost Status = "domain_lost"
 )
-
-// OnLostDomain is the SQL for whether the link l is on a host that its workspace does not hold.
-const OnLostDomain = `(l.domain_id <> 0
-	AND NOT EXISTS (SELECT 1 FROM domains WHERE host_id = l.domain_id AND workspace_id = l.workspace_id))`
 
 // Stopped reports whether visitors neither reach the link's destination nor will when it starts.
 func (s Status) Stopped() bool { return s != Active && s != Scheduled }
@@ -56,16 +53,16 @@ func (s *Service) withStatus(links *gorm.DB, query Query) (*gorm.DB, error) {
 	case Blocked:
 		return links.Where(blocks.Stopped), nil
 	case Active, Scheduled, Expired, UsedUp, DomainLost:
-		now, number := s.DB.Now(), s.DB.ControlNumber
+		now, number := s.db.Now(), s.db.ControlNumber
 		matching := []Status{status}
 		if status == Expired && query.LostAsExpired {
 			matching = append(matching, DomainLost)
 		}
-		return links.Where(`CASE WHEN `+OnLostDomain+` THEN 'domain_lost'
-			WHEN l.expires_at <= ? THEN 'expired' WHEN l.control IS NULL THEN 'active'
+		return links.Where(`CASE WHEN `+linkquery.OnLostDomain+` THEN 'domain_lost'
+			WHEN ? THEN 'expired' WHEN l.control IS NULL THEN 'active'
 			WHEN `+number("ends_at")+` <= ? THEN 'expired' WHEN `+number("starts_at")+` > ? THEN 'scheduled'
 			WHEN l.used_clicks >= `+number("max_clicks")+` THEN 'used_up' ELSE 'active' END IN ? AND NOT `+blocks.Stopped,
-			now, now.Unix(), now.Unix(), matching), nil
+			linkquery.Expired(now), now.Unix(), now.Unix(), matching), nil
 	default:
 		const known = "active, scheduled, expired, used_up, blocked or domain_lost"
 		return nil, fault.New(fault.Invalid, "The status must be %s, not %.40q.", known, status).On("status")

@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/app/plain"
+	"terse/app/access"
 	"terse/app/slugs"
+	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
 // parseTags drops empty tags, and repeats in any case.
 func parseTags(typed []string) ([]string, error) {
 	tags := []string{}
-	for _, text := range typed {
-		tag, err := plain.Line(FieldTags, "A tag", text, MaxTag)
+	for _, entry := range typed {
+		tag, err := text.Line(FieldTags, "A tag", entry, MaxTag)
 		switch {
 		case err != nil:
 			return nil, err
@@ -86,14 +86,15 @@ func (e tagEdit) save(tx *models.Tx, link *models.Link, before []string) ([]stri
 
 // Tags lists the workspace's tags in alphabetical order. It steps through the index from one tag
 // to the next, where GROUP BY would read every link's.
-func (s *Service) Tags(ctx context.Context, actor accounts.Actor) (tags []string, err error) {
-	err = s.DB.Read(ctx).Raw(`WITH RECURSIVE tags (folded) AS (
+func (s *Service) Tags(ctx context.Context, actor access.Actor) (tags []string, err error) {
+	err = s.db.Read(ctx).Raw(`WITH RECURSIVE tags (folded) AS (
 			SELECT min(folded) FROM link_tags WHERE workspace_id = @workspace
 			UNION ALL
 			SELECT (SELECT min(t.folded) FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded > tags.folded)
 			FROM tags WHERE tags.folded IS NOT NULL
 		)
 		SELECT (SELECT t.name FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded = tags.folded ORDER BY t.link_id LIMIT 1)
-		FROM tags WHERE folded IS NOT NULL LIMIT @most`, sql.Named("workspace", actor.WorkspaceID), sql.Named("most", MaxPageSize)).Scan(&tags).Error
+		FROM tags WHERE folded IS NOT NULL LIMIT @most`,
+		sql.Named("workspace", actor.WorkspaceID), sql.Named("most", MaxPageSize)).Scan(&tags).Error
 	return tags, err
 }

@@ -3,15 +3,16 @@ package links
 import (
 	"context"
 
-	"terse/app/events"
-	"terse/app/plain"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
+	"terse/app/webhooks/events"
+	"terse/internal/text"
 	"terse/models"
 )
 
 // TitleFrom makes a link's title from a page's, which may be any length and span lines.
-func TitleFrom(text string) string {
-	title := []rune(plain.Flatten(text))
+func TitleFrom(typed string) string {
+	title := []rune(text.Flatten(typed))
 	if len(title) > MaxTitle {
 		title = append(title[:MaxTitle-1], '…')
 	}
@@ -25,13 +26,14 @@ func (s *Service) FillTitle(ctx context.Context, read *Link, pageTitle string) e
 	if title == "" {
 		return nil
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		plan, err := plans.Lock(tx, read.WorkspaceID)
 		if err != nil {
 			return err
 		}
 		var link models.Link
-		if found := tx.Where("id = ? AND title = '' AND destination = ?", read.ID, read.Destination).Find(&link); found.Error != nil || found.RowsAffected == 0 {
+		found := linkquery.ByID(tx.DB, read.ID).Where("title = '' AND destination = ?", read.Destination).Find(&link)
+		if found.Error != nil || found.RowsAffected == 0 {
 			return found.Error
 		}
 		var tags []string

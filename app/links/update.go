@@ -6,14 +6,15 @@ import (
 	"slices"
 	"time"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/blocks"
-	"terse/app/changes"
 	"terse/app/destination"
-	"terse/app/events"
-	"terse/app/fault"
+	"terse/app/invalidation"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
 	"terse/app/slugs"
+	"terse/app/webhooks/events"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -38,10 +39,10 @@ type Patch struct {
 	Check func(current *Link) error
 }
 
-// Cost is what the patch takes from the rate limit: one for each destination that it brings to the link,
+// cost is what the patch takes from the rate limit: one for each destination that it brings to the link,
 // and one for a password, since hashing it is slow.
-func (p *Patch) Cost(link *Link) int {
-	cost := len(without(p.Controls.detours(), link.Destinations()))
+func (p *Patch) cost(link *Link) int {
+	cost := len(without(p.Controls.alternates(), link.Destinations()))
 	if p.redirects(link) {
 		cost++
 	}
@@ -69,9 +70,15 @@ type edit struct {
 }
 
 // Update changes a link. Visits see the change before it returns.
-func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, patch Patch) (*Link, error) {
+func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patch Patch) (*Link, error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return nil, err
+	}
 	current, err := s.Get(ctx, actor, id)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.limits.Create(ctx, actor, patch.cost(current)); err != nil {
 		return nil, err
 	}
 	e, err := s.newEdit(current, patch)
@@ -79,21 +86,21 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 		return nil, err
 	}
 	e.authorID = actor.UserID
-	if err := s.checkDetours(ctx, e.control.values, current.Destinations()); err != nil {
+	if err := s.checkAlternates(ctx, e.control.values, current.Destinations()); err != nil {
 		return nil, err
 	}
 	if e.url != nil {
-		if err := s.Gate.Check(ctx, *e.url); err != nil {
+		if err := s.gate.Check(ctx, *e.url); err != nil {
 			return nil, fault.Blame(FieldLongURL, err)
 		}
 	}
 	for err = slugs.ErrCodeTaken; errors.Is(err, slugs.ErrCodeTaken); {
 		if e.kind == models.SlugCode {
-			if e.name, err = s.Codes.Next(ctx); err != nil {
+			if e.name, err = s.codes.Next(ctx); err != nil {
 				return nil, err
 			}
 		}
-		err = s.DB.Write(ctx, func(tx *models.Tx) error {
+		err = s.db.Write(ctx, func(tx *models.Tx) error {
 			return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error {
 				plan.Role = actor.Role
 				return s.apply(tx, link, plan, e)
@@ -104,13 +111,13 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 		return nil, err
 	}
 	if e.kind != "" {
-		s.Resolver.Announce(slugs.KeyOf(current.DomainID, e.name))
+		s.resolver.Announce(slugs.KeyOf(current.DomainID, e.name))
 	}
 	return s.Get(ctx, actor, id)
 }
 
 // Renew ends a link the tier's lifetime from now, and revives it if it has expired.
-func (s *Service) Renew(ctx context.Context, actor accounts.Actor, id int64) (*Link, error) {
+func (s *Service) Renew(ctx context.Context, actor access.Actor, id int64) (*Link, error) {
 	return s.Update(ctx, actor, id, Patch{Expiry: new("")})
 }
 
@@ -170,7 +177,7 @@ func (s *Service) change(tx *models.Tx, workspaceID, id int64, work func(*models
 		return err
 	}
 	var link models.Link
-	if err = tx.Where("id = ? AND workspace_id = ?", id, workspaceID).Take(&link).Error; models.Missing(err) {
+	if err = linkquery.InWorkspace(tx.DB, workspaceID).Where("l.id = ?", id).Take(&link).Error; models.Missing(err) {
 		return errNotFound
 	}
 	if err != nil {
@@ -180,12 +187,12 @@ func (s *Service) change(tx *models.Tx, workspaceID, id int64, work func(*models
 	if err != nil {
 		return err
 	}
-	s.Feed.Publish(tx, changes.Slugs(keys...)...)
+	s.feed.Publish(tx, invalidation.Slugs(keys...)...)
 	return work(&link, plan)
 }
 
 func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *edit) error {
-	now, before := s.DB.Now(), *link
+	now, before := s.db.Now(), *link
 	tagsBefore, err := storedTags(tx, link.ID)
 	if err == nil && e.check != nil {
 		err = e.check(&Link{Link: before, Tags: tagsBefore})
@@ -195,12 +202,12 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 	}
 	setControl(link, e.control.over(link.Controls()))
 	if e.url != nil || e.kind != "" || (e.expiry != nil && !e.expiry.At.IsZero()) || link.Control != nil || link.Expired(now) {
-		link.RepeatKey = nil
+		link.DedupeKey = nil
 	}
 	if e.url != nil {
 		setDestination(link, *e.url, now)
-		// Its detours were not checked just now, so their recheck must not be put off.
-		setIf(len(link.Controls().Detours()) > 0, &link.CheckedAt, before.CheckedAt)
+		// Its alternates were not checked just now, so their recheck must not be put off.
+		setIf(len(link.Controls().Alternates()) > 0, &link.CheckedAt, before.CheckedAt)
 	}
 	if err := editLifetime(tx, &before, link, plan, e.expiry, now); err != nil {
 		return err
@@ -216,7 +223,7 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 		if err := slugs.Rename(tx, link); err != nil {
 			return blameAlias(link, err)
 		}
-		s.Feed.Publish(tx, changes.Slugs(slugs.KeyOf(link.DomainID, link.Code))...)
+		s.feed.Publish(tx, invalidation.Slugs(slugs.KeyOf(link.DomainID, link.Code))...)
 	}
 	setIf(e.title != nil, &link.Title, valueOf(e.title))
 	setIf(e.notes != nil, &link.Notes, valueOf(e.notes))

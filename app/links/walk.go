@@ -3,7 +3,7 @@ package links
 import (
 	"context"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -19,7 +19,8 @@ type Whole struct {
 // while take waits for a slow reader, and so is no snapshot.
 func (s *Service) Walk(ctx context.Context, workspaceID int64, pageSize int, take func([]*Whole) error) error {
 	for after := int64(0); ; {
-		found, err := s.load(ctx, s.inWorkspace(ctx, accounts.Actor{WorkspaceID: workspaceID}).Where("l.id > ?", after).Order("l.id").Limit(pageSize))
+		all := s.inWorkspace(ctx, access.Actor{WorkspaceID: workspaceID})
+		found, err := s.load(ctx, all.Where("l.id > ?", after).Order("l.id").Limit(pageSize))
 		if err != nil || len(found) == 0 {
 			return err
 		}
@@ -29,7 +30,7 @@ func (s *Service) Walk(ctx context.Context, workspaceID int64, pageSize int, tak
 			byID[link.ID], ids[i], after = page[i], link.ID, link.ID
 		}
 		var names []models.Slug
-		if err := s.DB.Read(ctx).Where("link_id IN ?", ids).Order("position DESC").Find(&names).Error; err != nil {
+		if err := s.db.Read(ctx).Where("link_id IN ?", ids).Order("position DESC").Find(&names).Error; err != nil {
 			return err
 		}
 		for _, slug := range names {

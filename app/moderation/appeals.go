@@ -8,11 +8,12 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/accounts"
-	"terse/app/audit"
+	"terse/app/access"
+	"terse/app/admin/audit"
 	"terse/app/blocks"
-	"terse/app/fault"
 	"terse/app/links"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -29,40 +30,40 @@ type Appeal struct {
 	DecidedAt *time.Time `json:"decided_at"`
 }
 
-// Standing is what an owner sees of a link's troubles.
-type Standing struct {
+// BlockStatus is what an owner sees of a link's troubles.
+type BlockStatus struct {
 	Blocks []BlockEntry
 	// Appeal is the latest, or nil.
 	Appeal *Appeal
 }
 
-// StandingOf returns the blocks on one of the workspace's links, and its latest appeal.
-func (s *Service) StandingOf(ctx context.Context, actor accounts.Actor, linkID int64) (standing Standing, err error) {
-	if _, err := s.Links.Get(ctx, actor, linkID); err != nil {
-		return standing, err
+// BlockStatusOf returns the blocks on one of the workspace's links, and its latest appeal.
+func (s *Service) BlockStatusOf(ctx context.Context, actor access.Actor, linkID int64) (status BlockStatus, err error) {
+	if _, err := s.links.Get(ctx, actor, linkID); err != nil {
+		return status, err
 	}
-	return s.standing(s.DB.Read(ctx), linkID)
+	return s.blockStatus(s.db.Read(ctx), linkID)
 }
 
-func (s *Service) standing(db *gorm.DB, linkID int64) (standing Standing, err error) {
-	if standing.Blocks, err = s.stopping(db, linkID); err != nil {
-		return standing, err
+func (s *Service) blockStatus(db *gorm.DB, linkID int64) (status BlockStatus, err error) {
+	if status.Blocks, err = s.stopping(db, linkID); err != nil {
+		return status, err
 	}
-	if standing.Appeal, err = latestAppeal(db, linkID); standing.Appeal == nil || standing.Appeal.Outcome != Accepted {
-		return standing, err
+	if status.Appeal, err = latestAppeal(db, linkID); status.Appeal == nil || status.Appeal.Outcome != Accepted {
+		return status, err
 	}
 	var link linkRow
-	if err := db.Table("links l").Select("l.*, "+links.OnLostDomain+" AS domain_lost").Where("l.id = ?", linkID).Take(&link).Error; err != nil {
-		return standing, missingAs(err, errNoLink)
+	if err := linkquery.ByID(db, linkID).Select("l.*, " + linkquery.OnLostDomain + " AS domain_lost").Take(&link).Error; err != nil {
+		return status, missingAs(err, errNoLink)
 	}
 	// A reason is one line. Version 1.0.0 stored how the link stood at the time after it.
-	reason, _, _ := strings.Cut(standing.Appeal.Answer, "\n")
-	standing.Appeal.Answer = reason + "\n" + standing.afterAcceptance(&link, s.DB.Now())
-	return standing, nil
+	reason, _, _ := strings.Cut(status.Appeal.Answer, "\n")
+	status.Appeal.Answer = reason + "\n" + status.afterAcceptance(&link, s.db.Now())
+	return status, nil
 }
 
 // afterAcceptance says how a link whose appeal was accepted stands.
-func (s Standing) afterAcceptance(link *linkRow, now time.Time) string {
+func (s BlockStatus) afterAcceptance(link *linkRow, now time.Time) string {
 	isNew := func(block BlockEntry) bool {
 		return block.Scope == models.BlockLink || block.CreatedAt.After(*s.Appeal.DecidedAt)
 	}
@@ -98,8 +99,11 @@ func latestAppeal(db *gorm.DB, linkID int64) (*Appeal, error) {
 }
 
 // Appeal asks the admins to look again at one of the workspace's blocked links.
-func (s *Service) Appeal(ctx context.Context, actor accounts.Actor, linkID int64, words string) (appeal *Appeal, err error) {
-	if _, err := s.Links.Get(ctx, actor, linkID); err != nil {
+func (s *Service) Appeal(ctx context.Context, actor access.Actor, linkID int64, words string) (appeal *Appeal, err error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return appeal, err
+	}
+	if _, err := s.links.Get(ctx, actor, linkID); err != nil {
 		return nil, err
 	}
 	if words, err = parseText("words", words, MaxWords); err != nil {
@@ -138,7 +142,7 @@ func (s *Service) refuseAppeal(tx *models.Tx, linkID int64) error {
 		return err
 	case last.Outcome == Open:
 		return fault.New(fault.Conflict, "This link already has an appeal that is waiting for an admin.")
-	case last.Outcome == Rejected && s.DB.Now().Before(last.DecidedAt.Add(appealPause)):
+	case last.Outcome == Rejected && s.db.Now().Before(last.DecidedAt.Add(appealPause)):
 		return fault.New(fault.Conflict, "The last appeal was rejected less than a day ago. You can appeal again once a day has passed.")
 	}
 	return nil
@@ -146,7 +150,11 @@ func (s *Service) refuseAppeal(tx *models.Tx, linkID int64) error {
 
 // Answer decides a link's open appeal and tells its sender and the owner. Accepting lifts the blocks on the link
 // itself. Wider ones stop other links too, so they stay, and the answer names them.
-func (s *Service) Answer(ctx context.Context, linkID int64, outcome, reason string) error {
+func (s *Service) Answer(ctx context.Context, actor access.Actor, linkID int64, outcome, reason string) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
 	if outcome != Accepted && outcome != Rejected {
 		return fault.New(fault.Invalid, "The outcome must be accepted or rejected.").On("outcome")
 	}
@@ -161,7 +169,7 @@ func (s *Service) Answer(ctx context.Context, linkID int64, outcome, reason stri
 					return "", err
 				}
 			}
-			after, err := s.standing(tx.DB, linkID)
+			after, err := s.blockStatus(tx.DB, linkID)
 			if err != nil {
 				return "", err
 			}
@@ -180,7 +188,7 @@ func (s *Service) reinstate(tx *models.Tx, link *models.Link) error {
 		if block.Scope != models.BlockLink {
 			continue
 		}
-		if err := s.Blocks.Overrule(tx, link, &block); err != nil {
+		if err := s.blocks.Overrule(tx, link, &block); err != nil {
 			return err
 		}
 	}

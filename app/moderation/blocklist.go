@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"terse/app/access"
 	"terse/app/blocks"
 	"terse/models"
 )
@@ -24,7 +25,10 @@ type ListEffect struct {
 }
 
 // Weigh says what AddList would do, and changes nothing.
-func (s *Service) Weigh(ctx context.Context, list, reason string) (effect ListEffect, err error) {
+func (s *Service) Weigh(ctx context.Context, actor access.Actor, list, reason string) (effect ListEffect, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return effect, err
+	}
 	found, skipped, err := readList(list)
 	if err != nil {
 		return effect, err
@@ -36,11 +40,12 @@ func (s *Service) Weigh(ctx context.Context, list, reason string) (effect ListEf
 	for _, block := range found {
 		block.Source, block.Reason = blocks.SourceAdmin, reason
 		entry := ListEntry{Pattern: block.Pattern, block: block}
-		if err := blocks.Covered(s.DB.Read(ctx), &block).Count(&entry.Links).Error; err != nil {
+		if err := blocks.Covered(s.db.Read(ctx), &block).Count(&entry.Links).Error; err != nil {
 			return effect, err
 		}
 		var same int64
-		err := s.DB.Read(ctx).Model(&models.Block{}).Where("anchor = ? AND match_key = ? AND source = ?", block.Anchor, block.MatchKey, block.Source).Count(&same).Error
+		err := s.db.Read(ctx).Model(&models.Block{}).
+			Where("anchor = ? AND match_key = ? AND source = ?", block.Anchor, block.MatchKey, block.Source).Count(&same).Error
 		if err != nil {
 			return effect, err
 		}
@@ -52,14 +57,18 @@ func (s *Service) Weigh(ctx context.Context, list, reason string) (effect ListEf
 }
 
 // AddList blocks all of a list's new entries, or none.
-func (s *Service) AddList(ctx context.Context, list, reason string) (ListEffect, error) {
-	effect, err := s.Weigh(ctx, list, reason)
+func (s *Service) AddList(ctx context.Context, actor access.Actor, list, reason string) (ListEffect, error) {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return ListEffect{}, err
+	}
+	effect, err := s.Weigh(ctx, actor, list, reason)
 	if err != nil {
 		return effect, err
 	}
-	return effect, s.DB.Write(ctx, func(tx *models.Tx) error {
+	return effect, s.db.Write(ctx, func(tx *models.Tx) error {
 		for _, entry := range effect.Fresh() {
-			if err := s.Blocks.Put(tx, &entry.block); err != nil {
+			if err := s.blocks.Put(tx, &entry.block); err != nil {
 				return err
 			}
 		}

@@ -6,10 +6,11 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/app/blocks"
-	"terse/app/fault"
-	"terse/app/listing"
 	"terse/app/reputation"
+	"terse/internal/fault"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -38,7 +39,7 @@ func (b BlockEntry) Subject() string {
 
 func (s *Service) entry(block models.Block) BlockEntry {
 	entry := BlockEntry{ID: block.ID, Scope: block.Scope, Pattern: block.Pattern, Source: block.Source, CreatedAt: block.CreatedAt.UTC()}
-	entry.Reason, entry.Advisory = reputation.Warning(&block, s.DB.Now())
+	entry.Reason, entry.Advisory = reputation.Warning(&block, s.db.Now())
 	return entry
 }
 
@@ -56,12 +57,17 @@ func (s *Service) stopping(db *gorm.DB, linkID int64) ([]BlockEntry, error) {
 }
 
 // Blocklist searches the blocks on hosts and URL prefixes, newest first.
-func (s *Service) Blocklist(ctx context.Context, text string, window listing.Window) (page listing.Page[BlockEntry], err error) {
+func (s *Service) Blocklist(
+	ctx context.Context, actor access.Actor, text string, window paging.Window,
+) (page paging.Page[BlockEntry], err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return page, err
+	}
 	query, err := s.searchEntries(ctx, text, "pattern", "reason")
 	if err != nil {
 		return page, err
 	}
-	found, err := listing.Read(query.Where("scope IN ('host', 'prefix')"), "id", window, func(b models.Block) int64 { return b.ID })
+	found, err := paging.Read(query.Where("scope IN ('host', 'prefix')"), "id", window, func(b models.Block) int64 { return b.ID })
 	page.Items, page.NextCursor = s.entries(found.Items), found.NextCursor
 	return page, err
 }
@@ -69,11 +75,11 @@ func (s *Service) Blocklist(ctx context.Context, text string, window listing.Win
 // searchEntries keeps the rows that hold the text in one of the columns, or whose match_key
 // lies beneath the host or URL prefix that it spells.
 func (s *Service) searchEntries(ctx context.Context, text string, columns ...string) (*gorm.DB, error) {
-	if err := listing.CheckText("q", text); err != nil {
+	if err := paging.CheckText("q", text); err != nil {
 		return nil, err
 	}
-	db := s.DB.Read(ctx)
-	found := listing.Containing(db, text, columns...)
+	db := s.db.Read(ctx)
+	found := paging.Containing(db, text, columns...)
 	if scope, err := blocks.ParseStored(text); err == nil {
 		found = db.Where(found.Or("substr(match_key, 1, ?) = ?", len(scope.MatchKey), scope.MatchKey))
 	}
@@ -81,10 +87,14 @@ func (s *Service) searchEntries(ctx context.Context, text string, columns ...str
 }
 
 // Allow puts a host or a URL prefix on the allowlist, and returns how many links that released.
-func (s *Service) Allow(ctx context.Context, pattern, reason string) (int, error) {
-	reason, err := parseReason(reason)
+func (s *Service) Allow(ctx context.Context, actor access.Actor, pattern, reason string) (int, error) {
+	ctx, err := actor.AsWritingAdmin(ctx)
 	if err != nil {
 		return 0, err
 	}
-	return s.Gate.Allow(ctx, pattern, reason)
+	reason, err = parseReason(reason)
+	if err != nil {
+		return 0, err
+	}
+	return s.gate.Allow(ctx, actor, pattern, reason)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"terse/app/access"
 	"terse/app/accounts"
 	"terse/app/blocks"
 	"terse/models"
@@ -46,19 +47,22 @@ type HostReach struct {
 }
 
 // Case gathers a link's reports, blocks and appeal.
-func (s *Service) Case(ctx context.Context, linkID int64) (found LinkCase, err error) {
+func (s *Service) Case(ctx context.Context, actor access.Actor, linkID int64) (found LinkCase, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return found, err
+	}
 	if found.LinkSummary, err = s.summary(ctx, linkID); err != nil {
 		return found, err
 	}
 	if found.Author, err = s.authorOf(ctx, found.LinkSummary); err != nil {
 		return found, err
 	}
-	standing, err := s.standing(s.DB.Read(ctx), linkID)
+	status, err := s.blockStatus(s.db.Read(ctx), linkID)
 	if err != nil {
 		return found, err
 	}
-	found.Blocks, found.Appeal, found.Reports = standing.Blocks, standing.Appeal, []AbuseReport{}
-	reports := reportsOf(s.DB.Read(ctx), linkID).Select("*, link_id IS NULL AS link_deleted")
+	found.Blocks, found.Appeal, found.Reports = status.Blocks, status.Appeal, []AbuseReport{}
+	reports := reportsOf(s.db.Read(ctx), linkID).Select("*, link_id IS NULL AS link_deleted")
 	if err := reports.Order("id DESC").Limit(reportsShown).Find(&found.Reports).Error; err != nil {
 		return found, err
 	}
@@ -67,7 +71,7 @@ func (s *Service) Case(ctx context.Context, linkID int64) (found LinkCase, err e
 	found.Digest, found.OtherHosts = digestOf(destinations), []HostReach{}
 	for _, host := range blockableHosts(destinations) {
 		reach := HostReach{Host: host.Pattern}
-		if err := blocks.Covered(s.DB.Read(ctx), &host).Count(&reach.Links).Error; err != nil {
+		if err := blocks.Covered(s.db.Read(ctx), &host).Count(&reach.Links).Error; err != nil {
 			return found, err
 		}
 		if reach.Host == own.Pattern {
@@ -77,7 +81,7 @@ func (s *Service) Case(ctx context.Context, linkID int64) (found LinkCase, err e
 		}
 	}
 	owner := blocks.OnOwner(&models.User{ID: found.OwnerID})
-	err = blocks.Covered(s.DB.Read(ctx), &owner).Count(&found.OwnerLinks).Error
+	err = blocks.Covered(s.db.Read(ctx), &owner).Count(&found.OwnerLinks).Error
 	return found, err
 }
 
@@ -91,6 +95,6 @@ func (s *Service) authorOf(ctx context.Context, link LinkSummary) (string, error
 		return "", nil
 	}
 	author := models.User{ID: link.AuthorID}
-	err := s.DB.Read(ctx).Find(&author).Error
+	err := s.db.Read(ctx).Find(&author).Error
 	return accounts.Label(&author), err
 }

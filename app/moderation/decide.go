@@ -6,10 +6,11 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"terse/app/audit"
+	"terse/app/access"
+	"terse/app/admin/audit"
 	"terse/app/blocks"
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -35,7 +36,11 @@ type Decision struct {
 }
 
 // Decide acts on a link, reported or not. A block or a suspension upholds its open reports.
-func (s *Service) Decide(ctx context.Context, linkID int64, decision Decision) error {
+func (s *Service) Decide(ctx context.Context, actor access.Actor, linkID int64, decision Decision) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
 	reason, err := parseReason(decision.Reason)
 	if err != nil {
 		return err
@@ -78,7 +83,8 @@ func onChosenHost(link *models.Link, host string) (models.Block, error) {
 	}
 	block, err := onHost(link.Destination)
 	if err == nil && host != "" && host != block.Pattern {
-		err = fault.New(fault.Conflict, "This link now leads to %s, so nothing was blocked. To block %s, add it to the blocklist.", block.Pattern, host).On("action")
+		err = fault.New(fault.Conflict, "This link now leads to %s, so nothing was blocked. To block %s, add it to the blocklist.",
+			block.Pattern, host).On("action")
 	}
 	return block, err
 }
@@ -130,7 +136,7 @@ func (s *Service) uphold(tx *models.Tx, link *models.Link, block *models.Block, 
 		return err
 	}
 	block.Source, block.Reason = blocks.SourceAdmin, reason
-	return s.Blocks.Put(tx, block)
+	return s.blocks.Put(tx, block)
 }
 
 // suspendOwner does without withLink, because the admins' lock comes before the owner's.
@@ -142,8 +148,8 @@ func (s *Service) suspendOwner(ctx context.Context, linkID int64, reason string)
 	if link.Anonymous {
 		return fault.New(fault.Invalid, "This link was made without an account, so there is nobody to suspend.").On("action")
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
-		if err := s.Accounts.Suspend(tx, link.OwnerID, reason); err != nil {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		if err := s.accounts.Suspend(tx, link.OwnerID, reason); err != nil {
 			return err
 		}
 		_, err := moveReports(tx, linkID, Open, Upheld)
@@ -152,24 +158,27 @@ func (s *Service) suspendOwner(ctx context.Context, linkID int64, reason string)
 }
 
 // Lift removes any one block, and says what stays blocked, if anything. Lifting a block on an owner restores their account.
-func (s *Service) Lift(ctx context.Context, blockID int64) (remaining string, err error) {
+func (s *Service) Lift(ctx context.Context, actor access.Actor, blockID int64) (remaining string, err error) {
+	if ctx, err = actor.AsWritingAdmin(ctx); err != nil {
+		return remaining, err
+	}
 	var block models.Block
-	if err := s.DB.Read(ctx).Where("id = ?", blockID).Take(&block).Error; err != nil {
+	if err := s.db.Read(ctx).Where("id = ?", blockID).Take(&block).Error; err != nil {
 		return "", missingAs(err, errNoBlock)
 	}
 	if err := s.lift(ctx, block); err != nil {
 		return "", err
 	}
-	return s.Blocks.Remaining(ctx, &block)
+	return s.blocks.Remaining(ctx, &block)
 }
 
 func (s *Service) lift(ctx context.Context, block models.Block) error {
 	switch block.Scope {
 	case models.BlockLink:
-		return s.withLink(ctx, block.SubjectID(), func(tx *models.Tx, link *models.Link) error { return s.Blocks.Overrule(tx, link, &block) })
+		return s.withLink(ctx, block.SubjectID(), func(tx *models.Tx, link *models.Link) error { return s.blocks.Overrule(tx, link, &block) })
 	case models.BlockOwner:
-		return s.DB.Write(ctx, func(tx *models.Tx) error { return s.Accounts.Restore(tx, block.SubjectID()) })
+		return s.db.Write(ctx, func(tx *models.Tx) error { return s.accounts.Restore(tx, block.SubjectID()) })
 	default:
-		return s.DB.Write(ctx, func(tx *models.Tx) error { return s.Blocks.Lift(tx, &block) })
+		return s.db.Write(ctx, func(tx *models.Tx) error { return s.blocks.Lift(tx, &block) })
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"terse/app/blocks"
-	"terse/app/fault"
 	"terse/app/reputation/feeds"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -35,7 +35,8 @@ type SkippedLine struct {
 func ListText(file []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(file))
 	if err != nil || strings.ContainsRune(text, 0) {
-		return "", fault.New(fault.Invalid, "This is not a text file. Save the list as plain text in UTF-8, with one entry on each line.").On("list")
+		return "", fault.New(fault.Invalid,
+			"This is not a text file. Save the list as plain text in UTF-8, with one entry on each line.").On("list")
 	}
 	return text, nil
 }

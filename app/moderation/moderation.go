@@ -7,12 +7,15 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/blocks"
-	"terse/app/changes"
-	"terse/app/fault"
+	"terse/app/domains"
+	"terse/app/invalidation"
 	"terse/app/links"
-	"terse/app/plain"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
+	"terse/app/ratelimit"
 	"terse/app/reputation"
+	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -38,24 +41,37 @@ var (
 
 // Service moderates links.
 type Service struct {
-	DB       *models.DB
-	Feed     *changes.Feed
-	Accounts *accounts.Service
-	Blocks   *blocks.Service
-	Gate     *reputation.Gate
-	Links    *links.Service
+	db       *models.DB
+	feed     *invalidation.Feed
+	accounts *accounts.Service
+	blocks   *blocks.Service
+	gate     *reputation.Gate
+	links    *links.Service
+	hosts    *domains.Directory
+	limits   *ratelimit.Service
+	baseURL  string
+}
+
+// New returns the service.
+func New(
+	db *models.DB, feed *invalidation.Feed, accounts *accounts.Service, blocks *blocks.Service, gate *reputation.Gate,
+	links *links.Service, hosts *domains.Directory, limits *ratelimit.Service, baseURL string,
+) *Service {
+	return &Service{
+		db: db, feed: feed, accounts: accounts, blocks: blocks, gate: gate, links: links, hosts: hosts, limits: limits, baseURL: baseURL,
+	}
 }
 
 // withLink runs work under the lock of the link's owner, so that no edit or delete comes between.
 func (s *Service) withLink(ctx context.Context, id int64, work func(*models.Tx, *models.Link) error) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		var link models.Link
-		err := tx.Select("workspace_id").Where("id = ?", id).Take(&link).Error
+		err := linkquery.ByID(tx.DB, id).Select("workspace_id").Take(&link).Error
 		if err == nil {
 			_, err = plans.Lock(tx, link.WorkspaceID)
 		}
 		if err == nil {
-			err = tx.Where("id = ?", id).Take(&link).Error
+			err = linkquery.ByID(tx.DB, id).Take(&link).Error
 		}
 		if err != nil {
 			return missingAs(err, errNoLink)
@@ -80,5 +96,5 @@ func parseReason(typed string) (string, error) {
 }
 
 func parseText(field, typed string, most int) (string, error) {
-	return plain.Lines(field, "This text", typed, most)
+	return text.Lines(field, "This text", typed, most)
 }

@@ -5,6 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/app/blocks"
 )
 
@@ -25,7 +26,10 @@ type Queue struct {
 }
 
 // Waiting returns the head of the queue.
-func (s *Service) Waiting(ctx context.Context) (queue Queue, err error) {
+func (s *Service) Waiting(ctx context.Context, actor access.Actor) (queue Queue, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return queue, err
+	}
 	var appealed, reported []linkRow
 	err = s.allLinks(ctx).Joins("JOIN appeals a ON a.link_id = l.id AND a.outcome = 'open'").
 		Order("a.id").Limit(queueLength).Find(&appealed).Error
@@ -37,7 +41,7 @@ func (s *Service) Waiting(ctx context.Context) (queue Queue, err error) {
 		return queue, err
 	}
 	queue.Appeals, queue.Reports = s.summarise(appealed), s.summarise(reported)
-	queue.OpenReports, err = CountWaitingReports(s.DB.Read(ctx))
+	queue.OpenReports, err = CountWaitingReports(s.db.Read(ctx))
 	return queue, err
 }
 

@@ -4,9 +4,10 @@ import (
 	"context"
 	"time"
 
-	"terse/app/audit"
+	"terse/app/access"
+	"terse/app/admin/audit"
 	"terse/app/blocks"
-	"terse/app/listing"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -19,14 +20,17 @@ type RefusedDestination struct {
 }
 
 // RefusedDestinations searches them by host, URL prefix or reason, newest first.
-func (s *Service) RefusedDestinations(ctx context.Context, text string, window listing.Window) (
-	page listing.Page[RefusedDestination], err error,
+func (s *Service) RefusedDestinations(ctx context.Context, actor access.Actor, text string, window paging.Window) (
+	page paging.Page[RefusedDestination], err error,
 ) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return page, err
+	}
 	query, err := s.searchEntries(ctx, text, "reason")
 	if err != nil {
 		return page, err
 	}
-	found, err := listing.Read(query, "id", window, func(r models.RefusedDestination) int64 { return r.ID })
+	found, err := paging.Read(query, "id", window, func(r models.RefusedDestination) int64 { return r.ID })
 	page.NextCursor = found.NextCursor
 	for _, stored := range found.Items {
 		page.Items = append(page.Items, RefusedDestination{
@@ -37,8 +41,12 @@ func (s *Service) RefusedDestinations(ctx context.Context, text string, window l
 }
 
 // LiftRefusal lets links be given an address again, however many blocked links led there. Those stay blocked.
-func (s *Service) LiftRefusal(ctx context.Context, id int64) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+func (s *Service) LiftRefusal(ctx context.Context, actor access.Actor, id int64) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		var refused models.RefusedDestination
 		if err := tx.Where("id = ?", id).Take(&refused).Error; err != nil {
 			return missingAs(err, errNoBlock)

@@ -2,13 +2,15 @@ package moderation
 
 import (
 	"context"
+	"net/netip"
 	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -22,7 +24,7 @@ const reportsByLink = `(SELECT id, outcome, link_id FROM reports WHERE link_id I
 		CROSS JOIN slugs s WHERE r.link_id IS NULL AND s.domain_id = r.domain_id AND s.folded = r.folded
 		AND s.workspace_id = r.workspace_id AND s.link_id IS NOT NULL
 	UNION ALL SELECT r.id, r.outcome, l.id FROM reports r
-		CROSS JOIN links l WHERE r.link_id IS NULL AND l.site = r.site AND l.match_key = r.match_key
+		CROSS JOIN ` + linkquery.Table + ` WHERE r.link_id IS NULL AND l.site = r.site AND l.match_key = r.match_key
 		AND (SELECT owner_id FROM workspaces WHERE id = l.workspace_id) = (SELECT owner_id FROM workspaces WHERE id = r.workspace_id))`
 
 // openReportsByLink is SQL for each link_id that has open_reports.
@@ -50,10 +52,14 @@ type Complaint struct {
 }
 
 // Report puts a link in the admins' queue, and changes nothing about the link.
-func (s *Service) Report(ctx context.Context, complaint Complaint) error {
-	unknown := fault.New(fault.Invalid, "There is no such link here. Give a short link that starts with %s/, or only its code.", s.Links.BaseURL).On("link")
-	domainID, name := s.Links.NameIn(complaint.Link)
-	slug, err := slugs.Find(s.DB.Read(ctx), domainID, name)
+func (s *Service) Report(ctx context.Context, from netip.Addr, complaint Complaint) error {
+	if err := s.limits.Report(ctx, from); err != nil {
+		return err
+	}
+	unknown := fault.New(fault.Invalid,
+		"There is no such link here. Give a short link that starts with %s/, or only its code.", s.baseURL).On("link")
+	domainID, name := s.links.NameIn(complaint.Link)
+	slug, err := slugs.Find(s.db.Read(ctx), domainID, name)
 	switch {
 	case err != nil:
 		return err
@@ -68,9 +74,9 @@ func (s *Service) Report(ctx context.Context, complaint Complaint) error {
 	if err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		var link models.Link
-		if err := tx.Locking().Where("id = ?", *slug.LinkID).Take(&link).Error; err != nil {
+		if err := linkquery.ByID(tx.Locking(), *slug.LinkID).Take(&link).Error; err != nil {
 			return missingAs(err, unknown)
 		}
 		return tx.Create(&models.Report{
@@ -86,8 +92,8 @@ func reportsOf(db *gorm.DB, linkID int64) *gorm.DB {
 
 // Prune forgets the old reports of deleted links.
 func (s *Service) Prune(ctx context.Context) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
-		return tx.Where("link_id IS NULL AND created_at < ?", s.DB.Now().Add(-keptWithoutLink)).Delete(&models.Report{}).Error
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		return tx.Where("link_id IS NULL AND created_at < ?", s.db.Now().Add(-keptWithoutLink)).Delete(&models.Report{}).Error
 	})
 }
 

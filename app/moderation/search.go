@@ -7,12 +7,14 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/app/accounts"
 	"terse/app/blocks"
-	"terse/app/fault"
 	"terse/app/links"
-	"terse/app/listing"
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
+	"terse/internal/fault"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -47,13 +49,18 @@ const (
 
 // Search finds links in every workspace, by any of their names, by a host or URL prefix in any spelling, or by part of
 // a destination, a label, or the address of the owner or the author.
-func (s *Service) Search(ctx context.Context, text string, filter Filter, window listing.Window) (page listing.Page[LinkSummary], err error) {
-	if err := listing.CheckText("q", text); err != nil {
+func (s *Service) Search(
+	ctx context.Context, actor access.Actor, text string, filter Filter, window paging.Window,
+) (page paging.Page[LinkSummary], err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return page, err
+	}
+	if err := paging.CheckText("q", text); err != nil {
 		return page, err
 	}
 	query := s.allLinks(ctx)
 	if text = strings.TrimSpace(text); text != "" {
-		query = query.Where(s.matching(s.DB.Read(ctx), text))
+		query = query.Where(s.matching(s.db.Read(ctx), text))
 	}
 	switch filter {
 	case AnyLink:
@@ -66,16 +73,16 @@ func (s *Service) Search(ctx context.Context, text string, filter Filter, window
 	default:
 		return page, fault.New(fault.Invalid, "The filter must be blocked, reported or appealed.").On("only")
 	}
-	rows, err := listing.Read(query, "l.id", window, func(row linkRow) int64 { return row.ID })
+	rows, err := paging.Read(query, "l.id", window, func(row linkRow) int64 { return row.ID })
 	page.NextCursor, page.Items = rows.NextCursor, s.summarise(rows.Items)
 	return page, err
 }
 
 func (s *Service) matching(db *gorm.DB, text string) *gorm.DB {
-	domainID, name := s.Links.NameIn(text)
+	domainID, name := s.links.NameIn(text)
 	named := db.Model(&models.Slug{}).Select("link_id").Where("domain_id = ? AND folded = ?", domainID, slugs.Fold(name))
-	authors := listing.Containing(db.Model(&models.User{}).Select("id"), text, "email")
-	found := listing.Containing(db, text, "l.destination", "l.labels", "l.control", "u.email").
+	authors := paging.Containing(db.Model(&models.User{}).Select("id"), text, "email")
+	found := paging.Containing(db, text, "l.destination", "l.labels", "l.control", "u.email").
 		Or("l.id IN (?)", named).Or("l.created_by IN (?)", authors)
 	if scope, err := blocks.ParseStored(text); err == nil {
 		found = found.Or("l.id IN (?)", blocks.Covered(db, &scope).Select("l.id"))
@@ -94,14 +101,14 @@ type linkRow struct {
 
 // linksWithReports selects the links l, with their workspaces w and their counts o.open_reports.
 func linksWithReports(db *gorm.DB) *gorm.DB {
-	return db.Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id LEFT JOIN " + openReportsByLink + " o ON o.link_id = l.id")
+	return linkquery.WithWorkspaces(db).Joins("LEFT JOIN " + openReportsByLink + " o ON o.link_id = l.id")
 }
 
 func (s *Service) allLinks(ctx context.Context) *gorm.DB {
-	return linksWithReports(s.DB.Read(ctx)).Joins("JOIN users u ON u.id = w.owner_id").
-		Select(`l.*, ` + links.HostOf + ` AS host, w.owner_id, u.email, u.email_key, ` + blocks.Stopped + ` AS stopped,
+	return linksWithReports(s.db.Read(ctx)).Joins("JOIN users u ON u.id = w.owner_id").
+		Select(`l.*, ` + linkquery.Host + ` AS host, w.owner_id, u.email, u.email_key, ` + blocks.Stopped + ` AS stopped,
 			coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id), 0) AS clicks,
-			coalesce(o.open_reports, 0) AS open_reports, ` + links.OnLostDomain + ` AS domain_lost,
+			coalesce(o.open_reports, 0) AS open_reports, ` + linkquery.OnLostDomain + ` AS domain_lost,
 			EXISTS (SELECT 1 FROM appeals WHERE link_id = l.id AND outcome = 'open') AS open_appeal`)
 }
 
@@ -117,8 +124,8 @@ func (s *Service) summarise(rows []linkRow) []LinkSummary {
 	summaries := make([]LinkSummary, len(rows))
 	for i, row := range rows {
 		link := LinkSummary{
-			ID: row.ID, Code: row.Code, ShortURL: s.Links.Hosts.ShortURL(row.Host, row.Code), LongURL: row.Destination,
-			OtherURLs: row.Destinations()[1:], Status: links.StatusOf(&row.Link, row.Stopped, row.DomainLost, s.DB.Now()),
+			ID: row.ID, Code: row.Code, ShortURL: s.hosts.ShortURL(row.Host, row.Code), LongURL: row.Destination,
+			OtherURLs: row.Destinations()[1:], Status: links.StatusOf(&row.Link, row.Stopped, row.DomainLost, s.db.Now()),
 			OwnerID: row.OwnerID, Owner: accounts.Label(&models.User{ID: row.OwnerID, Email: row.Email, EmailKey: row.EmailKey}),
 			AuthorID: row.CreatedBy, Clicks: row.Clicks, OpenReports: row.OpenReports, OpenAppeal: row.OpenAppeal, CreatedAt: row.CreatedAt.UTC(),
 		}

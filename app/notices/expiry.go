@@ -9,9 +9,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
+	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
 
 const (
@@ -25,8 +27,8 @@ const (
 
 // unwarned selects the links l, of the workspaces w, that end soon and whose owner has not heard of that end.
 func unwarned(db *gorm.DB, now time.Time, ahead time.Duration) *gorm.DB {
-	return db.Table("links l").Joins("JOIN workspaces w ON w.id = l.workspace_id").
-		Where("l.holds_slot = TRUE AND l.expires_at > ? AND l.expires_at <= ? AND w.owner_id <> ?", now, now.Add(ahead), models.PoolOwnerID).
+	return linkquery.WithWorkspaces(db).
+		Where(linkquery.EndsBetween(now, now.Add(ahead))).Where("l.holds_slot = TRUE AND w.owner_id <> ?", models.PoolOwnerID).
 		Where("NOT EXISTS (SELECT 1 FROM expiry_warnings x WHERE x.link_id = l.id AND x.expires_at = l.expires_at)")
 }
 
@@ -54,7 +56,8 @@ func warn(tx *models.Tx, workspaceID int64, now time.Time) error {
 		return unwarned(tx.DB, now, ahead).Where("w.owner_id = ?", plan.OwnerID)
 	}
 	var ending []models.Link
-	if err := due(gatherAhead).Select("l.id, l.code, l.created_at, l.expires_at, l.control").Order("l.expires_at, l.id").Find(&ending).Error; err != nil {
+	err = due(gatherAhead).Select("l.id, l.code, l.created_at, l.expires_at, l.control").Order("l.expires_at, l.id").Find(&ending).Error
+	if err != nil {
 		return err
 	}
 	briefTier := 0 < plan.Tier.LifetimeDays && plan.Tier.LifetimeDays < briefDays
@@ -90,7 +93,7 @@ func warning(ownerID int64, ending []models.Link, advice string) models.Notice {
 	when := first.ExpiresAt.UTC().Format("2 January at 15:04 MST")
 	if len(ending) == 1 {
 		return models.Notice{UserID: ownerID, Title: "Your link /" + first.Code + " expires soon",
-			Body: "It stops working on " + when + ". " + advice, Path: fmt.Sprintf("/app/links/%d", first.ID)}
+			Body: "It stops working on " + when + ". " + advice, Path: paths.Link(first.ID)}
 	}
 	var names []string
 	for _, link := range ending[:min(len(ending), namedLinks)] {
@@ -99,6 +102,6 @@ func warning(ownerID int64, ending []models.Link, advice string) models.Notice {
 	if rest := len(ending) - namedLinks; rest > 0 {
 		names = append(names, fmt.Sprintf("%d more", rest))
 	}
-	return models.Notice{UserID: ownerID, Title: english.Plural(len(ending), "link", "") + " of yours expire soon", Path: "/app/links",
+	return models.Notice{UserID: ownerID, Title: english.Plural(len(ending), "link", "") + " of yours expire soon", Path: paths.Links,
 		Body: fmt.Sprintf("They are %s. The first stops working on %s. %s", english.WordSeries(names, "and"), when, advice)}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"terse/app/access"
 	"terse/models"
 )
 
@@ -40,9 +41,13 @@ func (s *Service) Unread(ctx context.Context, userID int64) (count int64, err er
 }
 
 // MarkRead stops at the newest notice that the user saw, so that one which arrived since stays unread.
-func (s *Service) MarkRead(ctx context.Context, userID, throughID int64) error {
+func (s *Service) MarkRead(ctx context.Context, actor access.Actor, throughID int64) error {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return err
+	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		return tx.Model(&models.Notice{}).Where("user_id = ? AND id <= ? AND read_at IS NULL", userID, throughID).Update("read_at", s.db.Now()).Error
+		return tx.Model(&models.Notice{}).Where("user_id = ? AND id <= ? AND read_at IS NULL", actor.UserID, throughID).
+			Update("read_at", s.db.Now()).Error
 	})
 }
 
@@ -50,7 +55,8 @@ func (s *Service) MarkRead(ctx context.Context, userID, throughID int64) error {
 func (s *Service) Prune(ctx context.Context) (err error) {
 	for more := true; more && err == nil; {
 		err = s.db.Write(ctx, func(tx *models.Tx) error {
-			pruned := tx.Exec("DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE created_at < ? LIMIT ?)", s.db.Now().Add(-KeptDays*day), pruneBatch)
+			pruned := tx.Exec("DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE created_at < ? LIMIT ?)",
+				s.db.Now().Add(-KeptDays*day), pruneBatch)
 			more = pruned.RowsAffected == pruneBatch
 			return pruned.Error
 		})

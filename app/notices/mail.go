@@ -1,5 +1,4 @@
-// Package mail sends plain-text e-mail through the operator's SMTP server.
-package mail
+package notices
 
 import (
 	"cmp"
@@ -15,17 +14,17 @@ import (
 	"strings"
 	"time"
 
-	gomail "github.com/wneessen/go-mail"
+	"terse/internal/text"
 
-	"terse/app/plain"
+	gomail "github.com/wneessen/go-mail"
 )
 
 const timeout = 10 * time.Second
 
 // A failure that is neither of these is about one message, and may pass.
 var (
-	ErrUnreachable = errors.New("the SMTP server cannot be used")
-	ErrRejected    = errors.New("the recipient was rejected")
+	ErrMailUnreachable = errors.New("the SMTP server cannot be used")
+	ErrRejected        = errors.New("the recipient was rejected")
 )
 
 // mechanisms starts with those that send the password, since servers that store only its hash often advertise the
@@ -42,17 +41,17 @@ var (
 	badMailboxWords    = regexp.MustCompile(`(?i)no such (user|mailbox|recipient)|unknown (user|recipient)|(user|recipient) unknown`)
 )
 
-// Message is an e-mail to one person. Its subject and body may hold any text.
-type Message struct{ To, Subject, Body string }
+// Email is an e-mail to one person. Its subject and body may hold any text.
+type Email struct{ To, Subject, Body string }
 
-// Sender sends from one address.
-type Sender struct {
+// Mailer sends from one address.
+type Mailer struct {
 	client *gomail.Client
 	from   *mail.Address
 }
 
-// New reads the settings, and does not connect. Its errors never quote the URL, which holds a password.
-func New(serverURL, from string) (*Sender, error) {
+// NewMailer reads the settings, and does not connect. Its errors never quote the URL, which holds a password.
+func NewMailer(serverURL, from string) (*Mailer, error) {
 	address, err := mail.ParseAddress(from)
 	if err != nil {
 		return nil, fmt.Errorf("TERSE_MAIL_FROM must be an e-mail address, such as Terse <terse@example.com>, not %q", from)
@@ -69,7 +68,7 @@ func New(serverURL, from string) (*Sender, error) {
 	if err != nil {
 		return nil, fmt.Errorf("TERSE_SMTP_URL: %w", err)
 	}
-	return &Sender{client: client, from: address}, nil
+	return &Mailer{client: client, from: address}, nil
 }
 
 func options(server *url.URL) ([]gomail.Option, error) {
@@ -112,7 +111,7 @@ func authOption(wanted string) (gomail.Option, error) {
 }
 
 // Check connects and signs in, and sends nothing.
-func (s *Sender) Check(ctx context.Context) error {
+func (s *Mailer) Check(ctx context.Context) error {
 	connection, err := s.client.DialToSMTPClientWithContext(ctx)
 	if err != nil {
 		return err
@@ -121,7 +120,7 @@ func (s *Sender) Check(ctx context.Context) error {
 }
 
 // Send returns nil once the server has taken the message.
-func (s *Sender) Send(ctx context.Context, message Message) error {
+func (s *Mailer) Send(ctx context.Context, message Email) error {
 	letter := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	letter.FromMailAddress(s.from)
 	if err := letter.To(message.To); err != nil {
@@ -133,7 +132,7 @@ func (s *Sender) Send(ctx context.Context, message Message) error {
 
 	connection, err := s.client.DialToSMTPClientWithContext(ctx)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrUnreachable, err)
+		return fmt.Errorf("%w: %w", ErrMailUnreachable, err)
 	}
 	defer connection.Close()
 	err = s.client.SendWithSMTPClient(connection, letter)
@@ -161,6 +160,6 @@ func blamesRecipient(err error) bool {
 }
 
 // oneLine also breaks up "=?", which a mail program would read as the start of encoded text.
-func oneLine(text string) string {
-	return strings.ReplaceAll(plain.Flatten(text), "=?", "= ?")
+func oneLine(value string) string {
+	return strings.ReplaceAll(text.Flatten(value), "=?", "= ?")
 }

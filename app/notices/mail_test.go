@@ -1,4 +1,4 @@
-package mail_test
+package notices_test
 
 import (
 	"errors"
@@ -10,15 +10,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/mail"
+	"terse/app/notices"
 	"terse/tests/fakes"
 )
 
 func TestTextCannotAddHeaders(t *testing.T) {
 	server := fakes.NewSMTP(t)
-	sender, err := mail.New(server.URL, "Terse <terse@example.com>")
+	sender, err := notices.NewMailer(server.URL, "Terse <terse@example.com>")
 	require.NoError(t, err)
-	require.NoError(t, sender.Send(t.Context(), mail.Message{
+	require.NoError(t, sender.Send(t.Context(), notices.Email{
 		To: "pat@example.com", Subject: "Café\r\nBcc: eve@example.com =?utf-8?q?=0A?=", Body: "one\n.\ntwo é\n",
 	}))
 	letter := server.Letters()[0]
@@ -26,7 +26,7 @@ func TestTextCannotAddHeaders(t *testing.T) {
 	require.Empty(t, letter.Header.Get("Bcc"))
 	require.Contains(t, letter.Body, "one\n.\ntwo é")
 
-	require.ErrorIs(t, sender.Send(t.Context(), mail.Message{To: "pat@example.com\r\nRCPT TO:<eve@example.com>"}), mail.ErrRejected)
+	require.ErrorIs(t, sender.Send(t.Context(), notices.Email{To: "pat@example.com\r\nRCPT TO:<eve@example.com>"}), notices.ErrRejected)
 	require.Zero(t, server.Tries("eve@example.com"))
 }
 
@@ -35,22 +35,22 @@ func TestBadSettingsAreNamedWithoutThePassword(t *testing.T) {
 		"http://terse:secret@127.0.0.1", "smtp://terse:secret%@127.0.0.1", "smtp://terse:secret@127.0.0.1:99999", "secret",
 		"smtp://terse:secret@127.0.0.1?auth=guess",
 	} {
-		_, err := mail.New(url, "terse@example.com")
+		_, err := notices.NewMailer(url, "terse@example.com")
 		require.ErrorContains(t, err, "TERSE_SMTP_URL")
 		require.NotContains(t, err.Error(), "secret")
 	}
-	_, err := mail.New("smtp://127.0.0.1:25", "terse")
+	_, err := notices.NewMailer("smtp://127.0.0.1:25", "terse")
 	require.ErrorContains(t, err, "TERSE_MAIL_FROM")
 
-	sender, err := mail.New(strings.Replace(fakes.NewSMTP(t).URL, fakes.SMTPPassword, "wrong", 1), "terse@example.com")
+	sender, err := notices.NewMailer(strings.Replace(fakes.NewSMTP(t).URL, fakes.SMTPPassword, "wrong", 1), "terse@example.com")
 	require.NoError(t, err)
 	require.ErrorContains(t, sender.Check(t.Context()), "535")
-	require.ErrorIs(t, sender.Send(t.Context(), mail.Message{To: "pat@example.com"}), mail.ErrUnreachable)
+	require.ErrorIs(t, sender.Send(t.Context(), notices.Email{To: "pat@example.com"}), notices.ErrMailUnreachable)
 }
 
 func TestOnlyAReplyThatBlamesTheAddressRejectsIt(t *testing.T) {
 	server := fakes.NewSMTP(t)
-	sender, err := mail.New(server.URL, "terse@example.com")
+	sender, err := notices.NewMailer(server.URL, "terse@example.com")
 	require.NoError(t, err)
 	for reply, rejected := range map[string]bool{
 		"550 5.1.1 <pat@example.com>: Recipient address rejected: User unknown": true,
@@ -68,8 +68,8 @@ func TestOnlyAReplyThatBlamesTheAddressRejectsIt(t *testing.T) {
 		"450 4.1.1 User unknown":                                                false,
 	} {
 		server.Answer("pat@example.com", reply)
-		err := sender.Send(t.Context(), mail.Message{To: "pat@example.com"})
-		require.Equal(t, rejected, errors.Is(err, mail.ErrRejected), reply)
+		err := sender.Send(t.Context(), notices.Email{To: "pat@example.com"})
+		require.Equal(t, rejected, errors.Is(err, notices.ErrRejected), reply)
 		require.ErrorContains(t, err, reply[strings.LastIndex(reply, " "):], "the operator gets the server's words")
 		require.NotContains(t, err.Error(), "pat@example.com")
 	}
@@ -86,7 +86,7 @@ func TestAnAdvertisedCRAMMD5IsNoDeadEnd(t *testing.T) {
 
 	for _, server := range []*fakes.SMTP{secure, fakes.NewSMTP(t)} {
 		check := func(query string) error {
-			sender, err := mail.New(server.URL+query, "terse@example.com")
+			sender, err := notices.NewMailer(server.URL+query, "terse@example.com")
 			require.NoError(t, err)
 			return sender.Check(t.Context())
 		}

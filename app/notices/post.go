@@ -9,8 +9,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/mail"
 	"terse/models"
+	"terse/paths"
 )
 
 const (
@@ -23,9 +23,14 @@ const (
 
 // Post mails notices.
 type Post struct {
-	DB      *models.DB
-	Sender  *mail.Sender
-	BaseURL string
+	db      *models.DB
+	mailer  *Mailer
+	baseURL string
+}
+
+// NewPost returns the post.
+func NewPost(db *models.DB, mailer *Mailer, baseURL string) *Post {
+	return &Post{db: db, mailer: mailer, baseURL: baseURL}
 }
 
 func waiting(db *gorm.DB, now time.Time) *gorm.DB {
@@ -35,12 +40,14 @@ func waiting(db *gorm.DB, now time.Time) *gorm.DB {
 
 // Deliver sends each user one message with their new notices, if an address identifies their account.
 // Any other address is only text that someone typed, and may be a stranger's.
-func (p Post) Deliver(ctx context.Context) error {
+func (p *Post) Deliver(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, PostEvery/2)
 	defer cancel()
-	now := p.DB.Now()
+	now := p.db.Now()
 	var readers []models.User
-	if err := p.DB.Read(ctx).Where("email_key IS NOT NULL AND id IN (?)", waiting(p.DB.Read(ctx), now).Select("user_id")).Order("id").Find(&readers).Error; err != nil {
+	err := p.db.Read(ctx).Where("email_key IS NOT NULL AND id IN (?)", waiting(p.db.Read(ctx), now).Select("user_id")).
+		Order("id").Find(&readers).Error
+	if err != nil {
 		return err
 	}
 	var failures error
@@ -49,42 +56,42 @@ func (p Post) Deliver(ctx context.Context) error {
 		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("mailing user %d: %w", reader.ID, err))
 		}
-		if errors.Is(err, mail.ErrUnreachable) || ctx.Err() != nil {
+		if errors.Is(err, ErrMailUnreachable) || ctx.Err() != nil {
 			break
 		}
 	}
 	return failures
 }
 
-func (p Post) deliverTo(ctx context.Context, reader models.User, now time.Time) error {
+func (p *Post) deliverTo(ctx context.Context, reader models.User, now time.Time) error {
 	var news []models.Notice
-	if err := waiting(p.DB.Read(ctx), now).Where("user_id = ?", reader.ID).Order("id").Find(&news).Error; err != nil || len(news) == 0 {
+	if err := waiting(p.db.Read(ctx), now).Where("user_id = ?", reader.ID).Order("id").Find(&news).Error; err != nil || len(news) == 0 {
 		return err
 	}
-	err := p.Sender.Send(ctx, p.letter(reader, news))
+	err := p.mailer.Send(ctx, p.letter(reader, news))
 	column, value := "mailed_at", now
 	switch {
-	case errors.Is(err, mail.ErrUnreachable):
+	case errors.Is(err, ErrMailUnreachable):
 		return err
-	case errors.Is(err, mail.ErrRejected):
+	case errors.Is(err, ErrRejected):
 		column, value = "mail_after", now.Add(freshFor)
 	case err != nil: // Waiting as long again as the notice is old doubles the pause each time.
 		column, value = "mail_after", now.Add(now.Sub(news[0].CreatedAt))
 	}
-	return errors.Join(err, p.DB.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
+	return errors.Join(err, p.db.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
 		return waiting(tx.DB, now).Where("user_id = ? AND id <= ?", reader.ID, news[len(news)-1].ID).Update(column, value).Error
 	}))
 }
 
-func (p Post) letter(reader models.User, news []models.Notice) mail.Message {
+func (p *Post) letter(reader models.User, news []models.Notice) Email {
 	subject := news[0].Title
 	if len(news) > 1 {
 		subject = fmt.Sprintf("%d notices about your links", len(news))
 	}
 	var body strings.Builder
 	for _, notice := range news[:min(len(news), noticesPerLetter)] {
-		fmt.Fprintf(&body, "%s\n%s\n%s\n\n", notice.Title, notice.Body, p.BaseURL+notice.Path)
+		fmt.Fprintf(&body, "%s\n%s\n%s\n\n", notice.Title, notice.Body, p.baseURL+notice.Path)
 	}
-	fmt.Fprintf(&body, "All of your notices are at %s/app/notices\n", p.BaseURL)
-	return mail.Message{To: reader.Email, Subject: subject, Body: body.String()}
+	fmt.Fprintf(&body, "All of your notices are at %s\n", p.baseURL+paths.Notices)
+	return Email{To: reader.Email, Subject: subject, Body: body.String()}
 }

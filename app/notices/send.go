@@ -1,4 +1,4 @@
-// Package notices tells owners what has happened to their links.
+// Package notices tells owners what has happened to their links, in the dashboard and through the operator's SMTP server.
 package notices
 
 import (

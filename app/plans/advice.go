@@ -6,17 +6,17 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
 	"terse/models"
 )
 
 // UpgradeAdvice words how someone gets past a limit of a workspace's tier. Only its owner's upgrade does that.
-// A caller with no account has no role.
 func UpgradeAdvice(role models.Role) string {
 	switch role {
 	case models.RoleOwner:
 		return "upgrade"
-	case "":
+	case access.NoAccount:
 		return "sign in"
 	}
 	return "ask the workspace's owner to upgrade"

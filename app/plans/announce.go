@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"terse/models"
+	"terse/paths"
 )
-
-// PagePath is the page of the tiers.
-const PagePath = "/app/upgrade"
 
 // Announce tells a user who was on the tier from that their tier, or else their own limit, has changed.
 // It is the last thing that the transaction does to them, so that the figures are those of the result.
@@ -27,7 +25,7 @@ func (s *Service) Announce(tx *models.Tx, userID int64, from models.Tier) error 
 		title = "Your limit of live links is now " + LinksLimit.Format(plan.Limit)
 	}
 	body := strings.TrimSpace("Your links keep their addresses and their clicks. " + strings.Join(sentences, " "))
-	return tx.Create(&models.Notice{UserID: userID, Title: title, Body: body, Path: PagePath}).Error
+	return tx.Create(&models.Notice{UserID: userID, Title: title, Body: body, Path: paths.Upgrade}).Error
 }
 
 // announceLowering tells everyone on a tier that it gives less. It is one statement however many they are, so it has no one's figures.
@@ -49,5 +47,5 @@ func announceLowering(tx *models.Tx, before, after models.Tier, now time.Time) e
 	}
 	return tx.Exec(`INSERT INTO notices (user_id, title, body, path, created_at)
 		SELECT id, ?, ?, ?, ? FROM users WHERE tier_id = ? AND id <> ?`,
-		"The "+after.Name+" tier has lower limits", strings.Join(sentences, " "), PagePath, now, after.ID, models.PoolOwnerID).Error
+		"The "+after.Name+" tier has lower limits", strings.Join(sentences, " "), paths.Upgrade, now, after.ID, models.PoolOwnerID).Error
 }

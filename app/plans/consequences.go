@@ -10,8 +10,9 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gorm.io/gorm"
 
-	"terse/app/dates"
-	"terse/app/rollup"
+	"terse/app/clicks"
+	"terse/app/links/linkquery"
+	"terse/internal/dates"
 	"terse/models"
 )
 
@@ -54,9 +55,8 @@ func (c Change) links(db *gorm.DB) (string, error) {
 	if owner.LinkLimit != nil {
 		limit = int64(*owner.LinkLimit)
 	}
-	const alive = "expires_at IS NULL OR expires_at > ?"
 	var live, ending int64
-	if err := ownedBy(db, c.OwnerID).Where(alive, c.At).Count(&live).Error; err != nil {
+	if err := linkquery.OwnedBy(db, c.OwnerID).Where(linkquery.Live(c.At)).Count(&live).Error; err != nil {
 		return "", err
 	}
 	var sentences []string
@@ -67,7 +67,7 @@ func (c Change) links(db *gorm.DB) (string, error) {
 			count(live, "live link"), humanize.Comma(live-limit), humanize.Comma(limit)))
 	}
 	if end := c.To.LifetimeEnd(c.At); end != nil && c.To.LifetimeDays != c.From.LifetimeDays {
-		err := db.Model(&models.Link{}).Where("workspace_id IN (?)", c.workspaces(db)).Where(alive, c.At).
+		err := linkquery.InWorkspaces(db, c.workspaces(db)).Where(linkquery.Live(c.At)).
 			Where("requested_expiry IS NULL OR requested_expiry > ?", *end).Count(&ending).Error
 		if err != nil {
 			return "", err
@@ -136,17 +136,17 @@ func (c Change) detail(db *gorm.DB) (string, error) {
 	var days []models.ClickDay
 	err := db.Table(string(models.WorkspaceDays)).Select("series").Where("id IN (?) AND detail IS NOT NULL", c.workspaces(db)).
 		Where("day >= ? AND day < ?", FirstDetailedDay(c.From.DetailDays, c.At), FirstDetailedDay(c.To.DetailDays, erasure)).Find(&days).Error
-	var clicks int64
+	var erased int64
 	for _, day := range days {
-		series, _ := rollup.DecodeSeries(day.Series) // A damaged day must not hold up a change of tier.
+		series, _ := clicks.DecodeSeries(day.Series) // A damaged day must not hold up a change of tier.
 		for _, slot := range series {
-			clicks += slot.Clicks
+			erased += slot.Clicks
 		}
 	}
 	sentence := fmt.Sprintf("Click detail older than %s, such as countries and referrers, will be erased for good on %s.",
 		count(int64(c.To.DetailDays), "day"), spell(erasure))
-	if clicks > 0 {
-		sentence += " So far that is the detail of " + count(clicks, "click") + "."
+	if erased > 0 {
+		sentence += " So far that is the detail of " + count(erased, "click") + "."
 	}
 	return sentence + " Totals stay.", err
 }

@@ -6,7 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
 	"terse/models"
 )
 
@@ -18,9 +18,9 @@ func holdEnd(downgrade time.Time) time.Time { return downgrade.AddDate(0, 0, det
 // FirstDetailedDay is the oldest UTC day whose detail is kept, if that many days of it are.
 func FirstDetailedDay(detailDays int, now time.Time) int64 {
 	if detailDays == 0 {
-		return rollup.DayOf(now) + 1
+		return clicks.DayOf(now) + 1
 	}
-	return rollup.DayOf(now) - int64(detailDays)
+	return clicks.DayOf(now) - int64(detailDays)
 }
 
 // holdDetail keeps the detail that some workspaces have, if the tier that they go to keeps less. The caller holds their owners' rows.
@@ -42,7 +42,7 @@ func (s *Service) DetailDays(ctx context.Context, workspaceID int64) (days int, 
 	now := s.db.Now()
 	var oldest models.DetailHold
 	found := s.db.Read(ctx).Where("workspace_id = ? AND ends_at > ?", workspaceID, now).Order("first_day").Limit(1).Find(&oldest)
-	if heldDays := int(rollup.DayOf(now) - oldest.FirstDay); found.RowsAffected == 1 && heldDays > tier.DetailDays {
+	if heldDays := int(clicks.DayOf(now) - oldest.FirstDay); found.RowsAffected == 1 && heldDays > tier.DetailDays {
 		return heldDays, true, nil
 	}
 	return tier.DetailDays, false, found.Error

@@ -3,8 +3,9 @@ package plans
 import (
 	"github.com/dustin/go-humanize/english"
 
-	"terse/app/changes"
-	"terse/app/fault"
+	"terse/app/invalidation"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -18,7 +19,7 @@ func (s *Service) Hand(tx *models.Tx, workspace models.Workspace, heirID int64) 
 			return change, err
 		}
 		// Expired links give up their slots first, so that only live ones are weighed and moved.
-		if err := plan.release(tx, ownedBy(tx.DB, userID), s.db.Now()); err != nil {
+		if err := plan.release(tx, linkquery.OwnedBy(tx.DB, userID), s.db.Now()); err != nil {
 			return change, err
 		}
 		locked[userID] = plan
@@ -26,7 +27,7 @@ func (s *Service) Hand(tx *models.Tx, workspace models.Workspace, heirID int64) 
 	from, to := locked[workspace.OwnerID], locked[heirID]
 
 	var moving int64
-	if err := tx.Model(&models.Link{}).Where("workspace_id = ? AND holds_slot = TRUE", workspace.ID).Count(&moving).Error; err != nil {
+	if err := linkquery.InWorkspace(tx.DB, workspace.ID).Where("holds_slot = TRUE").Count(&moving).Error; err != nil {
 		return change, err
 	}
 	if room := max(to.Limit-to.Used, 0); int(moving) > room {
@@ -38,7 +39,7 @@ func (s *Service) Hand(tx *models.Tx, workspace models.Workspace, heirID int64) 
 	to.Used += int(moving)
 
 	// Cached answers name their owner, so the former owner's are the ones to drop.
-	s.feed.Publish(tx, changes.Owner(from.OwnerID))
+	s.feed.Publish(tx, invalidation.Owner(from.OwnerID))
 	if err := tx.Model(&models.Workspace{}).Where("id = ?", workspace.ID).Update("owner_id", heirID).Error; err != nil {
 		return change, err
 	}
@@ -47,5 +48,5 @@ func (s *Service) Hand(tx *models.Tx, workspace models.Workspace, heirID int64) 
 	if err != nil || from.Tier.LifetimeDays == to.Tier.LifetimeDays {
 		return change, err
 	}
-	return change, s.applyLifetime(tx, tx.Model(&models.Link{}).Where("workspace_id = ?", workspace.ID), to.Tier)
+	return change, s.applyLifetime(tx, linkquery.InWorkspace(tx.DB, workspace.ID), to.Tier)
 }

@@ -5,7 +5,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -27,7 +29,10 @@ type Impact struct {
 }
 
 // Usages lists every tier, from the smallest quota up. It reads the users' counts, and no links.
-func (s *Service) Usages(ctx context.Context) (all []Usage, err error) {
+func (s *Service) Usages(ctx context.Context, actor access.Actor) (all []Usage, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return all, err
+	}
 	err = usages(s.db.Read(ctx)).Order("t.max_links, t.id").Find(&all).Error
 	return all, err
 }
@@ -47,7 +52,10 @@ func (s *Service) Tier(ctx context.Context, name string) (models.Tier, error) {
 }
 
 // Preview says what SetTier would do to a tier that exists, and changes nothing.
-func (s *Service) Preview(ctx context.Context, name string, edits TierChanges) (impact Impact, err error) {
+func (s *Service) Preview(ctx context.Context, actor access.Actor, name string, edits TierChanges) (impact Impact, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return impact, err
+	}
 	before, err := s.Tier(ctx, name)
 	if err != nil {
 		return impact, err
@@ -64,9 +72,10 @@ func (s *Service) Preview(ctx context.Context, name string, edits TierChanges) (
 		return impact, err
 	}
 	impact.Tier, impact.Differences = after, differences(before, after)
-	err = db.Model(&models.User{}).Where("tier_id = ? AND link_limit IS NULL AND url_count > ?", after.ID, after.MaxLinks).Count(&impact.OverQuota).Error
+	err = db.Model(&models.User{}).Where("tier_id = ? AND link_limit IS NULL AND url_count > ?", after.ID, after.MaxLinks).
+		Count(&impact.OverQuota).Error
 	if end := after.LifetimeEnd(s.db.Now()); err == nil && end != nil && after.LifetimeDays != before.LifetimeDays {
-		err = onTier(db, after.ID).Where("expires_at IS NULL OR expires_at > ?", *end).Count(&impact.EndSooner).Error
+		err = onTier(db, after.ID).Where(linkquery.Live(*end)).Count(&impact.EndSooner).Error
 	}
 	return impact, err
 }

@@ -5,8 +5,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/changes"
-	"terse/app/fault"
+	"terse/app/invalidation"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -44,8 +45,8 @@ func (s *Service) Move(tx *models.Tx, userID int64, tierName string) (from, to m
 	if err := holdDetail(tx, ownedWorkspaces(tx.DB, userID), from, to, s.db.Now()); err != nil || to.LifetimeDays == from.LifetimeDays {
 		return from, to, err
 	}
-	s.feed.Publish(tx, changes.Owner(userID))
-	return from, to, s.applyLifetime(tx, ownedBy(tx.DB, userID), to)
+	s.feed.Publish(tx, invalidation.Owner(userID))
+	return from, to, s.applyLifetime(tx, linkquery.OwnedBy(tx.DB, userID), to)
 }
 
 // applyToUsers carries an edit of a tier over to everyone on it.
@@ -63,7 +64,7 @@ func (s *Service) applyToUsers(tx *models.Tx, before, tier models.Tier) error {
 	if err := announceLowering(tx, before, tier, now); err != nil || tier.LifetimeDays == before.LifetimeDays {
 		return err
 	}
-	s.feed.Publish(tx, changes.Everything())
+	s.feed.Publish(tx, invalidation.Everything())
 	return s.applyLifetime(tx, onTier(tx.DB, tier.ID), tier)
 }
 
@@ -76,15 +77,11 @@ func (s *Service) applyLifetime(tx *models.Tx, links *gorm.DB, tier models.Tier)
 	if end := tier.LifetimeEnd(now); end != nil {
 		expiry = gorm.Expr("CASE WHEN requested_expiry < ? THEN requested_expiry ELSE ? END", *end, *end)
 	}
-	return links.Where("expires_at IS NULL OR expires_at > ?", now).UpdateColumn("expires_at", expiry).Error
-}
-
-func ownedBy(db *gorm.DB, userID int64) *gorm.DB {
-	return db.Model(&models.Link{}).Where("workspace_id IN (SELECT id FROM workspaces WHERE owner_id = ?)", userID)
+	return links.Where(linkquery.Live(now)).UpdateColumn("expires_at", expiry).Error
 }
 
 func onTier(db *gorm.DB, tierID int64) *gorm.DB {
-	return db.Model(&models.Link{}).Where("workspace_id IN (?)", workspacesOn(db, tierID))
+	return linkquery.InWorkspaces(db, workspacesOn(db, tierID))
 }
 
 func workspacesOn(db *gorm.DB, tierID int64) *gorm.DB {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -43,7 +43,8 @@ type Limit struct {
 
 // LinksLimit is the one limit that a user can have apart from their tier.
 var LinksLimit = Limit{
-	Field: "links", Label: "Live links", Hint: "For each user, or on the anonymous tier for each address and day. A number, or “unlimited”.", most: Unlimited, endless: Unlimited, word: "unlimited",
+	Field: "links", Label: "Live links", Hint: "For each user, or on the anonymous tier for each address and day. A number, or “unlimited”.",
+	most: Unlimited, endless: Unlimited, word: "unlimited",
 	stored: func(t *models.Tier) *int { return &t.MaxLinks }, edited: func(c *TierChanges) **int { return &c.Links },
 }
 
@@ -51,19 +52,23 @@ var LinksLimit = Limit{
 var Limits = []Limit{
 	LinksLimit,
 	{
-		Field: "days", Label: "Days until expiry", Hint: "A number, or “never”. Live links get a new lifetime from today.", most: maxDays, word: "never",
+		Field: "days", Label: "Days until expiry", Hint: "A number, or “never”. Live links get a new lifetime from today.",
+		most: maxDays, word: "never",
 		stored: func(t *models.Tier) *int { return &t.LifetimeDays }, edited: func(c *TierChanges) **int { return &c.Days },
 	},
 	{
-		Field: "rate", Label: "Creates in 30 seconds", Hint: "A number, or “unlimited”.", least: 1, most: Unlimited, endless: Unlimited, word: "unlimited",
+		Field: "rate", Label: "Creates in 30 seconds", Hint: "A number, or “unlimited”.",
+		least: 1, most: Unlimited, endless: Unlimited, word: "unlimited",
 		stored: func(t *models.Tier) *int { return &t.CreateRate }, edited: func(c *TierChanges) **int { return &c.Rate },
 	},
 	{
-		Field: "detail_days", Label: "Days of click detail", Hint: "Older breakdowns are erased for good, 30 days after you lower this. Totals stay.", most: maxDays,
+		Field: "detail_days", Label: "Days of click detail",
+		Hint: "Older breakdowns are erased for good, 30 days after you lower this. Totals stay.", most: maxDays,
 		stored: func(t *models.Tier) *int { return &t.DetailDays }, edited: func(c *TierChanges) **int { return &c.DetailDays },
 	},
 	{
-		Field: "members", Label: "Members", Hint: "In each workspace, counting its owner.", least: 1, most: Unlimited, endless: Unlimited, word: "unlimited",
+		Field: "members", Label: "Members", Hint: "In each workspace, counting its owner.",
+		least: 1, most: Unlimited, endless: Unlimited, word: "unlimited",
 		stored: func(t *models.Tier) *int { return &t.MaxMembers }, edited: func(c *TierChanges) **int { return &c.Members },
 	},
 	{
@@ -121,7 +126,8 @@ func (l Limit) Check(value int) error {
 }
 
 func (l Limit) outOfRange() error {
-	return fault.New(fault.Invalid, "%s must be from %d to %s, as a whole number.", l.Label, l.least, humanize.Comma(int64(l.most))).On(l.Field)
+	return fault.New(fault.Invalid, "%s must be from %d to %s, as a whole number.",
+		l.Label, l.least, humanize.Comma(int64(l.most))).On(l.Field)
 }
 
 // ParseChanges reads the limits from a form. A field that gives nil keeps its value.

@@ -6,7 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -27,7 +27,8 @@ func withPrice(tier models.Tier, typed string) (models.Tier, error) {
 // checkPriceUnused keeps a price to one tier, since a subscription names only its price.
 func checkPriceUnused(db *gorm.DB, tier models.Tier) error {
 	var others []string
-	err := db.Model(&models.Tier{}).Where("stripe_price <> '' AND stripe_price = ? AND id <> ?", tier.StripePrice, tier.ID).Pluck("name", &others).Error
+	err := db.Model(&models.Tier{}).Where("stripe_price <> '' AND stripe_price = ? AND id <> ?", tier.StripePrice, tier.ID).
+		Pluck("name", &others).Error
 	if err != nil || len(others) == 0 {
 		return err
 	}

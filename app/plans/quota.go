@@ -8,8 +8,9 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gorm.io/gorm"
 
-	"terse/app/events"
-	"terse/app/fault"
+	"terse/app/links/linkquery"
+	"terse/app/webhooks/events"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -48,7 +49,7 @@ func (s *Service) Of(ctx context.Context, workspaceID int64) (plan Plan, err err
 			return err
 		}
 		var expired int64
-		err := expiredHolders(ownedBy(view, plan.OwnerID), s.db.Now()).Count(&expired).Error
+		err := expiredHolders(linkquery.OwnedBy(view, plan.OwnerID), s.db.Now()).Count(&expired).Error
 		plan.Used -= int(expired)
 		return err
 	})
@@ -123,7 +124,7 @@ func (p *Plan) ReturnSlot() { p.Used-- }
 
 // Release frees the slot of an expired link, if it still holds one.
 func (p *Plan) Release(tx *models.Tx, linkID int64, now time.Time) error {
-	return p.release(tx, tx.Model(&models.Link{}).Where("id = ?", linkID), now)
+	return p.release(tx, linkquery.ByID(tx.DB, linkID), now)
 }
 
 // makeRoom releases the owner's expired links at the limit, so that nobody waits for a job.
@@ -133,7 +134,7 @@ func (p *Plan) makeRoom(tx *models.Tx, wanted int, now time.Time) (err error) {
 		if p.TopTier, err = IsTop(tx.DB, p.Tier); err != nil {
 			return err
 		}
-		if err := p.release(tx, ownedBy(tx.DB, p.OwnerID), now); err != nil {
+		if err := p.release(tx, linkquery.OwnedBy(tx.DB, p.OwnerID), now); err != nil {
 			return err
 		}
 	}
@@ -166,7 +167,7 @@ func (p *Plan) release(tx *models.Tx, links *gorm.DB, now time.Time) error {
 }
 
 func expiredHolders(links *gorm.DB, now time.Time) *gorm.DB {
-	return links.Where("holds_slot = TRUE AND expires_at <= ?", now)
+	return links.Where("holds_slot = TRUE").Where(linkquery.Expired(now))
 }
 
 // ReleaseExpired frees the slots of all expired links, in short transactions.
@@ -174,7 +175,7 @@ func (s *Service) ReleaseExpired(ctx context.Context) error {
 	now := s.db.Now()
 	for {
 		var due []models.Link
-		err := expiredHolders(s.db.Read(ctx), now).Select("id", "workspace_id").Limit(releaseBatch).Find(&due).Error
+		err := expiredHolders(linkquery.All(s.db.Read(ctx)), now).Select("id", "workspace_id").Limit(releaseBatch).Find(&due).Error
 		if err != nil || len(due) == 0 {
 			return err
 		}
@@ -188,7 +189,7 @@ func (s *Service) ReleaseExpired(ctx context.Context) error {
 				if err != nil {
 					return err
 				}
-				return plan.release(tx, tx.Model(&models.Link{}).Where("id IN ?", ids), now)
+				return plan.release(tx, linkquery.ByIDs(tx.DB, ids), now)
 			})
 			if err != nil {
 				return err

@@ -9,9 +9,10 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/audit"
-	"terse/app/changes"
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/app/admin/audit"
+	"terse/app/invalidation"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -23,11 +24,11 @@ var tierName = regexp.MustCompile(`^[\pL\pN][\pL\pN _-]*$`)
 // Service applies the tiers.
 type Service struct {
 	db   *models.DB
-	feed *changes.Feed
+	feed *invalidation.Feed
 }
 
 // New returns the service.
-func New(db *models.DB, feed *changes.Feed) *Service { return &Service{db: db, feed: feed} }
+func New(db *models.DB, feed *invalidation.Feed) *Service { return &Service{db: db, feed: feed} }
 
 // Tiers lists every tier, from the smallest quota up.
 func (s *Service) Tiers(ctx context.Context) (tiers []models.Tier, err error) {
@@ -57,8 +58,11 @@ func FindTier(db *gorm.DB, name string) (tier models.Tier, err error) {
 
 // SetTier changes a tier, or makes one as AddTier does. Any checks see the tier under its lock, and may refuse.
 func (s *Service) SetTier(
-	ctx context.Context, name string, edits TierChanges, checks ...func(current models.Tier) error,
+	ctx context.Context, actor access.Actor, name string, edits TierChanges, checks ...func(current models.Tier) error,
 ) (tier models.Tier, err error) {
+	if ctx, err = actor.AsWritingAdmin(ctx); err != nil {
+		return tier, err
+	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		before, err := FindTier(tx.Locking(), name)
 		if fault.Is(err, fault.Invalid) {
@@ -91,7 +95,10 @@ func (s *Service) SetTier(
 }
 
 // AddTier makes a tier that starts from the default tier's limits.
-func (s *Service) AddTier(ctx context.Context, name string, edits TierChanges) (tier models.Tier, err error) {
+func (s *Service) AddTier(ctx context.Context, actor access.Actor, name string, edits TierChanges) (tier models.Tier, err error) {
+	if ctx, err = actor.AsWritingAdmin(ctx); err != nil {
+		return tier, err
+	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		tier, err = addTier(tx, name, edits)
 		return err

@@ -1,7 +1,7 @@
 package plans
 
 import (
-	"terse/app/events"
+	"terse/app/webhooks/events"
 	"terse/models"
 )
 

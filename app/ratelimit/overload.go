@@ -1,5 +1,4 @@
-// Package overload refuses costly work early, so that redirects keep the processor and no workspace takes all of it.
-package overload
+package ratelimit
 
 import (
 	"context"
@@ -7,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 const (
@@ -20,14 +19,16 @@ const (
 	smoothing = 0.04
 )
 
-var errShed = &fault.Error{Kind: fault.Unavailable, Message: "The service is very busy just now. Try again in a moment.", RetryAfter: 2 * time.Second}
+var errShed = &fault.Error{
+	Kind: fault.Unavailable, Message: "The service is very busy just now. Try again in a moment.", RetryAfter: 2 * time.Second,
+}
 
 // Lane bounds how much of one kind of work runs at once. A workspace is admitted only while it holds
 // fewer places than are free, so one takes half at most, and the more there are the less each takes.
 type Lane struct {
-	usual, whenPressed int
-	pressed            *atomic.Bool
-	shed               atomic.Int64
+	places, whenPressed int
+	pressed             *atomic.Bool
+	shed                atomic.Int64
 
 	mu      sync.Mutex
 	running int
@@ -37,13 +38,13 @@ type Lane struct {
 // NewLane returns a lane whose width does not depend on the node's load.
 func NewLane(places int) *Lane { return newLane(places, places, new(atomic.Bool)) }
 
-func newLane(usual, whenPressed int, pressed *atomic.Bool) *Lane {
-	return &Lane{usual: usual, whenPressed: whenPressed, pressed: pressed, held: map[int64]int{}}
+func newLane(places, whenPressed int, pressed *atomic.Bool) *Lane {
+	return &Lane{places: places, whenPressed: whenPressed, pressed: pressed, held: map[int64]int{}}
 }
 
 // Enter admits one piece of a workspace's work, which must then Leave.
 func (l *Lane) Enter(workspaceID int64) error {
-	limit := l.usual
+	limit := l.places
 	if l.pressed.Load() {
 		limit = l.whenPressed
 	}
@@ -71,35 +72,35 @@ func (l *Lane) Leave(workspaceID int64) {
 // Shed is how many have been refused so far.
 func (l *Lane) Shed() int64 { return l.shed.Load() }
 
-// Guard narrows the lanes while the node is pressed.
-type Guard struct {
+// LoadShedder narrows the lanes while the node is pressed, so that redirects keep the processor.
+type LoadShedder struct {
 	Creates, Reports *Lane
 
 	pressed             atomic.Bool
 	lateness, visitRate float64
 }
 
-// New returns a guard that is not pressed.
-func New() *Guard {
-	g := &Guard{}
-	g.Creates = newLane(512, 8, &g.pressed)
-	g.Reports = newLane(32, 1, &g.pressed)
-	return g
+// NewLoadShedder returns a shedder that is not pressed.
+func NewLoadShedder() *LoadShedder {
+	s := &LoadShedder{}
+	s.Creates = newLane(512, 8, &s.pressed)
+	s.Reports = newLane(32, 1, &s.pressed)
+	return s
 }
 
 // Watch samples the node until the context ends. visits counts those served so far.
-func (g *Guard) Watch(ctx context.Context, visits func() int64) {
+func (s *LoadShedder) Watch(ctx context.Context, visits func() int64) {
 	for before := visits(); ctx.Err() == nil; {
 		start := time.Now()
 		time.Sleep(sampleEvery)
 		took, after := time.Since(start), visits()
-		g.observe(took-sampleEvery, float64(after-before)/took.Seconds())
+		s.observe(took-sampleEvery, float64(after-before)/took.Seconds())
 		before = after
 	}
 }
 
-func (g *Guard) observe(late time.Duration, visitRate float64) {
-	g.lateness += smoothing * (late.Seconds() - g.lateness)
-	g.visitRate += smoothing * (visitRate - g.visitRate)
-	g.pressed.Store(g.lateness > lateWake.Seconds() && g.visitRate > busyVisits)
+func (s *LoadShedder) observe(late time.Duration, visitRate float64) {
+	s.lateness += smoothing * (late.Seconds() - s.lateness)
+	s.visitRate += smoothing * (visitRate - s.visitRate)
+	s.pressed.Store(s.lateness > lateWake.Seconds() && s.visitRate > busyVisits)
 }

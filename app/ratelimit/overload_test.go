@@ -1,4 +1,4 @@
-package overload
+package ratelimit
 
 import (
 	"testing"
@@ -16,7 +16,7 @@ func room(lane *Lane) (admitted int) {
 }
 
 func TestLanesNarrowOnlyWhileVisitsAreWaiting(t *testing.T) {
-	guard := New()
+	shedder := NewLoadShedder()
 	for _, state := range []struct {
 		late             time.Duration
 		visits           float64
@@ -27,11 +27,11 @@ func TestLanesNarrowOnlyWhileVisitsAreWaiting(t *testing.T) {
 		{20 * time.Millisecond, 10, 512, 32},
 	} {
 		for range 100 {
-			guard.observe(state.late, state.visits)
+			shedder.observe(state.late, state.visits)
 		}
-		require.Equal(t, []int{state.creates, state.reports}, []int{room(guard.Creates), room(guard.Reports)}, "%+v", state)
+		require.Equal(t, []int{state.creates, state.reports}, []int{room(shedder.Creates), room(shedder.Reports)}, "%+v", state)
 	}
-	require.EqualValues(t, 3, guard.Creates.Shed())
+	require.EqualValues(t, 3, shedder.Creates.Shed())
 }
 
 func TestABusyWorkspaceLeavesRoomInALane(t *testing.T) {

@@ -1,4 +1,4 @@
-package limits
+package ratelimit
 
 import (
 	"context"
@@ -10,8 +10,12 @@ import (
 )
 
 var (
-	addressGuesses = Policy{Name: "guesses", Limit: 5, Window: 5 * time.Minute, rule: "One address may try %d wrong passwords on a link in 5 minutes."}
-	linkGuesses    = Policy{Name: "link-guesses", Limit: 100, Window: 5 * time.Minute, rule: "This link has had %d wrong passwords in 5 minutes."}
+	addressGuesses = Policy{
+		Name: "guesses", Limit: 5, Window: 5 * time.Minute, rule: "One address may try %d wrong passwords on a link in 5 minutes.",
+	}
+	linkGuesses = Policy{
+		Name: "link-guesses", Limit: 100, Window: 5 * time.Minute, rule: "This link has had %d wrong passwords in 5 minutes.",
+	}
 )
 
 // Guess runs one try at a link's password, if there is one left. It is spent first, so that tries sent

@@ -1,4 +1,4 @@
-package limits
+package ratelimit
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/ulule/limiter/v3"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 const (

@@ -1,5 +1,5 @@
-// Package limits holds callers to their rates, by user and by address.
-package limits
+// Package ratelimit holds callers to their rates, by user and by address, and sheds costly work when the node is overloaded.
+package ratelimit
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 
 	"github.com/ulule/limiter/v3"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/plans"
 )
 
@@ -39,34 +39,35 @@ type Service struct {
 
 // New returns the service. If it is not enabled, it allows everything.
 func New(enabled bool, plans *plans.Service, now func() time.Time) *Service {
-	return &Service{enabled: enabled, store: newLocalStore(now), buckets: newBuckets(), refusedVisits: newLocalStore(now), plans: plans, now: now}
+	return &Service{
+		enabled: enabled, store: newLocalStore(now), buckets: newBuckets(), refusedVisits: newLocalStore(now), plans: plans, now: now,
+	}
 }
 
-// Create spends one create of the user's allowance, and one of the address's.
-func (s *Service) Create(ctx context.Context, actor accounts.Actor, address netip.Addr) error {
-	return s.CreateMany(ctx, actor, address, 1)
-}
-
-// CreateMany spends n creates at once. Each destination that is checked counts as one.
-func (s *Service) CreateMany(ctx context.Context, actor accounts.Actor, address netip.Addr, n int) error {
-	if !s.enabled || n == 0 {
+// Create spends n creates of the user's allowance, and of the address's. Each destination that is checked counts as one.
+func (s *Service) Create(ctx context.Context, actor access.Actor, n int) error {
+	if !s.enabled || actor.Unmetered || n == 0 {
 		return nil
 	}
 	tier, err := s.plans.TierOf(ctx, actor.WorkspaceID)
 	if err != nil {
 		return err
 	}
-	creates := Policy{Name: "creates", Limit: int64(tier.CreateRate), Window: createWindow, rule: "The " + tier.Name + " tier may make %d links in 30 seconds."}
+	creates := Policy{
+		Name: "creates", Limit: int64(tier.CreateRate), Window: createWindow, rule: "The " + tier.Name + " tier may make %d links in 30 seconds.",
+	}
 	// The user's comes first, so that one user's refused requests do not use up their neighbours' allowance.
 	if err := s.spend(ctx, creates, strconv.FormatInt(actor.UserID, 10), int64(n)); err != nil {
 		return err
 	}
-	return s.spend(ctx, addressCreates, Network(address).String(), int64(n))
+	return s.spend(ctx, addressCreates, Network(actor.Address).String(), int64(n))
 }
 
 // CreateAnonymously spends one create by each of the hashes that stand for a caller with no account.
 func (s *Service) CreateAnonymously(ctx context.Context, rate int, addressHash, browserHash string) error {
-	creates := Policy{Name: "creates", Limit: int64(rate), Window: createWindow, rule: "Without an account, you may make %d links in 30 seconds."}
+	creates := Policy{
+		Name: "creates", Limit: int64(rate), Window: createWindow, rule: "Without an account, you may make %d links in 30 seconds.",
+	}
 	if err := s.spend(ctx, creates, "address:"+addressHash, 1); err != nil {
 		return err
 	}

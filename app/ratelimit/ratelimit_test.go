@@ -1,4 +1,4 @@
-package limits
+package ratelimit
 
 import (
 	"net/netip"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 func liveHeap() int64 {

@@ -1,4 +1,4 @@
-package limits
+package ratelimit
 
 import (
 	"context"
@@ -27,7 +27,8 @@ func (s *Service) Visit(address netip.Addr, now time.Time) error {
 		return nil
 	}
 	refused, _ := s.refusedVisits.Get(context.Background(), Network(address).String(), visitRefusals) // The local store never fails.
-	return Refusal("Too many links have been opened from your network.", time.Duration(refused.Limit-refused.Remaining)*time.Second/refusalsPerSecond)
+	return Refusal("Too many links have been opened from your network.",
+		time.Duration(refused.Limit-refused.Remaining)*time.Second/refusalsPerSecond)
 }
 
 // Missed charges an address for having asked for a name that does not exist.

@@ -1,34 +1,34 @@
-// Package cdn lets Cloudflare answer redirects at the edge, and purges what has changed.
-package cdn
+package redirect
 
 import (
 	"hash/fnv"
-	"net/http"
 	"strconv"
 	"time"
 
-	"terse/app/changes"
+	"terse/app/invalidation"
 	"terse/app/slugs"
 )
 
 // everythingTag is on every redirect, so that purging them all leaves the rest of the zone alone.
 const everythingTag = "terse"
 
-// Mark lets the edge keep a redirect for up to lifetime, and never past the time that the link has left.
-// Browsers still get Cache-Control: no-store.
-func Mark(header http.Header, key slugs.Key, ownerID int64, site changes.SiteHash, lifetime, left time.Duration) {
-	seconds := int64(min(lifetime, left) / time.Second)
+// CDNCaching holds the values of CDN-Cache-Control and Cache-Tag, or nothing. Browsers still get Cache-Control: no-store.
+type CDNCaching struct{ Control, Tags string }
+
+// cdnCaching lets the edge keep a redirect for up to lifetime, and never past the time that the link has left.
+func cdnCaching(key slugs.Key, link *Answer, lifetime time.Duration) CDNCaching {
+	seconds := int64(min(lifetime, link.SharedFor) / time.Second)
 	if seconds <= 0 {
-		return
+		return CDNCaching{}
 	}
-	header.Set("CDN-Cache-Control", "max-age="+strconv.FormatInt(seconds, 10))
 	// Tags reach every spelling of a name and every query string, which a purge by URL would not.
-	header.Set("Cache-Tag", everythingTag+","+ownerTag(ownerID)+","+slugTag(key)+","+siteTag(site))
+	tags := everythingTag + "," + ownerTag(link.OwnerID) + "," + slugTag(key) + "," + siteTag(link.Site)
+	return CDNCaching{Control: "max-age=" + strconv.FormatInt(seconds, 10), Tags: tags}
 }
 
 func ownerTag(ownerID int64) string { return "terse-owner-" + strconv.FormatInt(ownerID, 10) }
 
-func siteTag(site changes.SiteHash) string {
+func siteTag(site invalidation.SiteHash) string {
 	return "terse-site-" + strconv.FormatUint(uint64(site), 36)
 }
 

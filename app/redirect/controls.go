@@ -1,148 +1,112 @@
-package visit
+package redirect
 
 import (
-	"crypto/rand"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
 
-	"github.com/labstack/echo/v4"
-
-	"terse/app/clicks"
 	"terse/app/destination"
-	"terse/app/fault"
-	"terse/app/limits"
-	"terse/app/links"
-	"terse/app/redirect"
-	"terse/app/routing"
-	"terse/app/slugs"
-	"terse/views"
-	"terse/web/page"
+	"terse/app/links/linkquery"
+	"terse/app/ratelimit"
+	"terse/internal/fault"
+	"terse/internal/password"
+	"terse/models"
 )
 
-const maxPasswordFormBytes = 8 << 10
-
-// onlyPasswords lets through the one form that is posted to a short link.
-func onlyPasswords(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		request := c.Request()
-		if name := redirect.TrimName(request.URL.Path); !slugs.Possible(name) || slugs.IsReserved(name) {
-			return echo.ErrNotFound
+// applyControls takes a visit through a link's password, its click limit and its rules. It leaves what comes of them in
+// d.Link, or else a page in d.Page, and reports whether the visit still counts.
+func (s *Service) applyControls(ctx context.Context, visit *Visit, d *Decision, counts bool) (bool, error) {
+	control := d.Link.Control
+	sender := senderOf(visit, control)
+	if d.Link.Outcome == UsedUp {
+		// A used-up link is still live for whoever has just used a click of it.
+		held, err := s.hasPass(s.db.Read(ctx), d.Link.LinkID, sender)
+		if !held {
+			d.Link = d.Link.Ended()
+			return counts, err
 		}
-		if err := page.Buffer(c, maxPasswordFormBytes); err != nil {
-			return err
-		}
-		if err := request.ParseForm(); err != nil || !request.PostForm.Has(links.FieldPassword) {
-			return echo.ErrMethodNotAllowed
-		}
-		return next(c)
+		d.Link.Outcome = Live
 	}
-}
-
-// control takes a visit through a link's password, its click limit and its rules, and
-// leaves in v.answer what comes of them, unless it has answered with a page.
-func (h *Handler) control(v *visit) (answered bool, err error) {
-	if v.answer.Outcome == redirect.UsedUp {
-		if err := h.reopen(v); err != nil {
-			return true, err
-		}
+	if d.Link.Outcome != Live {
+		return counts, nil
 	}
-	if v.answer.Outcome != redirect.Live {
-		return false, nil
-	}
-	control := v.answer.Control
 	if control.PasswordHash != "" {
-		if opened, err := h.askPassword(v); !opened {
-			return true, err
+		if err := s.askPassword(ctx, visit, d); err != nil || d.Page != NoPage {
+			return false, err
 		}
 	}
 	if control.MaxClicks > 0 {
-		if !v.deliberate() || h.Audience.IsBot(v.record.UserAgent) {
-			return true, unlisted(v.Context, http.StatusOK, views.LinkLimited(h.guardView(v)))
-		}
-		use, err := h.Links.UseClick(v.Request().Context(), v.answer.LinkID, v.sender())
-		if err != nil {
-			return true, err
-		}
-		if use == links.NoneLeft {
-			v.answer = v.answer.Ended()
+		if !counts || s.visitors.IsBot(visit.UserAgent) {
+			d.show(http.StatusOK, ClickLimitPage)
 			return false, nil
 		}
-		v.repeated = use == links.Repeated
+		use, err := s.useClick(ctx, d.Link.LinkID, sender)
+		if err != nil {
+			return false, err
+		}
+		if use == noneLeft {
+			d.Link = d.Link.Ended()
+			return true, nil
+		}
+		counts = use != repeated
 	}
-	h.route(v)
-	return false, nil
+	s.route(visit, d)
+	return counts, nil
 }
 
-// reopen makes a used-up link live for whoever has just used a click of it, and ends it for everyone else.
-func (h *Handler) reopen(v *visit) error {
-	held, err := h.Links.HoldsPass(v.Request().Context(), v.answer.LinkID, v.sender())
-	if held {
-		v.answer.Outcome = redirect.Live
-	} else {
-		v.answer = v.answer.Ended()
-	}
-	return err
-}
-
-// sender marks who posted a password form, with no cookie. It is nil for any other visit.
-func (v *visit) sender() []byte {
-	request := v.Request()
-	if request.Method != http.MethodPost || v.answer.Control.PasswordHash == "" {
+// senderOf marks who posted a password form, with no cookie. It is nil for any other visit.
+func senderOf(visit *Visit, control *models.Control) []byte {
+	if visit.Method != http.MethodPost || control.PasswordHash == "" {
 		return nil
 	}
-	digest := sha256.Sum256(fmt.Appendf(nil, "%s %q %q", limits.Network(v.record.Address), v.record.UserAgent, request.PostFormValue("nonce")))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%s %q %q", ratelimit.Network(visit.Address), visit.UserAgent, visit.Form.Nonce))
 	return digest[:16]
 }
 
-func (h *Handler) askPassword(v *visit) (opened bool, err error) {
-	request, view := v.Request(), h.guardView(v)
-	view.Nonce = rand.Text()
-	if request.Method != http.MethodPost {
-		return false, unlisted(v.Context, http.StatusOK, views.LinkPassword(view))
+func (s *Service) askPassword(ctx context.Context, visit *Visit, d *Decision) error {
+	if visit.Method != http.MethodPost {
+		d.show(http.StatusOK, PasswordPage)
+		return nil
 	}
-	// The form's own referrer would be this site.
-	v.record.Referrer = request.PostFormValue("referrer")
-	view.Referrer = v.record.Referrer
-	right, err := h.Limits.Guess(request.Context(), v.answer.LinkID, v.record.Address, func() (bool, error) {
-		return h.Links.Unlocks(request.Context(), v.answer.LinkID, request.PostFormValue(links.FieldPassword))
-	})
+	d.Click.Referrer = visit.Form.Referrer // The form's own referrer would be this site.
+	linkID, typed := d.Link.LinkID, visit.Form.Password
+	right, err := s.limits.Guess(ctx, linkID, visit.Address, func() (bool, error) { return s.unlocks(ctx, linkID, typed) })
 	switch {
 	case right:
-		return true, nil
 	case err == nil:
-		view.Error = "That is not the password. Check for capital letters, and try again."
-		return false, unlisted(v.Context, http.StatusForbidden, views.LinkPassword(view))
+		d.Refusal = fault.New(fault.Forbidden, "That is not the password. Check for capital letters, and try again.")
+		d.show(http.StatusForbidden, PasswordPage)
 	case fault.Is(err, fault.RateLimited):
-		failure := page.Explain(v.Context, err, h.Log)
-		view.Error = failure.Message
-		return false, unlisted(v.Context, failure.Status, views.LinkPassword(view))
+		d.Refusal = err
+		d.show(http.StatusTooManyRequests, PasswordPage)
 	default:
-		return false, err
+		return err
 	}
+	return nil
 }
 
-func (h *Handler) route(v *visit) {
-	control := v.answer.Control
+// unlocks asks the database, since a password's hash is in no cache.
+func (s *Service) unlocks(ctx context.Context, linkID int64, typed string) (bool, error) {
+	var link models.Link
+	if err := linkquery.ByID(s.db.Read(ctx), linkID).Select("control").Find(&link).Error; err != nil {
+		return false, err
+	}
+	return password.Matches(link.Controls().PasswordHash, typed), nil
+}
+
+func (s *Service) route(visit *Visit, d *Decision) {
+	control := d.Link.Control
 	if len(control.Rules)+len(control.Split) > 0 {
-		agent := h.Audience.Agent(v.record.UserAgent)
-		if chosen := routing.Choose(v.answer.LinkID, control, &routing.Visitor{
-			Country: h.Audience.Country(v.record.Address, v.record.Country), Device: agent.Device, System: agent.System,
-			AcceptLanguage: v.Request().Header.Get("Accept-Language"), Network: limits.Network(v.record.Address), UserAgent: v.record.UserAgent,
+		agent := s.visitors.Agent(visit.UserAgent)
+		if chosen := chooseDestination(d.Link.LinkID, control, &traits{
+			Country: s.visitors.Country(visit.Address, visit.Country), Device: agent.Device, System: agent.System,
+			AcceptLanguage: visit.AcceptLanguage, Network: ratelimit.Network(visit.Address), UserAgent: visit.UserAgent,
 		}); chosen != "" {
-			v.answer.Destination, v.answer.Location = chosen, destination.Location(chosen)
+			d.Link.Destination, d.Link.Location = chosen, destination.Location(chosen)
 		}
 	} else if control.Fallback == "" {
 		return
 	}
-	v.record.Destination = v.answer.Location
-}
-
-func (h *Handler) guardView(v *visit) views.GuardView {
-	address := linkPath(v.name)
-	if query := v.Request().URL.RawQuery; query != "" {
-		address += "?" + query
-	}
-	referrer := v.record.Referrer
-	return views.GuardView{Path: address, Referrer: referrer[:min(len(referrer), clicks.MaxTextBytes)], Report: h.reportAddress(v.site, v.name)}
+	d.Click.Destination = d.Link.Location
 }

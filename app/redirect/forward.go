@@ -1,4 +1,4 @@
-package routing
+package redirect
 
 import (
 	"net/url"
@@ -8,24 +8,29 @@ import (
 	"terse/app/destination"
 )
 
-// ScanMark is the parameter that a QR code adds to its short link.
-const ScanMark = "qr=1"
+// scanMark is the parameter that a QR code adds to its short link.
+const scanMark = "qr=1"
 
-// Scanned reports whether a visit's query says that it came from a QR code.
-func Scanned(query string) bool {
-	return query != "" && strings.Contains("&"+query+"&", "&"+ScanMark+"&")
+// ScanURL is what a short link's QR code holds.
+func ScanURL(shortURL string) string { return shortURL + "?" + scanMark }
+
+// scanned reports whether a visit's query says that it came from a QR code.
+func scanned(query string) bool {
+	return query != "" && strings.Contains("&"+query+"&", "&"+scanMark+"&")
 }
 
-// Forward adds a visitor's query to a Location, pair by pair as it was sent. A name that the
+// forwardQuery adds a visitor's query to a Location, pair by pair as it was sent. A name that the
 // owner has set keeps the owner's value.
-func Forward(location, query string) string {
+func forwardQuery(location, query string) string {
 	address, fragment, hasFragment := strings.Cut(location, "#")
 	_, own, hasQuery := strings.Cut(address, "?")
 	taken := map[string]bool{}
 	for pair := range strings.SplitSeq(own, "&") {
 		taken[nameOf(pair)] = true
 	}
-	added := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool { return pair == "" || pair == ScanMark || taken[nameOf(pair)] })
+	added := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+		return pair == "" || pair == scanMark || taken[nameOf(pair)]
+	})
 	switch {
 	case len(added) == 0:
 		return location

@@ -1,4 +1,4 @@
-package routing_test
+package redirect
 
 import (
 	"net/url"
@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"terse/app/routing"
 )
 
 func FuzzAVisitorCannotChangeWhatTheOwnerSet(f *testing.F) {
@@ -18,7 +16,7 @@ func FuzzAVisitorCannotChangeWhatTheOwnerSet(f *testing.F) {
 		if _, err := url.ParseRequestURI("/?" + query); err != nil { // The server refuses it first.
 			return
 		}
-		location := routing.Forward("https://example.com/join?ref=partner#top", query)
+		location := forwardQuery("https://example.com/join?ref=partner#top", query)
 		require.Regexp(t, `^https://example\.com/join\?ref=partner(&[!"$-~]+)?#top$`, location)
 		_, forwarded, _ := strings.Cut(strings.TrimSuffix(location, "#top"), "?")
 		values, _ := url.ParseQuery(forwarded) // It keeps the pairs that it can read.

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"terse/app/blocks"
-	"terse/app/changes"
+	"terse/app/invalidation"
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -26,11 +27,11 @@ const (
 // LookupQuery reads the keys $2 of the domain $1. It is one statement, so the feed's position
 // belongs to the same moment as the answers. A link on a host that has passed to another workspace reads as a tombstone.
 func LookupQuery(db *models.DB) string {
-	return `SELECT (SELECT value FROM counters WHERE name = '` + changes.Counter + `'), s.folded, s.name, s.kind = 'alias',
+	return `SELECT (SELECT value FROM counters WHERE name = '` + invalidation.Counter + `'), s.folded, s.name, s.kind = 'alias',
 		coalesce(l.id, 0), coalesce(w.owner_id, 0), coalesce(l.destination, ''), coalesce(l.site, ''),
 		l.expires_at, l.control, coalesce(l.used_clicks, 0), ` + blocks.Stopped + `
 	FROM ` + db.SlugsListed() + `
-	LEFT JOIN links l ON l.id = s.link_id
+	LEFT JOIN ` + linkquery.Table + ` ON l.id = s.link_id
 		AND (s.domain_id = 0 OR s.workspace_id = (SELECT workspace_id FROM domains WHERE host_id = s.domain_id))
 	LEFT JOIN workspaces w ON w.id = l.workspace_id`
 }

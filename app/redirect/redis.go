@@ -4,20 +4,20 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
 
-	"terse/app/shared"
 	"terse/app/slugs"
+	"terse/internal/redis"
 )
 
 // redisCache keeps entries as JSON, with one trip for any number of them.
-type redisCache struct{ redis *shared.Redis }
+type redisCache struct{ redis *redis.Client }
 
 func (c redisCache) name(key slugs.Key) string { return c.redis.Prefix + "slug:" + key.String() }
 
-func (c redisCache) get(keys []slugs.Key) ([]*sharedEntry, error) {
-	replies := make([]*redis.StringCmd, len(keys))
-	err := c.pipeline(func(ctx context.Context, pipe redis.Pipeliner) {
+func (c redisCache) get(keys []slugs.Key) ([]*redisEntry, error) {
+	replies := make([]*goredis.StringCmd, len(keys))
+	err := c.pipeline(func(ctx context.Context, pipe goredis.Pipeliner) {
 		for i, key := range keys {
 			replies[i] = pipe.Get(ctx, c.name(key))
 		}
@@ -25,17 +25,17 @@ func (c redisCache) get(keys []slugs.Key) ([]*sharedEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]*sharedEntry, len(keys))
+	entries := make([]*redisEntry, len(keys))
 	for i, reply := range replies {
-		if stored := new(sharedEntry); json.Unmarshal([]byte(reply.Val()), stored) == nil {
+		if stored := new(redisEntry); json.Unmarshal([]byte(reply.Val()), stored) == nil {
 			entries[i] = stored
 		}
 	}
 	return entries, nil
 }
 
-func (c redisCache) set(writes []sharedWrite) error {
-	return c.pipeline(func(ctx context.Context, pipe redis.Pipeliner) {
+func (c redisCache) set(writes []redisWrite) error {
+	return c.pipeline(func(ctx context.Context, pipe goredis.Pipeliner) {
 		for _, write := range writes {
 			encoded, _ := json.Marshal(write.entry) // It holds nothing that can fail.
 			if write.onlyIfAbsent {
@@ -47,8 +47,8 @@ func (c redisCache) set(writes []sharedWrite) error {
 	})
 }
 
-func (c redisCache) pipeline(fill func(context.Context, redis.Pipeliner)) error {
-	return c.redis.Do(func(ctx context.Context, client redis.UniversalClient) error {
+func (c redisCache) pipeline(fill func(context.Context, goredis.Pipeliner)) error {
+	return c.redis.Do(func(ctx context.Context, client goredis.UniversalClient) error {
 		pipe := client.Pipeline()
 		fill(ctx, pipe)
 		_, err := pipe.Exec(ctx)

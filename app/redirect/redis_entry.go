@@ -13,18 +13,18 @@ const absenceLifetime = 50 * time.Millisecond
 // announcementLifetime outlasts the "not found" of any node, also one that runs 1.0.0, where it holds for a second.
 const announcementLifetime = 2 * time.Second
 
-// sharedEntry is an entry in Redis. With no targets and no AbsentUntil, it only keeps "not found" from being set.
-type sharedEntry struct {
+// redisEntry is an entry in Redis. With no targets and no AbsentUntil, it only keeps "not found" from being set.
+type redisEntry struct {
 	Position int64    `json:"position,omitempty"`
 	Targets  []target `json:"targets,omitempty"`
 	// AbsentUntil backs up the key's own expiry, which would start late if Redis hung before it ran the command.
 	AbsentUntil time.Time `json:"absent_until,omitzero"`
 }
 
-// sharedWrite puts an entry in Redis for a time.
-type sharedWrite struct {
+// redisWrite puts an entry in Redis for a time.
+type redisWrite struct {
 	key          slugs.Key
-	entry        sharedEntry
+	entry        redisEntry
 	lifetime     time.Duration
 	onlyIfAbsent bool
 }
@@ -55,7 +55,7 @@ func (r *Resolver) askRedis(misses []*miss) (rest []*miss) {
 			rest = append(rest, m)
 			continue
 		}
-		r.counts.shared.Add(1)
+		r.counts.redis.Add(1)
 	}
 	return rest
 }
@@ -66,12 +66,14 @@ func (r *Resolver) tellRedis(misses []*miss, entries map[string]*entry, readAt t
 		return
 	}
 	absentUntil := readAt.Add(absenceLifetime)
-	var writes []sharedWrite
+	var writes []redisWrite
 	for _, m := range misses {
 		if loaded := entries[m.key.Folded]; loaded != nil {
-			writes = append(writes, sharedWrite{key: m.key, entry: sharedEntry{Position: loaded.position, Targets: loaded.targets}, lifetime: refreshAfter})
+			writes = append(writes, redisWrite{
+				key: m.key, entry: redisEntry{Position: loaded.position, Targets: loaded.targets}, lifetime: refreshAfter,
+			})
 		} else if left := time.Until(absentUntil); left >= time.Millisecond {
-			writes = append(writes, sharedWrite{key: m.key, entry: sharedEntry{AbsentUntil: absentUntil}, lifetime: left, onlyIfAbsent: true})
+			writes = append(writes, redisWrite{key: m.key, entry: redisEntry{AbsentUntil: absentUntil}, lifetime: left, onlyIfAbsent: true})
 		}
 	}
 	_ = r.redis.set(writes)
@@ -84,9 +86,9 @@ func (r *Resolver) Announce(keys ...slugs.Key) {
 		return
 	}
 	absenceEnds := time.Now().Add(absenceLifetime)
-	writes := make([]sharedWrite, len(keys))
+	writes := make([]redisWrite, len(keys))
 	for i, key := range keys {
-		writes[i] = sharedWrite{key: key, lifetime: announcementLifetime}
+		writes[i] = redisWrite{key: key, lifetime: announcementLifetime}
 	}
 	if r.redis.set(writes) != nil {
 		time.Sleep(time.Until(absenceEnds))

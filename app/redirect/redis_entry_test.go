@@ -8,12 +8,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/shared"
 	"terse/app/slugs"
+	"terse/internal/redis"
 )
 
 func TestACreateWaitsOnlyAMomentWithoutRedis(t *testing.T) {
-	redis, err := shared.Open("redis://127.0.0.1:1", "epoch", slog.New(slog.DiscardHandler))
+	redis, err := redis.Open("redis://127.0.0.1:1", "epoch", slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	require.NoError(t, redis.Close())
 	resolver, key := &Resolver{redis: redisCache{redis}}, slugs.KeyOf(0, "guide")

@@ -1,4 +1,3 @@
-// Package redirect finds what a short name leads to, from the cache whenever it can.
 package redirect
 
 import (
@@ -10,10 +9,10 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
-	"terse/app/batch"
-	"terse/app/changes"
-	"terse/app/shared"
+	"terse/app/invalidation"
 	"terse/app/slugs"
+	"terse/internal/batch"
+	"terse/internal/redis"
 	"terse/models"
 )
 
@@ -48,7 +47,7 @@ type Answer struct {
 	// Destination is as it was typed, and Location is fit for the header.
 	Destination, Location string
 	OwnerID               int64
-	Site                  changes.SiteHash
+	Site                  invalidation.SiteHash
 	// SharedFor is how long a live answer holds for every visitor, unless the link is changed.
 	SharedFor time.Duration
 	// Control is nil for a plain link. It is shared, and must not be changed.
@@ -63,35 +62,35 @@ type entry struct {
 	refreshAt atomic.Int64
 }
 
-// localCache and sharedCache keep otter's and go-redis's types out of Resolver. The compiler would
+// localCache and remoteCache keep otter's and go-redis's types out of Resolver. The compiler would
 // otherwise instantiate their generics again in every package that can reach it, which triples the build.
 type localCache interface {
 	GetIfPresent(slugs.Key) (*entry, bool)
 	Set(slugs.Key, *entry) (*entry, bool)
 }
 
-type sharedCache interface {
+type remoteCache interface {
 	// get returns each key's entry, which is nil if it has none.
-	get(keys []slugs.Key) ([]*sharedEntry, error)
-	set(writes []sharedWrite) error
+	get(keys []slugs.Key) ([]*redisEntry, error)
+	set(writes []redisWrite) error
 }
 
-// Resolver answers visits: from its own cache, then Redis, then the primary, and while that is away, the replica.
+// Resolver finds what a name leads to: from its own cache, then Redis, then the primary, and while that is away, the replica.
 type Resolver struct {
 	db    *models.DB
-	feed  *changes.Feed
+	feed  *invalidation.Feed
 	cache localCache
 	// redis is nil if there is none.
-	redis  sharedCache
+	redis  remoteCache
 	lookup *models.Lookup
 	misses batch.Queue[int64, *miss]
 	// primaryRestsUntil is in Unix nanoseconds.
 	primaryRestsUntil atomic.Int64
-	counts            struct{ local, shared, primary, replica atomic.Int64 }
+	counts            struct{ local, redis, primary, replica atomic.Int64 }
 }
 
 // NewResolver returns a resolver whose own cache takes up to cacheBytes.
-func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, redis *shared.Redis, cacheBytes uint64) (*Resolver, error) {
+func NewResolver(ctx context.Context, db *models.DB, feed *invalidation.Feed, redis *redis.Client, cacheBytes uint64) (*Resolver, error) {
 	lookup, err := db.Prepare(ctx, LookupQuery(db))
 	if err != nil {
 		return nil, err
@@ -108,13 +107,13 @@ func NewResolver(ctx context.Context, db *models.DB, feed *changes.Feed, redis *
 // Lookups counts the answers so far, by where they came from: local, redis, primary or replica.
 func (r *Resolver) Lookups() map[string]int64 {
 	return map[string]int64{
-		"local": r.counts.local.Load(), "redis": r.counts.shared.Load(), "primary": r.counts.primary.Load(), "replica": r.counts.replica.Load(),
+		"local": r.counts.local.Load(), "redis": r.counts.redis.Load(), "primary": r.counts.primary.Load(), "replica": r.counts.replica.Load(),
 	}
 }
 
 // Served is the sum of Lookups.
 func (r *Resolver) Served() int64 {
-	return r.counts.local.Load() + r.counts.shared.Load() + r.counts.primary.Load() + r.counts.replica.Load()
+	return r.counts.local.Load() + r.counts.redis.Load() + r.counts.primary.Load() + r.counts.replica.Load()
 }
 
 func weigh(key slugs.Key, e *entry) uint32 {

@@ -1,5 +1,4 @@
-// Package routing picks which of a link's destinations a visitor gets.
-package routing
+package redirect
 
 import (
 	"crypto/sha256"
@@ -13,8 +12,8 @@ import (
 	"terse/models"
 )
 
-// Visitor is what rules and splits know of a visit.
-type Visitor struct {
+// traits is what rules and splits know of a visit.
+type traits struct {
 	Country, Device, System string
 	// AcceptLanguage is the header as it came.
 	AcceptLanguage string
@@ -22,13 +21,13 @@ type Visitor struct {
 	UserAgent      string
 }
 
-// Choose returns the address of the first rule that matches, or else of the visitor's side of the
+// chooseDestination returns the address of the first rule that matches, or else of the visitor's side of the
 // split. It is empty for those who go to the link's own destination.
-func Choose(linkID int64, control *models.Control, visitor *Visitor) string {
+func chooseDestination(linkID int64, control *models.Control, who *traits) string {
 	if len(control.Rules) > 0 {
-		spoken := firstLanguage(visitor.AcceptLanguage)
+		spoken := firstLanguage(who.AcceptLanguage)
 		for i := range control.Rules {
-			if matches(&control.Rules[i], visitor, spoken) {
+			if matches(&control.Rules[i], who, spoken) {
 				return control.Rules[i].URL
 			}
 		}
@@ -37,7 +36,7 @@ func Choose(linkID int64, control *models.Control, visitor *Visitor) string {
 		return ""
 	}
 	// The same visitor draws the same lot on every node and every day, so no cookie is needed.
-	digest := sha256.Sum256(fmt.Appendf(nil, "%d %s %s", linkID, visitor.Network, visitor.UserAgent))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%d %s %s", linkID, who.Network, who.UserAgent))
 	lot := int(binary.BigEndian.Uint64(digest[:]) % wholeWeight)
 	for _, share := range control.Split {
 		if lot -= share.Weight; lot < 0 {
@@ -47,9 +46,9 @@ func Choose(linkID int64, control *models.Control, visitor *Visitor) string {
 	return ""
 }
 
-func matches(rule *models.Rule, visitor *Visitor, spoken language.Tag) bool {
+func matches(rule *models.Rule, who *traits, spoken language.Tag) bool {
 	among := func(names []string, name string) bool { return len(names) == 0 || slices.Contains(names, name) }
 	covers := func(tag string) bool { return speaks(spoken, language.Make(tag)) }
-	return among(rule.Countries, visitor.Country) && among(rule.Devices, visitor.Device) && among(rule.Systems, visitor.System) &&
+	return among(rule.Countries, who.Country) && among(rule.Devices, who.Device) && among(rule.Systems, who.System) &&
 		(len(rule.Languages) == 0 || slices.ContainsFunc(rule.Languages, covers))
 }

@@ -1,4 +1,4 @@
-package routing
+package redirect
 
 import (
 	"fmt"
@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/text/language"
 
-	"terse/app/audience"
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/app/visitor"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -24,7 +24,7 @@ const (
 
 var errNoCondition = fault.New(fault.Invalid, "Give it a country, a device, a system or a language, or it would take every visitor.")
 
-// ParseRules returns the rules with each name in the spelling that Choose compares.
+// ParseRules returns the rules with each name in the spelling that chooseDestination compares.
 func ParseRules(typed []models.Rule) (rules []models.Rule, err error) {
 	if len(typed) > MaxRules {
 		return nil, fault.New(fault.Invalid, "A link has %d rules at most.", MaxRules)
@@ -41,8 +41,8 @@ func ParseRules(typed []models.Rule) (rules []models.Rule, err error) {
 func parseRule(index int, typed models.Rule) (rule models.Rule, err error) {
 	var errs [5]error
 	rule.Countries, errs[0] = parseNames(typed.Countries, parseCountry)
-	rule.Devices, errs[1] = parseNames(typed.Devices, oneOf("device", audience.Devices()))
-	rule.Systems, errs[2] = parseNames(typed.Systems, oneOf("system", audience.Systems()))
+	rule.Devices, errs[1] = parseNames(typed.Devices, oneOf("device", visitor.Devices()))
+	rule.Systems, errs[2] = parseNames(typed.Systems, oneOf("system", visitor.Systems()))
 	rule.Languages, errs[3] = parseNames(typed.Languages, parseLanguage)
 	rule.URL, errs[4] = parseURL(typed.URL)
 	for i, part := range []string{"countries", "devices", "systems", "languages", "rule_url"} {

@@ -6,8 +6,8 @@ import (
 	"time"
 	"unsafe"
 
-	"terse/app/changes"
 	"terse/app/destination"
+	"terse/app/invalidation"
 	"terse/models"
 )
 
@@ -24,9 +24,9 @@ type target struct {
 	// ExpiresAt is in Unix microseconds.
 	ExpiresAt int64 `json:"expires"`
 	// Site is AnySite if the link has more than one destination.
-	Site    changes.SiteHash `json:"site,omitempty"`
-	Blocked bool             `json:"blocked,omitempty"`
-	UsedUp  bool             `json:"used_up,omitempty"`
+	Site    invalidation.SiteHash `json:"site,omitempty"`
+	Blocked bool                  `json:"blocked,omitempty"`
+	UsedUp  bool                  `json:"used_up,omitempty"`
 	// Control is nil for a plain link.
 	Control *models.Control `json:"control,omitempty"`
 }
@@ -38,8 +38,8 @@ func newTarget(link *models.Link, ownerID int64, blocked bool) target {
 			t.Location = location
 		}
 	}
-	if len(link.Controls().Detours()) == 0 {
-		t.Site = changes.HashSite(link.Site)
+	if len(link.Controls().Alternates()) == 0 {
+		t.Site = invalidation.HashSite(link.Site)
 	}
 	if !link.Aliased {
 		t.Code = link.Code
@@ -69,7 +69,8 @@ func (t *target) size() int {
 	size += int(unsafe.Sizeof(*t.Control)) + len(t.Control.Fallback)
 	for _, rule := range t.Control.Rules {
 		const bytesPerName = 24
-		size += int(unsafe.Sizeof(rule)) + len(rule.URL) + bytesPerName*(len(rule.Countries)+len(rule.Devices)+len(rule.Systems)+len(rule.Languages))
+		size += int(unsafe.Sizeof(rule)) + len(rule.URL) +
+			bytesPerName*(len(rule.Countries)+len(rule.Devices)+len(rule.Systems)+len(rule.Languages))
 	}
 	for _, share := range t.Control.Split {
 		size += int(unsafe.Sizeof(share)) + len(share.URL)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/models"
 )
@@ -12,7 +13,7 @@ import (
 func (r *Resolver) Warm(ctx context.Context, linkIDs []int64) error {
 	for ids := range slices.Chunk(linkIDs, keysPerLoad) {
 		var links []models.Link
-		if err := r.db.Read(ctx).Select("domain_id", "code").Where("id IN ?", ids).Find(&links).Error; err != nil {
+		if err := linkquery.ByIDs(r.db.Read(ctx), ids).Select("domain_id", "code").Find(&links).Error; err != nil {
 			return err
 		}
 		byDomain := map[int64][]*miss{}

@@ -7,23 +7,30 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"terse/app/audit"
+	"terse/app/access"
+	"terse/app/admin/audit"
 	"terse/app/blocks"
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
 // Allow exempts a host or a URL prefix from every source and from the rule on shorteners, and
 // releases the links to it that a source blocked. An admin's own blocks still hold.
-func (g *Gate) Allow(ctx context.Context, pattern, reason string) (released int, err error) {
+func (g *Gate) Allow(ctx context.Context, actor access.Actor, pattern, reason string) (released int, err error) {
+	if ctx, err = actor.AsWritingAdmin(ctx); err != nil {
+		return released, err
+	}
 	scope, err := blocks.ParsePattern(pattern)
 	if err != nil {
 		return 0, err
 	}
 	allowance := models.Allowance{Pattern: scope.Pattern, Anchor: scope.Anchor, MatchKey: scope.MatchKey, Reason: strings.TrimSpace(reason)}
-	err = g.DB.Write(ctx, func(tx *models.Tx) error {
-		again := clause.OnConflict{Columns: []clause.Column{{Name: "anchor"}, {Name: "match_key"}}, DoUpdates: clause.AssignmentColumns([]string{"reason"})}
+	err = g.db.Write(ctx, func(tx *models.Tx) error {
+		again := clause.OnConflict{
+			Columns: []clause.Column{{Name: "anchor"}, {Name: "match_key"}}, DoUpdates: clause.AssignmentColumns([]string{"reason"}),
+		}
 		if err := tx.Clauses(again).Create(&allowance).Error; err != nil {
 			return err
 		}
@@ -38,13 +45,14 @@ func (g *Gate) Allow(ctx context.Context, pattern, reason string) (released int,
 
 func (g *Gate) release(tx *models.Tx, scope *models.Block) (released int, err error) {
 	var held []models.Block
-	err = blocks.Covered(tx.DB, scope).Joins("JOIN blocks b ON b.anchor = 'link:' || l.id AND b.expires_at IS NOT NULL").Select("b.*").Find(&held).Error
+	err = blocks.Covered(tx.DB, scope).Joins("JOIN blocks b ON b.anchor = 'link:' || l.id AND b.expires_at IS NOT NULL").
+		Select("b.*").Find(&held).Error
 	if err != nil {
 		return 0, err
 	}
 	for _, block := range held {
 		var link models.Link
-		if err := tx.Where("id = ?", block.SubjectID()).Take(&link).Error; err != nil {
+		if err := linkquery.ByID(tx.DB, block.SubjectID()).Take(&link).Error; err != nil {
 			return 0, err
 		}
 		open, err := openToJudgement(tx.DB, &link)
@@ -52,12 +60,12 @@ func (g *Gate) release(tx *models.Tx, scope *models.Block) (released int, err er
 			return 0, err
 		}
 		if len(open) > 0 { // One of these may be what was listed, so the source is asked again.
-			if err := tx.Model(&block).Update("expires_at", g.DB.Now()).Error; err != nil {
+			if err := tx.Model(&block).Update("expires_at", g.db.Now()).Error; err != nil {
 				return 0, err
 			}
 			continue
 		}
-		if err := g.Blocks.Lift(tx, &block); err != nil {
+		if err := g.blocks.Lift(tx, &block); err != nil {
 			return 0, err
 		}
 		stops, err := blocks.Stopping(tx.DB, link.ID)
@@ -72,12 +80,16 @@ func (g *Gate) release(tx *models.Tx, scope *models.Block) (released int, err er
 }
 
 // Disallow takes a pattern off the allowlist. Its links are judged again at their next recheck.
-func (g *Gate) Disallow(ctx context.Context, pattern string) error {
+func (g *Gate) Disallow(ctx context.Context, actor access.Actor, pattern string) error {
+	ctx, err := actor.AsWritingAdmin(ctx)
+	if err != nil {
+		return err
+	}
 	scope, err := blocks.ParseStored(pattern)
 	if err != nil {
 		return err
 	}
-	return g.DB.Write(ctx, func(tx *models.Tx) error {
+	return g.db.Write(ctx, func(tx *models.Tx) error {
 		removed := tx.Where("anchor = ? AND match_key = ?", scope.Anchor, scope.MatchKey).Delete(&models.Allowance{})
 		if removed.Error != nil {
 			return removed.Error
@@ -90,8 +102,11 @@ func (g *Gate) Disallow(ctx context.Context, pattern string) error {
 }
 
 // Allowlist returns every entry, in the order of their patterns.
-func (g *Gate) Allowlist(ctx context.Context) (entries []models.Allowance, err error) {
-	err = g.DB.Read(ctx).Order("pattern").Find(&entries).Error
+func (g *Gate) Allowlist(ctx context.Context, actor access.Actor) (entries []models.Allowance, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return entries, err
+	}
+	err = g.db.Read(ctx).Order("pattern").Find(&entries).Error
 	return entries, err
 }
 

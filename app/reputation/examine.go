@@ -4,12 +4,17 @@ import (
 	"context"
 	"fmt"
 
+	"terse/app/access"
 	"terse/app/destination"
 )
 
 // Examine tells an admin what every rule and source says of a destination, even those that Check
 // would not reach. It costs a call to each service.
-func (g *Gate) Examine(ctx context.Context, url destination.URL) ([]Finding, error) {
+func (g *Gate) Examine(ctx context.Context, actor access.Actor, url destination.URL) ([]Finding, error) {
+	ctx, err := actor.AsAdmin(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var findings []Finding
 	add := func(rule string, outcome Outcome, detail string) {
 		findings = append(findings, Finding{Source: rule, Outcome: outcome, Detail: detail})
@@ -19,7 +24,7 @@ func (g *Gate) Examine(ctx context.Context, url destination.URL) ([]Finding, err
 	} else {
 		add("Address", Clean, "")
 	}
-	switch block, err := g.Blocks.Match(ctx, url); {
+	switch block, err := g.blocks.Match(ctx, url); {
 	case err != nil:
 		return nil, err
 	case block != nil:
@@ -27,7 +32,7 @@ func (g *Gate) Examine(ctx context.Context, url destination.URL) ([]Finding, err
 	default:
 		add("Blocklist", Clean, "")
 	}
-	switch allowance, err := allowanceFor(g.DB.Read(ctx), url); {
+	switch allowance, err := allowanceFor(g.db.Read(ctx), url); {
 	case err != nil:
 		return nil, err
 	case allowance != nil:
@@ -35,15 +40,15 @@ func (g *Gate) Examine(ctx context.Context, url destination.URL) ([]Finding, err
 	}
 	if refusal := g.shortener(url); refusal != nil {
 		add("Other shorteners", Refused, refusal.Message)
-	} else if !g.AllowShorteners {
+	} else if !g.config.AllowShorteners {
 		add("Other shorteners", Clean, "")
 	}
-	if !g.Feeds.Empty() {
+	if !g.feeds.Empty() {
 		listing, err := g.askFeeds(ctx, url)
 		if err != nil {
 			return nil, err
 		}
-		shared, err := g.Feeds.HeldBack(ctx, url)
+		shared, err := g.feeds.HeldBack(ctx, url)
 		if err != nil {
 			return nil, err
 		}

@@ -34,22 +34,24 @@ type State struct {
 // States describes each configured source, and gives the same answer on every node.
 func (g *Gate) States(ctx context.Context) ([]State, error) {
 	var states []State
-	for _, service := range g.Sources {
+	for _, service := range g.sources {
 		var seen models.ServiceState
 		state := State{Name: service.Name(), Health: Untried}
-		if err := g.DB.Read(ctx).Where("name = ?", state.Name).Take(&seen).Error; err == nil {
+		if err := g.db.Read(ctx).Where("name = ?", state.Name).Take(&seen).Error; err == nil {
 			state.Health, state.Detail, state.At = health(seen.Problem), seen.Problem, &seen.AskedAt
 		} else if !models.Missing(err) {
 			return nil, err
 		}
 		states = append(states, state)
 	}
-	for _, feed := range g.Feeds.List {
-		stored, err := g.Feeds.Stored(ctx, feed)
+	for _, feed := range g.feeds.List {
+		stored, err := g.feeds.Stored(ctx, feed)
 		if err != nil {
 			return nil, err
 		}
-		state := State{Name: feed.Name, Health: health(stored.Problem), Detail: fmt.Sprintf("entries in use: %d", stored.Entries), At: stored.RefreshedAt}
+		state := State{
+			Name: feed.Name, Health: health(stored.Problem), Detail: fmt.Sprintf("entries in use: %d", stored.Entries), At: stored.RefreshedAt,
+		}
 		if stored.SharedHosts > 0 {
 			state.Detail += fmt.Sprintf("; shared hosts held back: %d", stored.SharedHosts)
 			state.HeldBack = strings.Fields(stored.HeldBack)

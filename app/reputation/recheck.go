@@ -10,8 +10,9 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/blocks"
+	"terse/app/clicks"
 	"terse/app/destination"
-	"terse/app/rollup"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -31,7 +32,7 @@ var ErrBudgetSpent = errors.New("the budget for rechecks is spent")
 
 // Recheck asks the services about saved links again, as far as the budget allows.
 func (g *Gate) Recheck(ctx context.Context) error {
-	if len(g.Sources) == 0 || g.RecheckBudget == 0 {
+	if len(g.sources) == 0 || g.config.RecheckBudget == 0 {
 		return nil
 	}
 	held, err := g.expiredHolds(ctx, g.serviceNames(), recheckBatch)
@@ -49,8 +50,8 @@ func (g *Gate) Recheck(ctx context.Context) error {
 }
 
 func (g *Gate) serviceNames() []string {
-	names := make([]string, len(g.Sources))
-	for i, service := range g.Sources {
+	names := make([]string, len(g.sources))
+	for i, service := range g.sources {
 		names[i] = service.Name()
 	}
 	return names
@@ -58,10 +59,10 @@ func (g *Gate) serviceNames() []string {
 
 // dueLinks takes new and busy links in turn, so that neither kind starves the other, and then the rest.
 func (g *Gate) dueLinks(ctx context.Context) ([]models.Link, error) {
-	now := g.DB.Now()
+	now := g.db.Now()
 	resting := func(rest time.Duration) *gorm.DB {
-		return g.DB.Read(ctx).Table("links l").Select("l.*").Joins("JOIN workspaces w ON w.id = l.workspace_id").
-			Where("l.checked_at <= ? AND (l.expires_at IS NULL OR l.expires_at > ?) AND NOT "+blocks.Stopped, now.Add(-rest), now).Limit(recheckBatch)
+		return linkquery.WithWorkspaces(g.db.Read(ctx)).Select("l.*").
+			Where(linkquery.Live(now)).Where("l.checked_at <= ? AND NOT "+blocks.Stopped, now.Add(-rest)).Limit(recheckBatch)
 	}
 	var fresh, busy, others, due []models.Link
 	err := errors.Join(
@@ -86,12 +87,13 @@ func (g *Gate) dueLinks(ctx context.Context) ([]models.Link, error) {
 
 // busiestFirst keeps those of the links l that were clicked today or yesterday.
 func busiestFirst(links *gorm.DB, now time.Time) *gorm.DB {
-	return links.Joins("JOIN click_totals t ON t.link_id = l.id").Where("l.id IN (SELECT id FROM link_days WHERE day >= ?)", rollup.DayOf(now)-1).Order("t.clicks DESC")
+	return links.Joins("JOIN click_totals t ON t.link_id = l.id").
+		Where("l.id IN (SELECT id FROM link_days WHERE day >= ?)", clicks.DayOf(now)-1).Order("t.clicks DESC")
 }
 
 func (g *Gate) recheckAll(ctx context.Context, links []models.Link, blocked bool) error {
 	for _, link := range links {
-		if !slices.ContainsFunc(g.Sources, func(service *Service) bool { return !service.breaker.resting(g.DB.Now()) }) {
+		if !slices.ContainsFunc(g.sources, func(service *Service) bool { return !service.breaker.resting(g.db.Now()) }) {
 			return nil
 		}
 		switch err := g.recheck(ctx, &link, blocked); {
@@ -106,12 +108,12 @@ func (g *Gate) recheckAll(ctx context.Context, links []models.Link, blocked bool
 }
 
 func (g *Gate) recheck(ctx context.Context, link *models.Link, blocked bool) error {
-	asked := g.DB.Now()
-	urls, err := openToJudgement(g.DB.Read(ctx), link)
+	asked := g.db.Now()
+	urls, err := openToJudgement(g.db.Read(ctx), link)
 	if err != nil {
 		return err
 	}
-	if err := g.spend(ctx, int64(len(urls)*len(g.Sources)), blocked); err != nil {
+	if err := g.spend(ctx, int64(len(urls)*len(g.sources)), blocked); err != nil {
 		return err
 	}
 	var findings []Finding
@@ -127,14 +129,14 @@ func (g *Gate) recheck(ctx context.Context, link *models.Link, blocked bool) err
 
 // Listed looks again at a saved destination that belongs to no link, within the same budget.
 func (g *Gate) Listed(ctx context.Context, url destination.URL) (bool, error) {
-	if allowance, err := allowanceFor(g.DB.Read(ctx), url); allowance != nil || err != nil {
+	if allowance, err := allowanceFor(g.db.Read(ctx), url); allowance != nil || err != nil {
 		return false, err
 	}
-	listed, err := g.Feeds.Lists(ctx, url)
-	if listed || err != nil || len(g.Sources) == 0 || g.RecheckBudget == 0 {
+	listed, err := g.feeds.Lists(ctx, url)
+	if listed || err != nil || len(g.sources) == 0 || g.config.RecheckBudget == 0 {
 		return listed, err
 	}
-	if err := errors.Join(g.spend(ctx, int64(len(g.Sources)), false), g.Pace(ctx)); err != nil {
+	if err := errors.Join(g.spend(ctx, int64(len(g.sources)), false), g.Pace(ctx)); err != nil {
 		return false, err
 	}
 	return slices.ContainsFunc(g.askServices(ctx, url, 1), is(Refused)), nil
@@ -144,18 +146,19 @@ func (g *Gate) Listed(ctx context.Context, url destination.URL) (bool, error) {
 // in the evening are rechecked too. Blocked links get at most half: Google's verdicts expire within
 // minutes, and renewing them would otherwise take it all.
 func (g *Gate) spend(ctx context.Context, calls int64, blocked bool) error {
-	now := g.DB.Now()
-	released := g.RecheckBudget * int64(now.Hour()+1) / 24
+	now := g.db.Now()
+	released := int64(g.config.RecheckBudget) * int64(now.Hour()+1) / 24
 	var blockCalls int64
 	if blocked {
 		blockCalls = calls
 	}
-	return g.DB.Write(ctx, func(tx *models.Tx) error {
-		today := models.RecheckDay{Day: rollup.DayOf(now)}
+	return g.db.Write(ctx, func(tx *models.Tx) error {
+		today := models.RecheckDay{Day: clicks.DayOf(now)}
 		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&today).Error; err != nil {
 			return err
 		}
-		spent := tx.Exec(`UPDATE recheck_days SET calls = calls + ?, block_calls = block_calls + ? WHERE day = ? AND calls <= ? AND block_calls <= ?`,
+		spent := tx.Exec(`UPDATE recheck_days SET calls = calls + ?, block_calls = block_calls + ?
+			WHERE day = ? AND calls <= ? AND block_calls <= ?`,
 			calls, blockCalls, today.Day, released-calls, released/2-blockCalls)
 		if spent.Error == nil && spent.RowsAffected == 0 {
 			return ErrBudgetSpent

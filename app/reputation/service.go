@@ -11,7 +11,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/destination"
-	"terse/app/panics"
+	"terse/internal/panics"
 	"terse/models"
 )
 
@@ -51,16 +51,16 @@ func newService(source Source, bulkPerSecond int) *Service {
 
 // askServices asks them all side by side.
 func (g *Gate) askServices(ctx context.Context, url destination.URL, attempts uint) []Finding {
-	findings := make([]Finding, len(g.Sources))
+	findings := make([]Finding, len(g.sources))
 	var asking sync.WaitGroup
-	for i, service := range g.Sources {
+	for i, service := range g.sources {
 		asking.Go(func() {
 			err := panics.Catch(func() error {
 				findings[i] = g.ask(ctx, service, url, attempts)
 				return nil
 			})
 			if err != nil {
-				g.Log.ErrorContext(ctx, "asking a reputation source failed", "source", service.Name(), "error", err)
+				g.log.ErrorContext(ctx, "asking a reputation source failed", "source", service.Name(), "error", err)
 				findings[i] = Finding{Source: service.Name(), Outcome: Unanswered, Detail: "its answer could not be read"}
 			}
 		})
@@ -71,7 +71,7 @@ func (g *Gate) askServices(ctx context.Context, url destination.URL, attempts ui
 
 func (g *Gate) ask(ctx context.Context, service *Service, url destination.URL, attempts uint) Finding {
 	name := service.Name()
-	if attempts = service.breaker.admit(g.DB.Now(), attempts); attempts == 0 {
+	if attempts = service.breaker.admit(g.db.Now(), attempts); attempts == 0 {
 		return Finding{Source: name, Outcome: Unanswered, Detail: "not asked, because it has been failing", outage: true}
 	}
 	verdict, err := service.try(ctx, url, attempts)
@@ -82,7 +82,7 @@ func (g *Gate) ask(ctx context.Context, service *Service, url destination.URL, a
 	case errors.Is(err, errOutOfScope):
 		return Finding{Source: name, Outcome: Skipped, Detail: err.Error()}
 	case ctx.Err() == nil && !errors.Is(err, errThisDestination):
-		g.Log.WarnContext(ctx, "a reputation source gave no verdict", "source", name, "error", err)
+		g.log.WarnContext(ctx, "a reputation source gave no verdict", "source", name, "error", err)
 		g.note(ctx, service, err.Error())
 	}
 	return Finding{Source: name, Outcome: Unanswered, Detail: err.Error(), outage: !errors.Is(err, errThisDestination)}
@@ -100,12 +100,12 @@ func (s *Service) try(ctx context.Context, url destination.URL, attempts uint) (
 
 // note tells the breaker how a lookup went, and the other nodes when that is news.
 func (g *Gate) note(ctx context.Context, service *Service, problem string) {
-	state := models.ServiceState{Name: service.Name(), Problem: problem, AskedAt: g.DB.Now()}
+	state := models.ServiceState{Name: service.Name(), Problem: problem, AskedAt: g.db.Now()}
 	if news := service.breaker.record(state.AskedAt, problem == ""); !news {
 		return
 	}
-	err := g.DB.Write(ctx, func(tx *models.Tx) error { return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&state).Error })
+	err := g.db.Write(ctx, func(tx *models.Tx) error { return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&state).Error })
 	if err != nil {
-		g.Log.WarnContext(ctx, "a reputation source's state was not saved", "source", state.Name, "error", err)
+		g.log.WarnContext(ctx, "a reputation source's state was not saved", "source", state.Name, "error", err)
 	}
 }

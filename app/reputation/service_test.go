@@ -24,7 +24,7 @@ func TestASourceThatPanicsHasGivenNoVerdict(t *testing.T) {
 	require.NoError(t, err)
 	defer db.Close()
 	var log strings.Builder
-	gate := &Gate{DB: db, Log: slog.New(slog.NewTextHandler(&log, nil)), Sources: []*Service{newService(buggySource{}, 1)}}
+	gate := &Gate{db: db, log: slog.New(slog.NewTextHandler(&log, nil)), sources: []*Service{newService(buggySource{}, 1)}}
 	require.Equal(t, Unanswered, gate.askServices(t.Context(), destination.URL{}, 1)[0].Outcome)
 	require.Contains(t, log.String(), "panic: a bug")
 }

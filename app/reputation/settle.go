@@ -9,6 +9,7 @@ import (
 
 	"terse/app/blocks"
 	"terse/app/destination"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -33,10 +34,12 @@ func openToJudgement(db *gorm.DB, link *models.Link) ([]destination.URL, error) 
 
 // settle makes a link's blocks agree with what the sources said of the judged destinations. It does
 // nothing if an edit or the allowlist has changed those meanwhile. The link counts as checked when they were asked.
-func (g *Gate) settle(ctx context.Context, linkID int64, asked time.Time, judged []destination.URL, sources []string, findings []Finding) error {
-	return g.DB.Write(ctx, func(tx *models.Tx) error {
+func (g *Gate) settle(
+	ctx context.Context, linkID int64, asked time.Time, judged []destination.URL, sources []string, findings []Finding,
+) error {
+	return g.db.Write(ctx, func(tx *models.Tx) error {
 		var link models.Link
-		if found := tx.Locking().Where("id = ?", linkID).Find(&link); found.RowsAffected == 0 {
+		if found := linkquery.ByID(tx.Locking(), linkID).Find(&link); found.RowsAffected == 0 {
 			return found.Error
 		}
 		if current, err := openToJudgement(tx.DB, &link); err != nil || !slices.Equal(current, judged) {
@@ -63,7 +66,7 @@ func (g *Gate) apply(tx *models.Tx, link *models.Link, source string, findings [
 	if hit := slices.IndexFunc(findings, is(Refused)); hit >= 0 {
 		listing := findings[hit]
 		block.Source, block.Reason, block.Threat, block.ExpiresAt = source, listing.reason(), listing.Threat, &listing.ExpiresAt
-		return g.Blocks.Put(tx, &block)
+		return g.blocks.Put(tx, &block)
 	}
 	if slices.ContainsFunc(findings, is(Unanswered)) {
 		return nil
@@ -71,22 +74,22 @@ func (g *Gate) apply(tx *models.Tx, link *models.Link, source string, findings [
 	if held := tx.Where("anchor = ? AND source = ?", block.Anchor, source).Find(&block); held.RowsAffected == 0 {
 		return held.Error
 	}
-	return g.Blocks.Lift(tx, &block)
+	return g.blocks.Lift(tx, &block)
 }
 
 // expiredHolds returns the links whose block by one of the sources is due to be looked up again, longest due first.
 func (g *Gate) expiredHolds(ctx context.Context, sources []string, limit int) ([]models.Link, error) {
 	var expired []models.Block
-	err := g.DB.Read(ctx).Where("expires_at <= ? AND source IN ?", g.DB.Now(), sources).Order("expires_at").Limit(limit).Find(&expired).Error
+	err := g.db.Read(ctx).Where("expires_at <= ? AND source IN ?", g.db.Now(), sources).Order("expires_at").Limit(limit).Find(&expired).Error
 	if err != nil {
 		return nil, err
 	}
 	var held []models.Link
 	for _, block := range expired {
 		var link models.Link
-		switch err := g.DB.Read(ctx).Where("id = ?", block.SubjectID()).Take(&link).Error; {
+		switch err := linkquery.ByID(g.db.Read(ctx), block.SubjectID()).Take(&link).Error; {
 		case models.Missing(err):
-			if err := g.DB.Write(ctx, func(tx *models.Tx) error { return tx.Delete(&block).Error }); err != nil {
+			if err := g.db.Write(ctx, func(tx *models.Tx) error { return tx.Delete(&block).Error }); err != nil {
 				return nil, err
 			}
 		case err != nil:

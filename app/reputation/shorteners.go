@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"terse/app/destination"
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // shorteners let anyone point a link anywhere. A service's own short domain, such as youtu.be,
@@ -18,8 +18,9 @@ var shorteners = []string{
 
 func (g *Gate) shortener(url destination.URL) *fault.Error {
 	host := "." + url.Host
-	if g.AllowShorteners || !slices.ContainsFunc(shorteners, func(name string) bool { return strings.HasSuffix(host, "."+name) }) {
+	if g.config.AllowShorteners || !slices.ContainsFunc(shorteners, func(name string) bool { return strings.HasSuffix(host, "."+name) }) {
 		return nil
 	}
-	return fault.New(fault.UnsafeDestination, "%s is another link shortener, which hides the real destination. Shorten the page that it leads to.", url.Host)
+	return fault.New(fault.UnsafeDestination,
+		"%s is another link shortener, which hides the real destination. Shorten the page that it leads to.", url.Host)
 }

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -20,7 +21,7 @@ const (
 // Sweep compares the newest links, the busiest and the next stretch of the rest with the feeds, and
 // releases those that have left them. It makes no call, so it spends no budget.
 func (g *Gate) Sweep(ctx context.Context) error {
-	if g.Feeds.Empty() {
+	if g.feeds.Empty() {
 		return nil
 	}
 	held, err := g.expiredHolds(ctx, []string{SourceFeeds}, sweepBatch)
@@ -33,16 +34,17 @@ func (g *Gate) Sweep(ctx context.Context) error {
 		}
 	}
 	cursor := models.Counter{Name: sweepCursor}
-	if err := g.DB.Read(ctx).Find(&cursor).Error; err != nil {
+	if err := g.db.Read(ctx).Find(&cursor).Error; err != nil {
 		return err
 	}
 	unlisted := func() *gorm.DB {
-		return g.DB.Read(ctx).Table("links l").Select("l.*").Where("NOT EXISTS (SELECT 1 FROM blocks b WHERE b.anchor = 'link:' || l.id AND b.source = ?)", SourceFeeds)
+		return linkquery.All(g.db.Read(ctx)).Select("l.*").
+			Where("NOT EXISTS (SELECT 1 FROM blocks b WHERE b.anchor = 'link:' || l.id AND b.source = ?)", SourceFeeds)
 	}
 	var newest, busy, links []models.Link
 	err = errors.Join(
 		unlisted().Order("l.id DESC").Limit(urgentBatch).Find(&newest).Error,
-		busiestFirst(unlisted(), g.DB.Now()).Limit(urgentBatch).Find(&busy).Error,
+		busiestFirst(unlisted(), g.db.Now()).Limit(urgentBatch).Find(&busy).Error,
 		unlisted().Where("l.id > ?", cursor.Value).Order("l.id").Limit(sweepBatch).Find(&links).Error,
 	)
 	if err != nil {
@@ -53,11 +55,11 @@ func (g *Gate) Sweep(ctx context.Context) error {
 			return err
 		}
 	}
-	return g.DB.Write(ctx, func(tx *models.Tx) error { return g.passOver(tx, links) })
+	return g.db.Write(ctx, func(tx *models.Tx) error { return g.passOver(tx, links) })
 }
 
 func (g *Gate) sweepOne(ctx context.Context, link *models.Link, blocked bool) error {
-	urls, err := openToJudgement(g.DB.Read(ctx), link)
+	urls, err := openToJudgement(g.db.Read(ctx), link)
 	if err != nil {
 		return err
 	}
@@ -70,7 +72,7 @@ func (g *Gate) sweepOne(ctx context.Context, link *models.Link, blocked bool) er
 	if !blocked && !slices.ContainsFunc(findings, is(Refused)) {
 		return nil
 	}
-	return g.settle(ctx, link.ID, g.DB.Now(), urls, []string{SourceFeeds}, findings)
+	return g.settle(ctx, link.ID, g.db.Now(), urls, []string{SourceFeeds}, findings)
 }
 
 // passOver moves the cursor past the links, or back to the start after the last of them.
@@ -80,11 +82,11 @@ func (g *Gate) passOver(tx *models.Tx, links []models.Link) error {
 		cursor.Value = links[len(links)-1].ID
 	}
 	// Where there are services, checked_at orders their rechecks, and a sweep must not put those off.
-	if now := g.DB.Now(); len(g.Sources) == 0 && len(links) > 0 {
+	if now := g.db.Now(); len(g.sources) == 0 && len(links) > 0 {
 		// Rows in use are left for the next round, since waiting for them in this order could deadlock.
-		idle := tx.Model(&models.Link{}).Select("id").Clauses(clause.Locking{Strength: "NO KEY UPDATE", Options: "SKIP LOCKED"}).
+		idle := linkquery.All(tx.DB).Select("id").Clauses(clause.Locking{Strength: "NO KEY UPDATE", Options: "SKIP LOCKED"}).
 			Where("id BETWEEN ? AND ? AND checked_at <= ?", links[0].ID, links[len(links)-1].ID, now.Add(-newRest))
-		if err := tx.Model(&models.Link{}).Where("id IN (?)", idle).UpdateColumn("checked_at", now).Error; err != nil {
+		if err := linkquery.All(tx.DB).Where("id IN (?)", idle).UpdateColumn("checked_at", now).Error; err != nil {
 			return err
 		}
 	}

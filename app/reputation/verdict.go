@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -17,8 +17,8 @@ const (
 	SourceFeeds     = "A blocklist feed"
 )
 
-// usualLifetime is how long a listing stands if its source sets no limit.
-const usualLifetime = time.Hour
+// defaultLifetime is how long a listing stands if its source sets no limit.
+const defaultLifetime = time.Hour
 
 // Verdict is one source's answer about one destination.
 type Verdict struct {
@@ -62,7 +62,7 @@ func (g *Gate) finding(source string, verdict Verdict) Finding {
 	}
 	return Finding{
 		Source: source, Outcome: Refused, Detail: warning(source, verdict.Threat), Threat: verdict.Threat,
-		ExpiresAt: cmp.Or(verdict.ExpiresAt, g.DB.Now().Add(usualLifetime)),
+		ExpiresAt: cmp.Or(verdict.ExpiresAt, g.db.Now().Add(defaultLifetime)),
 	}
 }
 

@@ -5,7 +5,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -124,7 +125,7 @@ func refuse(db *gorm.DB, link *models.Link, holders []models.Slug) error {
 // takenByOwnLink calls the holder's link by its current name. A link that is not saved yet has only the holder's.
 func takenByOwnLink(db *gorm.DB, alias string, holder models.Slug) error {
 	var rival models.Link
-	if err := db.Select("code").Where("id = ?", *holder.LinkID).Find(&rival).Error; err != nil {
+	if err := linkquery.ByID(db, *holder.LinkID).Select("code").Find(&rival).Error; err != nil {
 		return err
 	}
 	if rival.Code == "" || rival.Code == holder.Name {

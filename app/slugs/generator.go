@@ -1,4 +1,4 @@
-package codes
+package slugs
 
 import (
 	"context"
@@ -6,13 +6,12 @@ import (
 	"strconv"
 	"sync"
 
-	"terse/app/slugs"
 	"terse/models"
 )
 
 const (
-	// KeySecret names the permutation's key among the database's secrets.
-	KeySecret = "codes"
+	// CodeSecret names the permutation's key among the database's secrets.
+	CodeSecret = "codes"
 	// CounterPrefix and a length name the counter of that length.
 	CounterPrefix = "codes:"
 	maxLease      = 1000
@@ -31,7 +30,7 @@ type Generator struct {
 
 // NewGenerator returns a generator whose codes have at least the given length.
 func NewGenerator(ctx context.Context, db *models.DB, length int) (*Generator, error) {
-	key, err := db.Secret(ctx, KeySecret)
+	key, err := db.Secret(ctx, CodeSecret)
 	if err != nil {
 		return nil, err
 	}
@@ -52,15 +51,15 @@ func (g *Generator) Next(ctx context.Context) (string, error) {
 		}
 		code := g.permutation.Code(g.length, g.next)
 		g.next++
-		if !slugs.IsReserved(code) {
+		if !IsReserved(code) {
 			return code, nil
 		}
 	}
 }
 
 func (g *Generator) lease(ctx context.Context) error {
-	for ; g.length <= MaxLength; g.length++ {
-		space := Space(g.length)
+	for ; g.length <= MaxCodeLength; g.length++ {
+		space := CodeSpace(g.length)
 		// Short codes come in small leases, so that restarts do not waste them.
 		size := min(max(space/maxLease, 1), maxLease)
 		var end int64

@@ -5,7 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 

@@ -1,5 +1,4 @@
-// Package codes generates the short codes of links, without collisions and without a key service.
-package codes
+package slugs
 
 import (
 	"crypto/aes"
@@ -10,9 +9,9 @@ import (
 const (
 	alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	base     = uint64(len(alphabet))
-	// MaxLength is the longest code whose number fits a counter.
-	MaxLength = 10
-	rounds    = 8
+	// MaxCodeLength is the longest code whose number fits a counter.
+	MaxCodeLength = 10
+	rounds        = 8
 )
 
 // Permutation turns 0, 1, 2 … into codes that look random and never repeat. Codes are not secrets.
@@ -24,8 +23,8 @@ func NewPermutation(key []byte) (Permutation, error) {
 	return Permutation{cipher: block}, err
 }
 
-// Space is the number of codes of a length.
-func Space(length int) uint64 {
+// CodeSpace is the number of codes of a length.
+func CodeSpace(length int) uint64 {
 	space := uint64(1)
 	for range length {
 		space *= base
@@ -33,12 +32,12 @@ func Space(length int) uint64 {
 	return space
 }
 
-// Code returns the nth code of a length, for n below Space(length).
+// Code returns the nth code of a length, for n below CodeSpace(length).
 //
 // It is a Feistel network over the two halves of the code. Each round adds to one half a function
 // of the other, which can be undone, so the whole is one-to-one.
 func (p Permutation) Code(length int, n uint64) string {
-	leftSpace, rightSpace := Space(length/2), Space(length-length/2)
+	leftSpace, rightSpace := CodeSpace(length/2), CodeSpace(length-length/2)
 	left, right := n/rightSpace, n%rightSpace
 	for round := byte(0); round < rounds; round += 2 {
 		left = (left + p.scramble(length, round, right)%leftSpace) % leftSpace

@@ -1,5 +1,5 @@
-// Package slugs holds the rules for the names of links: what they may contain, how they are
-// compared, and who may have one.
+// Package slugs holds the rules for the names of links: what they may contain, how they are compared, and who may have one.
+// It also generates short codes, without collisions and without a key service.
 package slugs
 
 import (
@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // MaxLength is the most characters in a name.

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/unicode/norm"
 
-	"terse/app/fault"
 	"terse/app/redirect"
 	"terse/app/slugs"
+	"terse/internal/fault"
 )
 
 func FuzzAnAcceptedAliasCanBeVisited(f *testing.F) {

@@ -1,6 +1,5 @@
-// Package erasure deletes accounts. One transaction closes the account and records the request;
-// short ones then remove what it owned, so any node can carry on after a crash.
-package erasure
+// Package userdata lets users download everything that is kept about them, and delete their accounts.
+package userdata
 
 import (
 	"context"
@@ -11,11 +10,14 @@ import (
 	"regexp"
 	"time"
 
+	"terse/app/access"
 	"terse/app/accounts"
 	"terse/app/billing"
+	"terse/app/clicks/folding"
 	"terse/app/domains"
-	"terse/app/fault"
 	"terse/app/links"
+	"terse/app/links/linkquery"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -27,13 +29,22 @@ var (
 	errNoReceipt = fault.New(fault.NotFound, "There is no deletion request with that code.")
 )
 
-// Service deletes accounts.
+// Service downloads and deletes accounts. To delete one, a transaction closes it and records the request;
+// short ones then remove what it owned, so any node can carry on after a crash.
 type Service struct {
-	DB      *models.DB
-	Links   *links.Service
-	Domains *domains.Service
-	Billing *billing.Service
-	Log     *slog.Logger
+	db       *models.DB
+	links    *links.Service
+	domains  *domains.Service
+	billing  *billing.Service
+	repairer *folding.Repairer
+	log      *slog.Logger
+}
+
+// New returns the service.
+func New(
+	db *models.DB, links *links.Service, domains *domains.Service, billing *billing.Service, repairer *folding.Repairer, log *slog.Logger,
+) *Service {
+	return &Service{db: db, links: links, domains: domains, billing: billing, repairer: repairer, log: log}
 }
 
 // Outlook is what deleting an account would take with it.
@@ -51,8 +62,8 @@ type Holding struct {
 }
 
 // Outlook changes nothing.
-func (s *Service) Outlook(ctx context.Context, actor accounts.Actor) (outlook Outlook, err error) {
-	db := s.DB.Read(ctx)
+func (s *Service) Outlook(ctx context.Context, actor access.Actor) (outlook Outlook, err error) {
+	db := s.db.Read(ctx)
 	err = accounts.CheckClosable(db, actor.UserID)
 	if refusal, refused := fault.As(err); refused {
 		outlook.Obstacle = refusal.Message
@@ -61,14 +72,18 @@ func (s *Service) Outlook(ctx context.Context, actor accounts.Actor) (outlook Ou
 	if err != nil {
 		return outlook, err
 	}
-	err = db.Table("workspaces w").Select("w.name, (SELECT count(*) FROM links l WHERE l.workspace_id = w.id) AS links").
+	err = db.Table("workspaces w").
+		Select("w.name, (SELECT count(*) FROM "+linkquery.Table+" WHERE l.workspace_id = w.id) AS links").
 		Where("w.owner_id = ?", actor.UserID).Order("w.id").Scan(&outlook.Workspaces).Error
 	return outlook, err
 }
 
 // Delete deletes the user's own account, and returns the code of its receipt.
-func (s *Service) Delete(ctx context.Context, actor accounts.Actor) (string, error) {
-	request := models.Erasure{Code: rand.Text(), UserID: &actor.UserID, CreatedAt: s.DB.Now()}
+func (s *Service) Delete(ctx context.Context, actor access.Actor) (string, error) {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return "", err
+	}
+	request := models.Erasure{Code: rand.Text(), UserID: &actor.UserID, CreatedAt: s.db.Now()}
 	if err := s.begin(ctx, &request); err != nil {
 		return "", err
 	}
@@ -81,7 +96,7 @@ func (s *Service) Receipt(ctx context.Context, code string) (request models.Eras
 	if !codeShape.MatchString(code) {
 		return request, errNoReceipt
 	}
-	if err = s.DB.Read(ctx).Where("code = ?", code).Take(&request).Error; models.Missing(err) {
+	if err = s.db.Read(ctx).Where("code = ?", code).Take(&request).Error; models.Missing(err) {
 		return request, errNoReceipt
 	}
 	return request, err
@@ -90,7 +105,7 @@ func (s *Service) Receipt(ctx context.Context, code string) (request models.Eras
 // Resume carries every unfinished request through.
 func (s *Service) Resume(ctx context.Context) (failures error) {
 	var unfinished []models.Erasure
-	if err := s.DB.Read(ctx).Where("user_id IS NOT NULL").Find(&unfinished).Error; err != nil {
+	if err := s.db.Read(ctx).Where("user_id IS NOT NULL").Find(&unfinished).Error; err != nil {
 		return err
 	}
 	for _, request := range unfinished {
@@ -106,7 +121,7 @@ func (s *Service) hasten(ctx context.Context, request models.Erasure) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if err := s.advance(ctx, request); err != nil && ctx.Err() == nil {
-		s.Log.WarnContext(ctx, "an account's deletion will be tried again", "user", *request.UserID, "error", err)
+		s.log.WarnContext(ctx, "an account's deletion will be tried again", "user", *request.UserID, "error", err)
 	}
 }
 
@@ -127,14 +142,14 @@ func (s *Service) advance(ctx context.Context, request models.Erasure) error {
 // closes, so that nobody goes on paying for an account that is gone.
 func (s *Service) begin(ctx context.Context, request *models.Erasure) error {
 	userID := *request.UserID
-	if err := accounts.CheckClosable(s.DB.Read(ctx), userID); err != nil {
+	if err := accounts.CheckClosable(s.db.Read(ctx), userID); err != nil {
 		return err
 	}
-	if err := s.Billing.Cancel(ctx, userID); err != nil {
+	if err := s.billing.Cancel(ctx, userID); err != nil {
 		return err
 	}
 	// The subscription is gone, so a caller who hangs up now must not keep the account.
-	return s.DB.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
+	return s.db.Write(context.WithoutCancel(ctx), func(tx *models.Tx) error {
 		if err := closeAccount(tx, userID); err != nil {
 			return err
 		}
@@ -144,7 +159,7 @@ func (s *Service) begin(ctx context.Context, request *models.Erasure) error {
 }
 
 func (s *Service) refuse(ctx context.Context, request models.Erasure, reason string) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		return tx.Model(&request).Where("state = ?", models.ErasureWaiting).
 			Updates(map[string]any{"state": models.ErasureRefused, "reason": reason, "user_id": nil}).Error
 	})

@@ -1,4 +1,4 @@
-package erasure
+package userdata
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 // is on record does nothing, so a replay cannot delete an account that was made since.
 func (s *Service) Forget(ctx context.Context, provider, subject, code string, offered []string) error {
 	request := models.Erasure{Code: code, State: models.ErasureUnknown}
-	err := s.DB.Write(ctx, func(tx *models.Tx) error {
+	err := s.db.Write(ctx, func(tx *models.Tx) error {
 		identity := models.Identity{Provider: provider, Subject: subject}
 		if err := decide(tx, identity, offered, &request); err != nil {
 			return err

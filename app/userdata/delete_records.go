@@ -1,4 +1,4 @@
-package erasure
+package userdata
 
 import (
 	"context"
@@ -27,7 +27,7 @@ func (s *Service) removeAll(ctx context.Context, userID int64) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		err := s.DB.Write(ctx, func(tx *models.Tx) (err error) {
+		err := s.db.Write(ctx, func(tx *models.Tx) (err error) {
 			done, err = s.removeSome(ctx, tx, userID)
 			return err
 		})
@@ -49,7 +49,7 @@ func (s *Service) removeSome(ctx context.Context, tx *models.Tx, userID int64) (
 		return false, err
 	}
 	if len(owned) > 0 {
-		if empty, err := s.Links.ClearSome(tx, owned[0]); err != nil || !empty {
+		if empty, err := s.links.ClearSome(tx, owned[0]); err != nil || !empty {
 			return false, err
 		}
 		if err := s.removeWorkspace(ctx, tx, owned[0]); err != nil || len(owned) > 1 {
@@ -61,7 +61,7 @@ func (s *Service) removeSome(ctx context.Context, tx *models.Tx, userID int64) (
 
 // removeWorkspace leaves its names as tombstones. Ids are never given twice, so nobody inherits them.
 func (s *Service) removeWorkspace(ctx context.Context, tx *models.Tx, workspaceID int64) error {
-	if err := s.Domains.Abandon(ctx, tx, workspaceID); err != nil {
+	if err := s.domains.Abandon(ctx, tx, workspaceID); err != nil {
 		return err
 	}
 	if err := tx.Exec("DELETE FROM workspace_days WHERE id = ?", workspaceID).Error; err != nil {

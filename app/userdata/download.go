@@ -1,6 +1,4 @@
-// Package takeout writes everything that is kept about a user as one JSON document. Each record
-// lists its fields, so a secret that is added to a table does not come along.
-package takeout
+package userdata
 
 import (
 	"bufio"
@@ -10,21 +8,13 @@ import (
 	"io"
 	"slices"
 
-	"gorm.io/gorm"
+	"terse/app/access"
 
-	"terse/app/accounts"
-	"terse/app/links"
-	"terse/models"
+	"gorm.io/gorm"
 )
 
 // owned is the SQL for the ids of the user's own workspaces.
 const owned = "(SELECT id FROM workspaces WHERE owner_id = @user)"
-
-// Service writes downloads.
-type Service struct {
-	DB    *models.DB
-	Links *links.Service
-}
 
 // A section is one array of the document. It hands each record to emit.
 type section struct {
@@ -32,9 +22,10 @@ type section struct {
 	records func(db *gorm.DB, userID int64, emit func(any) error) error
 }
 
-// Write streams the document. It holds no connection while it waits for a slow reader, and so is no snapshot.
-func (s Service) Write(ctx context.Context, actor accounts.Actor, to io.Writer) error {
-	db, out := s.DB.Read(ctx), bufio.NewWriter(to)
+// Download streams everything that is kept about a user as one JSON document. Each record lists its fields, so a secret
+// that is added to a table does not come along. It holds no connection while it waits for a slow reader, and so is no snapshot.
+func (s *Service) Download(ctx context.Context, actor access.Actor, to io.Writer) error {
+	db, out := s.db.Read(ctx), bufio.NewWriter(to)
 	var user account
 	if err := db.Raw(accountQuery, actor.UserID).Scan(&user).Error; err != nil {
 		return err

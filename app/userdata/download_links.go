@@ -1,4 +1,4 @@
-package takeout
+package userdata
 
 import (
 	"maps"
@@ -8,9 +8,9 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/analytics"
-	"terse/app/folding"
+	"terse/app/clicks"
+	"terse/app/clicks/folding"
 	"terse/app/links"
-	"terse/app/rollup"
 	"terse/models"
 )
 
@@ -44,20 +44,20 @@ type edit struct {
 }
 
 type day struct {
-	Date       string                  `json:"date"`
-	Clicks     int64                   `json:"clicks"`
-	Visitors   int64                   `json:"visitors"`
-	Bots       int64                   `json:"bots"`
-	Breakdowns map[string]rollup.Tally `json:"breakdowns,omitempty"`
+	Date       string                   `json:"date"`
+	Clicks     int64                    `json:"clicks"`
+	Visitors   int64                    `json:"visitors"`
+	Bots       int64                    `json:"bots"`
+	Breakdowns map[string]clicks.Counts `json:"breakdowns,omitempty"`
 }
 
-func (s Service) ownLinks(db *gorm.DB, userID int64, emit func(any) error) error {
+func (s *Service) ownLinks(db *gorm.DB, userID int64, emit func(any) error) error {
 	var workspaces []int64
 	if err := db.Model(&models.Workspace{}).Where("owner_id = ?", userID).Order("id").Pluck("id", &workspaces).Error; err != nil {
 		return err
 	}
 	for _, workspaceID := range workspaces {
-		err := s.Links.Walk(db.Statement.Context, workspaceID, linksPerPage, func(found []*links.Whole) error {
+		err := s.links.Walk(db.Statement.Context, workspaceID, linksPerPage, func(found []*links.Whole) error {
 			page, byID := make([]*link, len(found)), map[int64]*link{}
 			for i, whole := range found {
 				page[i] = linkOf(whole)
@@ -91,7 +91,7 @@ func linkOf(l *links.Whole) *link {
 }
 
 // addRecords adds what is kept about the links beyond what an export holds.
-func (s Service) addRecords(db *gorm.DB, byID map[int64]*link) error {
+func (s *Service) addRecords(db *gorm.DB, byID map[int64]*link) error {
 	ids := slices.Collect(maps.Keys(byID))
 	var shared []int64
 	if err := db.Table("link_shares").Where("link_id IN ?", ids).Pluck("link_id", &shared).Error; err != nil {
@@ -107,7 +107,7 @@ func (s Service) addRecords(db *gorm.DB, byID map[int64]*link) error {
 	for _, row := range edits {
 		byID[row.LinkID].History = append(byID[row.LinkID].History, edit{At: row.CreatedAt, Changes: row.Changes})
 	}
-	return s.Links.Repairer.Read(db.Statement.Context, s.DB.Snapshot, func(view *gorm.DB) error {
+	return s.repairer.Read(db.Statement.Context, s.db.Snapshot, func(view *gorm.DB) error {
 		var rows []models.ClickDay
 		if err := view.Table(string(models.LinkDays)).Where("id IN ?", ids).Order("id, day").Find(&rows).Error; err != nil {
 			return err
@@ -128,20 +128,20 @@ func (s Service) addRecords(db *gorm.DB, byID map[int64]*link) error {
 }
 
 func readDay(row models.ClickDay) (day, error) {
-	series, err := rollup.DecodeSeries(row.Series)
+	series, err := clicks.DecodeSeries(row.Series)
 	if err != nil {
 		return day{}, err
 	}
 	sum := series.Total()
 	read := day{
 		Date:   time.Unix(0, 0).UTC().AddDate(0, 0, int(row.Day)).Format(time.DateOnly),
-		Clicks: sum.Clicks, Visitors: sum.Visitors, Bots: sum.Bots, Breakdowns: map[string]rollup.Tally{},
+		Clicks: sum.Clicks, Visitors: sum.Visitors, Bots: sum.Bots, Breakdowns: map[string]clicks.Counts{},
 	}
-	var detail rollup.Detail
+	var detail clicks.Detail
 	err = detail.AddEncoded(row.Detail)
-	for dimension, tally := range detail.Tallies {
-		if len(tally) > 0 {
-			read.Breakdowns[analytics.Names[dimension].Part] = tally
+	for dimension, counts := range detail.Breakdowns {
+		if len(counts) > 0 {
+			read.Breakdowns[analytics.Names[dimension].Part] = counts
 		}
 	}
 	return read, err

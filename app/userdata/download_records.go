@@ -1,6 +1,10 @@
-package takeout
+package userdata
 
-import "time"
+import (
+	"time"
+
+	"terse/app/links/linkquery"
+)
 
 const accountQuery = `SELECT u.id, u.email, u.name, t.name AS tier, u.link_limit, u.admin, u.time_zone, u.created_at
 	FROM users u JOIN tiers t ON t.id = u.tier_id WHERE u.id = ?`
@@ -21,9 +25,11 @@ var sections = []section{
 	listed[subscription]("subscriptions", "SELECT * FROM customers WHERE user_id = @user"),
 	listed[upgradeRequest]("upgrade_requests", `SELECT t.name AS tier, r.note, r.created_at
 		FROM upgrade_requests r JOIN tiers t ON t.id = r.tier_id WHERE r.user_id = @user`),
-	listed[pageCheck]("destination_checks", "SELECT * FROM watched_pages WHERE checked_at IS NOT NULL AND workspace_id IN "+owned+" ORDER BY link_id"),
-	listed[fileImport]("imports", "SELECT * FROM imports WHERE status <> 'reading' AND (user_id = @user OR workspace_id IN "+owned+") ORDER BY id"),
-	listed[appeal]("appeals", `SELECT a.* FROM appeals a JOIN links l ON l.id = a.link_id
+	listed[pageCheck]("destination_checks",
+		"SELECT * FROM watched_pages WHERE checked_at IS NOT NULL AND workspace_id IN "+owned+" ORDER BY link_id"),
+	listed[fileImport]("imports",
+		"SELECT * FROM imports WHERE status <> 'reading' AND (user_id = @user OR workspace_id IN "+owned+") ORDER BY id"),
+	listed[appeal]("appeals", `SELECT a.* FROM appeals a JOIN `+linkquery.Table+` ON l.id = a.link_id
 		WHERE a.user_id = @user OR l.workspace_id IN `+owned+" ORDER BY a.id"),
 }
 

@@ -1,4 +1,4 @@
-package audience
+package visitor
 
 import (
 	_ "embed"

@@ -1,4 +1,4 @@
-package audience
+package visitor
 
 import (
 	"slices"
@@ -52,7 +52,7 @@ var browsers = []naming{
 	{"Silk", []string{" silk/"}},
 	{"Firefox", []string{"firefox/", "fxios/"}},
 	{"Internet Explorer", []string{"msie ", "trident/"}},
-	{"WebView", []string{"; wv)"}},
+	{"WebView", []string{"; wv)", "version/4.0 chrome/"}}, // Some apps take out the "wv".
 	{"Chrome", []string{"chrome/", "crios/", "chromium/"}},
 }
 

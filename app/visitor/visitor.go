@@ -1,5 +1,5 @@
-// Package audience says what kind of visitor made a visit.
-package audience
+// Package visitor says what kind of visitor made a visit.
+package visitor
 
 import (
 	"strings"
@@ -8,7 +8,6 @@ import (
 	"github.com/oschwald/maxminddb-golang/v2"
 
 	"terse/app/clicks"
-	"terse/app/rollup"
 )
 
 // The names of what a visit does not reveal.
@@ -60,20 +59,20 @@ func Open(countryFile string) (*Classifier, error) {
 }
 
 // Describe returns a visitor's profile, or reports that it is a bot.
-func (c *Classifier) Describe(visit *clicks.Record) (profile rollup.Profile, bot bool) {
+func (c *Classifier) Describe(visit *clicks.Record) (profile clicks.Profile, bot bool) {
 	agent := c.Agent(visit.UserAgent)
 	if agent.Bot {
 		return profile, true
 	}
-	return rollup.Profile{
-		rollup.Country:  c.Country(visit.Address, visit.Country),
-		rollup.Referrer: c.referrer(visit.Referrer),
-		rollup.Device:   agent.Device,
-		rollup.Browser:  agent.Browser,
-		rollup.System:   agent.System,
+	return clicks.Profile{
+		clicks.Country:  c.Country(visit.Address, visit.Country),
+		clicks.Referrer: c.referrer(visit.Referrer),
+		clicks.Device:   agent.Device,
+		clicks.Browser:  agent.Browser,
+		clicks.System:   agent.System,
 		// Cut from the record, these would keep the user agent alive.
-		rollup.Destination: strings.Clone(visit.Destination),
-		rollup.Source:      strings.Clone(visit.Source),
+		clicks.Destination: strings.Clone(visit.Destination),
+		clicks.Source:      strings.Clone(visit.Source),
 	}, false
 }
 

@@ -1,11 +1,8 @@
-package audience
+package visitor
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"net/netip"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/app/clicks"
+	"terse/tests/repo"
 )
 
 const (
@@ -51,6 +49,7 @@ func TestPeopleAreNamed(t *testing.T) {
 		{"Mobile, Facebook, Android", android("CUBOT_P80; wv", "Mobile Safari/537.36 [FB_IAB/FB4A;FBMF/Cubot;FBPN/com.facebook.katana]")},
 		{"Mobile, Instagram, Android", android("CPH2557 Build/AP3A.240617.008; wv", "Mobile Safari/537.36 Instagram 406.0 Android (qcom)")},
 		{"Mobile, WebView, Android", android("Pixel 9; wv", "Mobile Safari/537.36 Viber/25.1")},
+		{"Mobile, WebView, Android", "Mozilla/5.0 (Linux; Android 15; K;)" + blink + "Version/4.0 Chrome/141.0 Mobile Safari/537.36 Zalo"},
 		{"TV, Chrome, Android", android("AFTKA", "Mobile Safari/537.36")},
 		{"TV, Samsung Internet, Tizen", "Mozilla/5.0 (SMART-TV; Linux; Tizen 6.0)" + blink + "SamsungBrowser/4.0 Chrome/76.0 TV Safari/537.36"},
 		{"Mobile, Opera, Android", "Opera/9.80 (Android; Opera Mini/36.2/191; U; en) Presto/2.12.423 Version/12.16"},
@@ -85,11 +84,7 @@ func TestBotsOnNoListAreCaught(t *testing.T) {
 
 func readAgents(t *testing.T, name string) []string {
 	t.Helper()
-	data, err := os.ReadFile("../../../shared/cases/data/" + name)
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("%s is not here", name)
-	}
-	require.NoError(t, err)
+	data := repo.ReadCase(t, "data/"+name)
 	return strings.Split(strings.TrimSpace(string(data)), "\n")
 }
 
@@ -97,7 +92,8 @@ func TestPublicLists(t *testing.T) {
 	t.Parallel()
 	classifier, bots := New(), readAgents(t, "agents-bots.txt")
 	missed, missedByRules := slices.DeleteFunc(slices.Clone(bots), classifier.IsBot), slices.DeleteFunc(slices.Clone(bots), caughtByRules)
-	t.Logf("of %d bots, %d are caught, and %d by the rules alone; missed: %q", len(bots), len(bots)-len(missed), len(bots)-len(missedByRules), missed)
+	t.Logf("of %d bots, %d are caught, and %d by the rules alone; missed: %q",
+		len(bots), len(bots)-len(missed), len(bots)-len(missedByRules), missed)
 	require.LessOrEqual(t, len(missed), len(bots)/100)
 	for _, browser := range readAgents(t, "agents-browsers.txt") {
 		require.False(t, classifier.IsBot(browser), browser)
@@ -107,7 +103,9 @@ func TestPublicLists(t *testing.T) {
 func TestPatternSetAgreesWithRegexp(t *testing.T) {
 	t.Parallel()
 	texts := []string{"", "ab", "abc", "xabc", "abcx", "Wget", "wget", "WGET", "one two", "two one", "a1", "abcabc d", "one"}
-	for _, pattern := range []string{`abc`, `ab`, `^abc`, `abc$`, `[wW]get`, `(?i)wget`, `one|abc`, `one|a\d`, `one.*two`, `(abc)?one`, `(abc)+ d`} {
+	for _, pattern := range []string{
+		`abc`, `ab`, `^abc`, `abc$`, `[wW]get`, `(?i)wget`, `one|abc`, `one|a\d`, `one.*two`, `(abc)?one`, `(abc)+ d`,
+	} {
 		set := newPatternSet([]string{pattern})
 		for _, text := range texts {
 			require.Equal(t, regexp.MustCompile(pattern).MatchString(text), set.matches(text), "%s in %q", pattern, text)

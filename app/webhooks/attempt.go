@@ -9,13 +9,13 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"terse/app/outbound"
+	"terse/internal/safehttp"
 	"terse/models"
 )
 
 const (
 	defaultRest = 5 * time.Second
-	maxRest     = time.Hour
+	maxBackoff  = time.Hour
 )
 
 // result is how an attempt ended. The receiver's own words are never kept.
@@ -37,9 +37,9 @@ func (c *Courier) attempt(ctx context.Context, webhook *models.Webhook, delivery
 	}
 	response, err := c.client.Do(request)
 	if response.Status == 0 {
-		return result{outcome: outbound.Explain(err)}, ctx.Err()
+		return result{outcome: safehttp.Explain(err)}, ctx.Err()
 	}
-	return result{status: response.Status, outcome: response.Outcome(), rest: restAskedBy(response, c.DB.Now())}, nil
+	return result{status: response.Status, outcome: response.Outcome(), rest: restAskedBy(response, c.db.Now())}, nil
 }
 
 func (c *Courier) signedRequest(ctx context.Context, webhook *models.Webhook, delivery *models.WebhookDelivery) (*http.Request, error) {
@@ -51,7 +51,7 @@ func (c *Courier) signedRequest(ctx context.Context, webhook *models.Webhook, de
 	if err != nil {
 		return nil, err
 	}
-	now := c.DB.Now()
+	now := c.db.Now()
 	signature, err := signer.Sign(delivery.MessageID, now, body)
 	if err != nil {
 		return nil, err
@@ -67,11 +67,11 @@ func (c *Courier) signedRequest(ctx context.Context, webhook *models.Webhook, de
 	return request, nil
 }
 
-func restAskedBy(response outbound.Response, now time.Time) time.Duration {
+func restAskedBy(response safehttp.Response, now time.Time) time.Duration {
 	switch response.Status {
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 	default:
 		return 0
 	}
-	return min(max(response.RetryAfter(now, defaultRest), defaultRest), maxRest)
+	return min(max(response.RetryAfter(now, defaultRest), defaultRest), maxBackoff)
 }

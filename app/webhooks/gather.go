@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"terse/app/events"
+	"terse/app/webhooks/events"
+	"terse/internal/lease"
 	"terse/models"
 )
 
@@ -14,10 +15,10 @@ var errGatheredElsewhere = errors.New("another worker has gathered these clicks"
 
 // gather replaces the waiting parts of a batch of clicks with whole deliveries. The further a
 // receiver falls behind, the more each batch holds.
-func (c *Courier) gather(ctx context.Context, webhook *models.Webhook) error {
-	now := c.DB.Now()
+func (c *Courier) gather(ctx context.Context, webhook *models.Webhook, held *lease.Lease) error {
+	now := c.db.Now()
 	var parts []models.WebhookDelivery
-	err := c.DB.Read(ctx).Where("webhook_id = ? AND due_at <= ? AND message_id = ''", webhook.ID, now.Add(events.ClicksWait)).
+	err := c.db.Read(ctx).Where("webhook_id = ? AND due_at <= ? AND message_id = ''", webhook.ID, now.Add(events.ClicksWait)).
 		Order("due_at, id").Limit(partsAtOnce).Find(&parts).Error
 	if err != nil || len(parts) == 0 {
 		return err
@@ -26,8 +27,8 @@ func (c *Courier) gather(ctx context.Context, webhook *models.Webhook) error {
 	if err != nil {
 		return err
 	}
-	return c.DB.Write(ctx, func(tx *models.Tx) error {
-		if current, err := lockLeased(tx, webhook); current == nil || current.Off() {
+	return c.db.Write(ctx, func(tx *models.Tx) error {
+		if current, err := lockLeased(tx, held); current == nil || current.Off() {
 			return err
 		}
 		deleted := tx.Delete(&parts)

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"time"
 
-	"terse/app/accounts"
-	"terse/app/events"
-	"terse/app/fault"
-	"terse/app/listing"
+	"terse/app/access"
+	"terse/app/webhooks/events"
+	"terse/internal/fault"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -37,11 +37,12 @@ type Delivery struct {
 }
 
 // Log returns a page of a webhook's deliveries, newest first.
-func (s *Service) Log(ctx context.Context, actor accounts.Actor, id int64, window listing.Window) (page listing.Page[Delivery], err error) {
+func (s *Service) Log(ctx context.Context, actor access.Actor, id int64, window paging.Window) (page paging.Page[Delivery], err error) {
 	if _, err := s.Get(ctx, actor, id); err != nil {
 		return page, err
 	}
-	rows, err := listing.Read(s.DB.Read(ctx).Where("webhook_id = ? AND message_id <> ''", id), "id", window, func(row models.WebhookDelivery) int64 { return row.ID })
+	sent := s.db.Read(ctx).Where("webhook_id = ? AND message_id <> ''", id)
+	rows, err := paging.Read(sent, "id", window, func(row models.WebhookDelivery) int64 { return row.ID })
 	if err != nil {
 		return page, err
 	}
@@ -72,16 +73,16 @@ func (s *Service) body(delivery *models.WebhookDelivery) ([]byte, error) {
 		return nil, err
 	}
 	if data.Link != nil {
-		data.ShortURL = s.Hosts.ShortURL(data.Domain, data.Code)
+		data.ShortURL = s.hosts.ShortURL(data.Domain, data.Code)
 	}
 	for i, link := range data.Links {
-		data.Links[i].ShortURL = s.Hosts.ShortURL(link.Domain, link.Code)
+		data.Links[i].ShortURL = s.hosts.ShortURL(link.Domain, link.Code)
 	}
 	return json.Marshal(message)
 }
 
 // Test queues a test event, which is tried once.
-func (s *Service) Test(ctx context.Context, actor accounts.Actor, id int64) error {
+func (s *Service) Test(ctx context.Context, actor access.Actor, id int64) error {
 	return s.sendNow(ctx, actor, id, func(tx *models.Tx, now time.Time) error {
 		delivery, err := events.NewDelivery(id, events.Test, events.Data{WorkspaceID: actor.WorkspaceID}, now)
 		if err != nil {
@@ -92,7 +93,7 @@ func (s *Service) Test(ctx context.Context, actor accounts.Actor, id int64) erro
 }
 
 // Resend starts a delivery afresh, under the same message id. One that has arrived keeps its line in the log, and is sent as a new one.
-func (s *Service) Resend(ctx context.Context, actor accounts.Actor, id, deliveryID int64) error {
+func (s *Service) Resend(ctx context.Context, actor access.Actor, id, deliveryID int64) error {
 	return s.sendNow(ctx, actor, id, func(tx *models.Tx, now time.Time) error {
 		var sent models.WebhookDelivery
 		err := tx.Locking().Where("id = ? AND webhook_id = ? AND message_id <> ''", deliveryID, id).Take(&sent).Error
@@ -112,11 +113,14 @@ func (s *Service) Resend(ctx context.Context, actor accounts.Actor, id, delivery
 }
 
 // sendNow ends any pause that the receiver asked for, since its owner is now asking for a delivery.
-func (s *Service) sendNow(ctx context.Context, actor accounts.Actor, id int64, queue func(*models.Tx, time.Time) error) error {
-	if err := s.Limits.Deliver(ctx, actor); err != nil {
+func (s *Service) sendNow(ctx context.Context, actor access.Actor, id int64, queue func(*models.Tx, time.Time) error) error {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+	if err := s.limits.Deliver(ctx, actor); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		webhook, err := find(tx.DB, actor, id)
 		if err != nil {
 			return err
@@ -127,7 +131,7 @@ func (s *Service) sendNow(ctx context.Context, actor accounts.Actor, id int64, q
 		if _, err := lockAllowing(tx, actor.WorkspaceID); err != nil {
 			return err
 		}
-		now := s.DB.Now()
+		now := s.db.Now()
 		if err := tx.Model(webhook).Update("rests_until", now).Error; err != nil {
 			return err
 		}
@@ -137,9 +141,9 @@ func (s *Service) sendNow(ctx context.Context, actor accounts.Actor, id int64, q
 
 // Prune deletes old finished deliveries, in short transactions.
 func (s *Service) Prune(ctx context.Context) (err error) {
-	cutoff := s.DB.Now().AddDate(0, 0, -KeptDays)
+	cutoff := s.db.Now().AddDate(0, 0, -KeptDays)
 	for deleted := int64(pruneBatch); err == nil && deleted == pruneBatch; {
-		err = s.DB.Write(ctx, func(tx *models.Tx) error {
+		err = s.db.Write(ctx, func(tx *models.Tx) error {
 			result := tx.Exec(`DELETE FROM webhook_deliveries WHERE due_at IS NULL AND id IN
 				(SELECT id FROM webhook_deliveries WHERE due_at IS NULL AND created_at < ? LIMIT ?)`, cutoff, pruneBatch)
 			deleted = result.RowsAffected

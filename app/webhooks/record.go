@@ -6,10 +6,12 @@ import (
 	"net/http"
 	"time"
 
-	"terse/app/events"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/webhooks/events"
+	"terse/internal/lease"
 	"terse/models"
+	"terse/paths"
 )
 
 // patience is how long a webhook may fail without a success. One delivery's retries outlast it.
@@ -17,11 +19,14 @@ const patience = 72 * time.Hour
 
 // waits is the schedule that Standard Webhooks suggests.
 var waits = []time.Duration{
-	5 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 14 * time.Hour, 20 * time.Hour, 24 * time.Hour,
+	5 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour,
+	14 * time.Hour, 20 * time.Hour, 24 * time.Hour,
 }
 
 // record stores how an attempt ended, renews the lease, and reports whether the turn may go on.
-func record(tx *models.Tx, leased *models.Webhook, delivery *models.WebhookDelivery, r result, now time.Time) (more bool, err error) {
+func record(
+	tx *models.Tx, leased *models.Webhook, held *lease.Lease, delivery *models.WebhookDelivery, r result, now time.Time,
+) (more bool, err error) {
 	var plan *plans.Plan
 	if !r.delivered() { // The owner may have to be told, and users come first in the order of locks.
 		if plan, err = plans.Lock(tx, leased.WorkspaceID); models.Missing(err) {
@@ -30,7 +35,7 @@ func record(tx *models.Tx, leased *models.Webhook, delivery *models.WebhookDeliv
 			return false, err
 		}
 	}
-	webhook, err := lockLeased(tx, leased)
+	webhook, err := lockLeased(tx, held)
 	if webhook == nil {
 		return false, err
 	}
@@ -45,12 +50,14 @@ func record(tx *models.Tx, leased *models.Webhook, delivery *models.WebhookDeliv
 	if err != nil || webhook.Off() || webhook.URL != leased.URL {
 		return false, err
 	}
-	webhook.LeasedUntil, webhook.RestsUntil = now.Add(lease), now.Add(r.rest)
+	webhook.RestsUntil = now.Add(r.rest)
 	judge(webhook, delivery, r, now)
-	if err := tx.Select("leased_until", "rests_until", "failing_since", "disabled_reason").Updates(webhook).Error; err != nil {
+	if err := tx.Select("rests_until", "failing_since", "disabled_reason").Updates(webhook).Error; err != nil {
 		return false, err
 	}
-	tx.AfterCommit(func() { leased.LeasedUntil = webhook.LeasedUntil })
+	if err := held.Renew(tx); err != nil {
+		return false, err
+	}
 	if plan != nil && webhook.Off() {
 		return false, giveUp(tx, webhook, plan.OwnerID)
 	}
@@ -58,11 +65,10 @@ func record(tx *models.Tx, leased *models.Webhook, delivery *models.WebhookDeliv
 }
 
 // lockLeased returns the webhook as it now stands, or nil if it is gone or its lease has passed to another worker.
-func lockLeased(tx *models.Tx, leased *models.Webhook) (*models.Webhook, error) {
+func lockLeased(tx *models.Tx, held *lease.Lease) (*models.Webhook, error) {
 	var webhook models.Webhook
-	held := tx.Locking().Where("id = ? AND leased_until = ?", leased.ID, leased.LeasedUntil).Limit(1).Find(&webhook)
-	if held.Error != nil || held.RowsAffected == 0 {
-		return nil, held.Error
+	if found := held.Row(tx.Locking()).Find(&webhook); found.Error != nil || found.RowsAffected == 0 {
+		return nil, found.Error
 	}
 	return &webhook, nil
 }
@@ -97,7 +103,7 @@ func giveUp(tx *models.Tx, webhook *models.Webhook, ownerID int64) error {
 	}
 	// The notice may be mailed, so it leaves out the path, which is often a secret of its own.
 	return notices.Send(tx, models.Notice{
-		UserID: ownerID, Title: fmt.Sprintf("Your webhook to %s was turned off", webhook.Host()), Path: fmt.Sprintf("/app/webhooks/%d", webhook.ID),
+		UserID: ownerID, Title: fmt.Sprintf("Your webhook to %s was turned off", webhook.Host()), Path: paths.Webhook(webhook.ID),
 		Body: webhook.DisabledReason + " Nothing is sent to it until you turn it on again.",
 	})
 }

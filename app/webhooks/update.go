@@ -3,8 +3,8 @@ package webhooks
 import (
 	"context"
 
-	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/app/access"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -18,8 +18,11 @@ type Patch struct {
 }
 
 // Update changes a webhook, which keeps its secret. What is waiting goes to the new address.
-func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, patch Patch) (webhook *models.Webhook, err error) {
-	err = s.DB.Write(ctx, func(tx *models.Tx) error {
+func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patch Patch) (webhook *models.Webhook, err error) {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return webhook, err
+	}
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		if err := lockAsOwner(tx, actor); err != nil {
 			return err
 		}
@@ -36,7 +39,7 @@ func (s *Service) Update(ctx context.Context, actor accounts.Actor, id int64, pa
 			return err
 		}
 		if webhook.URL != before.URL || webhook.Off() != before.Off() {
-			webhook.FailingSince, webhook.RestsUntil = nil, s.DB.Now()
+			webhook.FailingSince, webhook.RestsUntil = nil, s.db.Now()
 		}
 		err := tx.Select("url", "events", "disabled_reason", "failing_since", "rests_until").Updates(webhook).Error
 		if err != nil || !webhook.Off() {

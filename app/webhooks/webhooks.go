@@ -12,13 +12,13 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gorm.io/gorm"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/destination"
 	"terse/app/domains"
-	"terse/app/events"
-	"terse/app/fault"
-	"terse/app/limits"
 	"terse/app/plans"
+	"terse/app/ratelimit"
+	"terse/app/webhooks/events"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -34,18 +34,23 @@ var errNotFound = fault.New(fault.NotFound, "There is no such webhook.")
 
 // Service manages webhooks.
 type Service struct {
-	DB           *models.DB
-	Hosts        *domains.Directory
-	Limits       *limits.Service
-	AllowPrivate bool
+	db           *models.DB
+	hosts        *domains.Directory
+	limits       *ratelimit.Service
+	allowPrivate bool
+}
+
+// New returns the service.
+func New(db *models.DB, hosts *domains.Directory, limits *ratelimit.Service, allowPrivate bool) *Service {
+	return &Service{db: db, hosts: hosts, limits: limits, allowPrivate: allowPrivate}
 }
 
 // Create adds a webhook, if the tier has room for it.
-func (s *Service) Create(ctx context.Context, actor accounts.Actor, address string, names []string) (*models.Webhook, error) {
-	if err := actor.Require(accounts.ManageWorkspace); err != nil {
+func (s *Service) Create(ctx context.Context, actor access.Actor, address string, names []string) (*models.Webhook, error) {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
 		return nil, err
 	}
-	now, key := s.DB.Now(), make([]byte, secretBytes)
+	now, key := s.db.Now(), make([]byte, secretBytes)
 	_, _ = rand.Read(key) // It never fails.
 	webhook := &models.Webhook{
 		WorkspaceID: actor.WorkspaceID, Secret: "whsec_" + base64.StdEncoding.EncodeToString(key), LeasedUntil: now, RestsUntil: now,
@@ -53,7 +58,7 @@ func (s *Service) Create(ctx context.Context, actor accounts.Actor, address stri
 	if err := s.apply(webhook, Patch{URL: &address, Events: &names}); err != nil {
 		return nil, err
 	}
-	return webhook, s.DB.Write(ctx, func(tx *models.Tx) error {
+	return webhook, s.db.Write(ctx, func(tx *models.Tx) error {
 		if err := lockAsOwner(tx, actor); err != nil {
 			return err
 		}
@@ -65,7 +70,7 @@ func (s *Service) Create(ctx context.Context, actor accounts.Actor, address stri
 }
 
 // lockAsOwner is plans.Lock, but refuses an actor whose ownership has passed since the request began.
-func lockAsOwner(tx *models.Tx, actor accounts.Actor) error {
+func lockAsOwner(tx *models.Tx, actor access.Actor) error {
 	plan, err := plans.Lock(tx, actor.WorkspaceID)
 	if err == nil && plan.OwnerID != actor.UserID {
 		return fault.New(fault.Forbidden, "Only the workspace's owner can manage its webhooks.")
@@ -101,14 +106,15 @@ func (s *Service) parseURL(typed string) (string, error) {
 	if strings.TrimSpace(typed) == "" {
 		return "", fault.New(fault.Invalid, "Give the address that events are to be posted to.")
 	}
-	if parsed, err := url.Parse(strings.TrimSpace(typed)); err == nil && parsed.Host != "" && !slices.Contains([]string{"", "http", "https"}, parsed.Scheme) {
+	if parsed, err := url.Parse(strings.TrimSpace(typed)); err == nil && parsed.Host != "" &&
+		!slices.Contains([]string{"", "http", "https"}, parsed.Scheme) {
 		return "", fault.New(fault.Invalid, "A webhook needs an http or https address, and this one begins with %.40s:.", parsed.Scheme)
 	}
 	address, err := destination.Parse(typed)
 	if err != nil {
 		return "", err
 	}
-	if address.Private() && !s.AllowPrivate {
+	if address.Private() && !s.allowPrivate {
 		return "", fault.New(fault.UnsafeDestination, "%s is a private or local address. Use a public one.", address.Host)
 	}
 	if _, err := url.Parse(address.Location); err != nil {
@@ -132,21 +138,21 @@ func parseEvents(names []string) (string, error) {
 }
 
 // List returns the workspace's webhooks, oldest first.
-func (s *Service) List(ctx context.Context, actor accounts.Actor) (found []*models.Webhook, err error) {
-	if err := actor.Require(accounts.ManageWorkspace); err != nil {
+func (s *Service) List(ctx context.Context, actor access.Actor) (found []*models.Webhook, err error) {
+	if err := actor.Require(access.ManageWorkspace); err != nil {
 		return nil, err
 	}
-	err = s.DB.Read(ctx).Where("workspace_id = ?", actor.WorkspaceID).Order("id").Find(&found).Error
+	err = s.db.Read(ctx).Where("workspace_id = ?", actor.WorkspaceID).Order("id").Find(&found).Error
 	return found, err
 }
 
 // Get returns one of the workspace's webhooks.
-func (s *Service) Get(ctx context.Context, actor accounts.Actor, id int64) (*models.Webhook, error) {
-	return find(s.DB.Read(ctx), actor, id)
+func (s *Service) Get(ctx context.Context, actor access.Actor, id int64) (*models.Webhook, error) {
+	return find(s.db.Read(ctx), actor, id)
 }
 
-func find(db *gorm.DB, actor accounts.Actor, id int64) (*models.Webhook, error) {
-	if err := actor.Require(accounts.ManageWorkspace); err != nil {
+func find(db *gorm.DB, actor access.Actor, id int64) (*models.Webhook, error) {
+	if err := actor.Require(access.ManageWorkspace); err != nil {
 		return nil, err
 	}
 	var webhook models.Webhook
@@ -158,8 +164,11 @@ func find(db *gorm.DB, actor accounts.Actor, id int64) (*models.Webhook, error) 
 }
 
 // Delete removes a webhook, with its log and whatever was waiting.
-func (s *Service) Delete(ctx context.Context, actor accounts.Actor, id int64) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+func (s *Service) Delete(ctx context.Context, actor access.Actor, id int64) error {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		webhook, err := find(tx.DB, actor, id)
 		if err != nil {
 			return err

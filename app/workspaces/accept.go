@@ -7,12 +7,15 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
+	"terse/app/access"
 	"terse/app/notices"
+	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
 
-var errSpent = fault.New(fault.Gone, "This invitation has been used, has expired or was withdrawn. Ask the workspace's owner for a new one.")
+var errSpent = fault.New(fault.Gone,
+	"This invitation has been used, has expired or was withdrawn. Ask the workspace's owner for a new one.")
 
 // Offer is an invitation as one user sees it.
 type Offer struct {
@@ -25,7 +28,7 @@ type Offer struct {
 
 // Offer reads an invitation without spending it, since mail scanners open links too.
 func (s *Service) Offer(ctx context.Context, userID int64, token string) (offer Offer, err error) {
-	err = s.DB.Snapshot(ctx, func(view *gorm.DB) error {
+	err = s.db.Snapshot(ctx, func(view *gorm.DB) error {
 		offer, err = s.offer(view, userID, token)
 		return err
 	})
@@ -33,7 +36,7 @@ func (s *Service) Offer(ctx context.Context, userID int64, token string) (offer 
 }
 
 func (s *Service) offer(db *gorm.DB, userID int64, token string) (offer Offer, err error) {
-	if err = pending(db, s.DB.Now()).Where("token_hash = ?", models.HashToken(token)).Take(&offer.Invitation).Error; models.Missing(err) {
+	if err = pending(db, s.db.Now()).Where("token_hash = ?", models.HashToken(token)).Take(&offer.Invitation).Error; models.Missing(err) {
 		return offer, errSpent
 	}
 	if err != nil {
@@ -63,19 +66,22 @@ func (s *Service) offer(db *gorm.DB, userID int64, token string) (offer Offer, e
 }
 
 // Accept spends an invitation. Someone who already belongs keeps their role, and leaves it unspent.
-func (s *Service) Accept(ctx context.Context, userID int64, token string) (offer Offer, err error) {
-	if offer, err = s.Offer(ctx, userID, token); err != nil {
+func (s *Service) Accept(ctx context.Context, actor access.Actor, token string) (offer Offer, err error) {
+	if err := actor.RequireOwnWrite(); err != nil {
 		return offer, err
 	}
-	err = s.DB.Write(ctx, func(tx *models.Tx) error {
+	if offer, err = s.Offer(ctx, actor.UserID, token); err != nil {
+		return offer, err
+	}
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		if _, err := lock(tx, offer.WorkspaceID); err != nil {
 			return err
 		}
 		// Whoever held the lock before may have spent it.
-		if offer, err = s.offer(tx.DB, userID, token); err != nil || offer.Belongs {
+		if offer, err = s.offer(tx.DB, actor.UserID, token); err != nil || offer.Belongs {
 			return err
 		}
-		return join(tx, offer, userID)
+		return join(tx, offer, actor.UserID)
 	})
 	return offer, err
 }
@@ -86,7 +92,8 @@ func join(tx *models.Tx, offer Offer, userID int64) error {
 		return err
 	}
 	if free < 1 {
-		return fault.New(fault.QuotaExceeded, "This workspace has as many people as its tier allows. Ask its owner to make room, then open the invitation again.")
+		return fault.New(fault.QuotaExceeded,
+			"This workspace has as many people as its tier allows. Ask its owner to make room, then open the invitation again.")
 	}
 	// The owner's account may have been closed during the wait for their row.
 	if spent := tx.Where("id = ?", offer.ID).Delete(&models.Invitation{}); spent.RowsAffected == 0 {
@@ -110,7 +117,7 @@ func join(tx *models.Tx, offer Offer, userID int64) error {
 		return err
 	}
 	return notices.Send(tx, models.Notice{
-		UserID: offer.Owner.UserID, Title: fmt.Sprintf("%s joined “%s”", joined.Label(), offer.Workspace), Path: ListPath,
+		UserID: offer.Owner.UserID, Title: fmt.Sprintf("%s joined “%s”", joined.Label(), offer.Workspace), Path: paths.Workspaces,
 		Body: fmt.Sprintf("They accepted an invitation with the role of %s.", offer.Role),
 	})
 }

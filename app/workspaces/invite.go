@@ -10,16 +10,16 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/app/mail"
+	"terse/app/notices"
 	"terse/app/plans"
+	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
 
 const (
-	// InvitationPath lies in the dashboard, so that signing in comes back to it.
-	InvitationPath = "/app/invitations/"
 	// InvitationDays is how long an invitation works.
 	InvitationDays = 7
 )
@@ -33,7 +33,10 @@ type Issued struct {
 
 // Invite holds a place in the workspace until it is taken or expires. The address is optional, and a
 // new invitation to it ends the earlier one. If mailing fails, the URL can still be passed on by hand.
-func (s *Service) Invite(ctx context.Context, actor accounts.Actor, email string, role models.Role) (issued Issued, err error) {
+func (s *Service) Invite(ctx context.Context, actor access.Actor, email string, role models.Role) (issued Issued, err error) {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return issued, err
+	}
 	if email = strings.TrimSpace(email); email != "" {
 		if _, err := accounts.ParseEmail(email); err != nil {
 			return issued, err
@@ -42,12 +45,13 @@ func (s *Service) Invite(ctx context.Context, actor accounts.Actor, email string
 	if err := checkRole(role); err != nil {
 		return issued, err
 	}
-	if err := s.Limits.Invite(ctx, actor); err != nil {
+	if err := s.limits.Invite(ctx, actor); err != nil {
 		return issued, err
 	}
-	token, now := rand.Text(), s.DB.Now()
-	issued = Issued{URL: s.BaseURL + InvitationPath + token, Invitation: models.Invitation{
-		WorkspaceID: actor.WorkspaceID, TokenHash: models.HashToken(token), Email: email, Role: role, ExpiresAt: now.AddDate(0, 0, InvitationDays),
+	token, now := rand.Text(), s.db.Now()
+	issued = Issued{URL: s.baseURL + paths.Invitation(token), Invitation: models.Invitation{
+		WorkspaceID: actor.WorkspaceID, TokenHash: models.HashToken(token), Email: email,
+		Role: role, ExpiresAt: now.AddDate(0, 0, InvitationDays),
 	}}
 	var inviter Person
 	err = s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
@@ -74,10 +78,10 @@ func (s *Service) Invite(ctx context.Context, actor accounts.Actor, email string
 	if err != nil {
 		return Issued{}, err
 	}
-	if s.Mail != nil && email != "" {
-		failure := s.Mail.Send(ctx, letter(inviter, actor.WorkspaceName, issued))
+	if s.mailer != nil && email != "" {
+		failure := s.mailer.Send(ctx, letter(inviter, actor.WorkspaceName, issued))
 		if issued.Mailed = failure == nil; !issued.Mailed {
-			s.Log.Warn("an invitation could not be mailed", "invitation", issued.ID, "error", failure)
+			s.log.Warn("an invitation could not be mailed", "invitation", issued.ID, "error", failure)
 		}
 	}
 	return issued, nil
@@ -109,23 +113,31 @@ func freePlaces(tx *models.Tx, workspaceID int64) (models.Tier, int64, error) {
 	return plan.Tier, int64(plan.Tier.MaxMembers) - 1 - members, err
 }
 
-func letter(inviter Person, workspace string, issued Issued) mail.Message {
-	return mail.Message{To: issued.Email, Subject: "You are invited to a workspace on Terse", Body: fmt.Sprintf(
-		"%s invites you to the workspace “%s”, with the role of %s.\n\n%s\n\nThe link works once, for %d days. If you did not expect it, ignore this message.\n",
+func letter(inviter Person, workspace string, issued Issued) notices.Email {
+	return notices.Email{To: issued.Email, Subject: "You are invited to a workspace on Terse", Body: fmt.Sprintf(
+		"%s invites you to the workspace “%s”, with the role of %s.\n\n%s\n\nThe link works once, for %d days. "+
+			"If you did not expect it, ignore this message.\n",
 		inviter.Label(), workspace, issued.Role, issued.URL, InvitationDays)}
 }
 
 // Invitations lists those that can still be accepted, newest first.
-func (s *Service) Invitations(ctx context.Context, actor accounts.Actor) (open []models.Invitation, err error) {
-	err = pending(s.DB.Read(ctx), s.DB.Now()).Where("workspace_id = ?", actor.WorkspaceID).Omit("token_hash").Order("id DESC").Find(&open).Error
+func (s *Service) Invitations(ctx context.Context, actor access.Actor) (open []models.Invitation, err error) {
+	if err := actor.Require(access.ManageWorkspace); err != nil {
+		return open, err
+	}
+	err = pending(s.db.Read(ctx), s.db.Now()).Where("workspace_id = ?", actor.WorkspaceID).
+		Omit("token_hash").Order("id DESC").Find(&open).Error
 	return open, err
 }
 
 var errNoInvitation = fault.New(fault.NotFound, "There is no such invitation. It may have been accepted.")
 
 // Invitation returns one of the workspace's invitations.
-func (s *Service) Invitation(ctx context.Context, actor accounts.Actor, id int64) (found models.Invitation, err error) {
-	err = s.DB.Read(ctx).Where("workspace_id = ? AND id = ?", actor.WorkspaceID, id).Omit("token_hash").Take(&found).Error
+func (s *Service) Invitation(ctx context.Context, actor access.Actor, id int64) (found models.Invitation, err error) {
+	if err := actor.Require(access.ManageWorkspace); err != nil {
+		return found, err
+	}
+	err = s.db.Read(ctx).Where("workspace_id = ? AND id = ?", actor.WorkspaceID, id).Omit("token_hash").Take(&found).Error
 	if models.Missing(err) {
 		err = errNoInvitation
 	}
@@ -133,7 +145,10 @@ func (s *Service) Invitation(ctx context.Context, actor accounts.Actor, id int64
 }
 
 // Revoke ends an invitation, and frees its place.
-func (s *Service) Revoke(ctx context.Context, actor accounts.Actor, id int64) error {
+func (s *Service) Revoke(ctx context.Context, actor access.Actor, id int64) error {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return err
+	}
 	return s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
 		deleted := tx.Where("workspace_id = ? AND id = ?", workspace.ID, id).Delete(&models.Invitation{})
 		if deleted.Error == nil && deleted.RowsAffected == 0 {
@@ -145,8 +160,8 @@ func (s *Service) Revoke(ctx context.Context, actor accounts.Actor, id int64) er
 
 // DeleteExpired forgets the invitations that have run out, and with them their addresses.
 func (s *Service) DeleteExpired(ctx context.Context) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
-		return tx.Where("expires_at <= ?", s.DB.Now()).Delete(&models.Invitation{}).Error
+	return s.db.Write(ctx, func(tx *models.Tx) error {
+		return tx.Where("expires_at <= ?", s.db.Now()).Delete(&models.Invitation{}).Error
 	})
 }
 

@@ -7,14 +7,13 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
 	"terse/app/notices"
+	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
-
-// ListPath is the page of a user's workspaces.
-const ListPath = "/app/workspaces"
 
 var errNoMember = fault.New(fault.NotFound, "There is no such member.")
 
@@ -35,20 +34,22 @@ func (p Person) Label() string {
 }
 
 func people(db *gorm.DB, workspaceID int64) *gorm.DB {
-	return db.Table("users u").Select("u.id AS user_id, u.email, u.email_key, u.name, coalesce(m.role, 'owner') AS role, m.created_at AS joined_at").
+	return db.Table("users u").
+		Select("u.id AS user_id, u.email, u.email_key, u.name, coalesce(m.role, 'owner') AS role, m.created_at AS joined_at").
 		Joins("LEFT JOIN members m ON m.user_id = u.id AND m.workspace_id = ?", workspaceID).
-		Where("u.id IN (SELECT owner_id FROM workspaces WHERE id = ? UNION ALL SELECT user_id FROM members WHERE workspace_id = ?)", workspaceID, workspaceID)
+		Where("u.id IN (SELECT owner_id FROM workspaces WHERE id = ? UNION ALL SELECT user_id FROM members WHERE workspace_id = ?)",
+			workspaceID, workspaceID)
 }
 
 // People lists the owner, and then the members as they joined.
-func (s *Service) People(ctx context.Context, actor accounts.Actor) (all []Person, err error) {
-	err = people(s.DB.Read(ctx), actor.WorkspaceID).Order("m.role IS NOT NULL, m.created_at, u.id").Find(&all).Error
+func (s *Service) People(ctx context.Context, actor access.Actor) (all []Person, err error) {
+	err = people(s.db.Read(ctx), actor.WorkspaceID).Order("m.role IS NOT NULL, m.created_at, u.id").Find(&all).Error
 	return all, err
 }
 
 // Member returns someone in the actor's workspace other than its owner.
-func (s *Service) Member(ctx context.Context, actor accounts.Actor, userID int64) (Person, error) {
-	return member(s.DB.Read(ctx), actor.WorkspaceID, userID)
+func (s *Service) Member(ctx context.Context, actor access.Actor, userID int64) (Person, error) {
+	return member(s.db.Read(ctx), actor.WorkspaceID, userID)
 }
 
 func member(db *gorm.DB, workspaceID, userID int64) (person Person, err error) {
@@ -63,7 +64,10 @@ func member(db *gorm.DB, workspaceID, userID int64) (person Person, err error) {
 }
 
 // SetRole holds from the member's next request, in the dashboard and through their keys.
-func (s *Service) SetRole(ctx context.Context, actor accounts.Actor, userID int64, role models.Role) (person Person, err error) {
+func (s *Service) SetRole(ctx context.Context, actor access.Actor, userID int64, role models.Role) (person Person, err error) {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return person, err
+	}
 	err = s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
 		if person, err = member(tx.DB, workspace.ID, userID); err != nil {
 			return err
@@ -85,25 +89,31 @@ func checkRole(role models.Role) error {
 }
 
 // Remove ends a member's access, and tells them. The links that they made stay.
-func (s *Service) Remove(ctx context.Context, actor accounts.Actor, userID int64) error {
+func (s *Service) Remove(ctx context.Context, actor access.Actor, userID int64) error {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return err
+	}
 	return s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
 		if err := expel(tx, workspace.ID, userID); err != nil {
 			return err
 		}
 		return notices.Send(tx, models.Notice{
-			UserID: userID, Title: fmt.Sprintf("You are no longer in “%s”", workspace.Name), Path: ListPath,
+			UserID: userID, Title: fmt.Sprintf("You are no longer in “%s”", workspace.Name), Path: paths.Workspaces,
 			Body: "Its owner removed you. Your API keys and shared statistics for it have ended, and the links that you made stay with it.",
 		})
 	})
 }
 
 // Leave is Remove at the member's own wish.
-func (s *Service) Leave(ctx context.Context, userID, workspaceID int64) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+func (s *Service) Leave(ctx context.Context, actor access.Actor, workspaceID int64) error {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		if _, err := lock(tx, workspaceID); err != nil {
 			return err
 		}
-		return expel(tx, workspaceID, userID)
+		return expel(tx, workspaceID, actor.UserID)
 	})
 }
 

@@ -8,22 +8,27 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"terse/app/access"
 	"terse/app/accounts"
-	"terse/app/fault"
 	"terse/app/notices"
 	"terse/app/plans"
 	"terse/app/webhooks"
+	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
 
 // PassOwnership makes a member the owner, and the owner an editor.
-func (s *Service) PassOwnership(ctx context.Context, actor accounts.Actor, heirID int64) error {
+func (s *Service) PassOwnership(ctx context.Context, actor access.Actor, heirID int64) error {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return err
+	}
 	return s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
 		heir, err := member(tx.DB, workspace.ID, heirID)
 		if err != nil {
 			return err
 		}
-		change, err := s.Plans.Hand(tx, workspace, heirID)
+		change, err := s.plans.Hand(tx, workspace, heirID)
 		switch {
 		case models.Missing(err): // The heir has just deleted their account.
 			return errNoMember
@@ -32,14 +37,16 @@ func (s *Service) PassOwnership(ctx context.Context, actor accounts.Actor, heirI
 		}
 		// Both users' rows are held by now, so a suspension cannot slip in between.
 		var suspended int64
-		if err := tx.Model(&models.User{}).Where("id IN (?, ?) AND suspended_at IS NOT NULL", actor.UserID, heirID).Count(&suspended).Error; err != nil {
+		err = tx.Model(&models.User{}).Where("id IN (?, ?) AND suspended_at IS NOT NULL", actor.UserID, heirID).Count(&suspended).Error
+		if err != nil {
 			return err
 		}
 		if suspended > 0 {
 			return fault.New(fault.Conflict, "Ownership cannot pass to or from a suspended account. Choose someone other than %s.", heir.Label())
 		}
 		if owned, err := countOwned(tx, heirID); err != nil || owned > maxOwned {
-			return cmp.Or[error](err, fault.New(fault.QuotaExceeded, "%s already owns %d workspaces, which is the most for one account.", heir.Label(), maxOwned))
+			return cmp.Or[error](err,
+				fault.New(fault.QuotaExceeded, "%s already owns %d workspaces, which is the most for one account.", heir.Label(), maxOwned))
 		}
 		// The former owner holds their links, and could use one to come back after being removed.
 		if err := tx.Where("workspace_id = ?", workspace.ID).Delete(&models.Invitation{}).Error; err != nil {
@@ -74,7 +81,7 @@ func tellHeir(tx *models.Tx, workspace models.Workspace, change plans.Change, we
 	}
 	const always = "Its links count against your quota and have your tier's lifetime. Its former owner is now an editor. "
 	return notices.Send(tx, models.Notice{
-		UserID: change.OwnerID, Title: fmt.Sprintf("You now own “%s”", workspace.Name), Path: ListPath,
+		UserID: change.OwnerID, Title: fmt.Sprintf("You now own “%s”", workspace.Name), Path: paths.Workspaces,
 		Body: strings.TrimSpace(always + strings.Join(sentences, " ")),
 	})
 }

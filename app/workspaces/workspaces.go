@@ -8,12 +8,13 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/accounts"
-	"terse/app/fault"
-	"terse/app/limits"
-	"terse/app/mail"
-	"terse/app/plain"
+	"terse/app/access"
+	"terse/app/links/linkquery"
+	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/ratelimit"
+	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -26,14 +27,24 @@ var errNoWorkspace = fault.New(fault.NotFound, "There is no such workspace.")
 
 // Service manages workspaces and their members.
 type Service struct {
-	DB     *models.DB
-	Plans  *plans.Service
-	Limits *limits.Service
-	// Mail is nil if there is no SMTP server.
-	Mail    *mail.Sender
-	Log     *slog.Logger
-	BaseURL string
+	db     *models.DB
+	plans  *plans.Service
+	limits *ratelimit.Service
+	// mailer is nil if there is no SMTP server.
+	mailer  *notices.Mailer
+	baseURL string
+	log     *slog.Logger
 }
+
+// New returns the service.
+func New(
+	db *models.DB, plans *plans.Service, limits *ratelimit.Service, mailer *notices.Mailer, baseURL string, log *slog.Logger,
+) *Service {
+	return &Service{db: db, plans: plans, limits: limits, mailer: mailer, baseURL: baseURL, log: log}
+}
+
+// Mails reports whether an invitation with an address is sent to it.
+func (s *Service) Mails() bool { return s.mailer != nil }
 
 // Membership is a workspace, with one user's role in it.
 type Membership struct {
@@ -45,23 +56,25 @@ type Membership struct {
 func memberships(db *gorm.DB, userID int64) *gorm.DB {
 	return db.Table("workspaces w").Select("w.id, w.name, coalesce(m.role, 'owner') AS role").
 		Joins("LEFT JOIN members m ON m.workspace_id = w.id AND m.user_id = ?", userID).
-		Where("w.id IN (SELECT id FROM workspaces WHERE owner_id = ? UNION ALL SELECT workspace_id FROM members WHERE user_id = ?)", userID, userID)
+		Where("w.id IN (SELECT id FROM workspaces WHERE owner_id = ? UNION ALL SELECT workspace_id FROM members WHERE user_id = ?)",
+			userID, userID)
 }
 
 // Of lists a user's workspaces, their own first.
 func (s *Service) Of(ctx context.Context, userID int64) (all []Membership, err error) {
-	err = memberships(s.DB.Read(ctx), userID).Order("m.role IS NOT NULL, w.id").Find(&all).Error
+	err = memberships(s.db.Read(ctx), userID).Order("m.role IS NOT NULL, w.id").Find(&all).Error
 	return all, err
 }
 
 // Find returns one of a user's workspaces.
 func (s *Service) Find(ctx context.Context, userID, workspaceID int64) (Membership, error) {
-	return one(memberships(s.DB.Read(ctx), userID).Where("w.id = ?", workspaceID))
+	return one(memberships(s.db.Read(ctx), userID).Where("w.id = ?", workspaceID))
 }
 
 // Holding returns the one of a user's workspaces that has a link.
 func (s *Service) Holding(ctx context.Context, userID, linkID int64) (Membership, error) {
-	return one(memberships(s.DB.Read(ctx), userID).Where("w.id = (SELECT workspace_id FROM links WHERE id = ?)", linkID))
+	db := s.db.Read(ctx)
+	return one(memberships(db, userID).Where("w.id = (?)", linkquery.ByID(db, linkID).Select("workspace_id")))
 }
 
 func one(query *gorm.DB) (found Membership, err error) {
@@ -76,22 +89,25 @@ type Contents struct{ Members, Webhooks bool }
 
 // Contents is for the pages that an owner must still reach after a downgrade or a handover.
 func (s *Service) Contents(ctx context.Context, workspaceID int64) (has Contents, err error) {
-	err = s.DB.Read(ctx).Raw(`SELECT EXISTS (SELECT 1 FROM members WHERE workspace_id = ?) AS members,
+	err = s.db.Read(ctx).Raw(`SELECT EXISTS (SELECT 1 FROM members WHERE workspace_id = ?) AS members,
 		EXISTS (SELECT 1 FROM webhooks WHERE workspace_id = ?) AS webhooks`, workspaceID, workspaceID).Scan(&has).Error
 	return has, err
 }
 
 // Create gives a user another workspace. It shares their quota with the rest.
-func (s *Service) Create(ctx context.Context, userID int64, name string) (workspace models.Workspace, err error) {
+func (s *Service) Create(ctx context.Context, actor access.Actor, name string) (workspace models.Workspace, err error) {
+	if err := actor.RequireOwnWrite(); err != nil {
+		return workspace, err
+	}
 	if name, err = parseName(name); err != nil {
 		return workspace, err
 	}
-	workspace = models.Workspace{OwnerID: userID, Name: name}
-	err = s.DB.Write(ctx, func(tx *models.Tx) error {
-		if err := tx.Locking().Select("id").Where("id = ?", userID).Take(&models.User{}).Error; err != nil {
+	workspace = models.Workspace{OwnerID: actor.UserID, Name: name}
+	err = s.db.Write(ctx, func(tx *models.Tx) error {
+		if err := tx.Locking().Select("id").Where("id = ?", actor.UserID).Take(&models.User{}).Error; err != nil {
 			return err
 		}
-		owned, err := countOwned(tx, userID)
+		owned, err := countOwned(tx, actor.UserID)
 		if err != nil {
 			return err
 		}
@@ -110,7 +126,10 @@ func countOwned(tx *models.Tx, userID int64) (owned int64, err error) {
 
 // Rename names the actor's workspace anew.
 // A check, if given, sees the name that it has under its lock, and may refuse.
-func (s *Service) Rename(ctx context.Context, actor accounts.Actor, name string, check func(current string) error) error {
+func (s *Service) Rename(ctx context.Context, actor access.Actor, name string, check func(current string) error) error {
+	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
+		return err
+	}
 	name, err := parseName(name)
 	if err != nil {
 		return err
@@ -126,8 +145,8 @@ func (s *Service) Rename(ctx context.Context, actor accounts.Actor, name string,
 }
 
 // asOwner runs work under the workspace's lock, unless ownership has passed since the request began.
-func (s *Service) asOwner(ctx context.Context, actor accounts.Actor, work func(*models.Tx, models.Workspace) error) error {
-	return s.DB.Write(ctx, func(tx *models.Tx) error {
+func (s *Service) asOwner(ctx context.Context, actor access.Actor, work func(*models.Tx, models.Workspace) error) error {
+	return s.db.Write(ctx, func(tx *models.Tx) error {
 		workspace, err := lock(tx, actor.WorkspaceID)
 		if err != nil {
 			return err
@@ -152,5 +171,5 @@ func parseName(typed string) (string, error) {
 	if name == "" {
 		return "", fault.New(fault.Invalid, "Give the workspace a name.").On("name")
 	}
-	return plain.Line("name", "A workspace's name", name, maxName)
+	return text.Line("name", "A workspace's name", name, maxName)
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/dustin/go-humanize"
 
-	"terse/app/audience"
+	"terse/app/clicks/folding"
 	"terse/app/demo"
-	"terse/app/folding"
+	"terse/app/visitor"
 	"terse/models"
 	"terse/tests/programs"
 )
@@ -40,7 +40,8 @@ func main() {
 func run(opts options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	server, err := programs.StartPostgres("fsync = off\nfull_page_writes = off\nshared_buffers = 2GB\nmax_wal_size = 2GB\nwal_level = minimal\nmax_wal_senders = 0\n")
+	server, err := programs.StartPostgres("fsync = off\nfull_page_writes = off\nshared_buffers = 2GB\nmax_wal_size = 2GB\n" +
+		"wal_level = minimal\nmax_wal_senders = 0\n")
 	if err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func addLinks(ctx context.Context, db *models.DB, made int64) error {
 func addClicks(ctx context.Context, db *models.DB, links int64, clicks int) error {
 	random := rand.New(rand.NewPCG(1, 2))
 	popularity := rand.NewZipf(random, 1.01, 1, uint64(links-1))
-	folder, start := folding.New(db, audience.New(), slog.Default()), time.Now().Truncate(24*time.Hour)
+	folder, start := folding.New(db, visitor.New(), slog.Default()), time.Now().Truncate(24*time.Hour)
 	for done := 0; done < clicks; {
 		batch := folder.NewBatch()
 		for end := min(done+clicksAtOnce, clicks); done < end; done++ {

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"sync"
 
-	"terse/app/panics"
+	"terse/internal/panics"
 )
 
 // Queue runs work in batches, one at a time for each key. A batch is whatever arrived while the

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/batch"
+	"terse/internal/batch"
 )
 
 func TestCallersWhoWaitShareTheNextBatches(t *testing.T) {

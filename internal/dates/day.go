@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 var (

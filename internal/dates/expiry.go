@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // Expiry is when a link stops working.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/dates"
-	"terse/app/fault"
+	"terse/internal/dates"
+	"terse/internal/fault"
 )
 
 func parse(t *testing.T, text, zoneName, order string) (dates.Expiry, error) {
@@ -102,7 +102,9 @@ func TestRefusals(t *testing.T) {
 }
 
 func FuzzAnAcceptedDateCanBeWrittenAndReadAgain(f *testing.F) {
-	for _, seed := range []string{"2028-10-25", "25/10/2028", "1st Sept 2028", "2028-03-26T02:30", "9999-12-31T23:59:59-01:00", "1000-01-01", "2028-09-03", "\xff"} {
+	for _, seed := range []string{
+		"2028-10-25", "25/10/2028", "1st Sept 2028", "2028-03-26T02:30", "9999-12-31T23:59:59-01:00", "1000-01-01", "2028-09-03", "\xff",
+	} {
 		f.Add(seed)
 	}
 	zone, err := time.LoadLocation("America/Santiago") // Its clocks move at midnight.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // Saved is a date from a file.
@@ -17,7 +17,8 @@ type Saved struct {
 }
 
 var (
-	timeOfDay   = regexp.MustCompile(`(?i)[T\s\p{Zs},]+(\d\d?:\d\d)(:\d\d(?:\.\d+)?)?[\s\p{Zs}]*([AP]M)?\s*(Z|UTC|GMT)?\s*(?:([+-]\d\d):?(\d\d)?)?$`)
+	timeOfDay = regexp.MustCompile(`(?i)[T\s\p{Zs},]+(\d\d?:\d\d)(:\d\d(?:\.\d+)?)?` +
+		`[\s\p{Zs}]*([AP]M)?\s*(Z|UTC|GMT)?\s*(?:([+-]\d\d):?(\d\d)?)?$`)
 	twoWayDate  = regexp.MustCompile(`^(\d\d?)[/. -]+(\d\d?)[/. -]+\d{4}\b`)
 	serialShape = regexp.MustCompile(`^\d{5}(\.\d+)?$`)
 	// Ten digits count the seconds from 1970 to a day in 2001 to 2286, and thirteen the milliseconds.

@@ -4,7 +4,7 @@ import (
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone files.
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // Zone loads an IANA time zone. An empty name is UTC.

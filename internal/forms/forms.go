@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 const (

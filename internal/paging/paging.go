@@ -1,5 +1,5 @@
-// Package listing searches and pages a table, newest row first.
-package listing
+// Package paging searches and pages a table, newest row first.
+package paging
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/fault"
-	"terse/app/plain"
+	"terse/internal/fault"
+	"terse/internal/text"
 )
 
 const (
@@ -54,8 +54,8 @@ func Read[T any](query *gorm.DB, idColumn string, window Window, idOf func(T) in
 }
 
 // CheckText refuses a search or a filter that no row could match, and that PostgreSQL would not take.
-func CheckText(field, text string) error {
-	if !plain.IsLine(text) || utf8.RuneCountInString(text) > maxText {
+func CheckText(field, value string) error {
+	if !text.IsLine(value) || utf8.RuneCountInString(value) > maxText {
 		return fault.New(fault.Invalid, "A search or a filter must be one line of text, of at most %d characters.", maxText).On(field)
 	}
 	return nil

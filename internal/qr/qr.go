@@ -10,8 +10,7 @@ import (
 
 	goqr "github.com/piglig/go-qr"
 
-	"terse/app/fault"
-	"terse/app/routing"
+	"terse/internal/fault"
 )
 
 const (
@@ -39,12 +38,12 @@ func (f Format) ContentType() string {
 }
 
 // Draw returns an image of exactly the style's size.
-func Draw(shortURL string, format Format, style Style) ([]byte, error) {
+func Draw(content string, format Format, style Style) ([]byte, error) {
 	ink, paper, err := style.parse()
 	if err != nil {
 		return nil, err
 	}
-	code, err := goqr.EncodeBinary([]byte(shortURL+"?"+routing.ScanMark), goqr.Medium)
+	code, err := goqr.EncodeBinary([]byte(content), goqr.Medium)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +59,8 @@ func Draw(shortURL string, format Format, style Style) ([]byte, error) {
 func drawSVG(code *goqr.QrCode, size int, ink, paper color.Color) ([]byte, error) {
 	svg, err := code.ToSVGBytes(goqr.NewQrCodeImgConfig(1, quietZone, goqr.WithOptimalSVG(), goqr.WithDark(ink), goqr.WithLight(paper)))
 	// The library gives only a viewBox.
-	return bytes.Replace(svg, []byte("<svg "), fmt.Appendf(nil, `<svg width="%d" height="%d" shape-rendering="crispEdges" `, size, size), 1), err
+	return bytes.Replace(svg, []byte("<svg "),
+		fmt.Appendf(nil, `<svg width="%d" height="%d" shape-rendering="crispEdges" `, size, size), 1), err
 }
 
 // drawPNG gives each module the same whole number of pixels, and the rest to the margin. The library's

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // The API's names for the inputs, which faults blame and the form reuses.

@@ -1,6 +1,6 @@
-// Package outbound is the one HTTP client for addresses that users choose. It judges the address
+// Package safehttp is the one HTTP client for addresses that users choose. It judges the address
 // that it is about to dial, not the name, so neither DNS nor a redirect can lead it into a private network.
-package outbound
+package safehttp
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package outbound
+package safehttp
 
 import (
 	"compress/gzip"
@@ -25,7 +25,9 @@ func loopbackOptions(t *testing.T) Options {
 		reply := new(dns.Msg).SetReply(query)
 		reply.Authoritative = true
 		if question := query.Question[0]; question.Qtype == dns.TypeA {
-			reply.Answer = []dns.RR{&dns.A{Hdr: dns.RR_Header{Name: question.Name, Rrtype: dns.TypeA, Class: dns.ClassINET}, A: net.IPv4(127, 0, 0, 1)}}
+			reply.Answer = []dns.RR{
+				&dns.A{Hdr: dns.RR_Header{Name: question.Name, Rrtype: dns.TypeA, Class: dns.ClassINET}, A: net.IPv4(127, 0, 0, 1)},
+			}
 		}
 		_ = w.WriteMsg(reply)
 	})}

@@ -1,4 +1,4 @@
-package outbound
+package safehttp
 
 import (
 	"fmt"
@@ -20,8 +20,8 @@ func (r Response) Outcome() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status)))
 }
 
-// RetryAfter is how long the server asks to be left alone, or the usual time if it does not say.
-func (r Response) RetryAfter(now time.Time, usual time.Duration) time.Duration {
+// RetryAfter is how long the server asks to be left alone, or the fallback time if it does not say.
+func (r Response) RetryAfter(now time.Time, fallback time.Duration) time.Duration {
 	asked := r.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(asked, 10, 32); err == nil {
 		return time.Duration(seconds) * time.Second
@@ -29,5 +29,5 @@ func (r Response) RetryAfter(now time.Time, usual time.Duration) time.Duration {
 	if until, err := http.ParseTime(asked); err == nil {
 		return until.Sub(now)
 	}
-	return usual
+	return fallback
 }

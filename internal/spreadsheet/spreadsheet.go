@@ -1,11 +1,12 @@
-// Package sheet reads tables as people save them, and writes CSV that a spreadsheet will not run as formulas.
-package sheet
+// Package spreadsheet reads tables as people save them, and writes CSV that a spreadsheet will not run as formulas.
+package spreadsheet
 
 import (
+	"io"
 	"iter"
 	"strings"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // The limits of a table.
@@ -74,4 +75,10 @@ func tidy(cells []string) (filled bool) {
 		filled = filled || cells[i] != ""
 	}
 	return filled
+}
+
+func beginsWith(file io.ReaderAt, mark string) bool {
+	start := make([]byte, len(mark))
+	_, err := file.ReadAt(start, 0)
+	return err == nil && string(start) == mark
 }

@@ -1,4 +1,4 @@
-package sheet
+package spreadsheet
 
 import (
 	"archive/zip"
@@ -11,10 +11,11 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
-var errDamaged = fault.New(fault.Invalid, "This file is damaged, or is not an .xlsx workbook. Open it in a spreadsheet, and save it as .xlsx or as “CSV UTF-8”.")
+var errDamaged = fault.New(fault.Invalid,
+	"This file is damaged, or is not an .xlsx workbook. Open it in a spreadsheet, and save it as .xlsx or as “CSV UTF-8”.")
 
 // Workbook is an open .xlsx file.
 type Workbook struct {
@@ -41,7 +42,8 @@ func isOldWorkbook(file io.ReaderAt) bool { return beginsWith(file, "\xd0\xcf\x1
 // OpenWorkbook refuses a file that would swell, before it unzips any of it.
 func OpenWorkbook(file *io.SectionReader) (*Workbook, error) {
 	if isOldWorkbook(file) {
-		return nil, fault.New(fault.Invalid, "This workbook is in the old .xls format, or has a password. Save it as .xlsx with no password, or as “CSV UTF-8”.")
+		return nil, fault.New(fault.Invalid,
+			"This workbook is in the old .xls format, or has a password. Save it as .xlsx with no password, or as “CSV UTF-8”.")
 	}
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {

@@ -1,4 +1,4 @@
-package sheet
+package spreadsheet
 
 import (
 	"archive/zip"
@@ -13,7 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"golang.org/x/net/html/charset"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 const (

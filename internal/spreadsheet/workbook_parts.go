@@ -1,4 +1,4 @@
-package sheet
+package spreadsheet
 
 import (
 	"archive/zip"
@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // Excelize compares each sheet with each of the workbook's relationships.

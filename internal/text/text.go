@@ -1,13 +1,13 @@
-// Package plain accepts the free text that people type. It refuses what could break a log line, a
+// Package text accepts the free text that people type. It refuses what could break a log line, a
 // header or a PostgreSQL statement.
-package plain
+package text
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 var layout = strings.NewReplacer("\n", " ", "\t", " ")

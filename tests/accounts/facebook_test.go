@@ -1,4 +1,4 @@
-package tests
+package accounts
 
 import (
 	"fmt"
@@ -9,9 +9,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/app/accounts"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestFacebooksDeletionCallbackChecksItsSignature(t *testing.T) {
@@ -38,9 +40,9 @@ func TestFacebooksDeletionCallbackChecksItsSignature(t *testing.T) {
 		callAsFacebook(app, signature+padding+"."+payload).Expect(http.StatusOK).Decode(&answer)
 		require.Regexp(t, `^[0-9a-z]+$`, answer["confirmation_code"])
 		require.Equal(t, app.URL+"/auth/deletions/"+answer["confirmation_code"], answer["url"])
-		require.Equal(t, "There was nothing to delete", receiptAt(app, answer["url"]))
+		require.Equal(t, "There was nothing to delete", support.ReceiptAt(app, answer["url"]))
 	}
-	require.Equal(t, 1, countRows(t, app, "erasures"))
+	require.Equal(t, 1, support.CountRows(t, app, "erasures"))
 	app.Get("/auth/deletions/unknown").Expect(http.StatusNotFound)
 	app.Get("/auth/deletions/%00").Expect(http.StatusNotFound)
 
@@ -51,56 +53,57 @@ func TestFacebooksDeletionCallbackChecksItsSignature(t *testing.T) {
 func TestFacebookDeletesAnAccountThatDependsOnIt(t *testing.T) {
 	t.Parallel()
 	site := startTwoProviders(t)
-	session := site.facebook.openSettings()
-	session.Submit("/app/links", url.Values{"long_url": {somePage}, "custom_alias": {"mine"}}).Expect(http.StatusSeeOther)
-	site.Visit("mine").ExpectRedirect(somePage)
+	session := site.facebook.OpenSettings()
+	session.Submit("/app/links", url.Values{"long_url": {support.SomePage}, "custom_alias": {"mine"}}).Expect(http.StatusSeeOther)
+	site.Visit("mine").ExpectRedirect(support.SomePage)
 
 	receipt := forgetAtFacebook(site.App, "1001")
-	awaitDeletion(t, site.App, receipt)
+	support.AwaitDeletion(t, site.App, receipt)
 	site.Visit("mine").Expect(http.StatusGone)
-	require.False(t, isSignedIn(t, session.Client))
+	require.False(t, support.IsSignedIn(t, session.Client))
 
-	session = site.facebook.openSettings()
+	session = site.facebook.OpenSettings()
 	require.Equal(t, receipt, forgetAtFacebook(site.App, "1001"))
-	require.True(t, isSignedIn(t, session.Client), "a replay leaves the new account alone")
+	require.True(t, support.IsSignedIn(t, session.Client), "a replay leaves the new account alone")
 }
 
 func TestFacebookIsOnlyDetachedFromAnAccountWithAnotherWayIn(t *testing.T) {
 	t.Parallel()
 	site := startTwoProviders(t)
-	site.facebook.provider.SignInAs(fakes.Person{Subject: "77", Email: "from-facebook@example.com", Name: "From Facebook"})
-	session := site.facebook.openSettings()
-	site.google.connect(session)
+	site.facebook.Provider.SignInAs(fakes.Person{Subject: "77", Email: "from-facebook@example.com", Name: "From Facebook"})
+	session := site.facebook.OpenSettings()
+	site.google.Connect(session)
 
-	require.Equal(t, "Your Facebook data has been deleted", receiptAt(site.App, forgetAtFacebook(site.App, "77")))
-	require.Equal(t, []string{"Disconnect", "Connect"}, shown(session.Open(settingsPage).HTML(), waysIn))
-	require.NotRegexp(t, `(?i)from.facebook`, storedText(t, site.App))
+	require.Equal(t, "Your Facebook data has been deleted", support.ReceiptAt(site.App, forgetAtFacebook(site.App, "77")))
+	require.Equal(t, []string{"Disconnect", "Connect"}, support.Shown(session.Open(support.SettingsPage).HTML(), waysIn))
+	require.NotRegexp(t, `(?i)from.facebook`, support.StoredText(t, site.App))
 }
 
 func TestFacebookCannotDeleteASuspendedAccount(t *testing.T) {
 	t.Parallel()
 	site := startTwoProviders(t)
-	user := site.facebook.enterAs(fakes.Person{Subject: "77"})
-	_, err := site.Server.Accounts.Set(t.Context(), fmt.Sprint(user.ID), accounts.Changes{Suspended: new(true), Reason: "Spam"})
+	user := site.facebook.EnterAs(fakes.Person{Subject: "77"})
+	_, err := site.Server.Accounts.Set(t.Context(), access.Operator, fmt.Sprint(user.ID),
+		accounts.Changes{Suspended: new(true), Reason: "Spam"})
 	require.NoError(t, err)
 	require.Contains(t, site.Get(forgetAtFacebook(site.App, "77")).Expect(http.StatusOK).Body, "The account is suspended")
-	require.Equal(t, 1, countRows(t, site.App, "identities"))
+	require.Equal(t, 1, support.CountRows(t, site.App, "identities"))
 }
 
 func TestFacebooksRequestWaitsForStripe(t *testing.T) {
 	t.Parallel()
 	provider := fakes.NewOIDC(t, fakes.Facebook)
-	s := &shop{stripe: fakes.NewStripe(t, premiumPrice)}
-	s.App, s.root, _ = startConsole(t, append(s.stripe.Flags(), provider.Flags()...)...)
-	s.setPrice("premium", premiumPrice).Expect(http.StatusOK)
-	s.session = providerSite{s.App, provider, t}.openSettings()
-	s.subscribe()
+	s := &support.Shop{Stripe: fakes.NewStripe(t, support.PremiumPrice)}
+	s.App, s.Root, _ = support.StartConsole(t, append(s.Stripe.Flags(), provider.Flags()...)...)
+	s.SetPrice("premium", support.PremiumPrice).Expect(http.StatusOK)
+	s.Session = support.NewProviderSite(t, s.App, provider).OpenSettings()
+	s.Subscribe()
 
-	s.stripe.SetDown(true)
+	s.Stripe.SetDown(true)
 	receipt := forgetAtFacebook(s.App, "1001")
-	require.Equal(t, "The deletion is waiting", receiptAt(s.App, receipt))
+	require.Equal(t, "The deletion is waiting", support.ReceiptAt(s.App, receipt))
 	s.Stop()
-	s.stripe.SetDown(false)
-	awaitDeletion(t, s.Another(), strings.TrimPrefix(receipt, s.URL))
-	require.Equal(t, []string{"canceled"}, s.stripe.Statuses())
+	s.Stripe.SetDown(false)
+	support.AwaitDeletion(t, s.Another(), strings.TrimPrefix(receipt, s.URL))
+	require.Equal(t, []string{"canceled"}, s.Stripe.Statuses())
 }

@@ -1,5 +1,5 @@
-// Package tests drives the whole program from outside: through HTTP and the command line.
-package tests
+// Package accounts tests signing in, and an account's settings, data and deletion.
+package accounts
 
 import (
 	"os"

@@ -1,4 +1,4 @@
-package tests
+package accounts
 
 import (
 	"strings"
@@ -6,12 +6,13 @@ import (
 
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestBrowserSignsInWithFacebookAndOut(t *testing.T) {
 	t.Parallel()
 	browser := harness.NewBrowser(t)
-	site := startProviderSite(t, fakes.Facebook)
+	site := support.StartProviderSite(t, fakes.Facebook)
 	// Arriving under another name for the server must not strand the attempt's cookie there.
 	browser.Open(strings.Replace(site.URL, "127.0.0.1", "localhost", 1) + "/app/settings")
 	browser.Follow(`a[href*="/auth/facebook"]`)

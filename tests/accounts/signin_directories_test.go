@@ -1,4 +1,4 @@
-package tests
+package accounts
 
 import (
 	"fmt"
@@ -9,46 +9,47 @@ import (
 
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // forEachDirectory runs a test against the providers that never call an address verified.
-func forEachDirectory(t *testing.T, test func(t *testing.T, site providerSite), flags ...string) {
+func forEachDirectory(t *testing.T, test func(t *testing.T, site support.ProviderSite), flags ...string) {
 	t.Helper()
 	for name, start := range map[string]func(testing.TB) *fakes.OIDC{"Entra": fakes.NewEntra, "Authentik": fakes.NewAuthentik} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			provider := start(t)
-			test(t, providerSite{harness.Start(t, append(provider.Flags(), flags...)...), provider, t})
+			test(t, support.NewProviderSite(t, harness.Start(t, append(provider.Flags(), flags...)...), provider))
 		})
 	}
 }
 
 func TestATrustedIssuerVouchesForItsAddresses(t *testing.T) {
 	t.Parallel()
-	forEachDirectory(t, func(t *testing.T, site providerSite) {
+	forEachDirectory(t, func(t *testing.T, site support.ProviderSite) {
 		existing := site.User("pat@example.com")
-		pat := site.enterAs(fakes.Person{Subject: "1", Email: "Pat@example.com", Verified: true})
+		pat := site.EnterAs(fakes.Person{Subject: "1", Email: "Pat@example.com", Verified: true})
 		require.Equal(t, existing.Actor.UserID, pat.ID)
 		require.True(t, pat.Admin)
 		require.NotContains(t, site.Log.String(), "not matched")
-		require.Zero(t, site.openSettings().Open(settingsPage).HTML().Find("#unvouched").Length())
+		require.Zero(t, site.OpenSettings().Open(support.SettingsPage).HTML().Find("#unvouched").Length())
 
-		site.provider.Behave(fakes.Quirks{SparseToken: true})
-		require.Equal(t, new("sam@example.com"), site.enterAs(fakes.Person{Subject: "2", Email: "sam@example.com"}).EmailKey)
-		require.Nil(t, site.enterAs(fakes.Person{Subject: "3"}).EmailKey)
+		site.Provider.Behave(fakes.Quirks{SparseToken: true})
+		require.Equal(t, new("sam@example.com"), site.EnterAs(fakes.Person{Subject: "2", Email: "sam@example.com"}).EmailKey)
+		require.Nil(t, site.EnterAs(fakes.Person{Subject: "3"}).EmailKey)
 		require.Contains(t, site.Log.String(), "gave no usable e-mail address")
 	}, "--oidc-trust-email", "--admin-emails=pat@example.com")
 }
 
 func TestSomeoneWhoWasNotMatchedIsToldWhyAndSoIsTheOperator(t *testing.T) {
 	t.Parallel()
-	forEachDirectory(t, func(t *testing.T, site providerSite) {
+	forEachDirectory(t, func(t *testing.T, site support.ProviderSite) {
 		existing := site.User("pat@example.com")
 		told := func(person fakes.Person) string {
-			site.provider.SignInAs(person)
-			session, answer := site.attempt()
-			toast := landOn(session, answer).Find("#toasts").Text()
-			require.Contains(t, session.Open(settingsPage).HTML().Find("#unvouched").Text(), "vouched for "+person.Email)
+			site.Provider.SignInAs(person)
+			session, answer := site.Attempt()
+			toast := support.LandOn(session, answer).Find("#toasts").Text()
+			require.Contains(t, session.Open(support.SettingsPage).HTML().Find("#unvouched").Text(), "vouched for "+person.Email)
 			return toast
 		}
 		pat := fakes.Person{Subject: "1", Email: "pat@example.com", Verified: true}
@@ -63,18 +64,18 @@ func TestSomeoneWhoWasNotMatchedIsToldWhyAndSoIsTheOperator(t *testing.T) {
 
 func TestTrustingAnIssuerLaterIdentifiesThoseWhoCameBefore(t *testing.T) {
 	t.Parallel()
-	forEachDirectory(t, func(t *testing.T, site providerSite) {
+	forEachDirectory(t, func(t *testing.T, site support.ProviderSite) {
 		pat, sam := fakes.Person{Subject: "1", Email: "pat@example.com"}, fakes.Person{Subject: "2", Email: "sam@example.com"}
 		site.User(sam.Email)
-		patBefore, samBefore := site.enterAs(pat), site.enterAs(sam)
+		patBefore, samBefore := site.EnterAs(pat), site.EnterAs(sam)
 		require.False(t, patBefore.Admin)
 
 		site.App = site.Another("--oidc-trust-email")
-		after := site.enterAs(pat)
+		after := site.EnterAs(pat)
 		require.Equal(t, patBefore.ID, after.ID)
 		require.True(t, after.Admin)
 		require.Equal(t, &pat.Email, after.EmailKey)
-		require.Equal(t, samBefore.ID, site.enterAs(sam).ID, "accounts are never merged")
+		require.Equal(t, samBefore.ID, site.EnterAs(sam).ID, "accounts are never merged")
 		require.Contains(t, site.Log.String(), "already had an account of its own")
 	}, "--admin-emails=pat@example.com")
 }

@@ -1,4 +1,4 @@
-package tests
+package accounts
 
 import (
 	"net/http"
@@ -8,10 +8,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/fault"
 	"terse/auth"
+	"terse/internal/fault"
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAPIKeyIsStoredHashedAndRevokedOnlyByItsOwner(t *testing.T) {
@@ -23,7 +24,7 @@ func TestAPIKeyIsStoredHashedAndRevokedOnlyByItsOwner(t *testing.T) {
 	require.Len(t, listed, 1)
 	key := listed[0]
 	require.Equal(t, pat.Key[:10], key.Prefix)
-	for _, stored := range storedRows[models.APIKey](t, app) {
+	for _, stored := range support.StoredRows[models.APIKey](t, app) {
 		require.NotContains(t, string(stored.TokenHash), pat.Key[10:])
 	}
 	for _, wrong := range []string{key.Prefix, pat.Key + "A", strings.ToLower(pat.Key), "nonsense"} {
@@ -48,10 +49,10 @@ func TestAPIKeyUseIsNotedOnlyNowAndThen(t *testing.T) {
 	start := time.Now().Truncate(time.Second)
 	app.Clock.Freeze(start)
 	pat := app.User("pat@example.com")
-	require.Nil(t, storedRows[models.APIKey](t, app)[0].LastUsedAt)
+	require.Nil(t, support.StoredRows[models.APIKey](t, app)[0].LastUsedAt)
 	for _, step := range []struct{ used, noted time.Duration }{{0, 0}, {299 * time.Second, 0}, {5 * time.Minute, 5 * time.Minute}} {
 		app.Clock.Freeze(start.Add(step.used))
 		pat.Me()
-		require.Equal(t, step.noted, storedRows[models.APIKey](t, app)[0].LastUsedAt.Sub(start))
+		require.Equal(t, step.noted, support.StoredRows[models.APIKey](t, app)[0].LastUsedAt.Sub(start))
 	}
 }

@@ -1,4 +1,4 @@
-package tests
+package accounts
 
 import (
 	"fmt"
@@ -13,14 +13,8 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-func issueLoginLink(t *testing.T, app *harness.App, user *harness.User) string {
-	t.Helper()
-	link, err := app.Server.LoginLinks.Issue(t.Context(), user.Actor.UserID)
-	require.NoError(t, err)
-	return link
-}
 
 func issueFirstAdminLink(t *testing.T, app *harness.App) string {
 	t.Helper()
@@ -32,7 +26,7 @@ func issueFirstAdminLink(t *testing.T, app *harness.App) string {
 // requireOneGetsIn opens each link in a browser of its own, and then presses all the buttons at once.
 func requireOneGetsIn(t *testing.T, app *harness.App, links []string) {
 	t.Helper()
-	sessions := len(storedRows[models.Session](t, app))
+	sessions := len(support.StoredRows[models.Session](t, app))
 	var browsers []*harness.Session
 	for i, link := range links {
 		browsers = append(browsers, app.NewSession())
@@ -42,16 +36,16 @@ func requireOneGetsIn(t *testing.T, app *harness.App, links []string) {
 		return browsers[i].Submit(links[i], url.Values{"email": {fmt.Sprintf("user%d@example.com", i)}}).Status
 	})
 	require.ElementsMatch(t, append(slices.Repeat([]int{http.StatusGone}, len(links)-1), http.StatusSeeOther), statuses)
-	require.Len(t, storedRows[models.Session](t, app), sessions+1)
-	require.Len(t, storedRows[models.User](t, app), 1)
+	require.Len(t, support.StoredRows[models.Session](t, app), sessions+1)
+	require.Len(t, support.StoredRows[models.User](t, app), 1)
 }
 
 func TestLoginLinkIsSpentOnlyByItsButton(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t)
-	link, browser := issueLoginLink(t, app, app.User("pat@example.com")), app.NewSession()
+	link, browser := support.IssueLoginLink(t, app, app.User("pat@example.com")), app.NewSession()
 	token := path.Base(link)
-	require.NotContains(t, string(storedRows[models.LoginLink](t, app)[0].TokenHash), token)
+	require.NotContains(t, string(support.StoredRows[models.LoginLink](t, app)[0].TokenHash), token)
 
 	app.Do(http.MethodHead, link, nil)
 	app.Get(link).Expect(http.StatusOK)
@@ -60,10 +54,10 @@ func TestLoginLinkIsSpentOnlyByItsButton(t *testing.T) {
 	require.Equal(t, "no-store", page.Header.Get("Cache-Control"))
 	browser.Submit(link, url.Values{"_csrf": {"wrong"}}).Expect(http.StatusForbidden)
 	browser.WithHeader("Sec-Fetch-Site", "cross-site").Do(http.MethodPost, link, nil).Expect(http.StatusForbidden)
-	require.False(t, isSignedIn(t, browser.Client))
+	require.False(t, support.IsSignedIn(t, browser.Client))
 
 	require.Equal(t, "/app/links", browser.Submit(link, nil).Expect(http.StatusSeeOther).Location)
-	require.True(t, isSignedIn(t, browser.Client))
+	require.True(t, support.IsSignedIn(t, browser.Client))
 	require.Contains(t, app.Get(link).Expect(http.StatusGone).Body, "has been used or has expired")
 	browser.Submit(link, nil).Expect(http.StatusGone)
 
@@ -81,7 +75,7 @@ func TestLoginLinkUnderARace(t *testing.T) {
 	app := harness.Start(t, "--no-rate-limits")
 	pat := app.User("pat@example.com")
 	for range 10 { // In the first rounds, opening connections to the database spaces the requests out.
-		requireOneGetsIn(t, app, slices.Repeat([]string{issueLoginLink(t, app, pat)}, 8))
+		requireOneGetsIn(t, app, slices.Repeat([]string{support.IssueLoginLink(t, app, pat)}, 8))
 	}
 }
 
@@ -90,7 +84,7 @@ func TestLoginLinkLastsFifteenMinutes(t *testing.T) {
 	app := harness.Start(t)
 	app.Clock.Freeze(time.Now())
 	browser := app.NewSession()
-	links := []string{issueLoginLink(t, app, app.User("pat@example.com")), issueFirstAdminLink(t, app)}
+	links := []string{support.IssueLoginLink(t, app, app.User("pat@example.com")), issueFirstAdminLink(t, app)}
 	app.Clock.Advance(15*time.Minute - time.Second)
 	for _, link := range links {
 		browser.Open(link).Expect(http.StatusOK)
@@ -100,7 +94,7 @@ func TestLoginLinkLastsFifteenMinutes(t *testing.T) {
 		browser.Get(link).Expect(http.StatusGone)
 		browser.Submit(link, url.Values{"email": {"pat@example.com"}}).Expect(http.StatusGone)
 	}
-	require.False(t, isSignedIn(t, browser.Client))
+	require.False(t, support.IsSignedIn(t, browser.Client))
 }
 
 func TestFirstAdminLink(t *testing.T) {
@@ -116,11 +110,11 @@ func TestFirstAdminLink(t *testing.T) {
 		require.Contains(t, page.Find("#email-note").Text(), "not an e-mail address")
 	}
 	browser.Submit(link, url.Values{"email": {"pat@example.com"}}).Expect(http.StatusSeeOther)
-	require.True(t, isSignedIn(t, browser.Client))
+	require.True(t, support.IsSignedIn(t, browser.Client))
 
 	require.Contains(t, browser.Get(spare).Expect(http.StatusGone).Body, "already has an admin")
 	browser.Submit(spare, url.Values{"email": {"sam@example.com"}}).Expect(http.StatusGone)
-	users := storedRows[models.User](t, app)
+	users := support.StoredRows[models.User](t, app)
 	require.Len(t, users, 1)
 	require.Equal(t, existing.Actor.UserID, users[0].ID)
 	require.True(t, users[0].Admin)

@@ -1,4 +1,4 @@
-package tests
+package accounts
 
 import (
 	"encoding/base64"
@@ -12,6 +12,7 @@ import (
 
 	"terse/models"
 	"terse/tests/fakes"
+	"terse/tests/support"
 )
 
 func withParameter(address *url.URL, name, value string) string {
@@ -22,44 +23,44 @@ func withParameter(address *url.URL, name, value string) string {
 
 func TestSignInNeedsThisBrowsersState(t *testing.T) {
 	t.Parallel()
-	forEachProvider(t, func(t *testing.T, site providerSite) {
+	forEachProvider(t, func(t *testing.T, site support.ProviderSite) {
 		browser, stranger := site.NewSession(), site.NewSession()
-		callback := site.approach(browser, site.startPath())
+		callback := site.Approach(browser, site.StartPath())
 		for _, state := range []string{"wrong", ""} {
-			site.requireTurnedAway(browser, browser.Get(withParameter(callback, "state", state)), http.StatusBadRequest, "expired")
-			site.requireTurnedAway(stranger, stranger.Get(withParameter(callback, "state", state)), http.StatusBadRequest, "expired")
+			site.RequireTurnedAway(browser, browser.Get(withParameter(callback, "state", state)), http.StatusBadRequest, "expired")
+			site.RequireTurnedAway(stranger, stranger.Get(withParameter(callback, "state", state)), http.StatusBadRequest, "expired")
 		}
-		site.requireTurnedAway(stranger, stranger.Get(callback.RequestURI()), http.StatusBadRequest, "expired")
-		require.Zero(t, site.provider.Exchanges())
+		site.RequireTurnedAway(stranger, stranger.Get(callback.RequestURI()), http.StatusBadRequest, "expired")
+		require.Zero(t, site.Provider.Exchanges())
 
 		browser.Get(callback.RequestURI()).Expect(http.StatusSeeOther)
-		require.True(t, isSignedIn(t, browser.Client), "a stray callback does not spoil the real one")
+		require.True(t, support.IsSignedIn(t, browser.Client), "a stray callback does not spoil the real one")
 	})
 }
 
 func TestSignInCodeWorksOnceAndOnlyWithItsVerifier(t *testing.T) {
 	t.Parallel()
-	forEachProvider(t, func(t *testing.T, site providerSite) {
+	forEachProvider(t, func(t *testing.T, site support.ProviderSite) {
 		browser := site.NewSession()
-		spent := site.approach(browser, site.startPath())
+		spent := site.Approach(browser, site.StartPath())
 		browser.Get(spent.RequestURI()).Expect(http.StatusSeeOther)
 		browser.Get(spent.RequestURI()).Expect(http.StatusBadRequest)
-		unspent := site.approach(site.NewSession(), site.startPath())
+		unspent := site.Approach(site.NewSession(), site.StartPath())
 
 		for _, code := range []string{spent.Query().Get("code"), unspent.Query().Get("code")} {
 			other := site.NewSession()
-			answer := other.Get(withParameter(site.approach(other, site.startPath()), "code", code))
-			site.requireTurnedAway(other, answer, http.StatusServiceUnavailable, "did not work")
+			answer := other.Get(withParameter(site.Approach(other, site.StartPath()), "code", code))
+			site.RequireTurnedAway(other, answer, http.StatusServiceUnavailable, "did not work")
 			require.NotContains(t, site.Log.String(), code)
 		}
-		require.Equal(t, 3, site.provider.Exchanges(), "a refused code is not sent again")
+		require.Equal(t, 3, site.Provider.Exchanges(), "a refused code is not sent again")
 		require.Regexp(t, "invalid_grant|This authorization code has been used", site.Log.String())
 	})
 }
 
 func TestSignInRefusesABadToken(t *testing.T) {
 	t.Parallel()
-	forEachProvider(t, func(t *testing.T, site providerSite) {
+	forEachProvider(t, func(t *testing.T, site support.ProviderSite) {
 		for _, row := range []struct {
 			quirks fakes.Quirks
 			logged string
@@ -72,24 +73,24 @@ func TestSignInRefusesABadToken(t *testing.T) {
 			{fakes.Quirks{Claims: map[string]any{"sub": nil}}, "subject"},
 			{fakes.Quirks{UnpublishedKey: true}, "signature"},
 		} {
-			site.provider.Behave(row.quirks)
+			site.Provider.Behave(row.quirks)
 			before := len(site.Log.String())
-			browser, answer := site.attempt()
-			site.requireTurnedAway(browser, answer, http.StatusServiceUnavailable, "did not work")
+			browser, answer := site.Attempt()
+			site.RequireTurnedAway(browser, answer, http.StatusServiceUnavailable, "did not work")
 			require.Contains(t, site.Log.String()[before:], row.logged)
 		}
-		require.Empty(t, storedRows[models.User](t, site.App))
+		require.Empty(t, support.StoredRows[models.User](t, site.App))
 	})
 }
 
 func TestSignInCancelled(t *testing.T) {
 	t.Parallel()
-	forEachProvider(t, func(t *testing.T, site providerSite) {
-		site.provider.Behave(fakes.Quirks{Cancel: true})
+	forEachProvider(t, func(t *testing.T, site support.ProviderSite) {
+		site.Provider.Behave(fakes.Quirks{Cancel: true})
 		browser := site.NewSession()
-		callback := site.approach(browser, site.startPath()+"?next=/app/settings")
+		callback := site.Approach(browser, site.StartPath()+"?next=/app/settings")
 		answer := browser.Get(withParameter(callback, "error_description", "Telephone us"))
-		site.requireTurnedAway(browser, answer, http.StatusForbidden, "cancelled")
+		site.RequireTurnedAway(browser, answer, http.StatusForbidden, "cancelled")
 		require.Contains(t, answer.Body, "next=%2Fapp%2Fsettings")
 		require.NotContains(t, answer.Body, "Telephone us", "anyone can write that parameter")
 	})
@@ -97,33 +98,33 @@ func TestSignInCancelled(t *testing.T) {
 
 func TestSignInWhileTheProviderIsDown(t *testing.T) {
 	t.Parallel()
-	site := startProviderSite(t, fakes.Generic, "--oidc-name=Acme")
+	site := support.StartProviderSite(t, fakes.Generic, "--oidc-name=Acme")
 	browser := site.NewSession()
-	site.provider.Behave(fakes.Quirks{Down: true})
-	site.requireTurnedAway(browser, browser.Get(site.startPath()), http.StatusServiceUnavailable, "with Acme did not work")
+	site.Provider.Behave(fakes.Quirks{Down: true})
+	site.RequireTurnedAway(browser, browser.Get(site.StartPath()), http.StatusServiceUnavailable, "with Acme did not work")
 	require.Contains(t, site.Log.String(), "TERSE_OIDC_ISSUER")
 
-	site.provider.Behave(fakes.Quirks{})
-	callback := site.approach(browser, site.startPath())
-	site.provider.Behave(fakes.Quirks{Down: true})
-	site.requireTurnedAway(browser, browser.Get(callback.RequestURI()), http.StatusServiceUnavailable, "did not work")
+	site.Provider.Behave(fakes.Quirks{})
+	callback := site.Approach(browser, site.StartPath())
+	site.Provider.Behave(fakes.Quirks{Down: true})
+	site.RequireTurnedAway(browser, browser.Get(callback.RequestURI()), http.StatusServiceUnavailable, "did not work")
 
-	site.provider.Behave(fakes.Quirks{})
-	site.enterAs(fakes.Person{Subject: "1"})
+	site.Provider.Behave(fakes.Quirks{})
+	site.EnterAs(fakes.Person{Subject: "1"})
 }
 
 func TestSignInWithAWrongClientSecret(t *testing.T) {
 	t.Parallel()
-	site := startProviderSite(t, fakes.Facebook, "--facebook-client-secret=mistyped")
-	browser, answer := site.attempt()
-	site.requireTurnedAway(browser, answer, http.StatusServiceUnavailable, "did not work")
+	site := support.StartProviderSite(t, fakes.Facebook, "--facebook-client-secret=mistyped")
+	browser, answer := site.Attempt()
+	site.RequireTurnedAway(browser, answer, http.StatusServiceUnavailable, "did not work")
 	require.Contains(t, site.Log.String(), "Error validating client secret")
 	require.NotContains(t, site.Log.String(), "mistyped")
 }
 
 func TestSignInReturnsOnlyToTheDashboard(t *testing.T) {
 	t.Parallel()
-	site := startProviderSite(t, fakes.Google, "--no-rate-limits")
+	site := support.StartProviderSite(t, fakes.Google, "--no-rate-limits")
 	signedIn := site.SignIn(site.User("sam@example.com"))
 	landings := map[string]string{
 		"/app/settings":        "/app/settings",
@@ -145,12 +146,12 @@ func TestSignInReturnsOnlyToTheDashboard(t *testing.T) {
 		query := "?" + url.Values{"next": {next}}.Encode()
 		require.Equal(t, want, signedIn.Get("/login"+query).Location, next)
 		browser := site.NewSession()
-		require.Equal(t, want, browser.Get(site.approach(browser, site.startPath()+query).RequestURI()).Location, next)
+		require.Equal(t, want, browser.Get(site.Approach(browser, site.StartPath()+query).RequestURI()).Location, next)
 	}
 
 	// The cookie that carries the path is not trusted either.
-	begun := site.Get(site.startPath())
-	kept := cookieSetBy(t, begun, "terse_attempt_google")
+	begun := site.Get(site.StartPath())
+	kept := support.CookieSetBy(t, begun, "terse_attempt_google")
 	encode := func(path string) string { return base64.RawURLEncoding.EncodeToString([]byte(path)) }
 	altered := strings.Replace(kept.Value, encode("/app/links"), encode("//other.example"), 1)
 	require.NotEqual(t, kept.Value, altered)

@@ -1,7 +1,6 @@
-package tests
+package accounts
 
 import (
-	"crypto/rand"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,21 +13,12 @@ import (
 	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
-// longestBookmark is the bookmarklet's page for a destination of the largest size, which neither compresses nor stays unescaped.
-func longestBookmark() (path, destination string) {
-	destination = "https://example.com/?"
-	for len(destination) < 8192 {
-		destination += rand.Text()[:3] + "=%2F&"
-	}
-	destination = destination[:8185] + "the-end"
-	return "/app/links/new?" + url.Values{"url": {destination}, "title": {"Привет"}}.Encode(), destination
-}
-
 func pendingPages(app *harness.App) []string {
-	bookmark, _ := longestBookmark()
-	return []string{bookmark, strings.TrimPrefix(invite(app.Premium("owner@example.com"), "editor").URL, app.URL)}
+	bookmark, _ := support.LongestBookmark()
+	return []string{bookmark, strings.TrimPrefix(support.Invite(app.Premium("owner@example.com"), "editor").URL, app.URL)}
 }
 
 // turnedToLogin opens a page in a new browser, and returns the sign-in page that it gets.
@@ -37,8 +27,8 @@ func turnedToLogin(app *harness.App, wanted string) (*harness.Session, *harness.
 	return browser, browser.Follow(browser.Get(wanted)).Expect(http.StatusOK)
 }
 
-func (s providerSite) pressContinue(browser *harness.Session, page *harness.Response) *harness.Response {
-	return browser.Get(s.approach(browser, page.HTML().Find(`a:contains("Continue with")`).AttrOr("href", "")).RequestURI())
+func pressContinue(s support.ProviderSite, browser *harness.Session, page *harness.Response) *harness.Response {
+	return browser.Get(s.Approach(browser, page.HTML().Find(`a:contains("Continue with")`).AttrOr("href", "")).RequestURI())
 }
 
 func requireLeadsTo(t *testing.T, wanted string, answer *harness.Response) {
@@ -54,20 +44,20 @@ func spendLoginLink(browser *harness.Session, link string, form url.Values) *har
 
 func TestThePendingPageSurvivesAProviderAndItsRefusals(t *testing.T) {
 	t.Parallel()
-	forEachProvider(t, func(t *testing.T, site providerSite) {
+	forEachProvider(t, func(t *testing.T, site support.ProviderSite) {
 		for _, wanted := range pendingPages(site.App) {
 			browser, page := turnedToLogin(site.App, wanted)
-			site.provider.Behave(fakes.Quirks{Cancel: true})
-			page = site.pressContinue(browser, page).Expect(http.StatusForbidden)
-			site.provider.Behave(fakes.Quirks{UnpublishedKey: true})
-			site.pressContinue(browser, page).Expect(http.StatusServiceUnavailable)
+			site.Provider.Behave(fakes.Quirks{Cancel: true})
+			page = pressContinue(site, browser, page).Expect(http.StatusForbidden)
+			site.Provider.Behave(fakes.Quirks{UnpublishedKey: true})
+			pressContinue(site, browser, page).Expect(http.StatusServiceUnavailable)
 			// That spent the attempt, so a reload finds none.
-			page = browser.Get(site.startPath() + "/callback?code=1&state=2").Expect(http.StatusBadRequest)
-			site.provider.Behave(fakes.Quirks{})
-			requireLeadsTo(t, wanted, site.pressContinue(browser, page))
+			page = browser.Get(site.StartPath() + "/callback?code=1&state=2").Expect(http.StatusBadRequest)
+			site.Provider.Behave(fakes.Quirks{})
+			requireLeadsTo(t, wanted, pressContinue(site, browser, page))
 
 			browser, _ = turnedToLogin(site.App, wanted)
-			requireLeadsTo(t, wanted, site.pressContinue(browser, browser.Get("/")))
+			requireLeadsTo(t, wanted, pressContinue(site, browser, browser.Get("/")))
 		}
 	})
 }
@@ -83,8 +73,8 @@ func TestThePendingPageSurvivesASignInLink(t *testing.T) {
 		browser.Follow(browser.Get("/app/links"))
 		script := browser.WithHeader("Sec-Fetch-Mode", "cors")
 		script.Get(script.Get("/app/analytics").Expect(http.StatusSeeOther).Location)
-		requireLeadsTo(t, wanted, spendLoginLink(browser, issueLoginLink(t, app, pat), nil))
-		requireLeadsTo(t, "/app/links", spendLoginLink(browser, issueLoginLink(t, app, pat), nil))
+		requireLeadsTo(t, wanted, spendLoginLink(browser, support.IssueLoginLink(t, app, pat), nil))
+		requireLeadsTo(t, "/app/links", spendLoginLink(browser, support.IssueLoginLink(t, app, pat), nil))
 	}
 
 	browser, _ := turnedToLogin(app, pages[0])
@@ -102,26 +92,26 @@ func TestAFormSentAfterASignOutLeadsBackToItsPage(t *testing.T) {
 	browser.Open(invitation).Expect(http.StatusOK)
 	browser.Submit("/auth/logout", nil)
 	browser.Follow(browser.Submit(invitation, nil).Expect(http.StatusSeeOther))
-	requireLeadsTo(t, invitation, spendLoginLink(browser, issueLoginLink(t, app, pat), nil))
+	requireLeadsTo(t, invitation, spendLoginLink(browser, support.IssueLoginLink(t, app, pat), nil))
 }
 
 func TestALongPendingPageIsBoundedAndItsLossIsSaid(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t)
 	pat := app.User("pat@example.com")
-	bookmark, _ := longestBookmark()
+	bookmark, _ := support.LongestBookmark()
 	require.Contains(t, app.Get(bookmark+strings.Repeat("a", 32<<10)).Expect(http.StatusRequestEntityTooLarge).Body, "Sign in first")
 
 	browser, _ := turnedToLogin(app, bookmark)
 	app.Clock.Advance(25 * time.Hour)
-	page := landOn(browser, spendLoginLink(browser, issueLoginLink(t, app, pat), nil))
+	page := support.LandOn(browser, spendLoginLink(browser, support.IssueLoginLink(t, app, pat), nil))
 	require.Contains(t, page.Find("#toasts").Text(), "Open it again")
 	require.NoError(t, auth.DeleteExpired(t.Context(), app.Server.DB))
-	require.Zero(t, countRows(t, app, "return_paths"))
+	require.Zero(t, support.CountRows(t, app, "return_paths"))
 
-	statuses := countStatuses(harness.AtOnce(40, func(int) *harness.Response { return app.Get(bookmark) }))
+	statuses := support.CountStatuses(harness.AtOnce(40, func(int) *harness.Response { return app.Get(bookmark) }))
 	require.Positive(t, statuses[http.StatusTooManyRequests])
-	require.Equal(t, statuses[http.StatusSeeOther], countRows(t, app, "return_paths"))
+	require.Equal(t, statuses[http.StatusSeeOther], support.CountRows(t, app, "return_paths"))
 }
 
 func TestTheOldestLongPendingPagesMakeRoom(t *testing.T) {
@@ -133,21 +123,21 @@ func TestTheOldestLongPendingPagesMakeRoom(t *testing.T) {
 		return tx.Exec("INSERT INTO return_paths (id, token_hash, path, expires_at) VALUES (-1999, ?, '/app/a', ?), (-1998, ?, '/app/b', ?)",
 			models.HashToken("a"), until, models.HashToken("b"), until).Error
 	}))
-	bookmark, _ := longestBookmark()
+	bookmark, _ := support.LongestBookmark()
 	app.Get(bookmark).Expect(http.StatusSeeOther)
-	require.Equal(t, 2, countRows(t, app, "return_paths"))
-	require.Zero(t, countRows(t, app, "return_paths WHERE path = '/app/a'"))
+	require.Equal(t, 2, support.CountRows(t, app, "return_paths"))
+	require.Zero(t, support.CountRows(t, app, "return_paths WHERE path = '/app/a'"))
 }
 
 func TestBrowserKeepsTheLongestAddressThroughSignIn(t *testing.T) {
 	t.Parallel()
 	browser := harness.NewBrowser(t)
-	site := startProviderSite(t, fakes.Google)
-	bookmark, destination := longestBookmark()
+	site := support.StartProviderSite(t, fakes.Google)
+	bookmark, destination := support.LongestBookmark()
 	browser.Open(site.URL + bookmark)
-	site.provider.Behave(fakes.Quirks{Cancel: true})
+	site.Provider.Behave(fakes.Quirks{Cancel: true})
 	browser.Follow(`a[href*="/auth/google"]`)
-	site.provider.Behave(fakes.Quirks{})
+	site.Provider.Behave(fakes.Quirks{})
 	browser.Follow(`a[href*="/auth/google"]`)
 	browser.Await(`document.querySelector("#long_url")?.value`, destination)
 }

@@ -1,4 +1,4 @@
-package tests
+package admin
 
 import (
 	"net/http"
@@ -11,19 +11,20 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestEveryAdminRouteRefusesEveryoneElse(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	pat.Shorten(somePage)
+	app, root, pat := support.StartConsole(t)
+	pat.Shorten(support.SomePage)
 	fallen, demoted := app.Admin("fallen@example.com"), app.Admin("demoted@example.com")
 	rootSession, patSession, fallenSession, demotedSession := app.SignIn(root), app.SignIn(pat), app.SignIn(fallen), app.SignIn(demoted)
 	// The token matches its cookie, so that it is the guard that refuses.
 	visitor := &harness.Session{Client: app.WithHeader("Cookie", "_csrf=token"), CSRF: "token"}
-	suspendUser(root, fallen).Expect(http.StatusOK)
-	patchUser(root, demoted, harness.Fields{"admin": false}).Expect(http.StatusOK)
-	logBefore := auditLines(root, "")
+	support.SuspendUser(root, fallen).Expect(http.StatusOK)
+	support.PatchUser(root, demoted, harness.Fields{"admin": false}).Expect(http.StatusOK)
+	logBefore := support.AuditLines(root, "")
 
 	router, ok := app.Server.Handler().(*echo.Echo)
 	require.True(t, ok)
@@ -60,44 +61,45 @@ func TestEveryAdminRouteRefusesEveryoneElse(t *testing.T) {
 		}
 		if route.Method == http.MethodGet {
 			admin := map[bool]*harness.Client{true: root.Client, false: rootSession.Client}[strings.HasPrefix(path, "/v1/")]
-			require.NotContains(t, []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusInternalServerError}, admin.Get(path).Status, path)
+			require.NotContains(t, []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusInternalServerError},
+				admin.Get(path).Status, path)
 		}
 	}
 	require.GreaterOrEqual(t, pages, 15)
 	require.GreaterOrEqual(t, operations, 10)
-	require.Equal(t, logBefore, auditLines(root, ""))
+	require.Equal(t, logBefore, support.AuditLines(root, ""))
 	require.Equal(t, 1, rootSession.Open("/app/links").HTML().Find(`.nav a[href="/admin"]`).Length())
 	require.Zero(t, patSession.Open("/app/links").HTML().Find(`.nav a[href="/admin"]`).Length())
 }
 
 func TestTheLastAdminStays(t *testing.T) {
 	t.Parallel()
-	app, root, _ := startConsole(t)
+	app, root, _ := support.StartConsole(t)
 	fallen := app.Admin("fallen@example.com")
-	suspendUser(root, fallen).Expect(http.StatusOK)
-	require.Contains(t, suspendUser(root, root).ExpectProblem(http.StatusConflict, "conflict"), "last admin")
-	patchUser(root, root, harness.Fields{"admin": false, "tier": "premium"}).ExpectProblem(http.StatusConflict, "conflict")
+	support.SuspendUser(root, fallen).Expect(http.StatusOK)
+	require.Contains(t, support.SuspendUser(root, root).ExpectProblem(http.StatusConflict, "conflict"), "last admin")
+	support.PatchUser(root, root, harness.Fields{"admin": false, "tier": "premium"}).ExpectProblem(http.StatusConflict, "conflict")
 	require.Equal(t, "free", root.Me().Tier, "a refused change is undone whole")
-	refused := app.SignIn(root).Submit(consolePath(root)+"/demote", url.Values{"confirmed": {"yes"}}).Expect(http.StatusConflict)
+	refused := app.SignIn(root).Submit(support.ConsolePath(root)+"/demote", url.Values{"confirmed": {"yes"}}).Expect(http.StatusConflict)
 	require.Contains(t, refused.HTML().Find("[role=alert]").Text(), "last admin")
 }
 
 func TestTwoAdminsCannotRemoveEachOtherAtOnce(t *testing.T) {
 	t.Parallel()
-	app, root, _ := startConsole(t)
+	app, root, _ := support.StartConsole(t)
 	pair := []*harness.User{root, app.Admin("other@example.com")}
 	for round := range 12 {
 		answers := harness.AtOnce(2, func(i int) *harness.Response {
 			if round>>i&1 == 0 {
-				return suspendUser(pair[i], pair[1-i])
+				return support.SuspendUser(pair[i], pair[1-i])
 			}
-			return patchUser(pair[i], pair[1-i], harness.Fields{"admin": false})
+			return support.PatchUser(pair[i], pair[1-i], harness.Fields{"admin": false})
 		})
-		require.Equal(t, 1, countStatuses(answers)[http.StatusOK])
+		require.Equal(t, 1, support.CountStatuses(answers)[http.StatusOK])
 		if answers[1].Status == http.StatusOK {
 			pair[0], pair[1] = pair[1], pair[0]
 		}
-		pair[0].Do(http.MethodPost, "/v1"+consolePath(pair[1])+"/restore", nil).Expect(http.StatusOK)
-		patchUser(pair[0], pair[1], harness.Fields{"admin": true}).Expect(http.StatusOK)
+		pair[0].Do(http.MethodPost, "/v1"+support.ConsolePath(pair[1])+"/restore", nil).Expect(http.StatusOK)
+		support.PatchUser(pair[0], pair[1], harness.Fields{"admin": true}).Expect(http.StatusOK)
 	}
 }

@@ -1,4 +1,4 @@
-package tests
+package admin
 
 import (
 	"fmt"
@@ -10,20 +10,22 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAStaleUserPageKeepsTheTierThatWasSetSince(t *testing.T) {
 	t.Parallel()
-	app, pat := startFree(t)
+	app, pat := support.StartFree(t)
 	root := app.Admin("root@example.com")
 	root.Do(http.MethodPost, "/v1/admin/tiers", harness.Fields{"name": "trial"}).Expect(http.StatusCreated)
-	console, link := app.SignIn(root), pat.Shorten(somePage)
-	stale := console.Open(consolePath(pat)).HTML()
-	landOn(console, sendForm(t, console, stale, "#plan", url.Values{"tier": {"premium"}}))
+	console, link := app.SignIn(root), pat.Shorten(support.SomePage)
+	stale := console.Open(support.ConsolePath(pat)).HTML()
+	support.LandOn(console, support.SendForm(t, console, stale, "#plan", url.Values{"tier": {"premium"}}))
 
-	page := landOn(console, sendForm(t, console, stale, "#plan", url.Values{"own_quota": {"50"}}))
-	require.Equal(t, []string{"premium", "50"}, []string{inputValue(page, "#tier [selected]"), inputValue(page, "#own_quota")})
-	conflictIn(t, sendForm(t, console, stale, "#plan", url.Values{"tier": {"trial"}, "own_quota": {"7"}}), "premium", "trial", "50", "7")
+	page := support.LandOn(console, support.SendForm(t, console, stale, "#plan", url.Values{"own_quota": {"50"}}))
+	require.Equal(t, []string{"premium", "50"}, []string{support.InputValue(page, "#tier [selected]"), support.InputValue(page, "#own_quota")})
+	support.ConflictIn(t, support.SendForm(t, console, stale, "#plan", url.Values{"tier": {"trial"}, "own_quota": {"7"}}),
+		"premium", "trial", "50", "7")
 	require.Nil(t, pat.Link(link.Code).ExpiresAt)
 }
 
@@ -34,14 +36,14 @@ func TestAStaleTierFormSavesOnlyItsChangesEvenAfterTheQuestion(t *testing.T) {
 	console := app.SignIn(root)
 	stale := console.Open("/admin/tiers/1").HTML()
 	root.Do(http.MethodPatch, "/v1/admin/tiers/free", harness.Fields{"days": 90, "listed": false}).Expect(http.StatusOK)
-	conflictIn(t, sendForm(t, console, stale, "#tier", url.Values{"days": {"7"}}), "90", "7")
+	support.ConflictIn(t, support.SendForm(t, console, stale, "#tier", url.Values{"days": {"7"}}), "90", "7")
 
-	question := sendForm(t, console, stale, "#tier", url.Values{"links": {"25"}}).Expect(http.StatusOK).HTML()
-	require.Equal(t, []string{"Live links: 10 → 25"}, shown(question, "#question li"))
+	question := support.SendForm(t, console, stale, "#tier", url.Values{"links": {"25"}}).Expect(http.StatusOK).HTML()
+	require.Equal(t, []string{"Live links: 10 → 25"}, support.Shown(question, "#question li"))
 	root.Do(http.MethodPatch, "/v1/admin/tiers/free", harness.Fields{"links": 15}).Expect(http.StatusOK)
-	page := conflictIn(t, sendForm(t, console, question, "#question", nil), "15", "25")
+	page := support.ConflictIn(t, support.SendForm(t, console, question, "#question", nil), "15", "25")
 
-	landOn(console, sendForm(t, console, sendForm(t, console, page, "#tier", nil).HTML(), "#question", nil))
+	support.LandOn(console, support.SendForm(t, console, support.SendForm(t, console, page, "#tier", nil).HTML(), "#question", nil))
 	tier, err := app.Server.Plans.Tier(t.Context(), "free")
 	require.NoError(t, err)
 	require.Equal(t, []any{25, 90, false}, []any{tier.MaxLinks, tier.LifetimeDays, tier.Listed})
@@ -54,9 +56,9 @@ func TestTheAnonymousTiersFormTakesItsOwnValues(t *testing.T) {
 	tier, err := app.Server.Plans.Tier(t.Context(), models.AnonymousTier)
 	require.NoError(t, err)
 	path := fmt.Sprint("/admin/tiers/", tier.ID)
-	question := sendForm(t, console, console.Open(path).HTML(), "#tier", url.Values{"links": {"3"}}).Expect(http.StatusOK).HTML()
-	landOn(console, sendForm(t, console, question, "#question", nil))
-	require.Equal(t, "3", inputValue(console.Open(path).HTML(), "#links"))
+	question := support.SendForm(t, console, console.Open(path).HTML(), "#tier", url.Values{"links": {"3"}}).Expect(http.StatusOK).HTML()
+	support.LandOn(console, support.SendForm(t, console, question, "#question", nil))
+	require.Equal(t, "3", support.InputValue(console.Open(path).HTML(), "#links"))
 }
 
 func TestStaleSettingsFormsSaveOnlyTheirChangesAndShowConflicts(t *testing.T) {
@@ -68,37 +70,39 @@ func TestStaleSettingsFormsSaveOnlyTheirChangesAndShowConflicts(t *testing.T) {
 		create     url.Values
 		both, mine input
 	}{
-		"#zone":   {path: settingsPage, both: input{"time_zone", "Europe/Paris", "Asia/Tokyo"}},
+		"#zone":   {path: support.SettingsPage, both: input{"time_zone", "Europe/Paris", "Asia/Tokyo"}},
 		"#rename": {path: "/app/members", both: input{"name", "Theirs", "Mine"}},
 		"#webhook": {
-			path: "/app/webhooks", create: url.Values{"url": {somePage}, "events": {"link.created"}},
-			both: input{"url", numberedPage(1), numberedPage(2)}, mine: input{name: "events", mine: "link.deleted"},
+			path: "/app/webhooks", create: url.Values{"url": {support.SomePage}, "events": {"link.created"}},
+			both: input{"url", support.NumberedPage(1), support.NumberedPage(2)}, mine: input{name: "events", mine: "link.deleted"},
 		},
 		"#destinations": {
 			path: "/app/domains", create: url.Values{"host": {"go.example.org"}},
-			both: input{"root_url", numberedPage(1), numberedPage(2)}, mine: input{name: "not_found_url", mine: numberedPage(3)},
+			both: input{"root_url", support.NumberedPage(1), support.NumberedPage(2)},
+			mine: input{name: "not_found_url", mine: support.NumberedPage(3)},
 		},
 	} {
 		t.Run(form, func(t *testing.T) {
 			t.Parallel()
-			app, pat := startPremium(t)
+			app, pat := support.StartPremium(t)
 			session, path := app.SignIn(pat), row.path
 			if row.create != nil {
 				path = session.Submit(path, row.create).Expect(http.StatusSeeOther).Location
 			}
 			stale, contested := session.Open(path).HTML(), form+" #"+row.both.name
-			landOn(session, sendForm(t, session, stale, form, url.Values{row.both.name: {row.both.theirs}}))
+			support.LandOn(session, support.SendForm(t, session, stale, form, url.Values{row.both.name: {row.both.theirs}}))
 
 			other := url.Values{}
 			if row.mine.name != "" {
 				other.Set(row.mine.name, row.mine.mine)
 			}
-			page := landOn(session, sendForm(t, session, stale, form, other))
-			_, saved := formOn(t, page, form, nil)
+			page := support.LandOn(session, support.SendForm(t, session, stale, form, other))
+			_, saved := support.FormOn(t, page, form, nil)
 			require.Equal(t, []string{row.both.theirs, row.mine.mine}, []string{saved.Get(row.both.name), saved.Get(row.mine.name)})
 
-			page = conflictIn(t, sendForm(t, session, stale, form, url.Values{row.both.name: {row.both.mine}}), row.both.theirs, row.both.mine)
-			require.Equal(t, row.both.mine, inputValue(landOn(session, sendForm(t, session, page, form, nil)), contested))
+			page = support.ConflictIn(t, support.SendForm(t, session, stale, form, url.Values{row.both.name: {row.both.mine}}),
+				row.both.theirs, row.both.mine)
+			require.Equal(t, row.both.mine, support.InputValue(support.LandOn(session, support.SendForm(t, session, page, form, nil)), contested))
 		})
 	}
 }

@@ -1,7 +1,6 @@
-package tests
+package admin
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -9,69 +8,59 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-func startConsole(t *testing.T, flags ...string) (app *harness.App, root, pat *harness.User) {
-	t.Helper()
-	app = harness.Start(t, append([]string{"--no-rate-limits"}, flags...)...)
-	return app, app.Admin("root@example.com"), app.User("pat@example.com")
-}
-
-func consolePath(user *harness.User) string { return fmt.Sprintf("/admin/users/%d", user.Actor.UserID) }
-
-func patchUser(admin, user *harness.User, fields harness.Fields) *harness.Response {
-	return admin.Do(http.MethodPatch, "/v1"+consolePath(user), fields)
-}
-
-func suspendUser(admin, user *harness.User) *harness.Response {
-	return admin.Do(http.MethodPost, "/v1"+consolePath(user)+"/suspend", harness.Fields{"reason": "Phishing"})
-}
 
 func TestSuspensionStopsLinksSessionsAndKeysAtOnce(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	link, others, session, console := pat.Shorten(somePage), root.Shorten(somePage), app.SignIn(pat), app.SignIn(root)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	app, root, pat := support.StartConsole(t)
+	link, others, session, console := pat.Shorten(support.SomePage), root.Shorten(support.SomePage), app.SignIn(pat), app.SignIn(root)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 
-	refused := console.Submit(consolePath(pat)+"/suspend", url.Values{"reason": {" "}}).Expect(http.StatusUnprocessableEntity)
+	refused := console.Submit(support.ConsolePath(pat)+"/suspend", url.Values{"reason": {" "}}).Expect(http.StatusUnprocessableEntity)
 	require.Contains(t, refused.HTML().Find("#reason-note").Text(), "Give a reason")
-	page := console.Follow(console.Submit(consolePath(pat)+"/suspend", url.Values{"reason": {"<b>Phishing</b>"}})).HTML()
+	page := console.Follow(console.Submit(support.ConsolePath(pat)+"/suspend", url.Values{"reason": {"<b>Phishing</b>"}})).HTML()
 	require.Contains(t, page.Find("#toasts").Text(), "Suspended")
 	require.Contains(t, page.Find(".notice").Text(), "<b>Phishing</b>")
 	app.Visit(link.Code).Expect(http.StatusForbidden)
-	app.Visit(others.Code).ExpectRedirect(somePage)
+	app.Visit(others.Code).ExpectRedirect(support.SomePage)
 	pat.Get("/v1/me").Expect(http.StatusForbidden)
 	session.Get("/app/links").Expect(http.StatusSeeOther)
 
-	console.Submit(consolePath(pat)+"/restore", nil).Expect(http.StatusSeeOther)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	console.Submit(support.ConsolePath(pat)+"/restore", nil).Expect(http.StatusSeeOther)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 	require.Equal(t, 1, pat.Me().URLCount)
 	session.Get("/app/links").Expect(http.StatusSeeOther)
 }
 
 func TestAdminGivesOneUserATierAndAQuota(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	console, link := app.SignIn(root), pat.Shorten(somePage)
+	app, root, pat := support.StartConsole(t)
+	console, link := app.SignIn(root), pat.Shorten(support.SomePage)
 	for _, typed := range []string{"lots", "-1", "1,5", "1000000001"} {
-		page := console.Submit(consolePath(pat), url.Values{"tier": {"premium"}, "own_quota": {typed}}).Expect(http.StatusUnprocessableEntity).HTML()
+		page := console.Submit(support.ConsolePath(pat), url.Values{"tier": {"premium"}, "own_quota": {typed}}).
+			Expect(http.StatusUnprocessableEntity).HTML()
 		require.Equal(t, typed, page.Find("#own_quota[aria-invalid]").AttrOr("value", ""))
 		require.Equal(t, "premium", page.Find("#tier [selected]").AttrOr("value", ""))
 	}
-	console.Submit(consolePath(pat), url.Values{"tier": {"premium"}, "own_quota": {"1"}}).Expect(http.StatusSeeOther)
+	console.Submit(support.ConsolePath(pat), url.Values{"tier": {"premium"}, "own_quota": {"1"}}).Expect(http.StatusSeeOther)
 	require.Nil(t, pat.Link(link.Code).ExpiresAt)
-	require.Contains(t, pat.Create(harness.Fields{"long_url": numberedPage(1)}).ExpectProblem(http.StatusForbidden, "quota-exceeded"), "Your account allows 1")
+	require.Contains(t, pat.Create(harness.Fields{"long_url": support.NumberedPage(1)}).ExpectProblem(http.StatusForbidden, "quota-exceeded"),
+		"Your account allows 1")
 
 	for _, step := range []struct {
 		fields harness.Fields
 		limit  int
-	}{{harness.Fields{"tier": "free"}, 1}, {harness.Fields{"quota": 0}, 0}, {harness.Fields{"quota": nil}, 10}, {harness.Fields{"quota": 1e9}, 1e9}} {
-		patchUser(root, pat, step.fields).Expect(http.StatusOK)
+	}{
+		{harness.Fields{"tier": "free"}, 1}, {harness.Fields{"quota": 0}, 0},
+		{harness.Fields{"quota": nil}, 10}, {harness.Fields{"quota": 1e9}, 1e9},
+	} {
+		support.PatchUser(root, pat, step.fields).Expect(http.StatusOK)
 		require.Equal(t, step.limit, pat.Me().URLLimit, step.fields)
 	}
 	require.Contains(t, app.SignIn(pat).Open("/app/links").HTML().Find("#quota").Text(), "1 of unlimited links")
 	for _, bad := range []harness.Fields{{"quota": -1}, {"tier": "gold"}, {"tier": "a\x00"}} {
-		patchUser(root, pat, bad).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
+		support.PatchUser(root, pat, bad).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 	}
 	root.Get("/v1/admin/users/999").Expect(http.StatusNotFound)
 	root.Get("/v1/admin/users/pat%40example.com").Expect(http.StatusOK)
@@ -79,9 +68,9 @@ func TestAdminGivesOneUserATierAndAQuota(t *testing.T) {
 
 func TestAdminSearchesUsers(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t, "--anonymous")
-	app.Do(http.MethodPost, "/v1/urls", harness.Fields{"long_url": somePage}).Expect(http.StatusCreated)
-	suspendUser(root, app.Premium("Sam_Lee@example.org")).Expect(http.StatusOK)
+	app, root, pat := support.StartConsole(t, "--anonymous")
+	app.Do(http.MethodPost, "/v1/urls", harness.Fields{"long_url": support.SomePage}).Expect(http.StatusCreated)
+	support.SuspendUser(root, app.Premium("Sam_Lee@example.org")).Expect(http.StatusOK)
 	search := func(query string) (emails []string, next string) {
 		var page struct {
 			Items      []struct{ Email string }

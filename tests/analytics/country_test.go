@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func mmdbText(text string) string { return string([]byte{0x40 | byte(len(text))}) + text }
@@ -32,13 +33,13 @@ func TestStatsCountriesFromTheOperatorsFile(t *testing.T) {
 		"NZ": mmdbEntry("country_code", mmdbText("NZ")),
 		"IS": mmdbEntry("country", mmdbEntry("iso_code", mmdbText("IS"))),
 	} {
-		app, user := startPremium(t, trustLoopback, "--country-file="+writeMMDB(t, record))
-		link := user.Shorten(somePage)
+		app, user := support.StartPremium(t, support.TrustLoopback, "--country-file="+writeMMDB(t, record))
+		link := user.Shorten(support.SomePage)
 		for _, address := range []string{"8.8.8.8", "193.99.144.80", "2001:4860:4860::8888"} {
-			visitTimes(visitorAt(app.Client, address), link, 1)
+			support.VisitTimes(support.VisitorAt(app.Client, address), link, 1)
 		}
 		user.AwaitClicks(link.Code, 3)
-		require.Equal(t, map[string]int{country: 1, "Unknown": 2}, askReport(t, user, link.Code, "").Countries.byName())
+		require.Equal(t, map[string]int{country: 1, "Unknown": 2}, support.AskReport(t, user, link.Code, "").Countries.ByName())
 	}
 }
 
@@ -48,13 +49,13 @@ func TestStatsCountryHeaderIsBelievedOnlyFromProxies(t *testing.T) {
 		"127.0.0.0/8": {"FR": 2, "Unknown": 2, "DE": 2},
 		"10.0.0.0/8":  {"Unknown": 6},
 	} {
-		app, user := startPremium(t, "--trusted-proxies="+proxies, "--country-header=cf-ipcountry")
-		link := user.Shorten(somePage)
+		app, user := support.StartPremium(t, "--trusted-proxies="+proxies, "--country-header=cf-ipcountry")
+		link := user.Shorten(support.SomePage)
 		for _, reported := range []string{"FR", "fr", "XX", "T1", "", "<b>France</b>"} {
-			visitTimes(visitorAt(app.Client, "193.99.144.80").WithHeader("CF-IPCountry", reported), link, 1)
+			support.VisitTimes(support.VisitorAt(app.Client, "193.99.144.80").WithHeader("CF-IPCountry", reported), link, 1)
 		}
 		user.AwaitClicks(link.Code, 6)
-		require.Equal(t, want, askReport(t, user, link.Code, "").Countries.byName(), proxies)
+		require.Equal(t, want, support.AskReport(t, user, link.Code, "").Countries.ByName(), proxies)
 	}
 }
 
@@ -65,9 +66,9 @@ func TestStatsBadCountrySettingsStopStartUp(t *testing.T) {
 	require.NoError(t, os.WriteFile(text, []byte("1.0.0.0,1.0.0.255,AU\n"), 0o600))
 	for _, file := range []string{text, text + ".missing", writeMMDB(t, mmdbEntry("network_name", mmdbText("Example")))} {
 		result := install.With("TERSE_COUNTRY_FILE=" + file).Run("serve")
-		requireOneLineFailure(t, result, "TERSE_COUNTRY_FILE")
+		support.RequireOneLineFailure(t, result, "TERSE_COUNTRY_FILE")
 		require.Contains(t, result.Stderr, file)
 	}
-	requireOneLineFailure(t, install.With("TERSE_COUNTRY_HEADER=CF-IPCountry").Run("serve"), "TERSE_TRUSTED_PROXIES")
-	requireOneLineFailure(t, install.With("TERSE_COUNTRY_HEADER=CF-IPCountry: US").Run("serve"), "name of a header")
+	support.RequireOneLineFailure(t, install.With("TERSE_COUNTRY_HEADER=CF-IPCountry").Run("serve"), "TERSE_TRUSTED_PROXIES")
+	support.RequireOneLineFailure(t, install.With("TERSE_COUNTRY_HEADER=CF-IPCountry: US").Run("serve"), "name of a header")
 }

@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"net/http"
@@ -8,30 +8,31 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/audience"
-	"terse/app/folding"
-	"terse/app/rollup"
+	"terse/app/clicks"
+	"terse/app/clicks/folding"
+	"terse/app/visitor"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // A report cannot read more than is stored, so it is enough that neither rows nor bytes follow the clicks.
-func TestStatsR35CostDoesNotGrowWithClicks(t *testing.T) {
+func TestStatsCostDoesNotGrowWithClicks(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	app.Clock.Freeze(utcInstant(t, "2024-12-31 12:00:00"))
-	link := user.Shorten(somePage)
+	app, user := support.StartPremium(t)
+	app.Clock.Freeze(support.UTCInstant(t, "2024-12-31 12:00:00"))
+	link := user.Shorten(support.SomePage)
 	stored, err := app.Server.Links.Find(t.Context(), user.Actor, link.Code)
 	require.NoError(t, err)
 
 	const quarters = 1000
-	folder, start := folding.New(app.Server.DB, audience.New(), app.Server.Log), utcInstant(t, "2024-01-01 00:00:00")
-	profiles := []rollup.Profile{{"US", "Direct", "Desktop", "Chrome", "Windows"}, {"DE", "t.co", "Mobile", "Safari", "iOS"}}
+	folder, start := folding.New(app.Server.DB, visitor.New(), app.Server.Log), support.UTCInstant(t, "2024-01-01 00:00:00")
+	profiles := []clicks.Profile{{"US", "Direct", "Desktop", "Chrome", "Windows"}, {"DE", "t.co", "Mobile", "Safari", "iOS"}}
 	load := func(clicksInEach int) {
 		for first := 0; first < quarters; first += 100 {
 			batch := folder.NewBatch()
 			for quarter := first; quarter < first+100; quarter++ {
 				for n := range clicksInEach {
-					at := start.Add(time.Duration(quarter*35)*rollup.Quarter + time.Duration(n)*time.Millisecond)
+					at := start.Add(time.Duration(quarter*35)*clicks.Quarter + time.Duration(n)*time.Millisecond)
 					batch.AddSample(stored.ID, at, &profiles[n%2], true)
 				}
 			}
@@ -41,7 +42,7 @@ func TestStatsR35CostDoesNotGrowWithClicks(t *testing.T) {
 	numbers := regexp.MustCompile(`\d+`)
 	measure := func(clicks int) (answers string, rows, bytes int) {
 		const year = "from=2024-01-01&tz=Asia/Kolkata"
-		require.Equal(t, clicks, askReport(t, user, link.Code, year).Clicks)
+		require.Equal(t, clicks, support.AskReport(t, user, link.Code, year).Clicks)
 		require.Equal(t, clicks, user.List("").Items[0].Clicks)
 		for _, path := range []string{harness.LinkPath(link.Code) + "/stats?" + year, "/v1/stats?country=DE&" + year, "/v1/urls"} {
 			answers += numbers.ReplaceAllString(user.Get(path).Expect(http.StatusOK).Body, "0")
@@ -70,14 +71,14 @@ func TestStatsOfTheDemoAddUp(t *testing.T) {
 	user := (&harness.User{Key: app.MustRun("key", "create", "demo@example.com")}).On(app.Client)
 
 	year := "interval=month&from=" + time.Now().AddDate(-1, 0, 0).Format(time.DateOnly)
-	report, links := askReport(t, user, "", year), user.List("").Items
+	report, links := support.AskReport(t, user, "", year), user.List("").Items
 	require.Equal(t, 2000, report.Clicks)
-	require.Equal(t, 1000, askReport(t, user, "demo", year).Clicks)
+	require.Equal(t, 1000, support.AskReport(t, user, "demo", year).Clicks)
 	require.Positive(t, report.Bots)
 	require.InDelta(t, 1500, report.Visitors, 400)
-	for name, rows := range report.breakdowns() {
+	for name, rows := range report.Breakdowns() {
 		require.GreaterOrEqual(t, len(rows), 3, name)
-		require.NotContains(t, rows.byName(), "Earlier")
+		require.NotContains(t, rows.ByName(), "Earlier")
 	}
 	for _, month := range report.Series[1 : len(report.Series)-1] {
 		require.Positive(t, month.Clicks, month.Start)
@@ -85,7 +86,7 @@ func TestStatsOfTheDemoAddUp(t *testing.T) {
 	require.Len(t, links, 5)
 	for _, link := range links {
 		require.Contains(t, link.Tags, "sample")
-		require.Equal(t, report.Links.byName()[link.Code], link.Clicks)
+		require.Equal(t, report.Links.ByName()[link.Code], link.Clicks)
 	}
 	app.Visit("demo").Expect(http.StatusFound)
 }

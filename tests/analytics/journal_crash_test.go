@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"fmt"
@@ -13,17 +13,8 @@ import (
 	"terse/app/clicks"
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-func serveWithLink(t *testing.T, variables ...string) (*harness.Installation, *harness.Process, *harness.User, harness.Link) {
-	t.Helper()
-	install := harness.Install(t).With("TERSE_RATE_LIMITS=false").With(variables...)
-	// The account comes first: news of its tier would evict the new link, and only cached links outlive an outage.
-	install.MustRun("user", "add", "pat@example.com", "--tier", "premium")
-	process := install.Serve()
-	user := (&harness.User{Key: install.MustRun("key", "create", "pat@example.com")}).On(process.Client)
-	return install, process, user, user.Shorten(somePage)
-}
 
 func openDatabaseOf(t *testing.T, install *harness.Installation) *models.DB {
 	t.Helper()
@@ -36,7 +27,8 @@ func openDatabaseOf(t *testing.T, install *harness.Installation) *models.DB {
 // whileLocked keeps every other process from storing clicks.
 func whileLocked(t *testing.T, install *harness.Installation, work func()) {
 	t.Helper()
-	require.NoError(t, openDatabaseOf(t, install).Write(t.Context(), func(tx *models.Tx) error {
+	ctx := models.WithCallTimeout(t.Context(), models.JobTimeout) // On a busy machine, the work outlasts a request's deadline.
+	require.NoError(t, openDatabaseOf(t, install).Write(ctx, func(tx *models.Tx) error {
 		if tx.Postgres() { // On SQLite, the transaction itself is the lock.
 			require.NoError(t, tx.Exec("LOCK TABLE journals, links").Error)
 		}
@@ -50,11 +42,6 @@ func journalSegments(t *testing.T, install *harness.Installation) []string {
 	paths, err := filepath.Glob(filepath.Join(install.DataDir, "journal", "*", "*.log"))
 	require.NoError(t, err)
 	return paths
-}
-
-func killProcess(process *harness.Process) {
-	process.Signal(os.Kill)
-	process.Wait()
 }
 
 // awaitAdopted waits until the only segment left is the one that the running server has open.
@@ -82,7 +69,7 @@ func leaveBacklog(t *testing.T, install *harness.Installation, round, count int,
 func TestJournalTotalsSurviveKillsDuringFolding(t *testing.T) {
 	t.Parallel()
 	const kinds, mostRounds, backlog = 6, 30, 12_000
-	install, process, user, link := serveWithLink(t)
+	install, process, user, link := support.ServeWithLink(t)
 	db := openDatabaseOf(t, install)
 	var stored models.Link
 	require.NoError(t, db.Read(t.Context()).Take(&stored).Error)
@@ -91,9 +78,9 @@ func TestJournalTotalsSurviveKillsDuringFolding(t *testing.T) {
 		require.NoError(t, db.Read(t.Context()).Find(&total).Error)
 		return total.Clicks
 	}
-	record := clicks.Record{LinkID: stored.ID, At: time.Now(), UserAgent: iPhoneAgent}
+	record := clicks.Record{LinkID: stored.ID, At: time.Now(), UserAgent: support.IPhoneAgent}
 	whole := record.AppendTo(nil)
-	killProcess(process)
+	support.KillProcess(process)
 
 	// On a busy machine a whole backlog can be folded before the kill lands, so it may take further rounds.
 	interrupted, live, rounds := 0, 0, 0
@@ -104,9 +91,9 @@ func TestJournalTotalsSurviveKillsDuringFolding(t *testing.T) {
 		process = install.Serve()
 		harness.Eventually(t, true, func() bool { return folded() > before })
 		// Folding is under way, and the number of visits varies where in it the kill lands.
-		visitTimes(process.Client, link, 1+kind*8)
+		support.VisitTimes(process.Client, link, 1+kind*8)
 		live += 1 + kind*8
-		killProcess(process)
+		support.KillProcess(process)
 		if folded() < int64((rounds+1)*backlog) {
 			interrupted++
 		}
@@ -122,19 +109,19 @@ func TestJournalTotalsSurviveKillsDuringFolding(t *testing.T) {
 
 	user = user.On(install.Serve().Client)
 	awaitAdopted(t, install)
-	report := askReport(t, user, "", "")
-	require.Equal(t, map[string]int{"Safari": rounds * backlog, "Chrome": live}, report.Browsers.byName())
-	require.Equal(t, rounds*backlog, askReport(t, user, link.Code, "browser=Safari").Visitors)
+	report := support.AskReport(t, user, "", "")
+	require.Equal(t, map[string]int{"Safari": rounds * backlog, "Chrome": live}, report.Browsers.ByName())
+	require.Equal(t, rounds*backlog, support.AskReport(t, user, link.Code, "browser=Safari").Visitors)
 	require.Equal(t, rounds*backlog+live, user.Link(link.Code).Clicks)
 	require.Zero(t, report.Bots)
 }
 
 func TestJournalSegmentLeftAfterItsFoldIsNotCountedAgain(t *testing.T) {
 	t.Parallel()
-	install, process, user, link := serveWithLink(t)
+	install, process, user, link := support.ServeWithLink(t)
 	copies := map[string][]byte{}
 	whileLocked(t, install, func() {
-		visitTimes(process.Client, link, 7)
+		support.VisitTimes(process.Client, link, 7)
 		for _, path := range journalSegments(t, install) {
 			data, err := os.ReadFile(path)
 			require.NoError(t, err)
@@ -145,8 +132,8 @@ func TestJournalSegmentLeftAfterItsFoldIsNotCountedAgain(t *testing.T) {
 	})
 	require.NotEmpty(t, copies)
 	user.AwaitClicks(link.Code, 7)
-	visitTimes(process.Client, link, 2)
-	killProcess(process)
+	support.VisitTimes(process.Client, link, 2)
+	support.KillProcess(process)
 	for path, data := range copies {
 		require.NoError(t, os.WriteFile(path, data, 0o600))
 	}
@@ -154,5 +141,5 @@ func TestJournalSegmentLeftAfterItsFoldIsNotCountedAgain(t *testing.T) {
 	user = user.On(install.Serve().Client)
 	awaitAdopted(t, install)
 	require.Equal(t, 9, user.Link(link.Code).Clicks)
-	require.Equal(t, 9, askReport(t, user, "", "").Clicks)
+	require.Equal(t, 9, support.AskReport(t, user, "", "").Clicks)
 }

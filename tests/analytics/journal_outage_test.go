@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"os"
@@ -12,6 +12,7 @@ import (
 
 	"terse/app/clicks"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func awaitComplaint(t *testing.T, process *harness.Process, text string) {
@@ -26,14 +27,14 @@ func secondSegment(t *testing.T, install *harness.Installation) string {
 
 func TestJournalHoldsClicksWhileTheDatabaseIsLocked(t *testing.T) {
 	t.Parallel()
-	install, process, user, link := serveWithLink(t)
-	visitTimes(process.Client, link, 1)
+	install, process, user, link := support.ServeWithLink(t)
+	support.VisitTimes(process.Client, link, 1)
 	user.AwaitClicks(link.Code, 1)
 	awaitAdopted(t, install)
 	whileLocked(t, install, func() {
 		// A third segment shows that sealing goes on while the fold of the first is stuck.
 		for segments := 2; segments <= 3; segments++ {
-			visitTimes(process.Client, link, 25)
+			support.VisitTimes(process.Client, link, 25)
 			harness.Eventually(t, true, func() bool { return len(journalSegments(t, install)) >= segments })
 		}
 	})
@@ -42,12 +43,12 @@ func TestJournalHoldsClicksWhileTheDatabaseIsLocked(t *testing.T) {
 
 func TestJournalThatIsFullStopsNoRedirect(t *testing.T) {
 	t.Parallel()
-	install, process, user, link := serveWithLink(t, "TERSE_JOURNAL_MEGABYTES=1")
+	install, process, user, link := support.ServeWithLink(t, "TERSE_JOURNAL_MEGABYTES=1")
 	padding := strings.Repeat("x", clicks.MaxTextBytes)
 	wordy := process.WithHeader("User-Agent", harness.BrowserAgent+padding).WithHeader("Referer", "https://example.org/"+padding)
 	recorded := 0
 	whileLocked(t, install, func() {
-		visitTimes(wordy, link, 1100)
+		support.VisitTimes(wordy, link, 1100)
 		awaitComplaint(t, process, "redirected but not counted")
 		for _, path := range journalSegments(t, install) {
 			data, err := os.ReadFile(path)
@@ -59,7 +60,7 @@ func TestJournalThatIsFullStopsNoRedirect(t *testing.T) {
 	user.AwaitClicks(link.Code, recorded)
 
 	awaitAdopted(t, install)
-	visitTimes(process.Client, link, 1)
+	support.VisitTimes(process.Client, link, 1)
 	user.AwaitClicks(link.Code, recorded+1)
 }
 
@@ -68,29 +69,29 @@ func TestJournalOnAFullDiskStopsNoRedirect(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs /dev/full")
 	}
-	install, process, user, link := serveWithLink(t)
+	install, process, user, link := support.ServeWithLink(t)
 	full := secondSegment(t, install)
 	require.NoError(t, os.Symlink("/dev/full", full))
-	visitTimes(process.Client, link, 1)
+	support.VisitTimes(process.Client, link, 1)
 	user.AwaitClicks(link.Code, 1)
 	// The server has it open by now, and must not read it back: /dev/full has no end.
 	require.NoError(t, os.Remove(full))
 
-	visitTimes(process.Client, link, 1)
+	support.VisitTimes(process.Client, link, 1)
 	awaitComplaint(t, process, "redirected but not counted")
 	awaitComplaint(t, process, "sync the click journal") // It is synced once the next segment has taken over.
-	visitTimes(process.Client, link, 3)
+	support.VisitTimes(process.Client, link, 3)
 	user.AwaitClicks(link.Code, 4)
 }
 
 func TestJournalThatCannotStartASegmentLosesNothing(t *testing.T) {
 	t.Parallel()
-	install, process, user, link := serveWithLink(t)
+	install, process, user, link := support.ServeWithLink(t)
 	obstacle := secondSegment(t, install)
 	require.NoError(t, os.Mkdir(obstacle, 0o700))
-	visitTimes(process.Client, link, 2)
+	support.VisitTimes(process.Client, link, 2)
 	awaitComplaint(t, process, "sync the click journal")
-	visitTimes(process.Client, link, 3)
+	support.VisitTimes(process.Client, link, 3)
 	require.NoError(t, os.Remove(obstacle))
 	user.AwaitClicks(link.Code, 5)
 }

@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"fmt"
@@ -7,24 +7,26 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAFilteredReportIsNotComparedWithAPeriodThatItCannotSee(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
-	link := user.Shorten(somePage)
-	visitTimes(app.Client, link, 3)
+	app, user := support.StartFree(t)
+	link := user.Shorten(support.SomePage)
+	support.VisitTimes(app.Client, link, 3)
 	user.AwaitClicks(link.Code, 3)
-	app.Clock.Advance(20 * oneDay)
+	app.Clock.Advance(20 * support.OneDay)
 	user.Renew(link.Code).Expect(http.StatusOK)
-	app.Clock.Advance(20 * oneDay)
-	visitTimes(app.Client, link, 1)
+	app.Clock.Advance(20 * support.OneDay)
+	support.VisitTimes(app.Client, link, 1)
 	user.AwaitClicks(link.Code, 4)
-	harness.Eventually(t, 1, func() int { return countRows(t, app, "workspace_days WHERE detail IS NULL") })
+	harness.Eventually(t, 1, func() int { return support.CountRows(t, app, "workspace_days WHERE detail IS NULL") })
 	session := app.SignIn(user)
 	changeOf := func(query string) string {
-		return shown(session.Get("/app/analytics?"+query).Expect(http.StatusOK).HTML(), ".stat-change")[0]
+		return support.Shown(session.Get("/app/analytics?"+query).Expect(http.StatusOK).HTML(), ".stat-change")[0]
 	}
 	require.Contains(t, changeOf(""), "from 3")
 	require.Equal(t, "No comparison", changeOf("browser=Chrome"))
@@ -38,15 +40,15 @@ func TestAFilteredReportIsNotComparedWithAPeriodThatItCannotSee(t *testing.T) {
 
 func TestAnAnalyticsPageGetsNothingOfTheWorkspaceThatAnotherTabSwitchedTo(t *testing.T) {
 	t.Parallel()
-	app, team := startTeam(t)
-	session := app.SignIn(team.editor)
-	session.Submit(fmt.Sprintf("/app/workspaces/%d/switch", team.id), nil).Expect(http.StatusSeeOther)
+	app, team := support.StartTeam(t)
+	session := app.SignIn(team.Editor)
+	session.Submit(fmt.Sprintf("/app/workspaces/%d/switch", team.ID), nil).Expect(http.StatusSeeOther)
 	page := session.Get("/app/analytics").Expect(http.StatusOK).HTML()
 	poll, export := page.Find("#latest").AttrOr("data-poll", ""), page.Find("#exports a").AttrOr("href", "")
 	session.Get(poll).Expect(http.StatusNoContent)
 	session.Get(export).Expect(http.StatusOK)
 
-	home, err := app.Server.Accounts.Home(t.Context(), team.editor.Actor.UserID)
+	home, err := app.Server.Accounts.Home(t.Context(), team.Editor.Actor.UserID)
 	require.NoError(t, err)
 	session.Submit(fmt.Sprintf("/app/workspaces/%d/switch", home.WorkspaceID), nil).Expect(http.StatusSeeOther)
 	session.Get(poll).Expect(http.StatusConflict)
@@ -56,9 +58,9 @@ func TestAnAnalyticsPageGetsNothingOfTheWorkspaceThatAnotherTabSwitchedTo(t *tes
 func TestTheLiveViewSaysWhyItHasStopped(t *testing.T) {
 	t.Parallel()
 	browser := harness.NewBrowser(t)
-	app, team := startTeam(t)
-	link := team.owner.Shorten(somePage)
-	signIn, err := app.Server.LoginLinks.Issue(t.Context(), team.editor.Actor.UserID)
+	app, team := support.StartTeam(t)
+	link := team.Owner.Shorten(support.SomePage)
+	signIn, err := app.Server.LoginLinks.Issue(t.Context(), access.Operator, team.Editor.Actor.UserID)
 	require.NoError(t, err)
 	browser.Open(signIn)
 	browser.Follow("form button")
@@ -72,17 +74,17 @@ func TestTheLiveViewSaysWhyItHasStopped(t *testing.T) {
 	}
 
 	browser.Open(app.URL + "/app/analytics")
-	visitTimes(app.Client, link, 1)
-	team.owner.AwaitClicks(link.Code, 1)
-	inAnotherTab(fmt.Sprintf("/app/workspaces/%d/switch", team.id))
+	support.VisitTimes(app.Client, link, 1)
+	team.Owner.AwaitClicks(link.Code, 1)
+	inAnotherTab(fmt.Sprintf("/app/workspaces/%d/switch", team.ID))
 	awaitStopped("elsewhere")
 	browser.AwaitCount(".latest li", 0)
 	browser.Click(`[data-view="range:7 days"]`)
 	browser.AwaitText(".stat-value", "1")
-	browser.Await(`document.querySelector("[name=_workspace]").value`, fmt.Sprint(team.id))
+	browser.Await(`document.querySelector("[name=_workspace]").value`, fmt.Sprint(team.ID))
 
-	browser.Open(app.URL + linkPage(link))
-	team.owner.Delete(link.Code).Expect(http.StatusNoContent)
+	browser.Open(app.URL + support.LinkPage(link))
+	team.Owner.Delete(link.Code).Expect(http.StatusNoContent)
 	awaitStopped("gone")
 
 	browser.Open(app.URL + "/app/analytics")

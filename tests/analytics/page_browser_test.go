@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"compress/gzip"
@@ -9,14 +9,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAnalyticsInABrowserFiltersAndUpdatesWithNoReload(t *testing.T) {
 	t.Parallel()
 	browser := harness.NewBrowser(t)
 	f := openAnalytics(t)
-	signIn, err := f.app.Server.LoginLinks.Issue(t.Context(), f.pat.Actor.UserID)
+	signIn, err := f.app.Server.LoginLinks.Issue(t.Context(), access.Operator, f.pat.Actor.UserID)
 	require.NoError(t, err)
 	browser.Open(signIn)
 	browser.Follow("form button")
@@ -46,18 +48,19 @@ func TestAnalyticsInABrowserFiltersAndUpdatesWithNoReload(t *testing.T) {
 	browser.Click("#live")
 	f.app.Visit("menu")
 	f.pat.AwaitClicks("menu", 4)
-	require.Equal(t, "6", browser.Evaluate(`new Promise((done) => setTimeout(done, 1500)).then(() => document.querySelectorAll(".latest li").length)`))
+	require.Equal(t, "6",
+		browser.Evaluate(`new Promise((done) => setTimeout(done, 1500)).then(() => document.querySelectorAll(".latest li").length)`))
 	browser.Click("#live")
 	browser.AwaitText(".stat-value", "8")
 	browser.Await("window.neverReloaded", "true")
 
-	browser.Open(f.app.URL + linkPage(f.menu))
+	browser.Open(f.app.URL + support.LinkPage(f.menu))
 	f.app.Visit("menu")
 	browser.AwaitText("#all-time", "5")
 
 	browser.Resize(360)
 	browser.Await("document.documentElement.scrollWidth", "360")
-	browser.Open(shareURL(f.pat.Do(http.MethodPost, "/v1/urls/menu/share", nil).Expect(http.StatusCreated)))
+	browser.Open(support.ShareURL(f.pat.Do(http.MethodPost, "/v1/urls/menu/share", nil).Expect(http.StatusCreated)))
 	browser.Await(`location.search.startsWith("?tz=Asia")`, "true")
 }
 

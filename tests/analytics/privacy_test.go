@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"fmt"
@@ -14,6 +14,7 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // dumpDatabase returns every stored value, and the number of rows in each table.
@@ -52,19 +53,19 @@ func dumpFolder(t *testing.T, folder string) string {
 
 func TestStatsKeepNoAddressOrAgentAndSetNoCookie(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t, trustLoopback)
-	link := user.Shorten(somePage)
+	app, user := support.StartPremium(t, support.TrustLoopback)
+	link := user.Shorten(support.SomePage)
 	private := []string{"Build/7Q4Z", "AppleWebKit", "Slackbot", "/inbox", "reader=kim"}
 	for _, address := range []string{"193.99.144.80", "2001:db8:85a3::8a2e:370:7334"} {
 		private = append(private, address, string(netip.MustParseAddr(address).AsSlice()))
-		for _, agent := range []string{iPhoneAgent + " Build/7Q4Z", slackAgent} {
+		for _, agent := range []string{support.IPhoneAgent + " Build/7Q4Z", support.SlackAgent} {
 			for _, referrer := range []string{"https://mail.example.org/inbox?reader=kim", "http://193.99.144.80/"} {
-				answer := visitorAt(app.Client, address).WithHeader("User-Agent", agent).WithHeader("Referer", referrer).Visit(link.Code)
-				require.Empty(t, answer.ExpectRedirect(somePage).Header.Values("Set-Cookie"))
+				answer := support.VisitorAt(app.Client, address).WithHeader("User-Agent", agent).WithHeader("Referer", referrer).Visit(link.Code)
+				require.Empty(t, answer.ExpectRedirect(support.SomePage).Header.Values("Set-Cookie"))
 			}
 		}
 	}
-	awaitFolded(app.Client, user)
+	support.AwaitFolded(app.Client, user)
 
 	database, _ := dumpDatabase(t, app)
 	require.Contains(t, database, "mail.example.org", "the dump must show what is stored")
@@ -78,33 +79,33 @@ func TestStatsKeepNoAddressOrAgentAndSetNoCookie(t *testing.T) {
 
 func TestStatsDetailIsErasedAfterTheTiersDays(t *testing.T) {
 	t.Parallel()
-	app, free := startFree(t)
+	app, free := support.StartFree(t)
 	premium := app.Premium("sam@example.com")
-	link, kept := free.Shorten(somePage), premium.Shorten(somePage)
+	link, kept := free.Shorten(support.SomePage), premium.Shorten(support.SomePage)
 	query := "from=" + app.Clock.Now().Format(time.DateOnly)
-	visitTimes(app.WithHeader("Referer", "https://old.example/"), link, 3)
-	visitTimes(app.WithHeader("Referer", "https://kept.example/"), kept, 1)
+	support.VisitTimes(app.WithHeader("Referer", "https://old.example/"), link, 3)
+	support.VisitTimes(app.WithHeader("Referer", "https://kept.example/"), kept, 1)
 	premium.AwaitClicks(kept.Code, 1)
-	oldKeys := storedRows[models.VisitorKey](t, app)
+	oldKeys := support.StoredRows[models.VisitorKey](t, app)
 	require.Len(t, oldKeys, 1)
 
-	app.Clock.Advance(29 * oneDay)
-	visitTimes(app.WithHeader("Referer", "https://new.example/"), link, 2)
+	app.Clock.Advance(29 * support.OneDay)
+	support.VisitTimes(app.WithHeader("Referer", "https://new.example/"), link, 2)
 	free.AwaitClicks(link.Code, 5)
-	app.Clock.Advance(oneDay)
-	require.Equal(t, map[string]int{"old.example": 3, "new.example": 2}, askReport(t, free, link.Code, query).Referrers.byName())
-	harness.Eventually(t, 1, func() int { return len(storedRows[models.Visitor](t, app)) })
-	keys := storedRows[models.VisitorKey](t, app)
+	app.Clock.Advance(support.OneDay)
+	require.Equal(t, map[string]int{"old.example": 3, "new.example": 2}, support.AskReport(t, free, link.Code, query).Referrers.ByName())
+	harness.Eventually(t, 1, func() int { return len(support.StoredRows[models.Visitor](t, app)) })
+	keys := support.StoredRows[models.VisitorKey](t, app)
 	require.Len(t, keys, 1, "yesterday's key is kept for visits that are still in a journal")
 	require.NotEqual(t, oldKeys[0].Value, keys[0].Value)
 
-	app.Clock.Advance(oneDay)
+	app.Clock.Advance(support.OneDay)
 	requireEarlier := func() {
 		for _, code := range []string{link.Code, ""} {
-			report := askReport(t, free, code, query)
+			report := support.AskReport(t, free, code, query)
 			require.Equal(t, []int{5, 2}, []int{report.Clicks, report.Visitors})
-			require.Equal(t, map[string]int{"Earlier": 3, "new.example": 2}, report.Referrers.byName())
-			require.Equal(t, 2, askReport(t, free, code, query+"&browser=Chrome").Clicks)
+			require.Equal(t, map[string]int{"Earlier": 3, "new.example": 2}, report.Referrers.ByName())
+			require.Equal(t, 2, support.AskReport(t, free, code, query+"&browser=Chrome").Clicks)
 		}
 	}
 	requireEarlier()
@@ -112,9 +113,9 @@ func TestStatsDetailIsErasedAfterTheTiersDays(t *testing.T) {
 		database, _ := dumpDatabase(t, app)
 		return strings.Contains(database, "old.example")
 	})
-	harness.Eventually(t, 0, func() int { return countRows(t, app, "visitor_keys") + countRows(t, app, "visitors") })
-	require.Equal(t, map[string]int{"kept.example": 1}, askReport(t, premium, kept.Code, query).Referrers.byName())
+	harness.Eventually(t, 0, func() int { return support.CountRows(t, app, "visitor_keys") + support.CountRows(t, app, "visitors") })
+	require.Equal(t, map[string]int{"kept.example": 1}, support.AskReport(t, premium, kept.Code, query).Referrers.ByName())
 
-	moveToTier(t, app, free, "premium")
+	support.MoveToTier(t, app, free, "premium")
 	requireEarlier()
 }

@@ -1,4 +1,4 @@
-package tests
+package analytics
 
 import (
 	"fmt"
@@ -10,34 +10,35 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
-func TestStatsR30TotalsAgree(t *testing.T) {
+func TestStatsTotalsAgree(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	link := user.Shorten(somePage)
-	app.Clock.Freeze(utcInstant(t, "2031-06-10 09:10:00"))
-	visitTimes(app.Client, link, 3)
-	app.Clock.Advance(oneDay)
-	visitTimes(app.WithHeader("Referer", "https://www.example.org/post"), link, 2)
+	app, user := support.StartPremium(t)
+	link := user.Shorten(support.SomePage)
+	app.Clock.Freeze(support.UTCInstant(t, "2031-06-10 09:10:00"))
+	support.VisitTimes(app.Client, link, 3)
+	app.Clock.Advance(support.OneDay)
+	support.VisitTimes(app.WithHeader("Referer", "https://www.example.org/post"), link, 2)
 	app.Clock.Advance(20 * time.Minute)
 	user.AwaitClicks(link.Code, 5)
 
 	for _, code := range []string{link.Code, ""} {
-		today := askReport(t, user, code, "from=2031-06-11&interval=hour")
-		require.Equal(t, apiPoint{utcInstant(t, "2031-06-11 09:00:00"), 2}, today.Series[9])
+		today := support.AskReport(t, user, code, "from=2031-06-11&interval=hour")
+		require.Equal(t, support.APIPoint{Start: support.UTCInstant(t, "2031-06-11 09:00:00"), Clicks: 2}, today.Series[9])
 		require.Equal(t, 2, today.Clicks)
-		month := askReport(t, user, code, "")
+		month := support.AskReport(t, user, code, "")
 		require.Equal(t, 5, month.Clicks)
 		require.Len(t, month.Series, 30)
-		require.Equal(t, map[string]int{"Direct": 3, "example.org": 2}, month.Referrers.byName())
+		require.Equal(t, map[string]int{"Direct": 3, "example.org": 2}, month.Referrers.ByName())
 	}
 	require.Equal(t, 5, user.List("").Items[0].Clicks)
 }
 
-func TestStatsR33EveryKindOfPeerIsAVisitor(t *testing.T) {
+func TestStatsCountEveryKindOfPeerAsAVisitor(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	app.Clock.Freeze(time.Now())
 	cases := []struct {
 		peers    []string
@@ -50,7 +51,7 @@ func TestStatsR33EveryKindOfPeerIsAVisitor(t *testing.T) {
 		{[]string{"[2001:4860:4860::8888]:50000", "8.8.8.8:50000"}, 2, "US"},
 		{[]string{"[::ffff:81.2.69.142]:50000", "81.2.69.142:50000"}, 1, "GB"},
 	}
-	links := shortenMany(user, len(cases))
+	links := support.ShortenMany(user, len(cases))
 	for i, row := range cases {
 		for _, peer := range row.peers {
 			request, answer := httptest.NewRequest(http.MethodGet, links[i].ShortURL, nil), httptest.NewRecorder()
@@ -62,15 +63,15 @@ func TestStatsR33EveryKindOfPeerIsAVisitor(t *testing.T) {
 	}
 	for i, row := range cases {
 		user.AwaitClicks(links[i].Code, 2)
-		report := askReport(t, user, links[i].Code, "")
+		report := support.AskReport(t, user, links[i].Code, "")
 		require.Equal(t, row.visitors, report.Visitors, row.peers)
-		require.Equal(t, map[string]int{row.country: 2}, report.Countries.byName(), row.peers)
+		require.Equal(t, map[string]int{row.country: 2}, report.Countries.ByName(), row.peers)
 	}
 }
 
-func TestStatsR34DaysFollowTheZone(t *testing.T) {
+func TestStatsDaysFollowTheZone(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	cases := []struct{ at, zone, day string }{
 		{"2031-03-10 06:59:59", "America/Los_Angeles", "2031-03-09"}, // The end of a day of 23 hours.
 		{"2031-06-10 18:14:59", "Asia/Kathmandu", "2031-06-10"},
@@ -79,16 +80,16 @@ func TestStatsR34DaysFollowTheZone(t *testing.T) {
 		{"2031-06-11 04:30:00", "America/Los_Angeles", "2031-06-10"},
 		{"2031-11-03 07:59:59", "America/Los_Angeles", "2031-11-02"}, // The end of a day of 25 hours.
 	}
-	links := shortenMany(user, len(cases))
+	links := support.ShortenMany(user, len(cases))
 	for i, row := range cases {
-		app.Clock.Freeze(utcInstant(t, row.at))
-		visitTimes(app.Client, links[i], 1)
+		app.Clock.Freeze(support.UTCInstant(t, row.at))
+		support.VisitTimes(app.Client, links[i], 1)
 	}
 	for i, row := range cases {
 		user.AwaitClicks(links[i].Code, 1)
 		for offset, clicks := range map[int]int{-1: 0, 0: 1, 1: 0} {
-			day := utcInstant(t, row.day+" 00:00:00").AddDate(0, 0, offset).Format(time.DateOnly)
-			report := askReport(t, user, links[i].Code, fmt.Sprintf("from=%s&to=%s&tz=%s", day, day, row.zone))
+			day := support.UTCInstant(t, row.day+" 00:00:00").AddDate(0, 0, offset).Format(time.DateOnly)
+			report := support.AskReport(t, user, links[i].Code, fmt.Sprintf("from=%s&to=%s&tz=%s", day, day, row.zone))
 			require.Equal(t, clicks, report.Clicks, "%v on %s", row, day)
 		}
 	}
@@ -96,88 +97,90 @@ func TestStatsR34DaysFollowTheZone(t *testing.T) {
 
 func TestStatsVisitorsAreCountedForEachLinkAndUTCDay(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t, trustLoopback)
-	links := shortenMany(user, 2)
-	pat := visitorAt(app.Client, "203.0.113.9")
-	app.Clock.Freeze(utcInstant(t, "2031-06-10 23:59:59"))
-	visitTimes(pat, links[0], 2)
+	app, user := support.StartPremium(t, support.TrustLoopback)
+	links := support.ShortenMany(user, 2)
+	pat := support.VisitorAt(app.Client, "203.0.113.9")
+	app.Clock.Freeze(support.UTCInstant(t, "2031-06-10 23:59:59"))
+	support.VisitTimes(pat, links[0], 2)
 	user.AwaitClicks(links[0].Code, 2)
 
 	app.Stop()
 	app = app.Another()
-	pat, user = visitorAt(app.Client, "203.0.113.9"), user.On(app.Client)
-	visitTimes(pat, links[0], 1)
-	visitTimes(pat, links[1], 1)
-	visitTimes(pat.WithHeader("User-Agent", iPhoneAgent), links[0], 1)
-	visitTimes(visitorAt(app.Client, "203.0.113.10"), links[0], 1)
+	pat, user = support.VisitorAt(app.Client, "203.0.113.9"), user.On(app.Client)
+	support.VisitTimes(pat, links[0], 1)
+	support.VisitTimes(pat, links[1], 1)
+	support.VisitTimes(pat.WithHeader("User-Agent", support.IPhoneAgent), links[0], 1)
+	support.VisitTimes(support.VisitorAt(app.Client, "203.0.113.10"), links[0], 1)
 	app.Clock.Advance(time.Second)
-	visitTimes(pat, links[0], 1)
+	support.VisitTimes(pat, links[0], 1)
 	user.AwaitClicks(links[0].Code, 6)
 
-	require.Equal(t, 3, askReport(t, user, links[0].Code, "to=2031-06-10").Visitors, "a restart forgets nobody")
-	require.Equal(t, 4, askReport(t, user, links[0].Code, "").Visitors)
-	require.Equal(t, 5, askReport(t, user, "", "").Visitors)
+	require.Equal(t, 3, support.AskReport(t, user, links[0].Code, "to=2031-06-10").Visitors, "a restart forgets nobody")
+	require.Equal(t, 4, support.AskReport(t, user, links[0].Code, "").Visitors)
+	require.Equal(t, 5, support.AskReport(t, user, "", "").Visitors)
 }
 
 func TestStatsBotsHeadAndPrefetchesAreNotClicks(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	link := user.Shorten(somePage)
-	bots := []string{"", "curl/8.5.0", slackAgent, harness.BrowserAgent + " GTmetrix", "Mozilla/5.0 (compatible; Quokka/1.0)"}
+	app, user := support.StartPremium(t)
+	link := user.Shorten(support.SomePage)
+	bots := []string{"", "curl/8.5.0", support.SlackAgent, harness.BrowserAgent + " GTmetrix", "Mozilla/5.0 (compatible; Quokka/1.0)"}
 	for _, agent := range bots {
-		visitTimes(app.WithHeader("User-Agent", agent), link, 1)
+		support.VisitTimes(app.WithHeader("User-Agent", agent), link, 1)
 	}
-	for name, value := range map[string]string{"Sec-Purpose": "prefetch;prerender", "Purpose": "prefetch", "X-Moz": "prefetch", "X-Purpose": "preview"} {
-		visitTimes(app.WithHeader(name, value), link, 1)
+	for name, value := range map[string]string{
+		"Sec-Purpose": "prefetch;prerender", "Purpose": "prefetch", "X-Moz": "prefetch", "X-Purpose": "preview",
+	} {
+		support.VisitTimes(app.WithHeader(name, value), link, 1)
 	}
-	app.Do(http.MethodHead, "/"+link.Code, nil).ExpectRedirect(somePage)
-	visitTimes(app.WithHeader("User-Agent", iPhoneAgent+" Instagram 400.0"), link, 1)
-	awaitFolded(app.Client, user)
+	app.Do(http.MethodHead, "/"+link.Code, nil).ExpectRedirect(support.SomePage)
+	support.VisitTimes(app.WithHeader("User-Agent", support.IPhoneAgent+" Instagram 400.0"), link, 1)
+	support.AwaitFolded(app.Client, user)
 
-	report := askReport(t, user, link.Code, "")
+	report := support.AskReport(t, user, link.Code, "")
 	require.Equal(t, []int{1, 1, len(bots)}, []int{report.Clicks, report.Visitors, report.Bots})
-	require.Equal(t, map[string]int{"Instagram": 1}, report.Browsers.byName())
+	require.Equal(t, map[string]int{"Instagram": 1}, report.Browsers.ByName())
 	require.Equal(t, 1, user.Link(link.Code).Clicks)
 }
 
 func TestStatsAFloodOfReferrersIsBoundedAndAddsUp(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	app.Clock.Freeze(time.Now())
-	link := user.Shorten(somePage)
+	link := user.Shorten(support.SomePage)
 	referredBy := func(n int) *harness.Client {
 		return app.WithHeader("Referer", fmt.Sprintf("https://site%d.example/", n))
 	}
 	for n := range 1100 {
-		visitTimes(referredBy(n), link, 1)
+		support.VisitTimes(referredBy(n), link, 1)
 	}
-	visitTimes(referredBy(7), link, 4)
+	support.VisitTimes(referredBy(7), link, 4)
 	user.AwaitClicks(link.Code, 1104)
 
 	for _, code := range []string{link.Code, ""} {
-		referrers := askReport(t, user, code, "").Referrers
+		referrers := support.AskReport(t, user, code, "").Referrers
 		require.Len(t, referrers, 101)
-		require.Equal(t, 5, referrers.byName()["site7.example"], "a known referrer is still counted")
-		require.Equal(t, 1000, referrers.byName()["Other"])
-		require.Equal(t, 1, askReport(t, user, code, "referrer=site999.example").Clicks)
-		require.Zero(t, askReport(t, user, code, "referrer=site1000.example").Clicks)
+		require.Equal(t, 5, referrers.ByName()["site7.example"], "a known referrer is still counted")
+		require.Equal(t, 1000, referrers.ByName()["Other"])
+		require.Equal(t, 1, support.AskReport(t, user, code, "referrer=site999.example").Clicks)
+		require.Zero(t, support.AskReport(t, user, code, "referrer=site1000.example").Clicks)
 	}
 	user.Delete(link.Code).Expect(http.StatusNoContent)
-	require.Empty(t, askReport(t, user, "", "").Referrers)
+	require.Empty(t, support.AskReport(t, user, "", "").Referrers)
 }
 
 func TestStatsBelongToTheirTenant(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	link := user.Shorten(somePage)
-	visitTimes(app.Client, link, 1)
+	app, user := support.StartPremium(t)
+	link := user.Shorten(support.SomePage)
+	support.VisitTimes(app.Client, link, 1)
 	user.AwaitClicks(link.Code, 1)
 
 	outsider := app.Premium("sam@example.com")
 	for _, query := range []string{"", "browser=Chrome"} {
 		outsider.Get(harness.LinkPath(link.Code) + "/stats?" + query).Expect(http.StatusNotFound)
-		require.Zero(t, askReport(t, outsider, "", query).Clicks)
-		require.Equal(t, 1, askReport(t, user, "", query).Clicks)
+		require.Zero(t, support.AskReport(t, outsider, "", query).Clicks)
+		require.Equal(t, 1, support.AskReport(t, user, "", query).Clicks)
 	}
 	app.Get("/v1/stats").Expect(http.StatusUnauthorized)
 }

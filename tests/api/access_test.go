@@ -1,4 +1,4 @@
-package tests
+package api
 
 import (
 	"net/http"
@@ -8,24 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-type apiDescription struct {
-	OpenAPI    string
-	Paths      map[string]map[string]any
-	Components struct {
-		SecuritySchemes map[string]struct{ Scheme string }
-	}
-}
-
-func describeAPI(app *harness.App) (description apiDescription) {
-	app.Get("/v1/openapi.json").Expect(http.StatusOK).Decode(&description)
-	return description
-}
 
 // apiRoutes lists "METHOD /path" from the description, so that a new route is tested without being named.
 func apiRoutes(app *harness.App) (routes []string) {
-	for path, methods := range describeAPI(app).Paths {
+	for path, methods := range support.DescribeAPI(app).Paths {
 		for method := range methods {
 			routes = append(routes, strings.ToUpper(method)+" "+path)
 		}
@@ -42,7 +30,7 @@ func callRoute(client *harness.Client, route, code string) *harness.Response {
 	if strings.HasSuffix(path, "/appeal") {
 		return client.Do(method, path, harness.Fields{"words": "Please look again."})
 	}
-	return client.Do(method, path, harness.Fields{"long_url": numberedPage(1)})
+	return client.Do(method, path, harness.Fields{"long_url": support.NumberedPage(1)})
 }
 
 func TestOpenAPIDescribesTheContract(t *testing.T) {
@@ -52,7 +40,7 @@ func TestOpenAPIDescribesTheContract(t *testing.T) {
 		"POST /v1/urls", "GET /v1/urls", "GET /v1/urls/{code}", "PATCH /v1/urls/{code}", "DELETE /v1/urls/{code}",
 		"POST /v1/urls/{code}/renew", "GET /v1/me", "POST /url-shortener", "POST /short", "GET /url-extractor",
 	})
-	description := describeAPI(app)
+	description := support.DescribeAPI(app)
 	require.Regexp(t, `^3\.`, description.OpenAPI)
 	require.Len(t, description.Components.SecuritySchemes, 1)
 	for _, scheme := range description.Components.SecuritySchemes {
@@ -75,8 +63,8 @@ func TestReferencePageLoadsOnlyFromTerse(t *testing.T) {
 
 func TestEveryRouteButTheExtractorNeedsAKey(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	link := user.Shorten(somePage)
+	app, user := support.StartPremium(t)
+	link := user.Shorten(support.SomePage)
 	strangers := []*harness.Client{
 		app.Client,
 		app.WithHeader("Authorization", "Bearer "),
@@ -101,10 +89,10 @@ func TestEveryRouteButTheExtractorNeedsAKey(t *testing.T) {
 
 func TestAnotherTenantsLinkLooksLikeNoLink(t *testing.T) {
 	t.Parallel()
-	app, owner := startPremium(t)
+	app, owner := support.StartPremium(t)
 	outsider := app.Premium("outsider@example.com")
-	generated := owner.Shorten(somePage)
-	owner.Alias("former", somePage)
+	generated := owner.Shorten(support.SomePage)
+	owner.Alias("former", support.SomePage)
 	owner.Edit("former", harness.Fields{"custom_alias": "launch", "tags": []string{"plan"}}).Expect(http.StatusOK)
 	before := owner.List("").Items
 
@@ -127,7 +115,7 @@ func TestAnotherTenantsLinkLooksLikeNoLink(t *testing.T) {
 
 func TestUnknownAPIRouteIsAProblem(t *testing.T) {
 	t.Parallel()
-	_, user := startPremium(t)
+	_, user := support.StartPremium(t)
 	user.Get("/v1/nothing").ExpectProblem(http.StatusNotFound, "not-found")
 	for _, code := range []string{"\x00", "\xff", strings.Repeat("a", 2000)} {
 		user.Get(harness.LinkPath(code)).ExpectProblem(http.StatusNotFound, "not-found")
@@ -136,14 +124,14 @@ func TestUnknownAPIRouteIsAProblem(t *testing.T) {
 
 func TestTheReferencesExamplesWorkAsTheyStand(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	var description struct {
 		Components struct {
 			Schemas map[string]struct{ Examples []any }
 		}
 	}
 	app.Get("/v1/openapi.json").Decode(&description)
-	link := user.Shorten(somePage)
+	link := user.Shorten(support.SomePage)
 	for name, route := range map[string]string{
 		"NewLink": "POST /v1/urls", "NewLinks": "POST /v1/urls/bulk", "LinkPatch": "PATCH " + harness.LinkPath(link.Code),
 		"Shortening": "POST /short", "Tagging": "POST /v1/selection/tag",

@@ -1,4 +1,4 @@
-package tests
+package api
 
 import (
 	"net/http"
@@ -8,61 +8,47 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-type bulkResult struct {
-	Status  int
-	Link    harness.Link
-	Problem struct{ Type, Detail string }
-}
-
-func createInBulk(user *harness.User, items ...any) *harness.Response {
-	return user.Do(http.MethodPost, "/v1/urls/bulk", harness.Fields{"items": items})
-}
-
-func bulkResults(response *harness.Response) []bulkResult {
-	var body struct{ Items []bulkResult }
-	response.Expect(http.StatusOK).Decode(&body)
-	return body.Items
-}
 
 func bulkPages(n int) (items []any) {
 	for i := range n {
-		items = append(items, harness.Fields{"long_url": numberedPage(i)})
+		items = append(items, harness.Fields{"long_url": support.NumberedPage(i)})
 	}
 	return items
 }
 
 func TestBulkCreateAnswersEachItemAsASingleCreateWould(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
-	shortenMany(user, 7)
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "bad.example.com", "Phishing"))
+	app, user := support.StartFree(t)
+	support.ShortenMany(user, 7)
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "bad.example.com", "Phishing"))
 	rows := []struct {
 		item       any
 		status     int
 		word, says string
 	}{
-		{item: harness.Fields{"long_url": somePage, "custom_alias": "bulk", "tags": []string{"a"}}, status: 201},
-		{harness.Fields{"long_url": somePage, "custom_alias": "BULK"}, 409, "alias-taken", ""},
+		{item: harness.Fields{"long_url": support.SomePage, "custom_alias": "bulk", "tags": []string{"a"}}, status: 201},
+		{harness.Fields{"long_url": support.SomePage, "custom_alias": "BULK"}, 409, "alias-taken", ""},
 		{harness.Fields{"long_url": "ftp://example.com"}, 422, "invalid", "ftp"},
 		{harness.Fields{"long_url": "https://bad.example.com"}, 422, "unsafe-destination", "Phishing"},
 		{harness.Fields{"title": "No address"}, 422, "invalid", "long_url"},
-		{harness.Fields{"long_url": somePage, "tags": "a"}, 422, "invalid", "tags"},
-		{somePage, 422, "invalid", "expected object"},
+		{harness.Fields{"long_url": support.SomePage, "tags": "a"}, 422, "invalid", "tags"},
+		{support.SomePage, 422, "invalid", "expected object"},
 		{nil, 422, "invalid", "expected object"},
-		{item: harness.Fields{"long_url": somePage}, status: 201},
-		{item: harness.Fields{"long_url": somePage}, status: 200},
-		{item: harness.Fields{"long_url": numberedPage(0)}, status: 200},
-		{item: harness.Fields{"long_url": numberedPage(8)}, status: 201},
-		{harness.Fields{"long_url": numberedPage(9)}, 403, "quota-exceeded", "10"},
+		{item: harness.Fields{"long_url": support.SomePage}, status: 201},
+		{item: harness.Fields{"long_url": support.SomePage}, status: 200},
+		{item: harness.Fields{"long_url": support.NumberedPage(0)}, status: 200},
+		{item: harness.Fields{"long_url": support.NumberedPage(8)}, status: 201},
+		{harness.Fields{"long_url": support.NumberedPage(9)}, 403, "quota-exceeded", "10"},
 	}
 	var items []any
 	for _, row := range rows {
 		items = append(items, row.item)
 	}
-	results := bulkResults(createInBulk(user, items...))
+	results := support.BulkResults(support.CreateInBulk(user, items...))
 	require.Len(t, results, len(rows))
 	for i, row := range rows {
 		got := results[i]
@@ -85,23 +71,27 @@ func TestBulkCreateCountsEachItemAgainstTheRateLimit(t *testing.T) {
 	app := harness.Start(t)
 	app.Clock.Freeze(time.Now())
 	free, premium := app.User("free@example.com"), app.Premium("premium@example.com")
-	require.Contains(t, createInBulk(free, bulkPages(21)...).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "20 links in 30 seconds")
+	require.Contains(t, support.CreateInBulk(free, bulkPages(21)...).ExpectProblem(http.StatusUnprocessableEntity, "invalid"),
+		"20 links in 30 seconds")
 	// A fallback is checked like a destination, and counts like one.
-	require.Len(t, bulkResults(createInBulk(free, append(bulkPages(2), harness.Fields{"long_url": somePage, "fallback_url": numberedPage(0)})...)), 3)
-	refused := createInBulk(free, bulkPages(17)...)
+	require.Len(t, support.BulkResults(support.CreateInBulk(free,
+		append(bulkPages(2), harness.Fields{"long_url": support.SomePage, "fallback_url": support.NumberedPage(0)})...)), 3)
+	refused := support.CreateInBulk(free, bulkPages(17)...)
 	refused.ExpectProblem(http.StatusTooManyRequests, "rate-limited")
 	require.NotEmpty(t, refused.Header.Get("Retry-After"))
 	require.Equal(t, 3, free.Me().URLCount)
-	require.Len(t, bulkResults(createInBulk(free, bulkPages(16)...)), 16)
-	free.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusTooManyRequests)
+	require.Len(t, support.BulkResults(support.CreateInBulk(free, bulkPages(16)...)), 16)
+	free.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusTooManyRequests)
 
 	app.Clock.Advance(time.Minute)
 	for _, count := range []int{0, 201} {
-		require.Contains(t, createInBulk(premium, bulkPages(count)...).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "1 to 200")
+		require.Contains(t, support.CreateInBulk(premium, bulkPages(count)...).ExpectProblem(http.StatusUnprocessableEntity, "invalid"),
+			"1 to 200")
 	}
 	for _, body := range []string{`[]`, `{"items": 1}`, `{"items": [`} {
-		require.Contains(t, []int{http.StatusBadRequest, http.StatusUnprocessableEntity}, premium.Do(http.MethodPost, "/v1/urls/bulk", body).Status, body)
+		require.Contains(t, []int{http.StatusBadRequest, http.StatusUnprocessableEntity},
+			premium.Do(http.MethodPost, "/v1/urls/bulk", body).Status, body)
 	}
-	require.Len(t, bulkResults(createInBulk(premium, bulkPages(200)...)), 200)
+	require.Len(t, support.BulkResults(support.CreateInBulk(premium, bulkPages(200)...)), 200)
 	require.Equal(t, 200, premium.Me().URLCount)
 }

@@ -1,4 +1,4 @@
-package tests
+package api
 
 import (
 	"net/http"
@@ -9,22 +9,23 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestCreateGivesALinkThatWorksAtOnce(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
+	app, user := support.StartFree(t)
 	now := app.Clock.Now()
 
-	response := user.Create(harness.Fields{"long_url": somePage, "title": `Tea, "hot" <é>`, "tags": []string{"drinks", "menu"}})
+	response := user.Create(harness.Fields{"long_url": support.SomePage, "title": `Tea, "hot" <é>`, "tags": []string{"drinks", "menu"}})
 	link := response.Expect(http.StatusCreated).Link()
-	app.Get(link.ShortURL).ExpectRedirect(somePage)
+	app.Get(link.ShortURL).ExpectRedirect(support.SomePage)
 
 	require.NotEmpty(t, link.ID)
 	require.Regexp(t, `^[0-9A-Za-z]{6}$`, link.Code)
 	require.Equal(t, harness.Link{
-		ID: link.ID, Code: link.Code, ShortURL: app.URL + "/" + link.Code, LongURL: somePage, Title: `Tea, "hot" <é>`,
-		Tags: []string{"drinks", "menu"}, Status: "active", CreatedAt: now, ExpiresAt: new(now.Add(30 * oneDay)),
+		ID: link.ID, Code: link.Code, ShortURL: app.URL + "/" + link.Code, LongURL: support.SomePage, Title: `Tea, "hot" <é>`,
+		Tags: []string{"drinks", "menu"}, Status: "active", CreatedAt: now, ExpiresAt: new(now.Add(30 * support.OneDay)),
 	}, link)
 	require.Contains(t, response.Body, `"clicks":0`)
 	require.Equal(t, harness.Me{Email: user.Email, Tier: "free", URLCount: 1, URLLimit: 10}, user.Me())
@@ -36,19 +37,19 @@ func TestCreateGivesALinkThatWorksAtOnce(t *testing.T) {
 
 func TestRepeatGivesTheSameLinkOnlyForAPlainCreate(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	options := []harness.Fields{
-		{"long_url": somePage, "title": "Titled"},
-		{"long_url": somePage, "tags": []string{"tagged"}},
-		{"long_url": somePage, "expiration_date": app.Clock.Now().Add(oneDay)},
+		{"long_url": support.SomePage, "title": "Titled"},
+		{"long_url": support.SomePage, "tags": []string{"tagged"}},
+		{"long_url": support.SomePage, "expiration_date": app.Clock.Now().Add(support.OneDay)},
 	}
 	for _, fields := range options {
 		user.Create(fields).Expect(http.StatusCreated)
 	}
-	user.Alias("named", somePage)
+	user.Alias("named", support.SomePage)
 
-	plain := user.Shorten(somePage)
-	for _, typed := range []string{somePage, "  " + somePage + "\n", "example.com/page"} {
+	plain := user.Shorten(support.SomePage)
+	for _, typed := range []string{support.SomePage, "  " + support.SomePage + "\n", "example.com/page"} {
 		require.Equal(t, plain, user.Create(harness.Fields{"long_url": typed}).Expect(http.StatusOK).Link())
 	}
 	require.Equal(t, 5, user.Me().URLCount)
@@ -56,37 +57,37 @@ func TestRepeatGivesTheSameLinkOnlyForAPlainCreate(t *testing.T) {
 	for _, fields := range options {
 		user.Create(fields).Expect(http.StatusCreated)
 	}
-	for _, different := range []string{somePage + "/", somePage + "#top", "https://example.com/Page"} {
+	for _, different := range []string{support.SomePage + "/", support.SomePage + "#top", "https://example.com/Page"} {
 		user.Shorten(different)
 	}
-	require.NotEqual(t, plain.Code, app.User("other@example.com").Shorten(somePage).Code)
+	require.NotEqual(t, plain.Code, app.User("other@example.com").Shorten(support.SomePage).Code)
 }
 
 func TestRepeatSurvivesOnlyHarmlessChanges(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
-	link := user.Shorten(somePage)
+	app, user := support.StartFree(t)
+	link := user.Shorten(support.SomePage)
 	user.Edit(link.Code, harness.Fields{"title": "Renamed", "tags": []string{"a"}}).Expect(http.StatusOK)
 	user.Renew(link.Code).Expect(http.StatusOK)
-	require.Equal(t, link.Code, user.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusOK).Link().Code)
+	require.Equal(t, link.Code, user.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusOK).Link().Code)
 
 	for _, edit := range []harness.Fields{
-		{"long_url": numberedPage(1)}, {"custom_alias": "named"}, {"expiration_date": app.Clock.Now().Add(oneDay)},
+		{"long_url": support.NumberedPage(1)}, {"custom_alias": "named"}, {"expiration_date": app.Clock.Now().Add(support.OneDay)},
 	} {
 		user.Edit(link.Code, edit).Expect(http.StatusOK)
-		link = user.Shorten(somePage)
+		link = user.Shorten(support.SomePage)
 	}
-	user.Shorten(numberedPage(1))
+	user.Shorten(support.NumberedPage(1))
 
 	user.Delete(link.Code).Expect(http.StatusNoContent)
-	user.Shorten(somePage)
-	app.Clock.Advance(30 * oneDay)
-	app.Visit(user.Shorten(somePage).Code).ExpectRedirect(somePage)
+	user.Shorten(support.SomePage)
+	app.Clock.Advance(30 * support.OneDay)
+	app.Visit(user.Shorten(support.SomePage).Code).ExpectRedirect(support.SomePage)
 }
 
 func TestBadCreateNamesItsCauseAndSavesNothing(t *testing.T) {
 	t.Parallel()
-	_, user := startPremium(t)
+	_, user := support.StartPremium(t)
 	for _, row := range []struct {
 		fields harness.Fields
 		field  string
@@ -95,11 +96,11 @@ func TestBadCreateNamesItsCauseAndSavesNothing(t *testing.T) {
 		{harness.Fields{"long_url": ""}, "long_url"},
 		{harness.Fields{"long_url": nil}, "long_url"},
 		{harness.Fields{"long_url": 7}, "long_url"},
-		{harness.Fields{"long_url": somePage, "tags": "one"}, "tags"},
-		{harness.Fields{"long_url": somePage, "tags": []string{"a\x00b"}}, "tags"},
-		{harness.Fields{"long_url": somePage, "title": "a\x00b"}, "title"},
-		{harness.Fields{"long_url": somePage, "expiration_date": "soon"}, "expiration_date"},
-		{harness.Fields{"long_url": somePage, "custom_alais": "typo"}, "custom_alais"},
+		{harness.Fields{"long_url": support.SomePage, "tags": "one"}, "tags"},
+		{harness.Fields{"long_url": support.SomePage, "tags": []string{"a\x00b"}}, "tags"},
+		{harness.Fields{"long_url": support.SomePage, "title": "a\x00b"}, "title"},
+		{harness.Fields{"long_url": support.SomePage, "expiration_date": "soon"}, "expiration_date"},
+		{harness.Fields{"long_url": support.SomePage, "custom_alais": "typo"}, "custom_alais"},
 	} {
 		response := user.Create(row.fields)
 		response.ExpectProblem(http.StatusUnprocessableEntity, "invalid")
@@ -115,9 +116,9 @@ func TestBadCreateNamesItsCauseAndSavesNothing(t *testing.T) {
 
 func TestBodyOverTheLimitIsRefusedWithTheLimit(t *testing.T) {
 	t.Parallel()
-	_, user := startPremium(t)
+	_, user := support.StartPremium(t)
 	padded := func(size int) string {
-		const body = `{"long_url":"` + somePage + `"}`
+		const body = `{"long_url":"` + support.SomePage + `"}`
 		return body + strings.Repeat(" ", size-len(body))
 	}
 	code := user.Do(http.MethodPost, "/v1/urls", padded(64<<10)).Expect(http.StatusCreated).Link().Code
@@ -132,10 +133,10 @@ func TestBodyOverTheLimitIsRefusedWithTheLimit(t *testing.T) {
 
 func TestExpiryDatesAreReadWithoutGuessing(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	app.Clock.Freeze(time.Date(2028, time.January, 5, 12, 0, 0, 0, time.UTC))
 	create := func(user *harness.User, date string) *harness.Response {
-		return user.Create(harness.Fields{"long_url": somePage, "expiration_date": date})
+		return user.Create(harness.Fields{"long_url": support.SomePage, "expiration_date": date})
 	}
 	for date, want := range map[string]string{
 		"2028-10-25T12:00:00+05:30": "2028-10-25T06:30:00Z",

@@ -1,4 +1,4 @@
-package tests
+package api
 
 import (
 	"net/http"
@@ -8,13 +8,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestPatchKeepsWhatIsAbsentAndClearsWhatIsNull(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	expiry := app.Clock.Now().Add(oneDay).Truncate(time.Second)
-	want := user.Create(harness.Fields{"long_url": somePage, "title": "Menu", "tags": []string{"a", "b"}, "expiration_date": expiry}).
+	app, user := support.StartPremium(t)
+	expiry := app.Clock.Now().Add(support.OneDay).Truncate(time.Second)
+	want := user.Create(harness.Fields{"long_url": support.SomePage, "title": "Menu", "tags": []string{"a", "b"}, "expiration_date": expiry}).
 		Expect(http.StatusCreated).Link()
 
 	for _, step := range []struct {
@@ -23,7 +24,7 @@ func TestPatchKeepsWhatIsAbsentAndClearsWhatIsNull(t *testing.T) {
 	}{
 		{harness.Fields{}, func() {}},
 		{harness.Fields{"title": "Lunch"}, func() { want.Title = "Lunch" }},
-		{harness.Fields{"long_url": numberedPage(2)}, func() { want.LongURL = numberedPage(2) }},
+		{harness.Fields{"long_url": support.NumberedPage(2)}, func() { want.LongURL = support.NumberedPage(2) }},
 		{harness.Fields{"tags": []string{"c"}}, func() { want.Tags = []string{"c"} }},
 		{harness.Fields{"expiration_date": expiry.Add(time.Hour)}, func() { want.ExpiresAt = new(expiry.Add(time.Hour)) }},
 		{harness.Fields{"title": nil}, func() { want.Title = "" }},
@@ -38,9 +39,9 @@ func TestPatchKeepsWhatIsAbsentAndClearsWhatIsNull(t *testing.T) {
 
 func TestRefusedPatchChangesNothing(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Alias("taken", numberedPage(1))
-	link := user.Alias("menu", somePage)
+	app, user := support.StartPremium(t)
+	user.Alias("taken", support.NumberedPage(1))
+	link := user.Alias("menu", support.SomePage)
 
 	for _, edit := range []harness.Fields{
 		{"long_url": nil}, {"long_url": "not a url"}, {"custom_alias": "a b"}, {"expiration_date": "2001-01-01"},
@@ -48,47 +49,40 @@ func TestRefusedPatchChangesNothing(t *testing.T) {
 		edit["title"] = "Changed"
 		user.Edit("menu", edit).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 	}
-	user.Edit("menu", harness.Fields{"custom_alias": "Taken", "long_url": numberedPage(2)}).ExpectProblem(http.StatusConflict, "alias-taken")
+	user.Edit("menu", harness.Fields{"custom_alias": "Taken", "long_url": support.NumberedPage(2)}).
+		ExpectProblem(http.StatusConflict, "alias-taken")
 
 	require.Equal(t, link, user.Link("menu"))
-	app.Visit("menu").ExpectRedirect(somePage)
+	app.Visit("menu").ExpectRedirect(support.SomePage)
 }
 
 func TestRenewStartsTheLifetimeAgainFromNow(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
-	links := []harness.Link{user.Shorten(somePage), shortenUntil(user, app.Clock.Now().Add(25*oneDay))}
+	app, user := support.StartFree(t)
+	links := []harness.Link{user.Shorten(support.SomePage), support.ShortenUntil(user, app.Clock.Now().Add(25*support.OneDay))}
 
-	app.Clock.Advance(20 * oneDay)
+	app.Clock.Advance(20 * support.OneDay)
 	for _, link := range links {
-		app.Visit(link.Code).ExpectRedirect(somePage)
-		require.Equal(t, new(app.Clock.Now().Add(30*oneDay)), user.Renew(link.Code).Expect(http.StatusOK).Link().ExpiresAt)
+		app.Visit(link.Code).ExpectRedirect(support.SomePage)
+		require.Equal(t, new(app.Clock.Now().Add(30*support.OneDay)), user.Renew(link.Code).Expect(http.StatusOK).Link().ExpiresAt)
 	}
 	require.Equal(t, 2, user.Me().URLCount)
 
-	app.Clock.Advance(30*oneDay - time.Second)
-	app.Visit(links[0].Code).ExpectRedirect(somePage)
+	app.Clock.Advance(30*support.OneDay - time.Second)
+	app.Visit(links[0].Code).ExpectRedirect(support.SomePage)
 	app.Clock.Advance(time.Second)
 	app.Visit(links[0].Code).Expect(http.StatusGone)
 }
 
 func TestDeletedLinkIsGoneEverywhere(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
-	link := user.Shorten(somePage)
+	app, user := support.StartFree(t)
+	link := user.Shorten(support.SomePage)
 
 	require.Empty(t, user.Delete(link.Code).Expect(http.StatusNoContent).Body)
 
 	app.Visit(link.Code).Expect(http.StatusGone)
-	requireNoSuchLink(user, link.Code)
+	support.RequireNoSuchLink(user, link.Code)
 	require.Empty(t, user.List("").Items)
 	require.Zero(t, user.Me().URLCount)
-}
-
-func requireNoSuchLink(user *harness.User, code string) {
-	for _, response := range []*harness.Response{
-		user.Get(harness.LinkPath(code)), user.Edit(code, harness.Fields{"title": "Changed"}), user.Renew(code), user.Delete(code),
-	} {
-		response.ExpectProblem(http.StatusNotFound, "not-found")
-	}
 }

@@ -1,4 +1,4 @@
-package tests
+package api
 
 import (
 	"net/http"
@@ -10,28 +10,29 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestPagingGivesEachLinkOnceWhileLinksComeAndGo(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	app.Clock.Freeze(time.Now()) // With one creation time for all, a cursor cannot lean on it.
-	want := codesOf(shortenMany(user, 9))
+	want := support.CodesOf(support.ShortenMany(user, 9))
 	slices.Reverse(want)
 
 	first := user.List("limit=3")
-	user.Shorten(somePage)
+	user.Shorten(support.SomePage)
 	user.Delete(first.Items[2].Code).Expect(http.StatusNoContent)
 	second := user.List("limit=3&cursor=" + url.QueryEscape(first.NextCursor))
 	last := user.List("limit=3&cursor=" + url.QueryEscape(second.NextCursor))
 
-	require.Equal(t, want, codesOf(slices.Concat(first.Items, second.Items, last.Items)))
+	require.Equal(t, want, support.CodesOf(slices.Concat(first.Items, second.Items, last.Items)))
 	require.Empty(t, last.NextCursor)
 }
 
 func TestListFilters(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	require.Contains(t, user.Get("/v1/urls").Body, `"items":[]`)
 	for _, fields := range []harness.Fields{
 		{"custom_alias": "Lunch", "long_url": "https://example.com/menu", "title": "Café ÉTÉ", "tags": []string{"food", "paris"}},
@@ -64,13 +65,13 @@ func TestListFilters(t *testing.T) {
 		"status=active&q=example.com":  {"Lunch"},
 		"status=active&limit=1&q=menu": {"Lunch"},
 	} {
-		require.Equal(t, want, codesOf(user.List(query).Items), query)
+		require.Equal(t, want, support.CodesOf(user.List(query).Items), query)
 	}
 }
 
 func TestListRefusesBadParameters(t *testing.T) {
 	t.Parallel()
-	_, user := startPremium(t)
+	_, user := support.StartPremium(t)
 	for query, parameter := range map[string]string{
 		"limit=-1": "limit", "limit=many": "limit", "limit=1000000": "limit", "status=sleeping": "status", "cursor=%21%21": "cursor",
 	} {

@@ -1,10 +1,9 @@
-package tests
+package api
 
 import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -12,57 +11,50 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-func requireRetryAfter(t *testing.T, response *harness.Response) int {
-	t.Helper()
-	seconds, err := strconv.Atoi(response.Expect(http.StatusTooManyRequests).Header.Get("Retry-After"))
-	require.NoError(t, err)
-	require.Positive(t, seconds)
-	return seconds
-}
 
 func TestCreatesAreLimitedByUser(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t, "--trusted-proxies=127.0.0.0/8")
 	app.Clock.Freeze(time.Now())
 	user, premium := app.User("pat@example.com"), app.Premium("premium@example.com")
-	repeat := harness.Fields{"long_url": somePage}
+	repeat := harness.Fields{"long_url": support.SomePage}
 
 	// Neither a new address nor another route gives a new allowance.
-	link := user.Shorten(somePage)
+	link := user.Shorten(support.SomePage)
 	for i := range 19 {
 		path := []string{"/v1/urls", "/short", "/url-shortener"}[i%3]
 		user.WithHeader("X-Forwarded-For", fmt.Sprintf("203.0.113.%d", i)).Do(http.MethodPost, path, repeat).Expect(http.StatusOK)
 	}
-	refused := user.Create(harness.Fields{"long_url": numberedPage(1)})
+	refused := user.Create(harness.Fields{"long_url": support.NumberedPage(1)})
 	refused.ExpectProblem(http.StatusTooManyRequests, "rate-limited")
-	first := requireRetryAfter(t, refused)
+	first := support.RequireRetryAfter(t, refused)
 
 	last := first
 	rises := map[int]bool{}
 	for range 40 {
-		wait := requireRetryAfter(t, user.Create(repeat))
+		wait := support.RequireRetryAfter(t, user.Create(repeat))
 		rises[wait-last], last = true, wait
 	}
 	require.Greater(t, last, first+10, "the wait grows for a caller who keeps trying")
 	require.Greater(t, len(rises), 2, "the wait has jitter")
 
 	require.Equal(t, 1, user.Me().URLCount)
-	app.Visit(link.Code).ExpectRedirect(somePage)
-	shortenMany(premium, 21)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
+	support.ShortenMany(premium, 21)
 
 	app.Clock.Advance(time.Duration(last) * time.Second)
-	user.Shorten(numberedPage(1))
+	user.Shorten(support.NumberedPage(1))
 }
 
-// arrival is a request as it reaches Terse. It is handed to the handler, so no such address is dialled.
-type arrival struct{ peer, forwardedFor string }
+// incomingRequest is a request as it reaches Terse. It is handed to the handler, so no such address is dialled.
+type incomingRequest struct{ peer, forwardedFor string }
 
-func (a arrival) status(app *harness.App, request *http.Request) int {
-	request.RemoteAddr = a.peer
+func (r incomingRequest) status(app *harness.App, request *http.Request) int {
+	request.RemoteAddr = r.peer
 	request.Header.Set("User-Agent", harness.BrowserAgent)
-	for line := range strings.Lines(a.forwardedFor) {
+	for line := range strings.Lines(r.forwardedFor) {
 		request.Header.Add("X-Forwarded-For", strings.TrimSpace(line))
 	}
 	recorder := httptest.NewRecorder()
@@ -70,19 +62,19 @@ func (a arrival) status(app *harness.App, request *http.Request) int {
 	return recorder.Code
 }
 
-func (a arrival) create(app *harness.App, user *harness.User) int {
-	request := httptest.NewRequest(http.MethodPost, app.URL+"/v1/urls", strings.NewReader(`{"long_url":"`+somePage+`"}`))
+func (r incomingRequest) create(app *harness.App, user *harness.User) int {
+	request := httptest.NewRequest(http.MethodPost, app.URL+"/v1/urls", strings.NewReader(`{"long_url":"`+support.SomePage+`"}`))
 	request.Header.Set("Authorization", "Bearer "+user.Key)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("X-Real-IP", "198.51.100.77")
-	return a.status(app, request)
+	return r.status(app, request)
 }
 
 func TestCreatesAreLimitedByTheCallersRealAddress(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t, "--trusted-proxies=10.0.0.0/8")
 	app.Clock.Freeze(time.Now())
-	for i, caller := range []arrival{{"10.0.0.2:4000", "203.0.113.9, 10.0.0.5"}, {"[2001:db8:1:1::7]:4000", ""}} {
+	for i, caller := range []incomingRequest{{"10.0.0.2:4000", "203.0.113.9, 10.0.0.5"}, {"[2001:db8:1:1::7]:4000", ""}} {
 		for half := range 2 {
 			user := app.Premium(fmt.Sprintf("user%d%d@example.com", i, half))
 			for range 100 {
@@ -92,7 +84,7 @@ func TestCreatesAreLimitedByTheCallersRealAddress(t *testing.T) {
 	}
 
 	fresh := app.Premium("fresh@example.com")
-	for caller, limited := range map[arrival]bool{
+	for caller, limited := range map[incomingRequest]bool{
 		{"10.0.0.2:4000", "203.0.113.9, 10.0.0.5"}:     true,
 		{"10.9.9.9:4001", "203.0.113.9"}:               true,
 		{"10.0.0.2:4000", "198.51.100.1, 203.0.113.9"}: true,
@@ -125,12 +117,12 @@ func TestCreatesAreLimitedByTheCallersRealAddress(t *testing.T) {
 func TestForwardedHeaderFromAnUntrustedPeerIsReportedOnce(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t)
-	link := app.User("pat@example.com").Shorten(somePage)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	link := app.User("pat@example.com").Shorten(support.SomePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 	require.NotContains(t, app.Log.String(), "TERSE_TRUSTED_PROXIES")
 
 	for range 3 {
-		app.WithHeader("X-Forwarded-For", "203.0.113.9").Visit(link.Code).ExpectRedirect(somePage)
+		app.WithHeader("X-Forwarded-For", "203.0.113.9").Visit(link.Code).ExpectRedirect(support.SomePage)
 	}
 	require.Equal(t, 1, strings.Count(app.Log.String(), "TERSE_TRUSTED_PROXIES"))
 }

@@ -1,4 +1,4 @@
-package tests
+package billing
 
 import (
 	"fmt"
@@ -10,11 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestBillingWithoutStripeTakesRequests(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	session, console := app.SignIn(pat), app.SignIn(root)
 	ask := func(note string) *harness.Response {
 		return session.Submit("/app/upgrade/request", url.Values{"tier": {"premium"}, "note": {note}})
@@ -35,7 +36,7 @@ func TestBillingWithoutStripeTakesRequests(t *testing.T) {
 	replaced := waiting()
 	ask("<b>For work</b>").Expect(http.StatusSeeOther)
 	console.Submit(replaced+"/grant", nil).Expect(http.StatusNotFound)
-	require.Equal(t, []string{"<b>For work</b>"}, shown(console.Open("/admin/upgrades").HTML(), "tbody p"))
+	require.Equal(t, []string{"<b>For work</b>"}, support.Shown(console.Open("/admin/upgrades").HTML(), "tbody p"))
 
 	console.Submit(waiting()+"/decline", nil).Expect(http.StatusSeeOther)
 	require.Equal(t, "free", pat.Me().Tier)
@@ -44,8 +45,8 @@ func TestBillingWithoutStripeTakesRequests(t *testing.T) {
 	ask("Please").Expect(http.StatusSeeOther)
 	grant := "/v1" + waiting() + "/grant"
 	answers := harness.AtOnce(4, func(int) *harness.Response { return root.Do(http.MethodPost, grant, nil) })
-	require.Equal(t, map[int]int{http.StatusNoContent: 1, http.StatusNotFound: 3}, countStatuses(answers))
+	require.Equal(t, map[int]int{http.StatusNoContent: 1, http.StatusNotFound: 3}, support.CountStatuses(answers))
 	require.Equal(t, "premium", pat.Me().Tier)
-	require.Contains(t, auditLines(root, "")[0], "free → premium")
+	require.Contains(t, support.AuditLines(root, "")[0], "free → premium")
 	ask("Again").Expect(http.StatusConflict)
 }

@@ -1,4 +1,4 @@
-package tests
+package billing
 
 import (
 	"fmt"
@@ -9,16 +9,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAnUpgradeRequestThatIsNoLongerAStepUpCannotBeGranted(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	console := app.SignIn(root)
 	setLinks := func(tier string, links int) {
 		root.Do(http.MethodPatch, "/v1/admin/tiers/"+tier, harness.Fields{"links": links}).Expect(http.StatusOK)
 	}
-	moveTo := func(tier string) { patchUser(root, pat, harness.Fields{"tier": tier}).Expect(http.StatusOK) }
+	moveTo := func(tier string) { support.PatchUser(root, pat, harness.Fields{"tier": tier}).Expect(http.StatusOK) }
 	waiting := func() (list struct{ Items []struct{ ID int64 } }) {
 		root.Get("/v1/admin/upgrades").Expect(http.StatusOK).Decode(&list)
 		return list
@@ -45,18 +46,18 @@ func TestAnUpgradeRequestThatIsNoLongerAStepUpCannotBeGranted(t *testing.T) {
 
 func TestTheConsoleCountsWaitingUpgradeRequests(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	console := app.SignIn(root)
 	badge := func(path string) []string {
-		return shown(console.Open(path).HTML(), `.tabs [href="/admin/upgrades"] .count`)
+		return support.Shown(console.Open(path).HTML(), `.tabs [href="/admin/upgrades"] .count`)
 	}
 	require.Empty(t, badge("/admin"))
 	for _, user := range []*harness.User{pat, app.User("sam@example.com")} {
 		app.SignIn(user).Submit("/app/upgrade/request", url.Values{"tier": {"premium"}}).Expect(http.StatusSeeOther)
 	}
-	for _, path := range []string{"/admin", "/admin/users", "/admin/tiers", "/admin/links", "/admin/audit", consolePath(pat)} {
+	for _, path := range []string{"/admin", "/admin/users", "/admin/tiers", "/admin/links", "/admin/audit", support.ConsolePath(pat)} {
 		require.Equal(t, []string{"2 waiting"}, badge(path), path)
 	}
-	patchUser(root, pat, harness.Fields{"tier": "premium"}).Expect(http.StatusOK)
+	support.PatchUser(root, pat, harness.Fields{"tier": "premium"}).Expect(http.StatusOK)
 	require.Equal(t, []string{"1 waiting"}, badge("/admin/upgrades"))
 }

@@ -1,4 +1,4 @@
-package tests
+package billing
 
 import (
 	"net/http"
@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestATiersNameHasOneToFortyCharacters(t *testing.T) {
 	t.Parallel()
-	_, root, _ := startConsole(t)
+	_, root, _ := support.StartConsole(t)
 	for name, status := range map[string]int{
 		"é":                     http.StatusCreated,
 		strings.Repeat("é", 40): http.StatusCreated,

@@ -1,4 +1,4 @@
-package tests
+package dashboard
 
 import (
 	"fmt"
@@ -10,8 +10,10 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestBrowserSignsInShortensFollowsAndSeesTheClick(t *testing.T) {
@@ -68,7 +70,7 @@ func TestBrowserManagesLinksByKeyboardAndInBulk(t *testing.T) {
 		"long_url": "https://example.com/" + strings.Repeat("a", 500), "custom_alias": strings.Repeat("w", 64),
 		"title": strings.Repeat("W", 100), "tags": []string{strings.Repeat("w", 30), "print"},
 	}).Expect(http.StatusCreated).Link()
-	signIn, err := app.Server.LoginLinks.Issue(t.Context(), pat.Actor.UserID)
+	signIn, err := app.Server.LoginLinks.Issue(t.Context(), access.Operator, pat.Actor.UserID)
 	require.NoError(t, err)
 	browser.Open(signIn)
 	browser.Follow("form button")
@@ -94,7 +96,7 @@ func TestBrowserManagesLinksByKeyboardAndInBulk(t *testing.T) {
 	browser.AwaitCount("#custom_alias-note.success", 1)
 
 	browser.Resize(360)
-	for _, path := range []string{"/", linkPage(long), "/app/upgrade", "/app/settings", "/app/links"} {
+	for _, path := range []string{"/", support.LinkPage(long), "/app/upgrade", "/app/settings", "/app/links"} {
 		browser.Open(app.URL + path)
 		require.Equal(t, "true", browser.Evaluate("document.documentElement.scrollWidth <= 360"), "%s scrolls sideways", path)
 	}

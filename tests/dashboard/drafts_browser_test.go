@@ -1,4 +1,4 @@
-package tests
+package dashboard
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func awaitValue(browser *harness.Browser, selector, want string) {
@@ -34,11 +35,11 @@ func endAnswer(browser *harness.Browser, how string) {
 
 func TestBrowserKeepsEditsAndFiltersThroughALinkPagesOtherButtons(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	link := pat.Shorten(numberedPage(1))
-	pat.Edit(link.Code, harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
-	browser := signInBrowser(t, app, pat)
-	browser.Open(app.URL + linkPage(link))
+	app, pat := support.StartPremium(t)
+	link := pat.Shorten(support.NumberedPage(1))
+	pat.Edit(link.Code, harness.Fields{"long_url": support.NumberedPage(2)}).Expect(http.StatusOK)
+	browser := support.SignInBrowser(t, app, pat)
+	browser.Open(app.URL + support.LinkPage(link))
 	browser.Click("#title")
 	browser.Press("Mine")
 	browser.Click(`[data-view="range:Custom"]`)
@@ -51,7 +52,7 @@ func TestBrowserKeepsEditsAndFiltersThroughALinkPagesOtherButtons(t *testing.T) 
 	browser.Click("#share")
 	browser.AwaitCount("#unshare", 1)
 	browser.Click("#history button")
-	awaitValue(browser, "#long_url", numberedPage(1))
+	awaitValue(browser, "#long_url", support.NumberedPage(1))
 	awaitValue(browser, "#title", "Mine")
 	require.Equal(t, "?range=7d", browser.Evaluate("location.search"))
 
@@ -62,16 +63,16 @@ func TestBrowserKeepsEditsAndFiltersThroughALinkPagesOtherButtons(t *testing.T) 
 	browser.AwaitCount("#unshare", 0)
 	browser.Click("#save")
 	browser.AwaitText("#toasts", "Changes saved.")
-	require.Equal(t, []string{"Mine", numberedPage(1)}, []string{pat.Link(link.Code).Title, pat.Link(link.Code).LongURL})
+	require.Equal(t, []string{"Mine", support.NumberedPage(1)}, []string{pat.Link(link.Code).Title, pat.Link(link.Code).LongURL})
 	require.Equal(t, "?range=7d", browser.Evaluate("location.search"))
 }
 
 func TestBrowserOffersNoLinksOfAnotherFilterWhileASearchWaitsOrFails(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	pat.Alias("keep", numberedPage(1))
-	pat.Alias("drop", numberedPage(2))
-	browser := signInBrowser(t, app, pat)
+	app, pat := support.StartPremium(t)
+	pat.Alias("keep", support.NumberedPage(1))
+	pat.Alias("drop", support.NumberedPage(2))
+	browser := support.SignInBrowser(t, app, pat)
 	holdAnswers(browser)
 	browser.Click("#q")
 	browser.Press("d")
@@ -86,8 +87,8 @@ func TestBrowserOffersNoLinksOfAnotherFilterWhileASearchWaitsOrFails(t *testing.
 
 func TestBrowserRetriesACreateAndKeepsWhatIsTypedMeanwhile(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	browser := signInBrowser(t, app, pat)
+	app, pat := support.StartPremium(t)
+	browser := support.SignInBrowser(t, app, pat)
 	awaitValue(browser, "[name=_zone]", browser.Evaluate("Intl.DateTimeFormat().resolvedOptions().timeZone"))
 	browser.Click("#options summary")
 	browser.Click("#custom_alias")
@@ -100,26 +101,26 @@ func TestBrowserRetriesACreateAndKeepsWhatIsTypedMeanwhile(t *testing.T) {
 
 	browser.Click("#long_url")
 	holdAnswers(browser)
-	browser.Press(somePage + kb.Enter)
+	browser.Press(support.SomePage + kb.Enter)
 	endAnswer(browser, "lose")
 	browser.AwaitCount("#toasts .danger", 1)
 	holdAnswers(browser)
 	browser.Press(kb.Enter + "/next")
 	endAnswer(browser, "deliver")
 	browser.AwaitCount("#made", 1)
-	require.Equal(t, []string{"once"}, codesOf(pat.List("").Items))
-	awaitValue(browser, "#long_url", somePage+"/next")
+	require.Equal(t, []string{"once"}, support.CodesOf(pat.List("").Items))
+	awaitValue(browser, "#long_url", support.SomePage+"/next")
 }
 
 func TestBrowserShowsAStartInItsOwnZoneOnTheFirstPage(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	day := app.Clock.Now().UTC().Add(3 * oneDay).Format(time.DateOnly)
-	link := pat.Create(harness.Fields{"long_url": somePage, "starts_at": day + "T09:00:00Z"}).Expect(http.StatusCreated).Link()
-	browser := signInBrowser(t, app, pat)
+	app, pat := support.StartPremium(t)
+	day := app.Clock.Now().UTC().Add(3 * support.OneDay).Format(time.DateOnly)
+	link := pat.Create(harness.Fields{"long_url": support.SomePage, "starts_at": day + "T09:00:00Z"}).Expect(http.StatusCreated).Link()
+	browser := support.SignInBrowser(t, app, pat)
 	browser.Await("document.cookie.includes('terse_zone')", "true")
 	browser.Evaluate(`document.cookie = "terse_zone=; Path=/app; Max-Age=0"`)
-	browser.Open(app.URL + linkPage(link))
+	browser.Open(app.URL + support.LinkPage(link))
 	awaitValue(browser, "#starts_at", day+"T14:30")
 	require.Contains(t, browser.Evaluate(`document.querySelector("#starts_at-note").innerText`), "In Asia/")
 }

@@ -1,4 +1,4 @@
-package tests
+package dashboard
 
 import (
 	"maps"
@@ -13,7 +13,9 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 var (
@@ -46,17 +48,20 @@ func crawl(session *harness.Session, paths ...string) map[string]*harness.Respon
 	return answers
 }
 
-// viewers pairs each kind of person with where they start. The visitor has no user.
-func (f *furnished) viewers() map[*harness.User][]string {
-	search := "?q=" + url.QueryEscape(hostile)
+// viewersOf pairs each kind of person with where they start. The visitor has no user.
+func viewersOf(f *support.Furnished) map[*harness.User][]string {
+	search := "?q=" + url.QueryEscape(support.Hostile)
 	return map[*harness.User][]string{
-		nil:    f.public,
-		f.pat:  {"/app/links", "/app/links" + search, "/app/upgrade", "/app/workspaces", "/app/dead-links", "/app/links/new?title=" + url.QueryEscape(hostile)},
-		f.root: {"/admin", "/admin/users" + search, "/app/links", invite(f.pat, "viewer").URL},
+		nil: f.Public,
+		f.Pat: {
+			"/app/links", "/app/links" + search, "/app/upgrade", "/app/workspaces", "/app/dead-links",
+			"/app/links/new?title=" + url.QueryEscape(support.Hostile),
+		},
+		f.Root: {"/admin", "/admin/users" + search, "/app/links", support.Invite(f.Pat, "viewer").URL},
 	}
 }
 
-func (f *furnished) sessionOf(user *harness.User) *harness.Session {
+func sessionOf(f *support.Furnished, user *harness.User) *harness.Session {
 	if user == nil {
 		return f.NewSession()
 	}
@@ -65,12 +70,12 @@ func (f *furnished) sessionOf(user *harness.User) *harness.Session {
 
 func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 	t.Parallel()
-	f := furnish(t)
+	f := support.Furnish(t)
 	router, ok := f.Server.Handler().(*echo.Echo)
 	require.True(t, ok)
 	reached, showing := map[string]bool{}, 0
-	for user, paths := range f.viewers() {
-		for path, answer := range crawl(f.sessionOf(user), paths...) {
+	for user, paths := range viewersOf(f) {
+		for path, answer := range crawl(sessionOf(f, user), paths...) {
 			require.Less(t, answer.Status, http.StatusInternalServerError, path)
 			found := router.NewContext(nil, nil)
 			router.Router().Find(http.MethodGet, strings.Split(path, "?")[0], found)
@@ -80,11 +85,11 @@ func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 			case strings.HasPrefix(kind, "text/html"):
 				page := answer.HTML()
 				require.Zero(t, page.Find("x-evil, [y=z]").Length(), path)
-				if strings.Contains(page.Text(), hostile) {
+				if strings.Contains(page.Text(), support.Hostile) {
 					showing++
 				}
 			case strings.HasPrefix(kind, "text/csv"):
-				for _, cell := range slices.Concat(csvRecords(t, answer)...) {
+				for _, cell := range slices.Concat(support.CSVRecords(t, answer)...) {
 					require.NotRegexp(t, `^[=+\-@]`, cell, path)
 				}
 			}
@@ -108,16 +113,16 @@ func TestAxeFindsNoViolationOnAnyPage(t *testing.T) {
 	if err != nil {
 		harness.Missing(t, "axe-core ("+axeSetting+")")
 	}
-	browser, f := harness.NewBrowser(t), furnish(t)
-	viewers := f.viewers()
-	for _, user := range []*harness.User{nil, f.pat, f.root} {
+	browser, f := harness.NewBrowser(t), support.Furnish(t)
+	viewers := viewersOf(f)
+	for _, user := range []*harness.User{nil, f.Pat, f.Root} {
 		if user != nil {
-			address, err := f.Server.LoginLinks.Issue(t.Context(), user.Actor.UserID)
+			address, err := f.Server.LoginLinks.Issue(t.Context(), access.Operator, user.Actor.UserID)
 			require.NoError(t, err)
 			browser.Open(address)
 			browser.Follow("main form button")
 		}
-		for path, answer := range crawl(f.sessionOf(user), viewers[user]...) {
+		for path, answer := range crawl(sessionOf(f, user), viewers[user]...) {
 			// A query only filters a page that is checked without one.
 			if strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html") && answer.Location == "" && !strings.Contains(path, "?") {
 				browser.Open(f.URL + path)

@@ -1,4 +1,4 @@
-package tests
+package dashboard
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestLinkPageChartsClicksByTheViewersDays(t *testing.T) {
@@ -19,27 +20,28 @@ func TestLinkPageChartsClicksByTheViewersDays(t *testing.T) {
 	pat := app.User("pat@example.com")
 	session := app.SignIn(pat)
 	link := pat.Shorten("https://example.com/")
-	require.Equal(t, []string{"No clicks in this range", "Waiting for a click"}, shown(session.Get(linkPage(link)).HTML(), ".empty h2"))
+	require.Equal(t, []string{"No clicks in this range", "Waiting for a click"},
+		support.Shown(session.Get(support.LinkPage(link)).HTML(), ".empty h2"))
 
 	for _, site := range []int{0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9} {
 		app.WithHeader("Referer", fmt.Sprintf("https://site%d.example/page", site)).Visit(link.Code).Expect(http.StatusFound)
 	}
 	pat.AwaitClicks(link.Code, 12)
 
-	page := session.Get(linkPage(link)).Expect(http.StatusOK).HTML()
-	require.Equal(t, []string{"12", "1", "0", "12"}, shown(page, ".stat-value, #all-time"))
+	page := session.Get(support.LinkPage(link)).Expect(http.StatusOK).HTML()
+	require.Equal(t, []string{"12", "1", "0", "12"}, support.Shown(page, ".stat-value, #all-time"))
 	require.Equal(t, 30, page.Find(".chart-point").Length())
 	require.Equal(t, "Wed 11 Jun: 12 clicks", page.Find(".chart-point").Last().AttrOr("aria-label", ""))
-	require.Equal(t, []string{"site0.example", "3", "25%"}, shown(page, "#referrers .ranking-body > ol li:first-child a > :not(svg)"))
-	require.Equal(t, []string{"2 more"}, shown(page, "#referrers summary"))
+	require.Equal(t, []string{"site0.example", "3", "25%"}, support.Shown(page, "#referrers .ranking-body > ol li:first-child a > :not(svg)"))
+	require.Equal(t, []string{"2 more"}, support.Shown(page, "#referrers summary"))
 
 	list := session.Get("/app/links").HTML()
-	require.Equal(t, []string{"12"}, shown(list, ".link-clicks"))
+	require.Equal(t, []string{"12"}, support.Shown(list, ".link-clicks"))
 	require.Regexp(t, `^M0 100(L[\d.]+ 100){12}L100 0$`, list.Find(".sparkline .chart-line").AttrOr("d", ""), "13 quiet days, then the peak")
 
 	for zone, today := range map[string]string{"America/Los_Angeles": "Tue 10 Jun", "Nowhere/Land": "Wed 11 Jun"} {
-		page = session.WithHeader("Cookie", "terse_zone="+zone).Get(linkPage(link)).Expect(http.StatusOK).HTML()
-		require.Equal(t, []string{today, "12"}, shown(page, "tbody tr:first-child > *"), zone)
+		page = session.WithHeader("Cookie", "terse_zone="+zone).Get(support.LinkPage(link)).Expect(http.StatusOK).HTML()
+		require.Equal(t, []string{today, "12"}, support.Shown(page, "tbody tr:first-child > *"), zone)
 	}
 }
 
@@ -55,27 +57,27 @@ func TestExpiryDatesEndInTheChosenZoneOrElseTheBrowsers(t *testing.T) {
 	require.Equal(t, "Mars/Olympus", refused.Find("#time_zone[aria-invalid]").AttrOr("value", ""))
 
 	for i, row := range []struct{ zone, ends string }{{"America/Chicago", "2031-03-06T05:59:59Z"}, {"", "2031-03-05T18:29:59Z"}} {
-		settings := landOn(session, session.Submit("/app/settings/zone", url.Values{"time_zone": {row.zone}}))
+		settings := support.LandOn(session, session.Submit("/app/settings/zone", url.Values{"time_zone": {row.zone}}))
 		require.Equal(t, row.zone, settings.Find("#time_zone").AttrOr("value", "missing"))
 		alias := fmt.Sprint("fair", i)
 		session.Submit("/app/links", url.Values{"long_url": {"example.com"}, "custom_alias": {alias}, "expiration_date": {"2031-03-05"}}).
 			Expect(http.StatusSeeOther)
 		link := pat.Link(alias)
 		require.Equal(t, row.ends, link.ExpiresAt.UTC().Format(time.RFC3339))
-		require.Equal(t, "2031-03-05", session.Get(linkPage(link)).HTML().Find("#expiration_date").AttrOr("value", ""))
+		require.Equal(t, "2031-03-05", session.Get(support.LinkPage(link)).HTML().Find("#expiration_date").AttrOr("value", ""))
 	}
 }
 
 func TestEditingALinkChangesOnlyWhatWasTyped(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
+	app, pat, session := support.OpenDashboard(t)
 	plain := pat.Shorten("https://example.com/old")
 	timed := pat.Create(harness.Fields{"long_url": "https://example.com/old", "expiration_date": time.Now().Add(50 * time.Hour)}).
 		Expect(http.StatusCreated).Link()
 	app.Clock.Advance(time.Hour)
 	edit := func(link harness.Link, typed url.Values) harness.Link {
-		page := landOn(session, session.Submit(formOn(t, session.Get(linkPage(link)).HTML(), "#edit", typed)))
-		require.Equal(t, []string{"Changes saved."}, shown(page, "#toasts .toast"))
+		page := support.LandOn(session, session.Submit(support.FormOn(t, session.Get(support.LinkPage(link)).HTML(), "#edit", typed)))
+		require.Equal(t, []string{"Changes saved."}, support.Shown(page, "#toasts .toast"))
 		return pat.Link(link.Code)
 	}
 
@@ -92,27 +94,28 @@ func TestEditingALinkChangesOnlyWhatWasTyped(t *testing.T) {
 
 func TestDeletingALinkAsksFirst(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
+	app, pat, session := support.OpenDashboard(t)
 	link, kept := pat.Alias("fair", "https://example.com/fair"), pat.Shorten("https://example.com/kept")
 
-	question := session.Submit(formOn(t, session.Get(linkPage(link)).HTML(), ".link-actions", nil)).Expect(http.StatusOK).HTML()
-	require.Contains(t, shown(question, "#question li")[0], "/fair")
-	require.Equal(t, linkPage(link), question.Find("#question a").AttrOr("href", ""))
+	question := session.Submit(support.FormOn(t, session.Get(support.LinkPage(link)).HTML(), ".link-actions", nil)).
+		Expect(http.StatusOK).HTML()
+	require.Contains(t, support.Shown(question, "#question li")[0], "/fair")
+	require.Equal(t, support.LinkPage(link), question.Find("#question a").AttrOr("href", ""))
 	app.Visit("fair").ExpectRedirect(link.LongURL)
 
-	list := landOn(session, session.Submit(formOn(t, question, "#question", nil)))
-	require.Equal(t, []string{"Deleted 1 link."}, shown(list, "#toasts .toast"))
-	require.Equal(t, []string{"example.com/kept"}, shown(list, ".link-target .truncate"))
+	list := support.LandOn(session, session.Submit(support.FormOn(t, question, "#question", nil)))
+	require.Equal(t, []string{"Deleted 1 link."}, support.Shown(list, "#toasts .toast"))
+	require.Equal(t, []string{"example.com/kept"}, support.Shown(list, ".link-target .truncate"))
 	app.Visit("fair").Expect(http.StatusGone)
 	app.Visit(kept.Code).ExpectRedirect(kept.LongURL)
 }
 
 func TestRenewingAsksBeforeItDropsAChosenEnd(t *testing.T) {
 	t.Parallel()
-	_, pat, session := openDashboard(t)
-	link := shortenUntil(pat, time.Now().Add(oneDay))
-	question := session.Submit("/app/links/renew", url.Values{"id": linkIDs(link)}).Expect(http.StatusOK).HTML()
+	_, pat, session := support.OpenDashboard(t)
+	link := support.ShortenUntil(pat, time.Now().Add(support.OneDay))
+	question := session.Submit("/app/links/renew", url.Values{"id": support.LinkIDs(link)}).Expect(http.StatusOK).HTML()
 	require.Equal(t, link.ExpiresAt, pat.Link(link.Code).ExpiresAt)
-	session.Submit(formOn(t, question, "#question", nil)).Expect(http.StatusSeeOther)
-	require.True(t, pat.Link(link.Code).ExpiresAt.After(link.ExpiresAt.Add(oneDay)))
+	session.Submit(support.FormOn(t, question, "#question", nil)).Expect(http.StatusSeeOther)
+	require.True(t, pat.Link(link.Code).ExpiresAt.After(link.ExpiresAt.Add(support.OneDay)))
 }

@@ -1,4 +1,4 @@
-package tests
+package dashboard
 
 import (
 	"net/http"
@@ -9,32 +9,21 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/app/accounts"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-type inbox struct {
-	Unread int
-	Items  []struct {
-		ID          int
-		Title, Body string
-	}
-}
-
-func inboxOf(user *harness.User) (got inbox) {
-	user.Get("/v1/notices").Expect(http.StatusOK).Decode(&got)
-	return got
-}
 
 func TestNoticesAreReadByTheirOwnerAlone(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
+	app, user := support.StartFree(t)
 	other := app.User("other@example.com")
-	user.Shorten(somePage)
+	user.Shorten(support.SomePage)
 	app.MustRun("block", "add", "example.com", "--reason=<b>Spam</b>")
-	seen := inboxOf(user).Items[0].ID
-	require.Empty(t, inboxOf(other).Items)
+	seen := support.InboxOf(user).Items[0].ID
+	require.Empty(t, support.InboxOf(other).Items)
 	other.Do(http.MethodPost, "/v1/notices/read", harness.Fields{"through": seen}).Expect(http.StatusNoContent)
 
 	session := app.SignIn(user)
@@ -44,58 +33,59 @@ func TestNoticesAreReadByTheirOwnerAlone(t *testing.T) {
 
 	app.MustRun("block", "remove", "example.com")
 	session.Submit("/app/notices/read", url.Values{"through": {strconv.Itoa(seen)}}).Expect(http.StatusSeeOther)
-	require.Equal(t, 1, inboxOf(user).Unread, "one that came after the page was drawn stays unread")
-	user.Do(http.MethodPost, "/v1/notices/read", harness.Fields{"through": inboxOf(user).Items[0].ID})
+	require.Equal(t, 1, support.InboxOf(user).Unread, "one that came after the page was drawn stays unread")
+	user.Do(http.MethodPost, "/v1/notices/read", harness.Fields{"through": support.InboxOf(user).Items[0].ID})
 	require.Zero(t, session.Open("/app/links").HTML().Find("#unread").Length())
 
-	app.Clock.Advance(91 * oneDay)
-	harness.Eventually(t, 0, func() int { return len(inboxOf(user).Items) })
+	app.Clock.Advance(91 * support.OneDay)
+	harness.Eventually(t, 0, func() int { return len(support.InboxOf(user).Items) })
 }
 
 func TestNoticesWarnOnceOfEachExpiry(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
-	first := user.Shorten(numberedPage(1))
+	app, user := support.StartFree(t)
+	first := user.Shorten(support.NumberedPage(1))
 	app.Clock.Advance(12 * time.Hour)
-	second := user.Shorten(numberedPage(2))
-	app.Clock.Advance(26 * oneDay)
-	brief := shortenUntil(user, app.Clock.Now().Add(2*oneDay))
+	second := user.Shorten(support.NumberedPage(2))
+	app.Clock.Advance(26 * support.OneDay)
+	brief := support.ShortenUntil(user, app.Clock.Now().Add(2*support.OneDay))
 	require.NoError(t, app.Server.Notices.WarnOfExpiry(t.Context()))
-	require.Empty(t, inboxOf(user).Items)
+	require.Empty(t, support.InboxOf(user).Items)
 
 	app.Clock.Advance(13 * time.Hour)
-	harness.Eventually(t, 1, func() int { return inboxOf(user).Unread })
-	warning := inboxOf(user).Items[0]
+	harness.Eventually(t, 1, func() int { return support.InboxOf(user).Unread })
+	warning := support.InboxOf(user).Items[0]
 	require.Equal(t, "2 links of yours expire soon", warning.Title)
 	require.Contains(t, warning.Body, "/"+first.Code+" and /"+second.Code)
 	require.NotContains(t, warning.Body, brief.Code)
 
-	app.Clock.Advance(oneDay)
+	app.Clock.Advance(support.OneDay)
 	require.NoError(t, app.Server.Notices.WarnOfExpiry(t.Context()))
-	require.Len(t, inboxOf(user).Items, 1)
+	require.Len(t, support.InboxOf(user).Items, 1)
 
 	user.Renew(first.Code).Expect(http.StatusOK)
-	app.Clock.Advance(28 * oneDay)
-	harness.Eventually(t, "Your link /"+first.Code+" expires soon", func() string { return inboxOf(user).Items[0].Title })
+	app.Clock.Advance(28 * support.OneDay)
+	harness.Eventually(t, "Your link /"+first.Code+" expires soon", func() string { return support.InboxOf(user).Items[0].Title })
 }
 
 func TestNoticesAreMailed(t *testing.T) {
 	t.Parallel()
 	server := fakes.NewSMTP(t)
-	app, pat := startFree(t)
+	app, pat := support.StartFree(t)
 	pat.Shorten("https://old.example/")
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "old.example", "From before SMTP."))
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "old.example", "From before SMTP."))
 	gone, busy, last := app.User("gone@example.com"), app.User("busy@example.com"), app.User("last@example.com")
-	unvouched, err := app.Server.Accounts.SignIn(t.Context(), accounts.Identity{Provider: "facebook", Subject: "1", Email: "victim@example.com"})
+	unvouched, err := app.Server.Accounts.SignIn(t.Context(),
+		accounts.Identity{Provider: "facebook", Subject: "1", Email: "victim@example.com"})
 	require.NoError(t, err)
 	key := app.MustRun("key", "create", strconv.FormatInt(unvouched.ID, 10))
 	for _, user := range []*harness.User{gone, busy, last, (&harness.User{Key: key}).On(app.Client)} {
-		user.Shorten(somePage)
+		user.Shorten(support.SomePage)
 	}
 	server.Answer(gone.Email, "550 No such user")
 	server.Answer(busy.Email, "450 Try later")
-	app.Clock.Advance(2 * oneDay)
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "example.com", "Spam."))
+	app.Clock.Advance(2 * support.OneDay)
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "example.com", "Spam."))
 	app.Stop()
 
 	app = app.Another("--smtp-url="+server.URL, "--mail-from=Terse <terse@example.com>")

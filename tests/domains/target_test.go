@@ -1,4 +1,4 @@
-package tests
+package domains
 
 import (
 	"net/http"
@@ -8,6 +8,7 @@ import (
 
 	"terse/app/config"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestACustomDomainIsPointedAtTheConfiguredTarget(t *testing.T) {
@@ -17,12 +18,12 @@ func TestACustomDomainIsPointedAtTheConfiguredTarget(t *testing.T) {
 		"--domain-target=192.0.2.7":              {"A", "192.0.2.7"},
 		"--domain-target=2001:db8::7":            {"AAAA", "2001:db8::7"},
 	} {
-		app, pat := startPremium(t, flag)
-		domain := addDomain(pat, customHost)
+		app, pat := support.StartPremium(t, flag)
+		domain := support.AddDomain(pat, support.CustomHost)
 		require.Equal(t, want, []string{domain.Records[1].Type, domain.Records[1].Value})
-		require.Contains(t, shown(app.SignIn(pat).Open(domain.page()).Expect(http.StatusOK).HTML(), ".dns-record code"), want[1])
+		require.Contains(t, support.Shown(app.SignIn(pat).Open(domain.Page()).Expect(http.StatusOK).HTML(), ".dns-record code"), want[1])
 	}
-	_, pat := startPremium(t, "--domain-target=edge.example.net")
+	_, pat := support.StartPremium(t, "--domain-target=edge.example.net")
 	loop := pat.Create(harness.Fields{"long_url": "https://Edge.example.net/loop", "custom_alias": "loop"})
 	require.Contains(t, loop.ExpectProblem(http.StatusUnprocessableEntity, "unsafe-destination"), "own addresses")
 

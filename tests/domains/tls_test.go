@@ -1,4 +1,4 @@
-package tests
+package domains
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"terse/tests/fakes"
 	"terse/tests/harness"
 	"terse/tests/programs"
+	"terse/tests/support"
 )
 
 // authority is Pebble, with the name server and the port through which it reaches Terse.
@@ -39,7 +40,9 @@ func startAuthority(t *testing.T) authority {
 }
 
 func (a authority) flags() []string {
-	return []string{sameHost, a.dns.Flag(), "--tls-listen=127.0.0.1:" + a.port, "--acme-directory=" + a.Directory, "--acme-roots=" + a.RootsFile}
+	return []string{
+		support.SameHost, a.dns.Flag(), "--tls-listen=127.0.0.1:" + a.port, "--acme-directory=" + a.Directory, "--acme-roots=" + a.RootsFile,
+	}
 }
 
 // get sends a request for any host to a port on loopback, and trusts only Pebble. The body is left unread.
@@ -81,33 +84,33 @@ func (a authority) await(port, address string) (answer secureAnswer) {
 func TestTLSServesTheOwnHostAndVerifiedDomainsOnly(t *testing.T) {
 	t.Parallel()
 	ca := startAuthority(t)
-	app, user := startPremium(t, sameHost, ca.dns.Flag())
+	app, user := support.StartPremium(t, support.SameHost, ca.dns.Flag())
 	secure := app.Another(ca.flags()...)
-	domain := addDomain(user, customHost)
-	for _, host := range []string{customHost, "unknown.example.org", "127.0.0.1"} {
+	domain := support.AddDomain(user, support.CustomHost)
+	for _, host := range []string{support.CustomHost, "unknown.example.org", "127.0.0.1"} {
 		_, err := ca.get(ca.port, "https://"+host+"/")
 		require.ErrorContains(t, err, "tls:", host)
 	}
 	require.NotContains(t, ca.Log(), "/order-plz", "no certificate was asked for")
-	require.Zero(t, countRows(t, app, "certificate_files"))
+	require.Zero(t, support.CountRows(t, app, "certificate_files"))
 
-	domain.publish(ca.dns)
-	askToVerify(user, domain).Expect(http.StatusOK)
-	link := aliasOn(user, customHost, "guide", somePage)
+	domain.Publish(ca.dns)
+	support.AskToVerify(user, domain).Expect(http.StatusOK)
+	link := support.AliasOn(user, support.CustomHost, "guide", support.SomePage)
 	answer := ca.await(ca.port, link.ShortURL)
-	require.Equal(t, secureAnswer{http.StatusFound, "HTTP/2.0", somePage, answer.serial}, answer)
+	require.Equal(t, secureAnswer{http.StatusFound, "HTTP/2.0", support.SomePage, answer.serial}, answer)
 	require.Contains(t, ca.Log(), "/order-plz")
-	require.Equal(t, http.StatusNotFound, ca.await(ca.port, "https://"+customHost+"/login").status)
+	require.Equal(t, http.StatusNotFound, ca.await(ca.port, "https://"+support.CustomHost+"/login").status)
 	require.Equal(t, http.StatusOK, ca.await(ca.port, "https://s.example.com/login").status)
 
-	visitorOf(secure, customHost).Visit("guide").ExpectRedirect(somePage)
+	support.VisitorOf(secure, support.CustomHost).Visit("guide").ExpectRedirect(support.SomePage)
 	for _, path := range []string{"/login?next=%2Fapp", "/v1/me"} {
 		require.Equal(t, "https://s.example.com"+path, secure.Get(path).Expect(http.StatusTemporaryRedirect).Location)
 	}
 
-	user.Do(http.MethodDelete, onCustomHost("guide"), nil).Expect(http.StatusNoContent)
-	user.Do(http.MethodDelete, domain.path(), nil).Expect(http.StatusNoContent)
-	require.Zero(t, countRows(t, app, "certificate_files WHERE path LIKE '%"+customHost+"%'"))
+	user.Do(http.MethodDelete, support.OnCustomHost("guide"), nil).Expect(http.StatusNoContent)
+	user.Do(http.MethodDelete, domain.Path(), nil).Expect(http.StatusNoContent)
+	require.Zero(t, support.CountRows(t, app, "certificate_files WHERE path LIKE '%"+support.CustomHost+"%'"))
 	require.Eventually(t, func() bool {
 		_, err := ca.get(ca.port, link.ShortURL)
 		return err != nil && strings.Contains(err.Error(), "tls:")
@@ -119,19 +122,20 @@ func TestTLSNodesShareOneCertificate(t *testing.T) {
 	t.Parallel()
 	const host = "shared.example.org"
 	ca := startAuthority(t)
-	first, user := startPremium(t, sameHost, ca.dns.Flag())
-	holdDomain(t, user, ca.dns, host)
-	link := aliasOn(user, host, "guide", somePage)
+	first, user := support.StartPremium(t, support.SameHost, ca.dns.Flag())
+	support.HoldDomain(t, user, ca.dns, host)
+	link := support.AliasOn(user, host, "guide", support.SomePage)
 
 	// One of the TLS nodes is another process, and Pebble's challenge reaches only the other.
 	first.Another(ca.flags()...)
 	ports := []string{freePort(t), ca.port}
-	first.With("TERSE_DNS_SERVER="+ca.dns.Address, "TERSE_TLS_LISTEN=127.0.0.1:"+ports[0], "TERSE_ACME_DIRECTORY="+ca.Directory, "TERSE_ACME_ROOTS="+ca.RootsFile).Serve()
+	first.With("TERSE_DNS_SERVER="+ca.dns.Address, "TERSE_TLS_LISTEN=127.0.0.1:"+ports[0],
+		"TERSE_ACME_DIRECTORY="+ca.Directory, "TERSE_ACME_ROOTS="+ca.RootsFile).Serve()
 	issued := ca.await(ports[0], link.ShortURL)
-	require.Equal(t, somePage, issued.location)
+	require.Equal(t, support.SomePage, issued.location)
 	require.Equal(t, issued, ca.await(ports[1], link.ShortURL))
 	require.Equal(t, 1, strings.Count(ca.Log(), "Issued certificate"))
-	require.Zero(t, countRows(t, first, "certificate_locks"))
+	require.Zero(t, support.CountRows(t, first, "certificate_locks"))
 }
 
 func TestTLSSettingsAreCheckedAtStart(t *testing.T) {

@@ -1,4 +1,4 @@
-package tests
+package domains
 
 import (
 	"net/http"
@@ -11,6 +11,7 @@ import (
 	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestDomainsCertificatesInvitationsAndSubscriptionsSurviveAMove(t *testing.T) {
@@ -23,19 +24,20 @@ func TestDomainsCertificatesInvitationsAndSubscriptionsSurviveAMove(t *testing.T
 				from, to = harness.InstallOn(t, ""), harness.InstallOn(t, harness.NewDatabase(t))
 			}
 			ca, host := startAuthority(t), way+".example.org"
-			s := &shop{stripe: fakes.NewStripe(t, premiumPrice)}
-			flags := append(s.stripe.Flags(), ca.dns.Flag(), "--no-rate-limits")
+			s := &support.Shop{Stripe: fakes.NewStripe(t, support.PremiumPrice)}
+			flags := append(s.Stripe.Flags(), ca.dns.Flag(), "--no-rate-limits")
 			s.App = from.Start(flags...)
-			s.MustRun("tier", "set", "premium", "--price", premiumPrice)
+			s.MustRun("tier", "set", "premium", "--price", support.PremiumPrice)
 			s.MustRun("tier", "set", "team", "--links", "50000")
-			s.pat, s.root = s.User("pat@example.com"), s.Admin("root@example.com")
-			s.session = s.SignIn(s.pat)
-			s.subscribe()
-			s.session.Submit("/app/upgrade/request", url.Values{"tier": {"team"}, "note": {"For the café"}}).Expect(http.StatusSeeOther)
-			s.pat.Do(http.MethodPatch, holdDomain(t, s.pat, ca.dns, host).path(), harness.Fields{"root_url": somePage}).Expect(http.StatusOK)
-			aliasOn(s.pat, host, "guide", numberedPage(1))
-			waiting, domains := addDomain(s.pat, "waiting.example.org"), s.pat.Get("/v1/domains").Body
-			invited, err := url.Parse(invite(s.pat, "editor").URL)
+			s.Pat, s.Root = s.User("pat@example.com"), s.Admin("root@example.com")
+			s.Session = s.SignIn(s.Pat)
+			s.Subscribe()
+			s.Session.Submit("/app/upgrade/request", url.Values{"tier": {"team"}, "note": {"For the café"}}).Expect(http.StatusSeeOther)
+			s.Pat.Do(http.MethodPatch, support.HoldDomain(t, s.Pat, ca.dns, host).Path(),
+				harness.Fields{"root_url": support.SomePage}).Expect(http.StatusOK)
+			support.AliasOn(s.Pat, host, "guide", support.NumberedPage(1))
+			waiting, domains := support.AddDomain(s.Pat, "waiting.example.org"), s.Pat.Get("/v1/domains").Body
+			invited, err := url.Parse(support.Invite(s.Pat, "editor").URL)
 			require.NoError(t, err)
 			secure := s.Another(ca.flags()...)
 			before := ca.await(ca.port, "https://"+host+"/guide")
@@ -51,18 +53,18 @@ func TestDomainsCertificatesInvitationsAndSubscriptionsSurviveAMove(t *testing.T
 			}
 			to.MustRun("doctor")
 			s.App = to.Start(flags...)
-			s.pat = s.pat.On(s.Client)
+			s.Pat = s.Pat.On(s.Client)
 			s.Another(ca.flags()...)
 			require.Equal(t, before, ca.await(ca.port, "https://"+host+"/guide"), "the same certificate, with its authority gone")
-			visitorOf(s.App, host).Get("/").ExpectRedirect(somePage)
-			require.Equal(t, domains, s.pat.Get("/v1/domains").Body)
-			require.Greater(t, holdDomain(t, s.pat, ca.dns, "next.example.org").ID, waiting.ID)
+			support.VisitorOf(s.App, host).Get("/").ExpectRedirect(support.SomePage)
+			require.Equal(t, domains, s.Pat.Get("/v1/domains").Body)
+			require.Greater(t, support.HoldDomain(t, s.Pat, ca.dns, "next.example.org").ID, waiting.ID)
 
 			s.SignIn(s.User("guest@example.com")).Submit(invited.Path, nil).Expect(http.StatusSeeOther)
-			require.Equal(t, "editor", rolesIn(s.pat)["guest@example.com"])
-			require.Contains(t, s.root.On(s.Client).Get("/v1/admin/upgrades").Body, "For the café")
-			require.Equal(t, []string{"Active"}, s.badge())
-			require.Equal(t, "free", s.tierAt("canceled"))
+			require.Equal(t, "editor", support.RolesIn(s.Pat)["guest@example.com"])
+			require.Contains(t, s.Root.On(s.Client).Get("/v1/admin/upgrades").Body, "For the café")
+			require.Equal(t, []string{"Active"}, s.Badge())
+			require.Equal(t, "free", s.TierAt("canceled"))
 		})
 	}
 }
@@ -70,14 +72,14 @@ func TestDomainsCertificatesInvitationsAndSubscriptionsSurviveAMove(t *testing.T
 func TestDoctorChecksDomainsCertificatesInvitationsAndSubscriptions(t *testing.T) {
 	t.Parallel()
 	const host = "doctor.example.org"
-	s, ca := startShop(t), startAuthority(t)
-	s.subscribe()
-	invite(s.pat, "viewer")
+	s, ca := support.StartShop(t), startAuthority(t)
+	s.Subscribe()
+	support.Invite(s.Pat, "viewer")
 	s.Another(ca.flags()...)
-	pat := s.pat.On(s.Another(sameHost, ca.dns.Flag()).Client)
-	holdDomain(t, pat, ca.dns, host)
-	ca.await(ca.port, aliasOn(pat, host, "guide", somePage).ShortURL)
-	doctor := append([]string{"doctor"}, s.stripe.Flags()...)
+	pat := s.Pat.On(s.Another(support.SameHost, ca.dns.Flag()).Client)
+	support.HoldDomain(t, pat, ca.dns, host)
+	ca.await(ca.port, support.AliasOn(pat, host, "guide", support.SomePage).ShortURL)
+	doctor := append([]string{"doctor"}, s.Stripe.Flags()...)
 	require.Contains(t, s.MustRun(doctor...), "ok    Stripe")
 
 	damage := map[string]string{

@@ -43,7 +43,11 @@ func newWorkload(ctx context.Context, c *cluster) (w *workload, err error) {
 	for _, account := range []struct {
 		email, tier string
 		key         *string
-	}{{"visited@example.com", "premium", &w.visitedKey}, {"maker@example.com", "premium", &w.makerKey}, {"free@example.com", "free", &w.freeKey}} {
+	}{
+		{"visited@example.com", "premium", &w.visitedKey},
+		{"maker@example.com", "premium", &w.makerKey},
+		{"free@example.com", "free", &w.freeKey},
+	} {
 		if _, err := c.terse(ctx, "user", "add", account.email, "--tier", account.tier); err != nil {
 			return nil, err
 		}
@@ -97,7 +101,8 @@ func (w *workload) call(ctx context.Context, method, path, key string, fields ma
 // askNodes asks each node itself, without counting a click, and returns the answers of those that gave one.
 func (w *workload) askNodes(ctx context.Context, code string) (answers []reply) {
 	for _, n := range w.nodes {
-		if answer := send(ctx, http.MethodHead, n.address, "/"+code, "", nil); answer.status != 0 && answer.status != http.StatusServiceUnavailable {
+		if answer := send(ctx, http.MethodHead, n.address, "/"+code, "", nil); answer.status != 0 &&
+			answer.status != http.StatusServiceUnavailable {
 			answers = append(answers, answer)
 		}
 	}
@@ -108,7 +113,7 @@ func (w *workload) visit(ctx context.Context) {
 	i := rand.IntN(len(w.visited))
 	answer := w.call(ctx, http.MethodGet, "/"+w.visited[i], "", nil)
 	w.visits.Add(1)
-	tally(&w.failedVisits, answer.status != http.StatusFound || answer.location != visitedPage(i), "a visit", answer)
+	countFailure(&w.failedVisits, answer.status != http.StatusFound || answer.location != visitedPage(i), "a visit", answer)
 }
 
 // create returns the code of a new link, or nothing. An alias is asked for first, so that caches hold "not found".
@@ -126,10 +131,10 @@ func (w *workload) create(ctx context.Context, alias string) (code, host string)
 		w.recoveredAt.CompareAndSwap(nil, new(time.Now()))
 	}
 	_, seen := w.acknowledged.LoadOrStore(created.body.Code, "https://"+host)
-	tally(&w.reused, seen, "a code", created)
+	countFailure(&w.reused, seen, "a code", created)
 	for _, answer := range w.askNodes(ctx, created.body.Code) {
 		w.newChecked.Add(1)
-		tally(&w.newMissing, answer.location != "https://"+host, "a new link", answer)
+		countFailure(&w.newMissing, answer.location != "https://"+host, "a new link", answer)
 	}
 	return created.body.Code, host
 }
@@ -137,7 +142,8 @@ func (w *workload) create(ctx context.Context, alias string) (code, host string)
 func (w *workload) edit(ctx context.Context) {
 	code, host := w.create(ctx, "")
 	edited := "https://" + host + "/edited"
-	if code != "" && w.call(ctx, http.MethodPatch, "/v1/urls/"+code, w.makerKey, map[string]string{"long_url": edited}).status == http.StatusOK {
+	if code != "" && w.call(ctx, http.MethodPatch, "/v1/urls/"+code, w.makerKey,
+		map[string]string{"long_url": edited}).status == http.StatusOK {
 		w.acknowledged.Store(code, edited)
 		w.checkChange(ctx, code, func(answer reply) bool { return answer.location == edited })
 	}
@@ -158,7 +164,7 @@ func (w *workload) checkChange(ctx context.Context, code string, seen func(reply
 	time.Sleep(staleTarget)
 	for _, answer := range w.askNodes(ctx, code) {
 		w.changesChecked.Add(1)
-		tally(&w.changesUnseen, !seen(answer), "a change", answer)
+		countFailure(&w.changesUnseen, !seen(answer), "a change", answer)
 	}
 }
 
@@ -167,15 +173,15 @@ func (w *workload) pressQuota(ctx context.Context) {
 	fields := map[string]string{"long_url": fmt.Sprint("https://example.com/free/", w.serial.Add(1))}
 	refused := w.call(ctx, http.MethodPost, "/v1/urls", w.freeKey, fields).status == http.StatusForbidden
 	list := w.call(ctx, http.MethodGet, "/v1/urls", w.freeKey, nil)
-	tally(&w.overQuota, len(list.body.Items) > freeQuota, "the quota", list)
+	countFailure(&w.overQuota, len(list.body.Items) > freeQuota, "the quota", list)
 	if refused && len(list.body.Items) > 0 {
 		w.quotaRefusals.Add(1)
 		w.call(ctx, http.MethodDelete, "/v1/urls/"+list.body.Items[0].Code, w.freeKey, nil)
 	}
 }
 
-// tally counts a failure, and shows the first few of each kind.
-func tally(count *atomic.Int64, failed bool, what string, answer reply) {
+// countFailure counts a failure, and shows the first few of each kind.
+func countFailure(count *atomic.Int64, failed bool, what string, answer reply) {
 	if failed && count.Add(1) <= 5 {
 		fmt.Fprintf(os.Stderr, "%s   %s went wrong: %+v\n", time.Now().Format(time.TimeOnly), what, answer)
 	}

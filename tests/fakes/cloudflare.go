@@ -68,7 +68,8 @@ func (c *Cloudflare) purge(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(status)
 	if status != http.StatusOK {
 		c.refusals++
-		_, _ = w.Write([]byte(`{"success":false,"errors":[{"code":971,"message":"` + http.StatusText(status) + `"}],"messages":[],"result":null}`))
+		_, _ = w.Write([]byte(`{"success":false,"errors":[{"code":971,"message":"` +
+			http.StatusText(status) + `"}],"messages":[],"result":null}`))
 		return
 	}
 	c.purged = append(c.purged, request.Tags...)

@@ -45,7 +45,9 @@ type Lookups struct {
 }
 
 // serve answers one route. subject finds what a request asks about, and answer is given its listing.
-func (s *Lookups) serve(t testing.TB, route string, subject func(*http.Request) string, answer func(http.ResponseWriter, *http.Request, string)) {
+func (s *Lookups) serve(
+	t testing.TB, route string, subject func(*http.Request) string, answer func(http.ResponseWriter, *http.Request, string),
+) {
 	s.listed = map[string]string{}
 	mux := http.NewServeMux()
 	mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {

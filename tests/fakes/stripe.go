@@ -45,7 +45,10 @@ type Stripe struct {
 
 // NewStripe starts an account that has these recurring prices.
 func NewStripe(t testing.TB, prices ...string) *Stripe {
-	s := &Stripe{t: t, now: time.Now, prices: prices, customers: map[string]bool{}, sessions: map[string]*stripeSession{}, portals: map[string]stripePortal{}}
+	s := &Stripe{
+		t: t, now: time.Now, prices: prices, customers: map[string]bool{},
+		sessions: map[string]*stripeSession{}, portals: map[string]stripePortal{},
+	}
 	routes := http.NewServeMux()
 	for pattern, handle := range map[string]func(*http.Request) (int, stripeObject){
 		"POST /v1/customers":                     s.createCustomer,
@@ -137,7 +140,9 @@ func (s *Stripe) api(handle func(*http.Request) (int, stripeObject)) http.Handle
 		s.locked(func() {
 			switch {
 			case s.down:
-				status, reply = http.StatusInternalServerError, stripeObject{"error": stripeObject{"type": "api_error", "message": "An unknown error occurred"}}
+				status, reply = http.StatusInternalServerError, stripeObject{
+					"error": stripeObject{"type": "api_error", "message": "An unknown error occurred"},
+				}
 			case r.Header.Get("Authorization") == "Bearer "+StripeLiveKey:
 				status, reply = inOtherMode(r)
 			case r.Header.Get("Authorization") != "Bearer "+stripeKey:

@@ -96,7 +96,8 @@ func (s *Stripe) checkoutPage(w http.ResponseWriter, r *http.Request) {
 	case session == nil || session.status != "open":
 		http.Error(w, "You're all done here", http.StatusGone)
 	case r.Method == http.MethodGet:
-		_, _ = fmt.Fprintf(w, `<!DOCTYPE html><h1>Checkout</h1><form method="post"><button id="pay">Subscribe</button></form><a id="back" href=%q>Back</a>`, session.cancelURL)
+		_, _ = fmt.Fprintf(w, `<!DOCTYPE html><h1>Checkout</h1>`+
+			`<form method="post"><button id="pay">Subscribe</button></form><a id="back" href=%q>Back</a>`, session.cancelURL)
 	default:
 		session.status = "complete"
 		subscription := &StripeSubscription{
@@ -117,7 +118,9 @@ func (s *Stripe) createPortal(r *http.Request) (int, stripeObject) {
 		return stripeMissing("customer", "customer", portal.customer)
 	}
 	s.portals[id] = portal
-	return http.StatusOK, stripeObject{"id": id, "object": "billing_portal.session", "customer": portal.customer, "url": s.URL + "/portal/" + id}
+	return http.StatusOK, stripeObject{
+		"id": id, "object": "billing_portal.session", "customer": portal.customer, "url": s.URL + "/portal/" + id,
+	}
 }
 
 // portalPage cancels as flexible billing mode does: by cancel_at, with cancel_at_period_end left false.

@@ -21,7 +21,10 @@ type StripeSubscription struct {
 }
 
 func (s *StripeSubscription) object() stripeObject {
-	item := stripeObject{"object": "subscription_item", "current_period_end": s.PeriodEnd.Unix(), "price": stripeObject{"id": s.Price, "object": "price"}, "quantity": 1}
+	item := stripeObject{
+		"object": "subscription_item", "current_period_end": s.PeriodEnd.Unix(),
+		"price": stripeObject{"id": s.Price, "object": "price"}, "quantity": 1,
+	}
 	reply := stripeObject{
 		"id": s.id, "object": "subscription", "customer": s.customer, "status": s.Status, "metadata": s.metadata,
 		"cancel_at": nil, "cancel_at_period_end": s.CancelAtPeriodEnd, "items": stripeObject{"object": "list", "data": []stripeObject{item}},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/app/accounts"
 	"terse/app/config"
 	"terse/auth"
@@ -115,7 +116,7 @@ func (a *App) Admin(email string) *User {
 func (a *App) addUser(email string, changes accounts.Changes) *User {
 	a.t.Helper()
 	ctx := a.t.Context()
-	account, err := a.Server.Accounts.Add(ctx, email, changes)
+	account, err := a.Server.Accounts.Add(ctx, access.Operator, email, changes)
 	require.NoError(a.t, err)
 	actor, err := a.Server.Accounts.Home(ctx, account.ID)
 	require.NoError(a.t, err)

@@ -9,7 +9,8 @@ import (
 )
 
 const runAxe = `axe.run({resultTypes: ["violations"], rules: {"target-size": {enabled: true}}}).then(({violations}) =>
-	violations.flatMap((rule) => rule.nodes.slice(0, 4).map((node) => rule.id + " at " + node.target + ": " + node.failureSummary + "\n")).join(""))`
+	violations.flatMap((rule) => rule.nodes.slice(0, 4)
+		.map((node) => rule.id + " at " + node.target + ": " + node.failureSummary + "\n")).join(""))`
 
 // Audit lists what axe-core, given as its source, finds on the page with everything unfolded: wide and light, then narrow and dark.
 func (b *Browser) Audit(axe string) string {

@@ -3,7 +3,6 @@ package harness
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -71,13 +70,7 @@ func NewBrowser(t testing.TB) *Browser {
 func findChromium(t testing.TB) string {
 	t.Helper()
 	// The shell is the same engine without the window around it, at less than half of the cost.
-	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	Missing(t, "Chromium")
-	return ""
+	return Need(t, "Chromium", "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 }
 
 // Open loads a page.
@@ -117,7 +110,9 @@ func (b *Browser) Press(keys string) {
 		b.sendKey(input.DispatchKeyEventParams{
 			Type: input.DispatchKeyEventTypeKeyDown, Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows,
 		})
-		b.sendKey(input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows})
+		b.sendKey(input.DispatchKeyEventParams{
+			Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows,
+		})
 	}
 }
 

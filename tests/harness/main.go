@@ -46,12 +46,3 @@ func Main(m *testing.M) int {
 	defer stopPostgres()
 	return m.Run()
 }
-
-// Missing skips a test for want of a program, or fails it in CI, where nothing may be left out.
-func Missing(t testing.TB, program string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not installed", program)
-	}
-	t.Skipf("%s is not installed", program)
-}

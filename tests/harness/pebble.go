@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"os/exec"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,9 +11,7 @@ import (
 // StartPebble runs an ACME server that lasts as long as the test.
 func StartPebble(t testing.TB, dnsServer, tlsPort string) *programs.Pebble {
 	t.Helper()
-	if _, err := exec.LookPath("pebble"); err != nil {
-		Missing(t, "Pebble")
-	}
+	Need(t, "Pebble", "pebble")
 	server, err := programs.StartPebble(t.TempDir(), dnsServer, tlsPort)
 	require.NoError(t, err)
 	t.Cleanup(func() { server.Kill() })

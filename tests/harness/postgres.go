@@ -15,7 +15,7 @@ import (
 // QuickPostgres configures a server for tests. The odd time zone shows up any query that leans on the server's.
 const QuickPostgres = "max_connections = 500\nfsync = off\nfull_page_writes = off\ntimezone = 'Asia/Kathmandu'\n"
 
-// postgres is the server that the tests of a run share. It starts when a test first needs it.
+// postgres is the server that the tests of a package share. It starts when a test first needs it.
 var postgres struct {
 	once      sync.Once
 	err       error
@@ -26,9 +26,12 @@ var postgres struct {
 // OnPostgres reports whether this run uses PostgreSQL.
 func OnPostgres() bool { return os.Getenv(databaseSetting) == "postgres" }
 
-// NeedPostgres ends a test on a machine without it.
+// NeedPostgres ends a test on a machine without it, and under -short unless the whole run is on PostgreSQL.
 func NeedPostgres(t testing.TB) {
 	t.Helper()
+	if !OnPostgres() {
+		skipIfShort(t, "PostgreSQL")
+	}
 	if programs.FindPostgres() == "" {
 		Missing(t, "PostgreSQL")
 	}

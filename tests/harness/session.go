@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 
+	"terse/app/access"
+
 	"github.com/stretchr/testify/require"
 )
 
@@ -32,7 +34,7 @@ func (c *Client) NewSession() *Session {
 // SignIn spends a one-time sign-in link in a new session, and opens the page that it leads to.
 func (a *App) SignIn(user *User) *Session {
 	a.t.Helper()
-	link, err := a.Server.LoginLinks.Issue(a.t.Context(), user.Actor.UserID)
+	link, err := a.Server.LoginLinks.Issue(a.t.Context(), access.Operator, user.Actor.UserID)
 	require.NoError(a.t, err)
 	parsed, err := url.Parse(link)
 	require.NoError(a.t, err)

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"time"
 
-	"terse/app/accounts"
+	"terse/app/access"
 )
 
 // User is an account. Its embedded Client sends the account's API key.
@@ -13,7 +13,7 @@ type User struct {
 	*Client
 	Email, Key string
 	// Actor is set for the users of an App.
-	Actor accounts.Actor
+	Actor access.Actor
 }
 
 // Link is a link as the API gives it. It is declared apart from the product's type, so that a

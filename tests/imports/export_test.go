@@ -1,4 +1,4 @@
-package tests
+package imports
 
 import (
 	"encoding/csv"
@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // portable leaves out what belongs to one installation, and adds a link's clicks to its earlier ones.
@@ -27,34 +28,42 @@ func portable(user *harness.User) []map[string]any {
 	return links
 }
 
-// R41, with everything else that a link can hold.
+// The links use everything that a link can hold.
 func TestAnExportImportsAsTheSameLinks(t *testing.T) {
 	t.Parallel()
-	app, pat, dns := startWithDNS(t)
-	holdDomain(t, pat, dns, customHost)
+	app, pat, dns := support.StartWithDNS(t)
+	support.HoldDomain(t, pat, dns, support.CustomHost)
 	now := app.Clock.Now()
 	for _, fields := range []harness.Fields{
-		{"custom_alias": "tea", "domain": customHost, "title": `Tea, "hot" é`, "tags": []string{"a|b", "été"}, "expiration_date": now.Add(oneDay)},
-		{"custom_alias": "-1", "title": "=HYPERLINK(\"x\");'+1", "tags": []string{"@team", "'=x"}, "notes": "+One\n\n-Two\t\"three\";=4", "long_url": somePage + "?a=1;=2,3"},
-		{"custom_alias": "007", "title": "'quoted", "starts_at": now.Add(oneDay), "forward_query": true},
+		{
+			"custom_alias": "tea", "domain": support.CustomHost, "title": `Tea, "hot" é`,
+			"tags": []string{"a|b", "été"}, "expiration_date": now.Add(support.OneDay),
+		},
+		{
+			"custom_alias": "-1", "title": "=HYPERLINK(\"x\");'+1", "tags": []string{"@team", "'=x"},
+			"notes": "+One\n\n-Two\t\"three\";=4", "long_url": support.SomePage + "?a=1;=2,3",
+		},
+		{"custom_alias": "007", "title": "'quoted", "starts_at": now.Add(support.OneDay), "forward_query": true},
 		{"custom_alias": "locked", "password": "open sesame"},
 		{"custom_alias": "once", "max_clicks": 1},
-		{"custom_alias": "ended", "expiration_date": now.Add(time.Hour), "fallback_url": numberedPage(1)},
+		{"custom_alias": "ended", "expiration_date": now.Add(time.Hour), "fallback_url": support.NumberedPage(1)},
 		{
-			"custom_alias": "routed", "rules": []harness.Fields{{"countries": []string{"DE", "AT"}, "languages": []string{"de"}, "url": numberedPage(2) + "?a&b"}},
-			"split": []harness.Fields{{"url": numberedPage(3), "weight": 30}},
+			"custom_alias": "routed", "rules": []harness.Fields{
+				{"countries": []string{"DE", "AT"}, "languages": []string{"de"}, "url": support.NumberedPage(2) + "?a&b"},
+			},
+			"split": []harness.Fields{{"url": support.NumberedPage(3), "weight": 30}},
 		},
 	} {
 		if fields["long_url"] == nil {
-			fields["long_url"] = somePage
+			fields["long_url"] = support.SomePage
 		}
 		pat.Create(fields).Expect(http.StatusCreated)
 	}
-	generated, renamed := pat.Shorten(numberedPage(4)), pat.Shorten(numberedPage(5))
+	generated, renamed := pat.Shorten(support.NumberedPage(4)), pat.Shorten(support.NumberedPage(5))
 	pat.Edit(renamed.Code, harness.Fields{"custom_alias": "second"}).Expect(http.StatusOK)
 	pat.Edit("second", harness.Fields{"custom_alias": "third"}).Expect(http.StatusOK)
-	importFile(t, pat, "url,code,clicks\n"+somePage+",3e,12\n"+somePage+",3E,0\n")
-	app.Visit("once").ExpectRedirect(somePage)
+	support.ImportFile(t, pat, "url,code,clicks\n"+support.SomePage+",3e,12\n"+support.SomePage+",3E,0\n")
+	app.Visit("once").ExpectRedirect(support.SomePage)
 	pat.AwaitClicks("once", 1)
 	app.Clock.Advance(2 * time.Hour)
 
@@ -64,30 +73,31 @@ func TestAnExportImportsAsTheSameLinks(t *testing.T) {
 		"dashboard": app.SignIn(pat).Get("/app/export").Expect(http.StatusOK).Body,
 	} {
 		t.Run(name, func(t *testing.T) {
-			other, sam, dns := startWithDNS(t)
-			holdDomain(t, sam, dns, customHost)
+			other, sam, dns := support.StartWithDNS(t)
+			support.HoldDomain(t, sam, dns, support.CustomHost)
 			other.Clock.Advance(2 * time.Hour)
-			done := importFile(t, sam, file)
+			done := support.ImportFile(t, sam, file)
 			require.Empty(t, append(done.Skipped, done.Changed...))
 			require.Equal(t, portable(pat), portable(sam))
 
-			visitorOf(other, customHost).Visit("TEA").ExpectRedirect(somePage)
-			other.Visit(generated.Code).ExpectRedirect(numberedPage(4))
+			support.VisitorOf(other, support.CustomHost).Visit("TEA").ExpectRedirect(support.SomePage)
+			other.Visit(generated.Code).ExpectRedirect(support.NumberedPage(4))
 			for _, name := range []string{renamed.Code, "SECOND", "third"} {
-				other.Visit(name).ExpectRedirect(numberedPage(5))
+				other.Visit(name).ExpectRedirect(support.NumberedPage(5))
 			}
 			other.Visit("once").Expect(http.StatusGone)
-			other.Visit("ended").ExpectRedirect(numberedPage(1))
+			other.Visit("ended").ExpectRedirect(support.NumberedPage(1))
 			require.Empty(t, other.Visit("locked").Location)
-			require.Equal(t, somePage, other.NewSession().Submit("/locked", url.Values{"password": {"open sesame"}}).Location)
+			require.Equal(t, support.SomePage, other.NewSession().Submit("/locked", url.Values{"password": {"open sesame"}}).Location)
 		})
 	}
 }
 
 func TestAnExportIsSafeInASpreadsheet(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	pat.Create(harness.Fields{"long_url": somePage, "custom_alias": "-a", "title": "=1+1", "tags": []string{"@é"}, "notes": "+2"}).Expect(http.StatusCreated)
+	app, pat := support.StartPremium(t)
+	pat.Create(harness.Fields{"long_url": support.SomePage, "custom_alias": "-a", "title": "=1+1", "tags": []string{"@é"}, "notes": "+2"}).
+		Expect(http.StatusCreated)
 	answer := app.SignIn(pat).Get("/app/export").Expect(http.StatusOK)
 	require.Regexp(t, `^attachment; filename=terse-links-[\d-]+\.csv$`, answer.Header.Get("Content-Disposition"))
 	text, marked := strings.CutPrefix(answer.Body, "\ufeff")
@@ -99,9 +109,9 @@ func TestAnExportIsSafeInASpreadsheet(t *testing.T) {
 
 func TestAnExportHasEveryPageOfOnlyItsWorkspace(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	sam := app.Premium("sam@example.com")
-	importFile(t, pat, numberedRows(401))
+	support.ImportFile(t, pat, numberedRows(401))
 	var links []struct{ Alias string }
 	pat.Get("/v1/export?format=json").Expect(http.StatusOK).Decode(&links)
 	require.Len(t, links, 401)
@@ -112,14 +122,15 @@ func TestAnExportHasEveryPageOfOnlyItsWorkspace(t *testing.T) {
 
 func TestAViewersExportHasNoHashAndOpensNoLink(t *testing.T) {
 	t.Parallel()
-	_, crew := startTeam(t)
-	crew.owner.Create(harness.Fields{"long_url": somePage, "custom_alias": "locked", "password": "open sesame"}).Expect(http.StatusCreated)
-	require.Contains(t, crew.editor.Get("/v1/export").Body, "$2a$")
-	_, sam := startPremium(t)
+	_, crew := support.StartTeam(t)
+	crew.Owner.Create(harness.Fields{"long_url": support.SomePage, "custom_alias": "locked", "password": "open sesame"}).
+		Expect(http.StatusCreated)
+	require.Contains(t, crew.Editor.Get("/v1/export").Body, "$2a$")
+	_, sam := support.StartPremium(t)
 	for _, format := range []string{"csv", "json"} {
-		file := crew.viewer.Get("/v1/export?format=" + format).Expect(http.StatusOK).Body
+		file := crew.Viewer.Get("/v1/export?format=" + format).Expect(http.StatusOK).Body
 		require.NotContains(t, file, "$2a$")
-		done := importFile(t, sam, file)
+		done := support.ImportFile(t, sam, file)
 		require.Zero(t, done.Created)
 		require.Contains(t, done.Skipped[0].Reason, "has a password")
 	}

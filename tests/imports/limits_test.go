@@ -1,20 +1,26 @@
-package tests
+package imports
 
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/importexport"
+	"terse/internal/fault"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAUserHasFewUploadsOpen(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	var stalled []net.Conn
 	for range 3 {
 		connection := dial(t, app)
@@ -26,10 +32,37 @@ func TestAUserHasFewUploadsOpen(t *testing.T) {
 		require.Contains(t, line, "100 Continue")
 		stalled = append(stalled, connection)
 	}
-	require.Contains(t, sendFile(pat, "", somePage).ExpectProblem(http.StatusTooManyRequests, "rate-limited"), "3 files")
-	uploadFile(app.SignIn(pat), "links.csv", somePage).Expect(http.StatusTooManyRequests)
-	require.Equal(t, 1, importFile(t, app.Premium("sam@example.com"), somePage).Created)
+	require.Contains(t, support.SendFile(pat, "", support.SomePage).ExpectProblem(http.StatusTooManyRequests, "rate-limited"), "3 files")
+	support.UploadFile(app.SignIn(pat), "links.csv", support.SomePage).Expect(http.StatusTooManyRequests)
+	require.Equal(t, 1, support.ImportFile(t, app.Premium("sam@example.com"), support.SomePage).Created)
 
 	require.NoError(t, stalled[0].Close())
-	harness.Eventually(t, http.StatusAccepted, func() int { return sendFile(pat, "", somePage).Status })
+	harness.Eventually(t, http.StatusAccepted, func() int { return support.SendFile(pat, "", support.SomePage).Status })
+}
+
+func TestAnOpenUploadCountsOnceWhicheverWayItCameIn(t *testing.T) {
+	t.Parallel()
+	app, pat := support.StartPremium(t)
+	upload := func(content io.Reader) error {
+		_, err := app.Server.ImportExport.Upload(t.Context(), pat.Actor, importexport.Upload{Content: content, Preview: true})
+		return err
+	}
+	stall := func() {
+		content, sender := io.Pipe()
+		var arriving sync.WaitGroup
+		arriving.Go(func() { content.CloseWithError(upload(content)) })
+		t.Cleanup(func() { sender.CloseWithError(io.ErrUnexpectedEOF); arriving.Wait() })
+		_, err := io.WriteString(sender, "https://")
+		require.NoError(t, err)
+	}
+	session := app.SignIn(pat)
+
+	stall()
+	stall()
+	support.UploadFile(session, "third.csv", support.SomePage).Expect(http.StatusSeeOther)
+
+	stall()
+	refusal := upload(strings.NewReader(support.SomePage))
+	require.True(t, fault.Is(refusal, fault.RateLimited), "%v", refusal)
+	support.UploadFile(session, "fourth.csv", support.SomePage).Expect(http.StatusTooManyRequests)
 }

@@ -1,4 +1,4 @@
-package tests
+package imports
 
 import (
 	"net/http"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
+
+	"terse/tests/support"
 )
 
 // The shapes are those of each product's API for listing links. The values are made up.
@@ -99,11 +101,11 @@ func TestOtherShortenersAnswersImport(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			app, pat := startPremium(t)
+			app, pat := support.StartPremium(t)
 			since := app.Clock.Now()
-			done := importFile(t, pat, want.file)
-			requireRemarks(t, want.skipped, done.Skipped)
-			requireRemarks(t, want.changed, done.Changed)
+			done := support.ImportFile(t, pat, want.file)
+			support.RequireRemarks(t, want.skipped, done.Skipped)
+			support.RequireRemarks(t, want.changed, done.Changed)
 			require.ElementsMatch(t, want.links, sampleLines(pat, since))
 			require.ElementsMatch(t, want.unread, done.Unread)
 			require.Contains(t, strings.Join(done.Notes, " "), want.note)
@@ -116,70 +118,71 @@ func TestOtherShortenersAnswersImport(t *testing.T) {
 
 func TestAnUnreadEndLimitOrBanIsNamedOnItsRow(t *testing.T) {
 	t.Parallel()
-	_, pat := startPremium(t)
-	done := importFile(t, pat, "url,Ablauf,Visit limit,isActive,Updated at,status\n"+
-		numberedPage(2)+",31.01.2020\n"+numberedPage(3)+",,5\n"+numberedPage(4)+",,,false\n"+numberedPage(5)+",,,,,Draft\n"+
-		numberedPage(6)+",,0,true,2020-01-31,active\n")
+	_, pat := support.StartPremium(t)
+	done := support.ImportFile(t, pat, "url,Ablauf,Visit limit,isActive,Updated at,status\n"+
+		support.NumberedPage(2)+",31.01.2020\n"+support.NumberedPage(3)+",,5\n"+
+		support.NumberedPage(4)+",,,false\n"+support.NumberedPage(5)+",,,,,Draft\n"+
+		support.NumberedPage(6)+",,0,true,2020-01-31,active\n")
 	require.Equal(t, 5, done.Created)
-	requireRemarks(t, map[int]string{2: "“Ablauf”", 3: "“Visit limit”", 4: "“isActive”", 5: `"Draft"`}, done.Changed)
+	support.RequireRemarks(t, map[int]string{2: "“Ablauf”", 3: "“Visit limit”", 4: "“isActive”", 5: `"Draft"`}, done.Changed)
 }
 
 func TestAnUnreadEndLimitOrBanIsFoundWithinJSONObjects(t *testing.T) {
 	t.Parallel()
-	_, pat := startPremium(t)
-	done := importFile(t, pat, `[
+	_, pat := support.StartPremium(t)
+	done := support.ImportFile(t, pat, `[
 		{"url": "https://example.com/1", "settings": {"access": {"expires": "2020-01-31"}}},
 		{"url": "https://example.com/2", "options": {"enabled": false}},
 		{"url": "https://example.com/3", "singleUse": true},
 		{"url": "https://example.com/4", "settings": {"access": {"expires": null}}, "options": {"enabled": true}, "singleUse": false}]`)
 	require.Equal(t, 4, done.Created)
-	requireRemarks(t, map[int]string{1: "“settings.access.expires”", 2: "“options.enabled”", 3: "“singleUse”"}, done.Changed)
+	support.RequireRemarks(t, map[int]string{1: "“settings.access.expires”", 2: "“options.enabled”", 3: "“singleUse”"}, done.Changed)
 }
 
 func TestRebrandlysForwardedParametersStayForwarded(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	importFile(t, pat, `[{"slashtag": "one", "destination": "https://example.com/0", "forwardParameters": true}]`)
+	app, pat := support.StartPremium(t)
+	support.ImportFile(t, pat, `[{"slashtag": "one", "destination": "https://example.com/0", "forwardParameters": true}]`)
 	app.Visit("one?p=1").ExpectRedirect("https://example.com/0?p=1")
 }
 
 func TestANameWithNoHeadingIsNeverGluedOnInSilence(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	done := importFile(t, pat, "https://example.com/a;one\nhttps://example.com/b;two\n")
+	app, pat := support.StartPremium(t)
+	done := support.ImportFile(t, pat, "https://example.com/a;one\nhttps://example.com/b;two\n")
 	require.Equal(t, []string{"Column 2 has no heading, and was read as the links’ names."}, done.Notes)
 	app.Visit("one").ExpectRedirect("https://example.com/a")
 	app.Visit("two").ExpectRedirect("https://example.com/b")
 
-	unclear := importFile(t, pat, "https://example.com/?a=1;three\nhttps://example.com/d\n")
-	requireRemarks(t, map[int]string{1: `";three"`}, unclear.Changed)
+	unclear := support.ImportFile(t, pat, "https://example.com/?a=1;three\nhttps://example.com/d\n")
+	support.RequireRemarks(t, map[int]string{1: `";three"`}, unclear.Changed)
 }
 
 func TestAWorkbookImportsItsHyperlinksAndNamesItsOtherSheets(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	book := excelize.NewFile()
 	for _, name := range []string{"Sheet1", "Autumn", "Secret", "Blank"} {
 		_, err := book.NewSheet(name)
 		require.NoError(t, err)
 		if name != "Blank" {
-			require.NoError(t, book.SetSheetCol(name, "A1", &[]string{"url", "Brochure.pdf", somePage + "/shown"}))
+			require.NoError(t, book.SetSheetCol(name, "A1", &[]string{"url", "Brochure.pdf", support.SomePage + "/shown"}))
 			require.NoError(t, book.SetSheetCol(name, "B1", &[]string{"alias", "brochure", "stale"}))
 		}
 	}
 	require.NoError(t, book.SetSheetVisible("Secret", false))
 	require.NoError(t, book.SetCellHyperLink("Sheet1", "A2", "https://example.com/files/brochure.pdf", "External"))
-	require.NoError(t, book.SetCellHyperLink("Sheet1", "A3", numberedPage(3), "External"))
-	require.NoError(t, book.SetCellValue("Sheet1", "A50", numberedPage(50)))
+	require.NoError(t, book.SetCellHyperLink("Sheet1", "A3", support.NumberedPage(3), "External"))
+	require.NoError(t, book.SetCellValue("Sheet1", "A50", support.NumberedPage(50)))
 	require.NoError(t, book.SetCellValue("Sheet1", "C50", "far down the margin"))
 	file, err := book.WriteToBuffer()
 	require.NoError(t, err)
 
-	done := importFile(t, pat, file.String())
+	done := support.ImportFile(t, pat, file.String())
 	app.Visit("brochure").ExpectRedirect("https://example.com/files/brochure.pdf")
-	app.Visit("stale").ExpectRedirect(numberedPage(3))
-	requireRemarks(t, map[int]string{3: "its hyperlink"}, done.Changed)
-	require.Contains(t, pat.Get(done.path()+"/report.csv").Body, ","+numberedPage(3)+",stale")
+	app.Visit("stale").ExpectRedirect(support.NumberedPage(3))
+	support.RequireRemarks(t, map[int]string{3: "its hyperlink"}, done.Changed)
+	require.Contains(t, pat.Get(done.Path()+"/report.csv").Body, ","+support.NumberedPage(3)+",stale")
 	require.Equal(t, []string{"Column 3"}, done.Unread)
 	require.Len(t, done.Notes, 2)
 	require.Contains(t, done.Notes[0], "and not “Autumn”.")
@@ -188,21 +191,21 @@ func TestAWorkbookImportsItsHyperlinksAndNamesItsOtherSheets(t *testing.T) {
 
 func TestAGeneratedCodeOutlivesItsRowsCustomName(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	app.Premium("sam@example.com").Alias("sams", somePage)
-	pat.Alias("mine", numberedPage(4))
+	app, pat := support.StartPremium(t)
+	app.Premium("sam@example.com").Alias("sams", support.SomePage)
+	pat.Alias("mine", support.NumberedPage(4))
 	file := "Link,Custom Link,Destination URL,Max clicks\n" +
-		"bit.ly/3aA,bit.ly/sams," + numberedPage(2) + "\nbit.ly/3bB,bit.ly/admin," + numberedPage(3) + "\n" +
-		"bit.ly/3cC,bit.ly/mine," + numberedPage(4) + "\nbit.ly/3dD,bit.ly/3aA," + numberedPage(2) + "\n" +
-		"bit.ly/3eE,bit.ly/mine," + numberedPage(4) + ",1\n"
-	done := importFile(t, pat, file)
-	requireRemarks(t, map[int]string{2: `"sams" was left out`, 3: `"admin" was left out`}, done.Changed)
-	requireRemarks(t, map[int]string{4: `"3cC" was added`, 5: `"3dD" was added`, 6: `"3eE" was left out`}, done.Skipped)
+		"bit.ly/3aA,bit.ly/sams," + support.NumberedPage(2) + "\nbit.ly/3bB,bit.ly/admin," + support.NumberedPage(3) + "\n" +
+		"bit.ly/3cC,bit.ly/mine," + support.NumberedPage(4) + "\nbit.ly/3dD,bit.ly/3aA," + support.NumberedPage(2) + "\n" +
+		"bit.ly/3eE,bit.ly/mine," + support.NumberedPage(4) + ",1\n"
+	done := support.ImportFile(t, pat, file)
+	support.RequireRemarks(t, map[int]string{2: `"sams" was left out`, 3: `"admin" was left out`}, done.Changed)
+	support.RequireRemarks(t, map[int]string{4: `"3cC" was added`, 5: `"3dD" was added`, 6: `"3eE" was left out`}, done.Skipped)
 	for code, page := range map[string]int{"3aA": 2, "3bB": 3, "3cC": 4, "3dD": 2} {
-		app.Visit(code).ExpectRedirect(numberedPage(page))
+		app.Visit(code).ExpectRedirect(support.NumberedPage(page))
 	}
 	app.Visit("3eE").Expect(http.StatusNotFound)
 	require.Equal(t, "mine", pat.Link("3cC").Code)
-	require.Zero(t, importFile(t, pat, file).Created)
+	require.Zero(t, support.ImportFile(t, pat, file).Created)
 	require.Equal(t, 3, pat.Me().URLCount)
 }

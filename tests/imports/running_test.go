@@ -1,4 +1,4 @@
-package tests
+package imports
 
 import (
 	"bufio"
@@ -16,6 +16,7 @@ import (
 
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func writeFile(t *testing.T, name, content string) string {
@@ -35,18 +36,18 @@ func TestAnImportSurvivesAKill(t *testing.T) {
 	pat := doomed.User("pat@example.com", "--tier", "premium")
 	file := numberedRows(3) + strings.Repeat(",blank\n", 197)
 	for i := range 200 {
-		file += strings.Replace(numberedPage(i), ".com", ".org", 1) + "\n"
+		file += strings.Replace(support.NumberedPage(i), ".com", ".org", 1) + "\n"
 	}
-	started := startImport(pat, file)
+	started := support.StartImport(pat, file)
 	harness.Eventually(t, true, func() bool { return len(source.Asked()) > 0 })
-	require.Equal(t, 3, readImport(pat, started).Created)
+	require.Equal(t, 3, support.ReadImport(pat, started).Created)
 	doomed.Signal(os.Kill)
 	doomed.Wait()
 
 	app := install.Start()
 	app.Clock.Advance(time.Minute)
 	pat = pat.On(app.Client)
-	done := awaitImport(t, pat, started)
+	done := support.AwaitImport(t, pat, started)
 	require.Equal(t, 203, done.Created)
 	require.Len(t, done.Skipped, 197)
 	require.Equal(t, 203, pat.Me().URLCount)
@@ -55,15 +56,15 @@ func TestAnImportSurvivesAKill(t *testing.T) {
 
 func TestWorkersWhoseLeasesRunOutMakeNothingTwice(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	app.Another()
 	app.Another()
-	started := startImport(pat, numberedRows(2000))
+	started := support.StartImport(pat, numberedRows(2000))
 	harness.Eventually(t, "done", func() string {
 		app.Clock.Advance(10 * time.Second)
-		return readImport(pat, started).Status
+		return support.ReadImport(pat, started).Status
 	})
-	done := readImport(pat, started)
+	done := support.ReadImport(pat, started)
 	require.Equal(t, 2000, done.Created)
 	require.Empty(t, done.Skipped)
 	require.Equal(t, 2000, pat.Me().URLCount)
@@ -72,59 +73,61 @@ func TestWorkersWhoseLeasesRunOutMakeNothingTwice(t *testing.T) {
 func TestAnImportEndsWhenItIsStoppedOrItsUserLosesTheirRole(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t, "--no-rate-limits", "--role=app")
-	crew := newTeam(t, app, "")
-	stopped, orphaned := startImport(crew.owner, numberedRows(3)), startImport(crew.editor, numberedRows(3))
-	crew.owner.Do(http.MethodPost, stopped.path()+"/stop", nil).Expect(http.StatusNoContent)
-	crew.owner.Do(http.MethodPatch, memberPath(crew.editor), harness.Fields{"role": "viewer"})
-	require.Equal(t, "viewer", rolesIn(crew.owner)[crew.editor.Email])
+	crew := support.NewTeam(t, app, "")
+	stopped, orphaned := support.StartImport(crew.Owner, numberedRows(3)), support.StartImport(crew.Editor, numberedRows(3))
+	crew.Owner.Do(http.MethodPost, stopped.Path()+"/stop", nil).Expect(http.StatusNoContent)
+	crew.Owner.Do(http.MethodPatch, support.MemberPath(crew.Editor), harness.Fields{"role": "viewer"})
+	require.Equal(t, "viewer", support.RolesIn(crew.Owner)[crew.Editor.Email])
 
 	app.Another("--role=worker")
-	harness.Eventually(t, "failed", func() string { return readImport(crew.owner, orphaned).Status })
-	require.Contains(t, readImport(crew.owner, orphaned).Error, "may no longer make links")
-	require.Contains(t, readImport(crew.owner, stopped).Error, "stopped")
-	require.Zero(t, crew.owner.Me().URLCount)
-	require.Zero(t, countRows(t, app, "import_batches"))
+	harness.Eventually(t, "failed", func() string { return support.ReadImport(crew.Owner, orphaned).Status })
+	require.Contains(t, support.ReadImport(crew.Owner, orphaned).Error, "may no longer make links")
+	require.Contains(t, support.ReadImport(crew.Owner, stopped).Error, "stopped")
+	require.Zero(t, crew.Owner.Me().URLCount)
+	require.Zero(t, support.CountRows(t, app, "import_batches"))
 }
 
 func TestImportsAreKeptFewAndBriefly(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t, "--role=app")
-	var all []fileImport
+	app, pat := support.StartPremium(t, "--role=app")
+	var all []support.FileImport
 	for range 20 {
-		all = append(all, startImport(pat, numberedRows(1)))
+		all = append(all, support.StartImport(pat, numberedRows(1)))
 	}
-	require.Contains(t, sendFile(pat, "", numberedRows(1)).ExpectProblem(http.StatusConflict, "conflict"), "20 imports")
+	require.Contains(t, support.SendFile(pat, "", numberedRows(1)).ExpectProblem(http.StatusConflict, "conflict"), "20 imports")
 
 	app.Another("--role=worker")
-	awaitImport(t, pat, all[19])
-	importFile(t, pat, numberedRows(1))
-	pat.Get(all[0].path()).Expect(http.StatusNotFound)
-	require.Equal(t, 20, countRows(t, app, "imports"))
+	support.AwaitImport(t, pat, all[19])
+	support.ImportFile(t, pat, numberedRows(1))
+	pat.Get(all[0].Path()).Expect(http.StatusNotFound)
+	require.Equal(t, 20, support.CountRows(t, app, "imports"))
 
-	app.Clock.Advance(7 * oneDay)
+	app.Clock.Advance(7 * support.OneDay)
 	harness.Eventually(t, 0, func() int {
 		app.Clock.Advance(time.Hour)
-		return countRows(t, app, "imports") + countRows(t, app, "import_batches")
+		return support.CountRows(t, app, "imports") + support.CountRows(t, app, "import_batches")
 	})
 	require.Equal(t, 1, pat.Me().URLCount)
 }
 
 func TestAFileThatCannotBeImportedIsRefusedWhole(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	for file, cause := range map[string]string{
 		"":                                    "no rows",
 		"url,alias\n":                         "no rows",
 		"title,tags\nNo,address\n":            "heading “url”",
 		numberedRows(300) + "a.com,caf\xe9\n": "Line 302 is not valid UTF-8",
 	} {
-		require.Contains(t, sendFile(pat, "", file).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), cause)
+		require.Contains(t, support.SendFile(pat, "", file).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), cause)
 	}
-	require.Contains(t, sendFile(pat, "", strings.Repeat("a.com\n", 200_001)).ExpectProblem(http.StatusRequestEntityTooLarge, "too-large"), "200,000")
+	require.Contains(t, support.SendFile(pat, "", strings.Repeat("a.com\n", 200_001)).
+		ExpectProblem(http.StatusRequestEntityTooLarge, "too-large"), "200,000")
 
 	// The refusal comes before the body, which is never sent.
 	connection := dial(t, app)
-	_, err := connection.Write([]byte("POST /v1/imports HTTP/1.1\r\nHost: " + connection.RemoteAddr().String() + "\r\nAuthorization: Bearer " + pat.Key + "\r\nContent-Length: 52428801\r\n\r\n"))
+	_, err := connection.Write([]byte("POST /v1/imports HTTP/1.1\r\nHost: " + connection.RemoteAddr().String() +
+		"\r\nAuthorization: Bearer " + pat.Key + "\r\nContent-Length: 52428801\r\n\r\n"))
 	require.NoError(t, err)
 	answer, err := http.ReadResponse(bufio.NewReader(connection), nil)
 	require.NoError(t, err)
@@ -134,7 +137,7 @@ func TestAFileThatCannotBeImportedIsRefusedWhole(t *testing.T) {
 	require.Equal(t, http.StatusRequestEntityTooLarge, answer.StatusCode)
 	require.Contains(t, string(problem), "50 MiB")
 
-	require.Zero(t, countRows(t, app, "imports")+countRows(t, app, "import_batches")+pat.Me().URLCount)
+	require.Zero(t, support.CountRows(t, app, "imports")+support.CountRows(t, app, "import_batches")+pat.Me().URLCount)
 }
 
 func dial(t *testing.T, app *harness.App) net.Conn {
@@ -151,16 +154,18 @@ func TestImportAndExportFromTheCommandLine(t *testing.T) {
 	t.Parallel()
 	install := harness.Install(t)
 	install.MustRun("user", "add", "pat@example.com", "--tier", "premium")
-	file := writeFile(t, "links.csv", "url,alias,expires\n"+somePage+",good,1/2/2040\nnot a url,bad\n")
+	file := writeFile(t, "links.csv", "url,alias,expires\n"+support.SomePage+",good,1/2/2040\nnot a url,bad\n")
 
 	unclear := install.Run("import", "pat@example.com", file)
 	require.Equal(t, 1, unclear.Code)
 	require.Empty(t, unclear.Stdout)
 	require.Regexp(t, `^terse: .*1/2/2040.*--date-order dmy.*\n$`, unclear.Stderr)
 
-	require.Regexp(t, `^Row 3, skipped: .*not a url.*\n2 rows: 1 created, 0 already here, 1 skipped\.$`, install.MustRun("import", "pat@example.com", file, "--date-order", "dmy"))
+	require.Regexp(t, `^Row 3, skipped: .*not a url.*\n2 rows: 1 created, 0 already here, 1 skipped\.$`,
+		install.MustRun("import", "pat@example.com", file, "--date-order", "dmy"))
 	exported := install.MustRun("export", "pat@example.com")
-	require.Regexp(t, `^url,alias,title,tags,expires,.*\n`+somePage+`,good,,,2040-02-01T23:59:59Z,.*$`, exported)
+	require.Regexp(t, `^url,alias,title,tags,expires,.*\n`+support.SomePage+`,good,,,2040-02-01T23:59:59Z,.*$`, exported)
 	require.Contains(t, install.MustRun("import", "pat@example.com", writeFile(t, "again.csv", exported)), "0 created, 1 already here")
-	require.Contains(t, install.Run("import", "pat@example.com", writeFile(t, "more.csv", "url,Budget\n"+somePage+",12\n")).Stderr, `Left out 1 column: ["Budget"]`)
+	require.Contains(t, install.Run("import", "pat@example.com", writeFile(t, "more.csv", "url,Budget\n"+support.SomePage+",12\n")).Stderr,
+		`Left out 1 column: ["Budget"]`)
 }

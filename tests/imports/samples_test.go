@@ -1,4 +1,4 @@
-package tests
+package imports
 
 import (
 	"fmt"
@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/repo"
+	"terse/tests/support"
 )
 
 // sampleLines gives each link as its name, destination, title, tags, creation date, expiry and earlier clicks.
@@ -19,7 +21,8 @@ func sampleLines(user *harness.User, since time.Time) (lines []string) {
 		if created >= since.Format(time.DateOnly) {
 			created = "now"
 		}
-		lines = append(lines, fmt.Sprintf("%v | %v | %v | %v | %s | %s | %v", link["code"], strings.TrimPrefix(fmt.Sprint(link["long_url"]), "https://example.com"),
+		lines = append(lines, fmt.Sprintf("%v | %v | %v | %v | %s | %s | %v", link["code"],
+			strings.TrimPrefix(fmt.Sprint(link["long_url"]), "https://example.com"),
 			link["title"], link["tags"], created, strings.Replace(expiry, "<nil>", "never", 1), link["imported_clicks"]))
 	}
 	return lines
@@ -43,7 +46,8 @@ func TestOtherShortenersFilesImport(t *testing.T) {
 			"spring-sale | " + shop + " | " + sale + " | [sales mail 2025] | 2025-02-04T04:40:02Z | never | 2041",
 			"Q7mPd | " + plan + " |  | [] | 2025-03-30T01:15:00Z | never | 0",
 			"café | /café/menu | Café menu | [food été] | 2025-06-01T10:30:10Z | never | 9",
-		}, skipped: map[int]string{5: invalid, 6: `"spring-sale" is taken`}, visits: map[string]string{"aB3xZ": "/pricing", "ab3xz": "", "caf%C3%A9": "/caf%C3%A9/menu"}},
+		}, skipped: map[int]string{5: invalid, 6: `"spring-sale" is taken`},
+			visits: map[string]string{"aB3xZ": "/pricing", "ab3xz": "", "caf%C3%A9": "/caf%C3%A9/menu"}},
 		"dub.csv": {links: []string{
 			"x7Kp2Qa | /pricing |  | [] | 2025-01-14T09:12:45Z | never | 128",
 			"spring-sale | " + shop + " |  | [] | 2025-02-04T04:40:02.318Z | never | 2041",
@@ -84,7 +88,8 @@ func TestOtherShortenersFilesImport(t *testing.T) {
 			"3Zt7Vw1 | " + plan + " |  | [] | 2025-03-30T00:00:00Z | never | 0",
 			"Start | " + docs + " | Getting started | [] | 2025-04-11T00:00:00Z | never | 17",
 			"4Cc8FfG | /café/menu | Café menu | [] | 2025-12-01T00:00:00Z | never | 9",
-		}, skipped: map[int]string{6: "deleted"}, visits: map[string]string{"4Kq2LmN": shop, "spring-sale": shop, "4Hh5RsD": docs, "outlet": "", "3Pp0UuE": ""}},
+		}, skipped: map[int]string{6: "deleted"},
+			visits: map[string]string{"4Kq2LmN": shop, "spring-sale": shop, "4Hh5RsD": docs, "outlet": "", "3Pp0UuE": ""}},
 		"bitly-older.csv": {links: []string{
 			"3aB9xYz | /pricing | Pricing | [] | 2022-01-14T00:00:00Z | never | 128",
 			"spring-sale | " + shop + " | " + sale + " | [] | 2022-02-03T00:00:00Z | never | 2041",
@@ -102,10 +107,10 @@ func TestOtherShortenersFilesImport(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			file := string(readCase(t, "imports/"+name))
-			app, pat := startPremium(t)
+			file := string(repo.ReadCase(t, "imports/"+name))
+			app, pat := support.StartPremium(t)
 			since := app.Clock.Now()
-			requireRemarks(t, want.skipped, importFile(t, pat, file).Skipped)
+			support.RequireRemarks(t, want.skipped, support.ImportFile(t, pat, file).Skipped)
 			for i, line := range want.links {
 				want.links[i] = strings.Replace(line, "(generated)", fmt.Sprint(linkRecords(pat)[i]["code"]), 1)
 			}
@@ -118,7 +123,7 @@ func TestOtherShortenersFilesImport(t *testing.T) {
 				}
 			}
 
-			require.Zero(t, importFile(t, pat, file).Created)
+			require.Zero(t, support.ImportFile(t, pat, file).Created)
 			require.Equal(t, want.links, sampleLines(pat, since))
 			require.NotContains(t, storedRowsText(t, app, "links"), "192.0.2.")
 		})
@@ -134,21 +139,21 @@ func storedRowsText(t *testing.T, app *harness.App, table string) string {
 
 func TestImportedRowsLandOnTheWorkspacesOwnDomains(t *testing.T) {
 	t.Parallel()
-	app, pat, dns := startWithDNS(t)
-	holdDomain(t, pat, dns, customHost)
-	addDomain(pat, "unverified.example.org")
-	holdDomain(t, app.Premium("sam@example.com"), dns, "sams.example.org")
+	app, pat, dns := support.StartWithDNS(t)
+	support.HoldDomain(t, pat, dns, support.CustomHost)
+	support.AddDomain(pat, "unverified.example.org")
+	support.HoldDomain(t, app.Premium("sam@example.com"), dns, "sams.example.org")
 
-	done := importFile(t, pat, `shortUrl,longUrl
+	done := support.ImportFile(t, pat, `shortUrl,longUrl
 https://GO.example.org/sale,https://example.com/0
 s.example.com/sale,https://example.com/1
 https://unverified.example.org/two,https://example.com/2
 https://sams.example.org/three,https://example.com/3
 `)
-	requireRemarks(t, map[int]string{4: "unverified.example.org is not verified yet"}, done.Skipped)
-	visitorOf(app, customHost).Visit("sale").ExpectRedirect(numberedPage(0))
-	app.Visit("sale").ExpectRedirect(numberedPage(1))
+	support.RequireRemarks(t, map[int]string{4: "unverified.example.org is not verified yet"}, done.Skipped)
+	support.VisitorOf(app, support.CustomHost).Visit("sale").ExpectRedirect(support.NumberedPage(0))
+	app.Visit("sale").ExpectRedirect(support.NumberedPage(1))
 	app.Visit("two").Expect(http.StatusNotFound)
-	app.Visit("three").ExpectRedirect(numberedPage(3))
-	visitorOf(app, "sams.example.org").Visit("three").Expect(http.StatusNotFound)
+	app.Visit("three").ExpectRedirect(support.NumberedPage(3))
+	support.VisitorOf(app, "sams.example.org").Visit("three").Expect(http.StatusNotFound)
 }

@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"fmt"
@@ -11,24 +11,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-func signInBrowser(t *testing.T, app *harness.App, user *harness.User) *harness.Browser {
-	t.Helper()
-	browser := harness.NewBrowser(t)
-	link, err := app.Server.LoginLinks.Issue(t.Context(), user.Actor.UserID)
-	require.NoError(t, err)
-	browser.Open(link)
-	browser.Follow("form button")
-	return browser
-}
 
 func TestTheBookmarkletsPageOnlyFillsInTheForm(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
-	address := somePage + `?q="><b>&a=%2F#top`
+	app, pat, session := support.OpenDashboard(t)
+	address := support.SomePage + `?q="><b>&a=%2F#top`
 	path := "/app/links/new?" + url.Values{"url": {address}, "title": {"Two\nlines " + strings.Repeat("a", 400)}}.Encode()
-	action, form := formOn(t, session.Open(path).Expect(http.StatusOK).HTML(), "#create", nil)
+	action, form := support.FormOn(t, session.Open(path).Expect(http.StatusOK).HTML(), "#create", nil)
 	require.Empty(t, pat.List("").Items)
 
 	session.Submit(action, form).Expect(http.StatusSeeOther)
@@ -44,9 +35,9 @@ func TestTheBookmarkletsPageOnlyFillsInTheForm(t *testing.T) {
 func TestBrowserShortensAPageWithTheBookmarklet(t *testing.T) {
 	t.Parallel()
 	site := startWebsite(t)
-	app, pat := startPremium(t, allowPrivate)
-	browser := signInBrowser(t, app, pat)
-	browser.Open(app.URL + settingsPage)
+	app, pat := support.StartPremium(t, support.AllowPrivate)
+	browser := support.SignInBrowser(t, app, pat)
+	browser.Open(app.URL + support.SettingsPage)
 	browser.Click("#bookmarklet")
 	browser.AwaitText("#toasts", "Drag the button to your bookmarks bar, then press it on any page.")
 	bookmark := browser.Evaluate(`document.querySelector("#bookmarklet").href`)

@@ -1,12 +1,9 @@
-package tests
+package links
 
 import (
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,24 +13,14 @@ import (
 
 	"terse/app/destination"
 	"terse/tests/harness"
+	"terse/tests/repo"
+	"terse/tests/support"
 )
-
-// readCase reads a sample or a public data set that is kept beside the repository. Its addresses are only
-// ever sent to Terse as text, never requested.
-func readCase(t *testing.T, name string) []byte {
-	t.Helper()
-	data, err := os.ReadFile("../../shared/cases/" + name)
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("%s is not beside this checkout", name)
-	}
-	require.NoError(t, err)
-	return data
-}
 
 func TestRealURLsComeBackUnchanged(t *testing.T) {
 	t.Parallel()
-	addresses := strings.Split(strings.TrimSpace(string(readCase(t, "data/real-urls-a.txt"))), "\n")
-	app, user := startPremium(t)
+	addresses := strings.Split(strings.TrimSpace(string(repo.ReadCase(t, "data/real-urls-a.txt"))), "\n")
+	app, user := support.StartPremium(t)
 	spacesAndNonASCII := regexp.MustCompile(`[^!-~]+`)
 
 	harness.InTurns(len(addresses), func(i int) {
@@ -47,10 +34,10 @@ func TestRealURLsComeBackUnchanged(t *testing.T) {
 func TestVisitorReachesTheHostThatWasChecked(t *testing.T) {
 	t.Parallel()
 	var entries []json.RawMessage
-	require.NoError(t, json.Unmarshal(readCase(t, "data/urltestdata.json"), &entries))
+	require.NoError(t, json.Unmarshal(repo.ReadCase(t, "data/urltestdata.json"), &entries))
 	webScheme := regexp.MustCompile(`(?i)^[\x00- ]*https?:`)
 	// Most of these hosts are single labels or private addresses, and would otherwise go untested.
-	app, user := startPremium(t, "--allow-private-hosts", "--base-url=https://s.example.com")
+	app, user := support.StartPremium(t, "--allow-private-hosts", "--base-url=https://s.example.com")
 
 	accepted, refused := 0, 0
 	for _, entry := range entries {

@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"net/http"
@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestLocationIsTheDestinationByteForByte(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	const view = "https://example.com/view#s="
 	locations := map[string]string{
 		"https://example.com/q1%20plan/final draft.pdf": "https://example.com/q1%20plan/final%20draft.pdf",
@@ -36,7 +37,7 @@ func TestLocationIsTheDestinationByteForByte(t *testing.T) {
 		locations[unchanged] = unchanged
 	}
 
-	user.Alias("edited", somePage)
+	user.Alias("edited", support.SomePage)
 	visits := map[string]string{}
 	for typed, location := range locations {
 		link := user.Shorten(typed)
@@ -69,14 +70,14 @@ func requireRefusedAtEveryDoor(t *testing.T, user *harness.User, longURL, word, 
 		require.Equal(t, http.StatusUnprocessableEntity, response.Status, "%.100q", longURL)
 		require.Regexp(t, cause, response.ExpectProblem(http.StatusUnprocessableEntity, word), "%.100q", longURL)
 	}
-	require.Equal(t, codesOf(before), codesOf(user.List("").Items))
-	require.Equal(t, somePage, user.Link("edited").LongURL)
+	require.Equal(t, support.CodesOf(before), support.CodesOf(user.List("").Items))
+	require.Equal(t, support.SomePage, user.Link("edited").LongURL)
 }
 
 func TestMalformedDestinationIsRefusedByItsCause(t *testing.T) {
 	t.Parallel()
-	_, user := startPremium(t)
-	user.Alias("edited", somePage)
+	_, user := support.StartPremium(t)
+	user.Alias("edited", support.SomePage)
 	const start = "https://example.com/"
 	for longURL, cause := range map[string]string{
 		"exampleapp://item/7?from=mail":                "exampleapp",
@@ -100,9 +101,9 @@ func TestMalformedDestinationIsRefusedByItsCause(t *testing.T) {
 
 func TestPrivateHostsAreRefusedUnlessAllowed(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t, "--base-url=https://s.example.com")
+	app, user := support.StartPremium(t, "--base-url=https://s.example.com")
 	lenient := user.On(app.Another("--allow-private-hosts").Client)
-	user.Alias("edited", somePage)
+	user.Alias("edited", support.SomePage)
 	for host := range strings.FieldsSeq(`localhost LOCALHOST. app.localhost 127.0.0.1 127.1 2130706433 0x7f.1 0177.0.0.1
 		１２７。０。０。１ 0 10.0.0.1 172.16.0.1 192.168.0.1 169.254.0.1 [::1] [::ffff:10.0.0.1] [fd00::1] wiki printer.local db.internal`) {
 		requireRefusedAtEveryDoor(t, user, "http://"+host+"/a", "unsafe-destination", "private|local")
@@ -113,8 +114,8 @@ func TestPrivateHostsAreRefusedUnlessAllowed(t *testing.T) {
 func TestLinksCannotPointAtTerseItself(t *testing.T) {
 	t.Parallel()
 	for _, privateHosts := range []string{"--allow-private-hosts=false", "--allow-private-hosts=true"} {
-		_, user := startPremium(t, "--base-url=https://s.example.com", privateHosts)
-		require.Equal(t, "https://s.example.com/edited", user.Alias("edited", somePage).ShortURL)
+		_, user := support.StartPremium(t, "--base-url=https://s.example.com", privateHosts)
+		require.Equal(t, "https://s.example.com/edited", user.Alias("edited", support.SomePage).ShortURL)
 		for _, own := range []string{
 			"https://s.example.com/two", "http://s.example.com/edited", "s.example.com/two", "https://S.Example.COM./two",
 			"https://s.example.com:443/two", "https://ｓ。example.com/two", "https://%73.example.com/two", "https://s.example.com",

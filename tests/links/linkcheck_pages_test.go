@@ -1,31 +1,34 @@
-package tests
+package links
 
 import (
 	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"terse/tests/support"
 )
 
-func TestWatchShowsADeadLinkInTheDashboard(t *testing.T) {
+func TestLinkCheckShowsADeadLinkInTheDashboard(t *testing.T) {
 	t.Parallel()
-	w := startWatching(t)
-	w.site.answer("/gone", http.StatusNotFound)
-	gone, fine := w.pat.Alias("gone", w.site.URL+"/gone"), w.pat.Alias("fine", w.site.Elsewhere+"/fine")
-	w.kill(gone)
-	w.awaitChecks(0, fine)
+	checker := startLinkChecks(t)
+	checker.site.answer("/gone", http.StatusNotFound)
+	gone, fine := checker.pat.Alias("gone", checker.site.URL+"/gone"), checker.pat.Alias("fine", checker.site.Elsewhere+"/fine")
+	checker.kill(gone)
+	checker.awaitChecks(0, fine)
 
-	session := w.SignIn(w.pat)
-	require.Contains(t, session.Open(linkPage(gone)).HTML().Find("#dead").Text(), "404 Not Found")
-	finePage := session.Open(linkPage(fine)).HTML()
-	require.Empty(t, shown(finePage, "#dead"))
+	session := checker.SignIn(checker.pat)
+	require.Contains(t, session.Open(support.LinkPage(gone)).HTML().Find("#dead").Text(), "404 Not Found")
+	finePage := session.Open(support.LinkPage(fine)).HTML()
+	require.Empty(t, support.Shown(finePage, "#dead"))
 	require.Contains(t, finePage.Find("#health").Text(), "200 OK")
 
 	badge := session.Open("/app/links").HTML().Find(`.link-row a.badge:contains("Dead")`)
 	require.Equal(t, 1, badge.Length())
 	require.Contains(t, badge.Closest(".link-row").Text(), "/gone")
-	listed := shown(session.Open(badge.AttrOr("href", "")).Expect(http.StatusOK).HTML(), ".rows li")
+	listed := support.Shown(session.Open(badge.AttrOr("href", "")).Expect(http.StatusOK).HTML(), ".rows li")
 	require.Len(t, listed, 1)
 	require.Contains(t, listed[0], "404 Not Found")
-	require.Empty(t, shown(w.SignIn(w.User("outsider@example.com")).Open(badge.AttrOr("href", "")).Expect(http.StatusOK).HTML(), ".rows li"))
+	require.Empty(t, support.Shown(checker.SignIn(checker.User("outsider@example.com")).Open(badge.AttrOr("href", "")).
+		Expect(http.StatusOK).HTML(), ".rows li"))
 }

@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"fmt"
@@ -13,7 +13,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // website is a destination on loopback. A page's title is its query's, and its status 200 until a test sets another.
@@ -59,8 +61,8 @@ func (s *website) asked() (paths []string) {
 	return paths
 }
 
-// watching is a site that fetches pages, on a clock that moves only when the test moves it.
-type watching struct {
+// checkingSite is a site that fetches pages, on a clock that moves only when the test moves it.
+type checkingSite struct {
 	*harness.App
 	pat  *harness.User
 	site *website
@@ -72,67 +74,67 @@ type health struct {
 	CheckedAt      time.Time `json:"checked_at"`
 }
 
-func startWatching(t *testing.T) watching {
+func startLinkChecks(t *testing.T) checkingSite {
 	t.Helper()
 	site := startWebsite(t)
-	app, pat := startPremium(t, allowPrivate, "--fetch-pages")
+	app, pat := support.StartPremium(t, support.AllowPrivate, "--fetch-pages")
 	app.Clock.Freeze(time.Now().Truncate(time.Second))
-	return watching{app, pat, site, t}
+	return checkingSite{app, pat, site, t}
 }
 
-func (w watching) health(link harness.Link) (got health) {
-	w.pat.Get(harness.LinkPath(link.Code) + "/health").Expect(http.StatusOK).Decode(&got)
+func (checker checkingSite) health(link harness.Link) (got health) {
+	checker.pat.Get(harness.LinkPath(link.Code) + "/health").Expect(http.StatusOK).Decode(&got)
 	return got
 }
 
 // await lets seconds pass, so that the site has its rest between requests.
-func (w watching) await(want string, get func() string) {
-	w.t.Helper()
-	harness.Eventually(w.t, want, func() string {
+func (checker checkingSite) await(want string, get func() string) {
+	checker.t.Helper()
+	harness.Eventually(checker.t, want, func() string {
 		got := get()
 		if got != want {
-			w.Clock.Advance(time.Second)
+			checker.Clock.Advance(time.Second)
 		}
 		return got
 	})
 }
 
-func (w watching) awaitTitle(link harness.Link, want string) {
-	w.t.Helper()
-	w.await(want, func() string { return w.pat.Link(link.Code).Title })
+func (checker checkingSite) awaitTitle(link harness.Link, want string) {
+	checker.t.Helper()
+	checker.await(want, func() string { return checker.pat.Link(link.Code).Title })
 }
 
 // awaitChecks moves the clock on, and returns each link's state once it has been checked again.
-func (w watching) awaitChecks(after time.Duration, links ...harness.Link) (states []string) {
-	w.t.Helper()
-	since := w.Clock.Now().Add(after)
-	w.Clock.Advance(after)
+func (checker checkingSite) awaitChecks(after time.Duration, links ...harness.Link) (states []string) {
+	checker.t.Helper()
+	since := checker.Clock.Now().Add(after)
+	checker.Clock.Advance(after)
 	for _, link := range links {
-		w.await("true", func() string {
-			return fmt.Sprint(after == 0 && w.health(link).State != "unchecked" || !w.health(link).CheckedAt.Before(since))
+		checker.await("true", func() string {
+			return fmt.Sprint(after == 0 && checker.health(link).State != "unchecked" || !checker.health(link).CheckedAt.Before(since))
 		})
-		states = append(states, w.health(link).State)
+		states = append(states, checker.health(link).State)
 	}
 	return states
 }
 
 // kill takes links whose pages are missing through their three checks.
-func (w watching) kill(links ...harness.Link) {
-	w.t.Helper()
-	require.NotContains(w.t, slices.Concat(w.awaitChecks(0, links...), w.awaitChecks(oneDay, links...)), "dead")
-	require.Equal(w.t, slices.Repeat([]string{"dead"}, len(links)), w.awaitChecks(oneDay, links...))
+func (checker checkingSite) kill(links ...harness.Link) {
+	checker.t.Helper()
+	require.NotContains(checker.t, slices.Concat(checker.awaitChecks(0, links...), checker.awaitChecks(support.OneDay, links...)), "dead")
+	require.Equal(checker.t, slices.Repeat([]string{"dead"}, len(links)), checker.awaitChecks(support.OneDay, links...))
 }
 
-func (w watching) awaitNotices(count int) inbox {
-	w.t.Helper()
-	harness.Eventually(w.t, count, func() int {
-		got := len(inboxOf(w.pat).Items)
+func (checker checkingSite) awaitNotices(count int) support.Inbox {
+	checker.t.Helper()
+	harness.Eventually(checker.t, count, func() int {
+		got := len(support.InboxOf(checker.pat).Items)
 		if got < count {
-			w.Clock.Advance(10 * time.Minute)
+			checker.Clock.Advance(10 * time.Minute)
 		}
 		return got
 	})
-	return inboxOf(w.pat)
+	return support.InboxOf(checker.pat)
 }
 
 func deadLinks(user *harness.User) (codes []string) {
@@ -144,127 +146,132 @@ func deadLinks(user *harness.User) (codes []string) {
 	return codes
 }
 
-func TestWatchFillsOnlyAnEmptyTitleAndOnlyOnce(t *testing.T) {
+func TestLinkCheckFillsOnlyAnEmptyTitleAndOnlyOnce(t *testing.T) {
 	t.Parallel()
-	w := startWatching(t)
-	address := w.site.URL + "/a?title=%0A+Tea+%26amp%3B%09<b>scones</b>+"
-	link := w.pat.Shorten(address)
+	checker := startLinkChecks(t)
+	address := checker.site.URL + "/a?title=%0A+Tea+%26amp%3B%09<b>scones</b>+"
+	link := checker.pat.Shorten(address)
 	require.Empty(t, link.Title)
-	long := w.pat.Shorten(w.site.URL + "/b?title=" + strings.Repeat("é", 400))
-	own := w.pat.Create(harness.Fields{"long_url": address, "title": "My own"}).Expect(http.StatusCreated).Link()
+	long := checker.pat.Shorten(checker.site.URL + "/b?title=" + strings.Repeat("é", 400))
+	own := checker.pat.Create(harness.Fields{"long_url": address, "title": "My own"}).Expect(http.StatusCreated).Link()
 
-	w.awaitTitle(link, "Tea & <b>scones</b>")
-	w.awaitTitle(long, strings.Repeat("é", 299)+"…")
-	require.Equal(t, []string{link.Code}, codesOf(w.pat.List("q=%26+<b>SCONES").Items))
-	require.Equal(t, link.Code, w.pat.Create(harness.Fields{"long_url": address}).Expect(http.StatusOK).Link().Code)
+	checker.awaitTitle(link, "Tea & <b>scones</b>")
+	checker.awaitTitle(long, strings.Repeat("é", 299)+"…")
+	require.Equal(t, []string{link.Code}, support.CodesOf(checker.pat.List("q=%26+<b>SCONES").Items))
+	require.Equal(t, link.Code, checker.pat.Create(harness.Fields{"long_url": address}).Expect(http.StatusOK).Link().Code)
 
-	w.awaitChecks(0, link, own)
-	w.pat.Edit(link.Code, harness.Fields{"title": nil}).Expect(http.StatusOK)
-	require.Equal(t, []string{"alive", "alive"}, w.awaitChecks(7*oneDay, link, own))
-	require.Equal(t, []string{"", "My own"}, []string{w.pat.Link(link.Code).Title, w.pat.Link(own.Code).Title})
-	w.site.mu.Lock()
-	defer w.site.mu.Unlock()
-	require.Equal(t, "Terse (link checker bot; +"+w.URL+")", w.site.requests[0].UserAgent())
+	checker.awaitChecks(0, link, own)
+	checker.pat.Edit(link.Code, harness.Fields{"title": nil}).Expect(http.StatusOK)
+	require.Equal(t, []string{"alive", "alive"}, checker.awaitChecks(7*support.OneDay, link, own))
+	require.Equal(t, []string{"", "My own"}, []string{checker.pat.Link(link.Code).Title, checker.pat.Link(own.Code).Title})
+	checker.site.mu.Lock()
+	defer checker.site.mu.Unlock()
+	require.Equal(t, "Terse (link checker bot; +"+checker.URL+")", checker.site.requests[0].UserAgent())
 }
 
-func TestWatchPacesEachSiteAcrossNodes(t *testing.T) {
+func TestLinkCheckPacesEachSiteAcrossNodes(t *testing.T) {
 	t.Parallel()
-	w := startWatching(t)
-	w.Another()
+	checker := startLinkChecks(t)
+	checker.Another()
 	// Titles are awaited here with the clock at rest. One from another site shows that the workers have looked again.
 	awaitTitle := func(link harness.Link) {
-		harness.Eventually(t, "Read", func() string { return w.pat.Link(link.Code).Title })
+		harness.Eventually(t, "Read", func() string { return checker.pat.Link(link.Code).Title })
 	}
 	askedSoFar := func(marker string) []string {
-		awaitTitle(w.pat.Shorten(w.site.Elsewhere + "/marker?title=Read&" + marker))
-		return slices.DeleteFunc(w.site.asked(), func(path string) bool { return path == "/marker" })
+		awaitTitle(checker.pat.Shorten(checker.site.Elsewhere + "/marker?title=Read&" + marker))
+		return slices.DeleteFunc(checker.site.asked(), func(path string) bool { return path == "/marker" })
 	}
-	w.site.answer("/busy", http.StatusTooManyRequests)
-	awaitTitle(w.pat.Shorten(w.site.URL + "/first?title=Read"))
-	busy := w.pat.Shorten(w.site.URL + "/busy?title=Slow+down")
+	checker.site.answer("/busy", http.StatusTooManyRequests)
+	awaitTitle(checker.pat.Shorten(checker.site.URL + "/first?title=Read"))
+	busy := checker.pat.Shorten(checker.site.URL + "/busy?title=Slow+down")
 	require.Equal(t, []string{"/first"}, askedSoFar("1"))
 
-	w.Clock.Advance(5 * time.Second)
-	harness.Eventually(t, "429 Too Many Requests", func() string { return w.health(busy).Outcome })
-	last := w.pat.Shorten(w.site.URL + "/last?title=Read")
-	w.Clock.Advance(599 * time.Second)
+	checker.Clock.Advance(5 * time.Second)
+	harness.Eventually(t, "429 Too Many Requests", func() string { return checker.health(busy).Outcome })
+	last := checker.pat.Shorten(checker.site.URL + "/last?title=Read")
+	checker.Clock.Advance(599 * time.Second)
 	require.Equal(t, []string{"/first", "/busy"}, askedSoFar("2"))
-	w.Clock.Advance(time.Second)
+	checker.Clock.Advance(time.Second)
 	awaitTitle(last)
-	require.Empty(t, w.pat.Link(busy.Code).Title)
+	require.Empty(t, checker.pat.Link(busy.Code).Title)
 }
 
-func TestWatchTellsTheOwnerOnceOfALinkThatStaysDead(t *testing.T) {
+func TestLinkCheckTellsTheOwnerOnceOfALinkThatStaysDead(t *testing.T) {
 	t.Parallel()
-	w := startWatching(t)
-	w.site.answer("/gone", http.StatusNotFound)
-	w.site.answer("/guarded", http.StatusForbidden)
-	gone, guarded := w.pat.Alias("gone", w.site.URL+"/gone?title=Not+found"), w.pat.Alias("guarded", w.site.Elsewhere+"/guarded")
-	w.kill(gone)
-	notice := w.awaitNotices(1).Items[0]
+	checker := startLinkChecks(t)
+	checker.site.answer("/gone", http.StatusNotFound)
+	checker.site.answer("/guarded", http.StatusForbidden)
+	gone, guarded := checker.pat.Alias("gone", checker.site.URL+"/gone?title=Not+found"),
+		checker.pat.Alias("guarded", checker.site.Elsewhere+"/guarded")
+	checker.kill(gone)
+	notice := checker.awaitNotices(1).Items[0]
 	require.Equal(t, "The destination of /gone seems to be dead", notice.Title)
 	require.Contains(t, notice.Body, "404 Not Found")
-	require.Equal(t, []string{"alive"}, w.awaitChecks(0, guarded))
-	require.Equal(t, []string{"gone"}, deadLinks(w.pat))
-	require.Empty(t, deadLinks(w.Premium("outsider@example.com")))
-	require.Empty(t, w.pat.Link("gone").Title)
-	w.Visit("gone").ExpectRedirect(gone.LongURL)
+	require.Equal(t, []string{"alive"}, checker.awaitChecks(0, guarded))
+	require.Equal(t, []string{"gone"}, deadLinks(checker.pat))
+	require.Empty(t, deadLinks(checker.Premium("outsider@example.com")))
+	require.Empty(t, checker.pat.Link("gone").Title)
+	checker.Visit("gone").ExpectRedirect(gone.LongURL)
 
 	// The hourly notice may fall between these deaths, but only once.
-	w.site.answer("/broken", http.StatusBadGateway)
-	w.kill(w.pat.Alias("one", w.site.URL+"/broken"), w.pat.Alias("two", w.site.Elsewhere+"/broken"), w.pat.Alias("three", w.site.URL+"/broken"))
-	w.await("[1 1 1 1]", func() string {
-		told := fmt.Sprint(inboxOf(w.pat).Items)
-		w.Clock.Advance(10 * time.Minute)
-		return fmt.Sprint([]int{strings.Count(told, "/gone"), strings.Count(told, "/one"), strings.Count(told, "/two"), strings.Count(told, "/three")})
+	checker.site.answer("/broken", http.StatusBadGateway)
+	checker.kill(checker.pat.Alias("one", checker.site.URL+"/broken"), checker.pat.Alias("two", checker.site.Elsewhere+"/broken"),
+		checker.pat.Alias("three", checker.site.URL+"/broken"))
+	checker.await("[1 1 1 1]", func() string {
+		told := fmt.Sprint(support.InboxOf(checker.pat).Items)
+		checker.Clock.Advance(10 * time.Minute)
+		return fmt.Sprint([]int{
+			strings.Count(told, "/gone"), strings.Count(told, "/one"), strings.Count(told, "/two"), strings.Count(told, "/three"),
+		})
 	})
-	require.Contains(t, fmt.Sprint(inboxOf(w.pat).Items), "links seem to be dead")
+	require.Contains(t, fmt.Sprint(support.InboxOf(checker.pat).Items), "links seem to be dead")
 
-	w.site.answer("/gone", http.StatusOK)
-	w.Clock.Advance(oneDay)
-	w.await("alive", func() string { return w.health(gone).State })
-	require.Equal(t, "Not found", w.pat.Link("gone").Title)
-	require.Equal(t, []string{"three", "two", "one"}, deadLinks(w.pat))
+	checker.site.answer("/gone", http.StatusOK)
+	checker.Clock.Advance(support.OneDay)
+	checker.await("alive", func() string { return checker.health(gone).State })
+	require.Equal(t, "Not found", checker.pat.Link("gone").Title)
+	require.Equal(t, []string{"three", "two", "one"}, deadLinks(checker.pat))
 }
 
-func TestWatchFindingsFollowTheirDestinationAndTheirAccount(t *testing.T) {
+func TestLinkCheckFindingsFollowTheirDestinationAndTheirAccount(t *testing.T) {
 	t.Parallel()
-	w := startWatching(t)
-	w.site.answer("/private-page", http.StatusGone)
-	link := w.pat.Shorten(w.site.URL + "/private-page")
-	w.kill(link)
-	require.Contains(t, w.SignIn(w.pat).Get(settingsPage+"/download").Body, `"outcome":"410 Gone","dead":true`)
+	checker := startLinkChecks(t)
+	checker.site.answer("/private-page", http.StatusGone)
+	link := checker.pat.Shorten(checker.site.URL + "/private-page")
+	checker.kill(link)
+	require.Contains(t, checker.SignIn(checker.pat).Get(support.SettingsPage+"/download").Body, `"outcome":"410 Gone","dead":true`)
 	file, elsewhere := filepath.Join(t.TempDir(), "saved.db"), harness.Install(t)
-	w.MustRun("backup", file)
+	checker.MustRun("backup", file)
 	elsewhere.MustRun("restore", file)
-	require.Equal(t, []string{link.Code}, deadLinks(w.pat.On(elsewhere.Start("--role=app", "--fetch-pages").Client)))
+	require.Equal(t, []string{link.Code}, deadLinks(checker.pat.On(elsewhere.Start("--role=app", "--fetch-pages").Client)))
 
-	w.pat.Edit(link.Code, harness.Fields{"long_url": w.site.Elsewhere + "/private-page"}).Expect(http.StatusOK)
-	require.Equal(t, "unchecked", w.health(link).State)
-	require.Empty(t, deadLinks(w.pat))
-	require.Equal(t, []string{"failing"}, w.awaitChecks(oneDay, link))
-	w.MustRun("doctor")
+	checker.pat.Edit(link.Code, harness.Fields{"long_url": checker.site.Elsewhere + "/private-page"}).Expect(http.StatusOK)
+	require.Equal(t, "unchecked", checker.health(link).State)
+	require.Empty(t, deadLinks(checker.pat))
+	require.Equal(t, []string{"failing"}, checker.awaitChecks(support.OneDay, link))
+	checker.MustRun("doctor")
 
-	awaitDeletion(t, w.App, deleteAccount(w.SignIn(w.pat)).Expect(http.StatusSeeOther).Location)
-	require.NotContains(t, storedText(t, w.App), "private-page")
-	w.Clock.Advance(2 * oneDay)
-	w.await("0", func() string { return fmt.Sprint(countRows(t, w.App, "watched_sites")) })
+	support.AwaitDeletion(t, checker.App, support.DeleteAccount(checker.SignIn(checker.pat)).Expect(http.StatusSeeOther).Location)
+	require.NotContains(t, support.StoredText(t, checker.App), "private-page")
+	checker.Clock.Advance(2 * support.OneDay)
+	checker.await("0", func() string { return fmt.Sprint(support.CountRows(t, checker.App, "watched_sites")) })
 }
 
-func TestWatchIsOffByDefaultAndAsksOnlyForLinksInOrdinaryUse(t *testing.T) {
+func TestLinkCheckIsOffByDefaultAndAsksOnlyForLinksInOrdinaryUse(t *testing.T) {
 	t.Parallel()
 	site := startWebsite(t)
-	app, pat := startPremium(t, allowPrivate, "--anonymous")
+	app, pat := support.StartPremium(t, support.AllowPrivate, "--anonymous")
 	app.Clock.Freeze(time.Now())
 	oldest := pat.Create(harness.Fields{"long_url": site.URL + "/titled", "title": "Mine"}).Expect(http.StatusCreated).Link()
 	link := pat.Shorten(site.URL + "/untitled?title=Read")
 	pat.Shorten(site.URL + "/blocked")
 	pat.Create(harness.Fields{"long_url": site.URL + "/limited", "max_clicks": 1}).Expect(http.StatusCreated)
-	pat.Create(harness.Fields{"long_url": site.URL + "/scheduled", "starts_at": app.Clock.Now().Add(9 * oneDay)}).Expect(http.StatusCreated)
+	pat.Create(harness.Fields{"long_url": site.URL + "/scheduled", "starts_at": app.Clock.Now().Add(9 * support.OneDay)}).
+		Expect(http.StatusCreated)
 	pat.Create(harness.Fields{"long_url": site.URL + "/expired", "expiration_date": app.Clock.Now().Add(time.Hour)}).Expect(http.StatusCreated)
 	app.Do(http.MethodPost, "/v1/urls", harness.Fields{"long_url": site.URL + "/anonymous"}).Expect(http.StatusCreated)
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), site.URL+"/blocked", "Phishing"))
-	app.Clock.Advance(oneDay)
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, site.URL+"/blocked", "Phishing"))
+	app.Clock.Advance(support.OneDay)
 	app.Visit(link.Code).ExpectRedirect(link.LongURL)
 	pat.AwaitClicks(link.Code, 1)
 	app.Stop()
@@ -272,6 +279,6 @@ func TestWatchIsOffByDefaultAndAsksOnlyForLinksInOrdinaryUse(t *testing.T) {
 
 	// Awaited titles come first and then the newest links, so the rest have been passed over when the oldest is checked.
 	on := app.Another("--fetch-pages")
-	watching{on, pat.On(on.Client), site, t}.awaitChecks(0, oldest)
+	checkingSite{on, pat.On(on.Client), site, t}.awaitChecks(0, oldest)
 	require.Equal(t, []string{"/untitled", "/titled"}, slices.Compact(site.asked()))
 }

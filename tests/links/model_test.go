@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"fmt"
@@ -9,7 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // modelLink is a link as the manual describes it. A zero time is none.
@@ -55,7 +57,7 @@ func (m *model) sometimes() bool { return m.random.IntN(3) == 0 }
 func (m *model) startLifetime(link *modelLink) {
 	link.lapses = time.Time{}
 	if !link.owner.premium {
-		link.lapses = m.now().Add(30 * oneDay)
+		link.lapses = m.now().Add(30 * support.OneDay)
 	}
 	if link.fallbackHost == "" && !link.chosenEnd.IsZero() && (link.lapses.IsZero() || link.chosenEnd.Before(link.lapses)) {
 		link.lapses = link.chosenEnd
@@ -87,21 +89,21 @@ func (m *model) newName() string {
 }
 
 func (m *model) create() {
-	link := &modelLink{owner: drawOne(m.random, m.owners), host: drawOne(m.random, modelHosts)}
+	link := &modelLink{owner: support.DrawOne(m.random, m.owners), host: support.DrawOne(m.random, modelHosts)}
 	fields := harness.Fields{"long_url": homeOf(link.host), "title": "No repeat"}
 	if m.sometimes() {
 		fields["custom_alias"] = m.newName()
 	}
 	if m.sometimes() {
-		link.chosenEnd = m.now().Add(time.Duration(2+m.random.IntN(20)) * oneDay)
+		link.chosenEnd = m.now().Add(time.Duration(2+m.random.IntN(20)) * support.OneDay)
 		fields["expiration_date"] = link.chosenEnd
 	}
 	if m.sometimes() {
-		link.start = m.now().Add(oneDay)
+		link.start = m.now().Add(support.OneDay)
 		fields["starts_at"] = link.start
 	}
 	if m.sometimes() {
-		link.fallbackHost = drawOne(m.random, modelHosts)
+		link.fallbackHost = support.DrawOne(m.random, modelHosts)
 		fields["fallback_url"] = homeOf(link.fallbackHost) + "fallback"
 	}
 	if m.sometimes() {
@@ -130,7 +132,7 @@ func (m *model) change(link *modelLink) {
 	case 0:
 		link.deleted = m.expect(owner.Delete(code), http.StatusNoContent)
 	case 1, 2:
-		host, status := drawOne(m.random, modelHosts), http.StatusOK
+		host, status := support.DrawOne(m.random, modelHosts), http.StatusOK
 		if m.blocked[host] && host != link.host {
 			status = http.StatusUnprocessableEntity
 		}
@@ -156,18 +158,19 @@ func (m *model) change(link *modelLink) {
 }
 
 func (m *model) toggleBlock() {
-	host := drawOne(m.random, modelHosts[:2])
+	host := support.DrawOne(m.random, modelHosts[:2])
 	if m.blocked[host] = !m.blocked[host]; m.blocked[host] {
-		require.NoError(m.t, m.app.Server.Blocks.Add(m.t.Context(), host, "Phishing"))
+		require.NoError(m.t, m.app.Server.Blocks.Add(m.t.Context(), access.Operator, host, "Phishing"))
 	} else {
-		require.NoError(m.t, m.app.Server.Blocks.Remove(m.t.Context(), host))
+		require.NoError(m.t, m.app.Server.Blocks.Remove(m.t.Context(), access.Operator, host))
 	}
 }
 
 func (m *model) changeTier(root *harness.User) {
-	owner := drawOne(m.random, m.owners)
+	owner := support.DrawOne(m.random, m.owners)
 	owner.premium = !owner.premium
-	patchUser(root, owner.User, harness.Fields{"tier": map[bool]string{false: "free", true: "premium"}[owner.premium]}).Expect(http.StatusOK)
+	support.PatchUser(root, owner.User, harness.Fields{"tier": map[bool]string{false: "free", true: "premium"}[owner.premium]}).
+		Expect(http.StatusOK)
 	for _, link := range m.links {
 		if link.owner == owner && !m.passed(link.lapses) {
 			m.startLifetime(link)
@@ -176,12 +179,13 @@ func (m *model) changeTier(root *harness.User) {
 }
 
 func (m *model) jump() {
-	m.app.Clock.Advance(drawOne(m.random, []time.Duration{time.Second, oneDay - time.Second, oneDay, 3 * oneDay, 15 * oneDay}))
+	m.app.Clock.Advance(support.DrawOne(m.random,
+		[]time.Duration{time.Second, support.OneDay - time.Second, support.OneDay, 3 * support.OneDay, 15 * support.OneDay}))
 	// The scheduled job does the same, at a moment that the model cannot know.
 	require.NoError(m.t, m.app.Server.Plans.ReleaseExpired(m.t.Context()))
 	require.NoError(m.t, m.app.Server.Links.PurgeExpired(m.t.Context()))
 	for _, link := range m.links {
-		link.deleted = link.deleted || (!link.lapses.IsZero() && m.passed(link.lapses.Add(30*oneDay)))
+		link.deleted = link.deleted || (!link.lapses.IsZero() && m.passed(link.lapses.Add(30*support.OneDay)))
 	}
 }
 
@@ -213,13 +217,13 @@ func TestRandomHistoriesAnswerAsTheModelSays(t *testing.T) {
 	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			app, pat := startFree(t)
+			app, pat := support.StartFree(t)
 			root := app.Admin("root@example.com")
 			m := &model{
 				t: t, app: app, random: rand.New(rand.NewPCG(seed, 0)), blocked: map[string]bool{}, seen: map[string]int{},
 				owners: []*modelOwner{{User: pat}, {User: app.User("sam@example.com")}},
 			}
-			recent := func() *modelLink { return drawOne(m.random, m.links[max(0, len(m.links)-25):]) }
+			recent := func() *modelLink { return support.DrawOne(m.random, m.links[max(0, len(m.links)-25):]) }
 			for range 350 {
 				switch roll := m.random.IntN(100); {
 				case roll < 40 || len(m.links) == 0:
@@ -236,7 +240,7 @@ func TestRandomHistoriesAnswerAsTheModelSays(t *testing.T) {
 				for range min(3, len(m.links)) {
 					m.visit(recent())
 				}
-				owner := drawOne(m.random, m.owners)
+				owner := support.DrawOne(m.random, m.owners)
 				require.Equal(t, m.slotsOf(owner), owner.Me().URLCount)
 			}
 			for _, link := range m.links {

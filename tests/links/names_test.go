@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"fmt"
@@ -8,7 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // renameThrough gives a link each of the names in turn.
@@ -21,10 +23,10 @@ func renameThrough(user *harness.User, link harness.Link, names ...string) harne
 
 func TestTheFirstNameIsKeptEvenAfterItWasTakenBack(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	link := renameThrough(pat, pat.Alias("printed", somePage), "a", "PRINTED", "b", "c", "d", "e", "f", "g", "h")
+	app, pat := support.StartPremium(t)
+	link := renameThrough(pat, pat.Alias("printed", support.SomePage), "a", "PRINTED", "b", "c", "d", "e", "f", "g", "h")
 	for _, name := range []string{"printed", "c", "d", "e", "f", "g", "h"} {
-		app.Visit(name).ExpectRedirect(somePage)
+		app.Visit(name).ExpectRedirect(support.SomePage)
 	}
 	for _, name := range []string{"a", "b"} {
 		app.Visit(name).Expect(http.StatusGone)
@@ -36,10 +38,10 @@ func TestTheFirstNameIsKeptEvenAfterItWasTakenBack(t *testing.T) {
 
 func TestTheDashboardAsksBeforeARenameDropsAName(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
-	link := renameThrough(pat, pat.Alias("printed", somePage), "a", "b", "c", "d", "e")
+	app, pat, session := support.OpenDashboard(t)
+	link := renameThrough(pat, pat.Alias("printed", support.SomePage), "a", "b", "c", "d", "e")
 	save := func(alias, title string) *harness.Response {
-		action, form := formOn(t, session.Open(linkPage(link)).HTML(), "#edit", nil)
+		action, form := support.FormOn(t, session.Open(support.LinkPage(link)).HTML(), "#edit", nil)
 		form.Set("custom_alias", alias)
 		form.Set("title", title)
 		return session.Submit(action, form)
@@ -51,56 +53,58 @@ func TestTheDashboardAsksBeforeARenameDropsAName(t *testing.T) {
 	require.Contains(t, session.Get(fmt.Sprint("/app/alias?alias=g&link=", link.ID)).Body, "/a stops working")
 
 	question := save("g", "Typed beside it").Expect(http.StatusOK).HTML()
-	require.Equal(t, []string{"Let /a stop working?"}, shown(question, "#question h1"))
-	app.Visit("a").ExpectRedirect(somePage)
+	require.Equal(t, []string{"Let /a stop working?"}, support.Shown(question, "#question h1"))
+	app.Visit("a").ExpectRedirect(support.SomePage)
 	app.Visit("g").Expect(http.StatusNotFound)
 
 	// In another tab, c becomes the next to go, to which nobody has agreed.
 	renameThrough(pat, pat.Link("b"), "a", "b")
-	question = session.Submit(formOn(t, question, "#question", nil)).Expect(http.StatusOK).HTML()
-	require.Equal(t, []string{"Let /c stop working?"}, shown(question, "#question h1"))
-	session.Submit(formOn(t, question, "#question", nil)).Expect(http.StatusSeeOther)
+	question = session.Submit(support.FormOn(t, question, "#question", nil)).Expect(http.StatusOK).HTML()
+	require.Equal(t, []string{"Let /c stop working?"}, support.Shown(question, "#question h1"))
+	session.Submit(support.FormOn(t, question, "#question", nil)).Expect(http.StatusSeeOther)
 	app.Visit("c").Expect(http.StatusGone)
 	require.Equal(t, "Typed beside it", pat.Link("g").Title)
-	app.Visit("printed").ExpectRedirect(somePage)
+	app.Visit("printed").ExpectRedirect(support.SomePage)
 }
 
 func TestARefusalNamesTheLinkThatAnEarlierNameLeadsTo(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
-	link := renameThrough(pat, pat.Alias("test", numberedPage(1)), "test2")
+	app, pat, session := support.OpenDashboard(t)
+	link := renameThrough(pat, pat.Alias("test", support.NumberedPage(1)), "test2")
 	for _, refusal := range []string{
-		askForAlias(pat, "test").ExpectProblem(http.StatusConflict, "alias-taken"),
-		pat.Edit(pat.Shorten(numberedPage(2)).Code, harness.Fields{"custom_alias": "Test"}).ExpectProblem(http.StatusConflict, "alias-taken"),
+		support.AskForAlias(pat, "test").ExpectProblem(http.StatusConflict, "alias-taken"),
+		pat.Edit(pat.Shorten(support.NumberedPage(2)).Code, harness.Fields{"custom_alias": "Test"}).
+			ExpectProblem(http.StatusConflict, "alias-taken"),
 		session.Get("/app/alias?alias=test").HTML().Text(),
 	} {
 		require.Contains(t, refusal, `an earlier name of your link "test2"`)
 		require.Contains(t, refusal, "remove it")
 		require.NotContains(t, refusal, "delete")
 	}
-	require.Contains(t, askForAlias(pat, "TEST2").ExpectProblem(http.StatusConflict, "alias-taken"), `taken by your link "test2"`)
-	requireRemarks(t, map[int]string{2: `taken by your link "test2"`}, importFile(t, pat, "url,alias\n"+somePage+",test\n").Skipped)
+	require.Contains(t, support.AskForAlias(pat, "TEST2").ExpectProblem(http.StatusConflict, "alias-taken"), `taken by your link "test2"`)
+	support.RequireRemarks(t, map[int]string{2: `taken by your link "test2"`},
+		support.ImportFile(t, pat, "url,alias\n"+support.SomePage+",test\n").Skipped)
 	stranger := app.User("sam@example.com")
-	require.NotContains(t, askForAlias(stranger, "test").ExpectProblem(http.StatusConflict, "alias-taken"), "test2")
+	require.NotContains(t, support.AskForAlias(stranger, "test").ExpectProblem(http.StatusConflict, "alias-taken"), "test2")
 
-	app.Visit("test").ExpectRedirect(numberedPage(1))
-	question := session.Submit(formOn(t, session.Open(linkPage(link)).HTML(), "#names form", nil)).Expect(http.StatusOK).HTML()
-	app.Visit("test").ExpectRedirect(numberedPage(1))
-	page := landOn(session, session.Submit(formOn(t, question, "#question", nil)))
-	require.Contains(t, shown(page, "#history .words")[0], "Earlier name: test")
+	app.Visit("test").ExpectRedirect(support.NumberedPage(1))
+	question := session.Submit(support.FormOn(t, session.Open(support.LinkPage(link)).HTML(), "#names form", nil)).Expect(http.StatusOK).HTML()
+	app.Visit("test").ExpectRedirect(support.NumberedPage(1))
+	page := support.LandOn(session, session.Submit(support.FormOn(t, question, "#question", nil)))
+	require.Contains(t, support.Shown(page, "#history .words")[0], "Earlier name: test")
 	app.Visit("test").Expect(http.StatusGone)
 
-	askForAlias(stranger, "test").ExpectProblem(http.StatusConflict, "alias-taken")
-	pat.Alias("test", somePage)
-	app.Visit("test").ExpectRedirect(somePage)
-	app.Visit("test2").ExpectRedirect(numberedPage(1))
+	support.AskForAlias(stranger, "test").ExpectProblem(http.StatusConflict, "alias-taken")
+	pat.Alias("test", support.SomePage)
+	app.Visit("test").ExpectRedirect(support.SomePage)
+	app.Visit("test2").ExpectRedirect(support.NumberedPage(1))
 }
 
 func TestOnlyAnEarlierNameOfOnesOwnUnblockedLinkCanBeRemoved(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	link := renameThrough(pat, pat.Alias("Café", somePage), "second", "third")
-	pat.Alias("another", numberedPage(1))
+	app, pat := support.StartPremium(t)
+	link := renameThrough(pat, pat.Alias("Café", support.SomePage), "second", "third")
+	pat.Alias("another", support.NumberedPage(1))
 	remove := func(user *harness.User, name string) *harness.Response {
 		return user.Do(http.MethodDelete, harness.LinkPath("third")+"/names/"+url.PathEscape(name), nil)
 	}
@@ -108,15 +112,15 @@ func TestOnlyAnEarlierNameOfOnesOwnUnblockedLinkCanBeRemoved(t *testing.T) {
 	remove(stranger, "second").Expect(http.StatusNotFound)
 	stranger.Get(harness.LinkPath("third") + "/names").Expect(http.StatusNotFound)
 	form := url.Values{"name": {"second"}, "confirmed": {"yes"}}
-	app.SignIn(stranger).Submit(linkPage(link)+"/names/remove", form).Expect(http.StatusNotFound)
+	app.SignIn(stranger).Submit(support.LinkPage(link)+"/names/remove", form).Expect(http.StatusNotFound)
 	remove(pat, "another").Expect(http.StatusNotFound)
 	remove(pat, "third").ExpectProblem(http.StatusConflict, "conflict")
 
 	remove(pat, "CAFÉ").Expect(http.StatusNoContent)
 	remove(pat, "CAFÉ").Expect(http.StatusNotFound)
 	app.Visit(url.PathEscape("Café")).Expect(http.StatusGone)
-	app.Visit("second").ExpectRedirect(somePage)
+	app.Visit("second").ExpectRedirect(support.SomePage)
 
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), somePage, "Phishing"))
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, support.SomePage, "Phishing"))
 	remove(pat, "second").ExpectProblem(http.StatusForbidden, "blocked")
 }

@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"encoding/base64"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
+
+	"terse/tests/support"
 )
 
 // downloadAsPNG presses a download button as far as its request, and paints what comes back.
@@ -22,11 +24,12 @@ const downloadAsPNG = `(async () => {
 
 func TestBrowserStylesAndDownloadsAQRCodeInADialog(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	link := pat.Alias("menu", somePage)
-	browser := signInBrowser(t, app, pat)
+	app, pat := support.StartPremium(t)
+	link := pat.Alias("menu", support.SomePage)
+	browser := support.SignInBrowser(t, app, pat)
 	choose := func(field, value string) {
-		browser.Evaluate(fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("input", {bubbles: true}))`, field, value))
+		browser.Evaluate(fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("input", {bubbles: true}))`,
+			field, value))
 	}
 	browser.Click(".link-row [popovertarget]")
 	browser.Click(".link-row [data-qr]")
@@ -47,9 +50,9 @@ func TestBrowserStylesAndDownloadsAQRCodeInADialog(t *testing.T) {
 	browser.Press(kb.Escape)
 	browser.AwaitCount("dialog[open]", 0)
 
-	browser.Open(app.URL + linkPage(link))
+	browser.Open(app.URL + support.LinkPage(link))
 	browser.Click(".link-head [data-qr]")
 	browser.Click("dialog[open] [data-close]")
 	browser.AwaitCount("dialog[open]", 0)
-	browser.Await("location.pathname + ' ' + document.activeElement.title", linkPage(link)+" QR code")
+	browser.Await("location.pathname + ' ' + document.activeElement.title", support.LinkPage(link)+" QR code")
 }

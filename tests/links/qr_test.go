@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"image"
@@ -14,6 +14,7 @@ import (
 
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // scan decodes a PNG with another library than the one that made it.
@@ -32,15 +33,15 @@ func scan(t *testing.T, file string) (text string, picture image.Image) {
 func TestAQRCodeScansToItsLinkInTheSizeAndColoursAskedFor(t *testing.T) {
 	t.Parallel()
 	dns := fakes.StartDNS(t)
-	app, pat := startPremium(t, dns.Flag())
-	link := pat.Alias("지도", somePage)
+	app, pat := support.StartPremium(t, dns.Flag())
+	link := pat.Alias("지도", support.SomePage)
 	answer := pat.Get(harness.LinkPath(link.Code) + "/qr.png?size=333&color=%231a2b6c&background=FFF8E0").Expect(http.StatusOK)
 	require.Equal(t, "image/png", answer.Header.Get("Content-Type"))
 	text, picture := scan(t, answer.Body)
 	require.Equal(t, link.ShortURL+"?qr=1", text)
 	require.Equal(t, image.Rect(0, 0, 333, 333), picture.Bounds())
 	require.Equal(t, color.Palette{color.RGBA{0xff, 0xf8, 0xe0, 0xff}, color.RGBA{0x1a, 0x2b, 0x6c, 0xff}}, picture.ColorModel())
-	app.Get(text).ExpectRedirect(somePage)
+	app.Get(text).ExpectRedirect(support.SomePage)
 	pat.AwaitClicks(link.Code, 1)
 	require.Contains(t, pat.Get(harness.LinkPath(link.Code)+"/stats").Body, `{"name":"QR code","clicks":1}`)
 
@@ -48,16 +49,16 @@ func TestAQRCodeScansToItsLinkInTheSizeAndColoursAskedFor(t *testing.T) {
 	require.Equal(t, "image/svg+xml", drawing.Header.Get("Content-Type"))
 	require.Equal(t, "#1A2B6C", drawing.HTML().Find(`svg[width="512"][height="512"] path`).AttrOr("fill", ""))
 
-	holdDomain(t, pat, dns, customHost)
-	aliasOn(pat, customHost, "guide", somePage)
-	text, _ = scan(t, pat.Get("/v1/urls/guide/qr.png?domain="+customHost).Expect(http.StatusOK).Body)
-	require.Regexp(t, "^http://"+customHost+`(:\d+)?/guide\?qr=1$`, text)
+	support.HoldDomain(t, pat, dns, support.CustomHost)
+	support.AliasOn(pat, support.CustomHost, "guide", support.SomePage)
+	text, _ = scan(t, pat.Get("/v1/urls/guide/qr.png?domain="+support.CustomHost).Expect(http.StatusOK).Body)
+	require.Regexp(t, "^http://"+support.CustomHost+`(:\d+)?/guide\?qr=1$`, text)
 }
 
 func TestAQRCodeThatWouldNotScanIsRefused(t *testing.T) {
 	t.Parallel()
-	_, pat := startPremium(t)
-	path := harness.LinkPath(pat.Alias(strings.Repeat("지", 64), somePage).Code) + "/qr.png?"
+	_, pat := support.StartPremium(t)
+	path := harness.LinkPath(pat.Alias(strings.Repeat("지", 64), support.SomePage).Code) + "/qr.png?"
 	for query, says := range map[string]string{
 		"size=127": "128 to 2048", "size=2049": "128 to 2048", "size=big": "size", "size=128": "pixels or more",
 		"color=red": `"red"`, "background=%22%3E%3Cs%3E": "hexadecimal", "color=dddddd": "darker", "color=ffffff&background=000000": "darker",
@@ -70,11 +71,12 @@ func TestAQRCodeThatWouldNotScanIsRefused(t *testing.T) {
 
 func TestTheQRPageWorksWithoutScript(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
-	link := pat.Alias("menu", somePage)
-	path := linkPage(link) + "/qr"
-	action, form := formOn(t, session.Open(path).Expect(http.StatusOK).HTML(), "#qr", map[string][]string{"color": {"#003366"}})
-	require.Equal(t, "#003366", session.Open(action+"?"+form.Encode()).Expect(http.StatusOK).HTML().Find(".qr-preview path").AttrOr("fill", ""))
+	app, pat, session := support.OpenDashboard(t)
+	link := pat.Alias("menu", support.SomePage)
+	path := support.LinkPage(link) + "/qr"
+	action, form := support.FormOn(t, session.Open(path).Expect(http.StatusOK).HTML(), "#qr", map[string][]string{"color": {"#003366"}})
+	require.Equal(t, "#003366", session.Open(action+"?"+form.Encode()).
+		Expect(http.StatusOK).HTML().Find(".qr-preview path").AttrOr("fill", ""))
 
 	file := session.Get(action + "?download=png&size=1024&" + form.Encode()).Expect(http.StatusOK)
 	require.Equal(t, "attachment; filename=menu-qr.png", file.Header.Get("Content-Disposition"))

@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"net/http"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // onTwoNodes spreads a user's calls over two nodes, so that no lock in memory can settle a race.
@@ -19,65 +20,67 @@ func onTwoNodes(app *harness.App, user *harness.User) func(i int) *harness.User 
 
 func TestConcurrentCreatesStopExactlyAtTheQuota(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
+	app, user := support.StartFree(t)
 	caller := onTwoNodes(app, user)
 
 	// In the second round the first ten links have just expired.
 	for range 2 {
-		responses := harness.AtOnce(50, func(i int) *harness.Response { return caller(i).Create(harness.Fields{"long_url": numberedPage(i)}) })
+		responses := harness.AtOnce(50, func(i int) *harness.Response {
+			return caller(i).Create(harness.Fields{"long_url": support.NumberedPage(i)})
+		})
 
-		require.Equal(t, map[int]int{http.StatusCreated: 10, http.StatusForbidden: 40}, countStatuses(responses))
+		require.Equal(t, map[int]int{http.StatusCreated: 10, http.StatusForbidden: 40}, support.CountStatuses(responses))
 		require.Len(t, user.List("status=active").Items, 10)
 		require.Equal(t, 10, user.Me().URLCount)
-		require.Equal(t, 10, storedURLCount(t, app, user))
-		app.Clock.Advance(30 * oneDay)
+		require.Equal(t, 10, support.StoredURLCount(t, app, user))
+		app.Clock.Advance(30 * support.OneDay)
 	}
 }
 
 func TestConcurrentCreatesGetDistinctCodes(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	caller := onTwoNodes(app, user)
 
-	links := harness.AtOnce(200, func(i int) harness.Link { return caller(i).Shorten(numberedPage(i)) })
+	links := harness.AtOnce(200, func(i int) harness.Link { return caller(i).Shorten(support.NumberedPage(i)) })
 
 	for i, link := range links {
-		caller(i + 1).Visit(link.Code).ExpectRedirect(numberedPage(i))
+		caller(i + 1).Visit(link.Code).ExpectRedirect(support.NumberedPage(i))
 	}
 	require.Equal(t, 200, user.Me().URLCount)
 }
 
 func TestConcurrentClaimsToOneAliasHaveOneWinner(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	rival := app.Premium("rival@example.com")
 	callers := []func(int) *harness.User{onTwoNodes(app, user), onTwoNodes(app, rival)}
 
 	for _, spellings := range [][]string{{"launch"}, {"party", "Party", "PARTY"}} {
 		responses := harness.AtOnce(20, func(i int) *harness.Response {
-			return askForAlias(callers[i/10](i), spellings[i%len(spellings)])
+			return support.AskForAlias(callers[i/10](i), spellings[i%len(spellings)])
 		})
 
-		require.Equal(t, map[int]int{http.StatusCreated: 1, http.StatusConflict: 19}, countStatuses(responses))
+		require.Equal(t, map[int]int{http.StatusCreated: 1, http.StatusConflict: 19}, support.CountStatuses(responses))
 		require.Len(t, append(user.List("q="+spellings[0]).Items, rival.List("q="+spellings[0]).Items...), 1)
 	}
 	require.Equal(t, 2, user.Me().URLCount+rival.Me().URLCount)
 
-	links := shortenMany(user, 10)
+	links := support.ShortenMany(user, 10)
 	responses := harness.AtOnce(len(links), func(i int) *harness.Response {
 		return callers[0](i).Edit(links[i].Code, harness.Fields{"custom_alias": []string{"prize", "PRIZE"}[i/5]})
 	})
-	require.Equal(t, map[int]int{http.StatusOK: 1, http.StatusConflict: 9}, countStatuses(responses))
+	require.Equal(t, map[int]int{http.StatusOK: 1, http.StatusConflict: 9}, support.CountStatuses(responses))
 }
 
 func TestConcurrentRepeatsMakeOneLink(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
+	app, user := support.StartFree(t)
 	caller := onTwoNodes(app, user)
 
-	responses := harness.AtOnce(20, func(i int) *harness.Response { return caller(i).Create(harness.Fields{"long_url": somePage}) })
+	responses := harness.AtOnce(20, func(i int) *harness.Response { return caller(i).Create(harness.Fields{"long_url": support.SomePage}) })
 
-	require.Equal(t, map[int]int{http.StatusCreated: 1, http.StatusOK: 19}, countStatuses(responses))
+	require.Equal(t, map[int]int{http.StatusCreated: 1, http.StatusOK: 19}, support.CountStatuses(responses))
 	for _, response := range responses {
 		require.Equal(t, responses[0].Link().Code, response.Link().Code)
 	}
@@ -86,14 +89,14 @@ func TestConcurrentRepeatsMakeOneLink(t *testing.T) {
 
 func TestConcurrentChangesKeepTheCountExact(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
+	app, user := support.StartFree(t)
 	caller := onTwoNodes(app, user)
 	var expired []harness.Link
 	for range 8 {
-		expired = append(expired, shortenUntil(user, app.Clock.Now().Add(time.Hour)))
+		expired = append(expired, support.ShortenUntil(user, app.Clock.Now().Add(time.Hour)))
 	}
 	app.Clock.Advance(time.Hour)
-	live := shortenMany(user, 5)
+	live := support.ShortenMany(user, 5)
 
 	responses := harness.AtOnce(60, func(i int) *harness.Response {
 		switch turn := i / 4; i % 4 {
@@ -104,14 +107,14 @@ func TestConcurrentChangesKeepTheCountExact(t *testing.T) {
 		case 2:
 			return caller(turn).Delete(expired[turn%3].Code)
 		default:
-			return caller(turn).Create(harness.Fields{"long_url": numberedPage(100 + i)})
+			return caller(turn).Create(harness.Fields{"long_url": support.NumberedPage(100 + i)})
 		}
 	})
 
 	for _, response := range responses {
 		require.Less(t, response.Status, http.StatusInternalServerError, response.Body)
 	}
-	require.Equal(t, len(live)+3, countStatuses(responses)[http.StatusNoContent], "each link is deleted once")
+	require.Equal(t, len(live)+3, support.CountStatuses(responses)[http.StatusNoContent], "each link is deleted once")
 	active := len(user.List("status=active").Items)
 	require.LessOrEqual(t, active, 10)
 	require.Equal(t, active, user.Me().URLCount)
@@ -120,8 +123,8 @@ func TestConcurrentChangesKeepTheCountExact(t *testing.T) {
 
 func TestConcurrentVisitsCannotPutBackAnOldDestination(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Alias("guide", somePage)
+	app, user := support.StartPremium(t)
+	user.Alias("guide", support.SomePage)
 
 	var edited atomic.Bool
 	harness.AtOnce(5, func(role int) bool {
@@ -133,9 +136,9 @@ func TestConcurrentVisitsCannotPutBackAnOldDestination(t *testing.T) {
 		}
 		defer edited.Store(true)
 		for i := range 50 {
-			user.Edit("guide", harness.Fields{"long_url": numberedPage(i)}).Expect(http.StatusOK)
+			user.Edit("guide", harness.Fields{"long_url": support.NumberedPage(i)}).Expect(http.StatusOK)
 			for range 3 {
-				app.Visit("guide").ExpectRedirect(numberedPage(i))
+				app.Visit("guide").ExpectRedirect(support.NumberedPage(i))
 			}
 		}
 		return true
@@ -144,12 +147,12 @@ func TestConcurrentVisitsCannotPutBackAnOldDestination(t *testing.T) {
 
 func TestConcurrentVisitsAreAllCountedAcrossARestart(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	code := user.Shorten(somePage).Code
+	app, user := support.StartPremium(t)
+	code := user.Shorten(support.SomePage).Code
 
 	harness.AtOnce(100, func(int) bool {
 		for range 100 {
-			app.Visit(code).ExpectRedirect(somePage)
+			app.Visit(code).ExpectRedirect(support.SomePage)
 		}
 		return true
 	})
@@ -157,6 +160,6 @@ func TestConcurrentVisitsAreAllCountedAcrossARestart(t *testing.T) {
 
 	restarted := app.Another()
 	user = user.On(restarted.Client)
-	awaitFolded(restarted.Client, user)
+	support.AwaitFolded(restarted.Client, user)
 	require.Equal(t, 10_000, user.Link(code).Clicks)
 }

@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func selectLinks(user *harness.User, verb string, body harness.Fields) *harness.Response {
@@ -21,36 +22,36 @@ func selectLinks(user *harness.User, verb string, body harness.Fields) *harness.
 // actOnLinks confirms a bulk action in the dashboard, and returns its toast.
 func actOnLinks(t *testing.T, session *harness.Session, verb string, more url.Values, links ...harness.Link) string {
 	t.Helper()
-	form := url.Values{"id": linkIDs(links...), "confirmed": {"yes"}}
+	form := url.Values{"id": support.LinkIDs(links...), "confirmed": {"yes"}}
 	maps.Copy(form, more)
-	toasts := shown(landOn(session, session.Submit("/app/links/"+verb, form)), "#toasts .toast")
+	toasts := support.Shown(support.LandOn(session, session.Submit("/app/links/"+verb, form)), "#toasts .toast")
 	require.Len(t, toasts, 1)
 	return toasts[0]
 }
 
 func TestTaggingCountsOnlyTheLinksThatChanged(t *testing.T) {
 	t.Parallel()
-	_, pat, session := openDashboard(t)
-	tagged, bare := controlled(pat, harness.Fields{"tags": []string{"Spring"}}), pat.Shorten(somePage)
+	_, pat, session := support.OpenDashboard(t)
+	tagged, bare := support.Controlled(pat, harness.Fields{"tags": []string{"Spring"}}), pat.Shorten(support.SomePage)
 	toast := actOnLinks(t, session, "tag", url.Values{"add": {"spring"}}, tagged, bare)
 	require.Equal(t, "Changed the tags of 1 link. 1 link needed no change.", toast)
 	for _, form := range []url.Values{{"add": {"spring"}}, {"remove": {"absent"}}, nil} {
 		require.Equal(t, "2 links needed no change.", actOnLinks(t, session, "tag", form, tagged, bare))
 	}
 
-	other := pat.Shorten(numberedPage(1))
+	other := pat.Shorten(support.NumberedPage(1))
 	require.JSONEq(t, fmt.Sprintf(`{"done": [%v, %v], "unchanged": [%[1]v], "refused": []}`, tagged.ID, other.ID),
 		selectLinks(pat, "tag", harness.Fields{"ids": []any{tagged.ID, other.ID}, "add": []string{"spring"}}).Expect(http.StatusOK).Body)
 }
 
 func TestTaggingSaysWhatWasDoneBesideWhatWasRefused(t *testing.T) {
 	t.Parallel()
-	_, pat, session := openDashboard(t)
-	bare, full := pat.Shorten(somePage), controlled(pat, harness.Fields{"tags": strings.Split("abcdefghijklmnopqrst", "")})
-	form := url.Values{"id": linkIDs(bare, full), "confirmed": {"yes"}, "add": {"spring"}}
+	_, pat, session := support.OpenDashboard(t)
+	bare, full := pat.Shorten(support.SomePage), support.Controlled(pat, harness.Fields{"tags": strings.Split("abcdefghijklmnopqrst", "")})
+	form := url.Values{"id": support.LinkIDs(bare, full), "confirmed": {"yes"}, "add": {"spring"}}
 	require.Equal(t, "Changed the tags of only 1 link of 2. A link has 20 tags at most. Left as before: /"+full.Code+".",
 		actOnLinks(t, session, "tag", form, bare, full))
-	require.Equal(t, []string{bare.Code}, codesOf(pat.List("tag=spring").Items))
+	require.Equal(t, []string{bare.Code}, support.CodesOf(pat.List("tag=spring").Items))
 
 	again := session.Submit("/app/links/tag", form).Expect(http.StatusUnprocessableEntity).HTML()
 	require.Equal(t, "spring", again.Find("#question #add").AttrOr("value", ""))
@@ -59,13 +60,13 @@ func TestTaggingSaysWhatWasDoneBesideWhatWasRefused(t *testing.T) {
 
 func TestALinkThatIsAlreadyGoneDoesNotStopASelection(t *testing.T) {
 	t.Parallel()
-	_, pat, session := openDashboard(t)
-	links := shortenMany(pat, 3)
+	_, pat, session := support.OpenDashboard(t)
+	links := support.ShortenMany(pat, 3)
 	gone, first, second := links[0], links[1], links[2]
 	pat.Delete(gone.Code).Expect(http.StatusNoContent)
 
-	question := session.Submit("/app/links/delete", url.Values{"id": linkIDs(gone, first)}).Expect(http.StatusOK).HTML()
-	require.Equal(t, []string{"Delete this link?"}, shown(question, "#question h1"))
+	question := session.Submit("/app/links/delete", url.Values{"id": support.LinkIDs(gone, first)}).Expect(http.StatusOK).HTML()
+	require.Equal(t, []string{"Delete this link?"}, support.Shown(question, "#question h1"))
 	for _, c := range [][2]string{{"tag", "Changed the tags of 1 link"}, {"renew", "Renewed 1 link"}, {"delete", "Deleted 1 link"}} {
 		verb, body := c[0], harness.Fields{"ids": []any{gone.ID, second.ID}}
 		require.Regexp(t, "^"+c[1]+`.*\. 1 link was already deleted\.$`, actOnLinks(t, session, verb, url.Values{"add": {"x"}}, gone, first))
@@ -81,8 +82,8 @@ func TestALinkThatIsAlreadyGoneDoesNotStopASelection(t *testing.T) {
 
 func TestASelectionThatFailsHalfWaySaysHowFarItGot(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
-	links := shortenMany(pat, 3)
+	app, pat, session := support.OpenDashboard(t)
+	links := support.ShortenMany(pat, 3)
 	// With this index, the database fails on the second link that is given a tag.
 	require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
 		return tx.Exec("CREATE UNIQUE INDEX one_link_each ON link_tags (folded)").Error

@@ -1,4 +1,4 @@
-package tests
+package links
 
 import (
 	"net/http"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // awkwardPage would come back changed from anything that parses and rebuilds it.
@@ -15,25 +16,29 @@ const awkwardPage = "https://Example.com/%7ea/../b?z=%2f&a=1+2;3&&flag"
 
 func TestUTMParametersAreSetThroughTheAPI(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	fields := harness.Fields{"long_url": awkwardPage + "#top", "utm": harness.Fields{"source": "news", "campaign": "tea & cake"}}
 	link := pat.Create(fields).Expect(http.StatusCreated).Link()
 	app.Visit(link.Code).ExpectRedirect(awkwardPage + "&utm_source=news&utm_campaign=tea%20%26%20cake#top")
-	require.Equal(t, link.Code, bulkResults(createInBulk(pat, fields))[0].Link.Code)
+	require.Equal(t, link.Code, support.BulkResults(support.CreateInBulk(pat, fields))[0].Link.Code)
 
 	pat.Edit(link.Code, harness.Fields{"utm": harness.Fields{"source": "print", "medium": "flyer", "campaign": nil}}).Expect(http.StatusOK)
 	app.Visit(link.Code).ExpectRedirect(awkwardPage + "&utm_source=print&utm_medium=flyer#top")
-	pat.Edit(link.Code, harness.Fields{"long_url": somePage, "utm": harness.Fields{"term": "a"}}).Expect(http.StatusOK)
-	app.Visit(link.Code).ExpectRedirect(somePage + "?utm_term=a")
-	require.Contains(t, pat.Edit(link.Code, harness.Fields{"utm": harness.Fields{"sauce": "a"}}).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "sauce")
+	pat.Edit(link.Code, harness.Fields{"long_url": support.SomePage, "utm": harness.Fields{"term": "a"}}).Expect(http.StatusOK)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage + "?utm_term=a")
+	require.Contains(t, pat.Edit(link.Code, harness.Fields{"utm": harness.Fields{"sauce": "a"}}).
+		ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "sauce")
 }
 
 func TestTheUTMBuilderWorksWithoutScript(t *testing.T) {
 	t.Parallel()
-	_, pat, session := openDashboard(t)
-	typed := url.Values{"long_url": {awkwardPage + "&utm_term=a+b"}, "utm_source": {"news"}, "utm_medium": {"email"}, "custom_alias": {"no way"}}
-	refused := session.Submit(formOn(t, session.Open("/app/links").HTML(), "#create", typed)).Expect(http.StatusUnprocessableEntity).HTML()
-	session.Submit(formOn(t, refused, "#create", url.Values{"custom_alias": {"sale"}})).Expect(http.StatusSeeOther)
+	_, pat, session := support.OpenDashboard(t)
+	typed := url.Values{
+		"long_url": {awkwardPage + "&utm_term=a+b"}, "utm_source": {"news"}, "utm_medium": {"email"}, "custom_alias": {"no way"},
+	}
+	refused := session.Submit(support.FormOn(t, session.Open("/app/links").HTML(), "#create", typed)).
+		Expect(http.StatusUnprocessableEntity).HTML()
+	session.Submit(support.FormOn(t, refused, "#create", url.Values{"custom_alias": {"sale"}})).Expect(http.StatusSeeOther)
 	link := pat.Link("sale")
 	require.Equal(t, awkwardPage+"&utm_term=a+b&utm_source=news&utm_medium=email", link.LongURL)
 
@@ -43,10 +48,10 @@ func TestTheUTMBuilderWorksWithoutScript(t *testing.T) {
 	}{
 		{nil, link.LongURL},
 		{url.Values{"utm_source": {"print"}, "utm_medium": {""}}, awkwardPage + "&utm_term=a+b&utm_source=print"},
-		{url.Values{"long_url": {somePage + "?utm_source=typed"}}, somePage + "?utm_source=typed&utm_term=a%20b"},
+		{url.Values{"long_url": {support.SomePage + "?utm_source=typed"}}, support.SomePage + "?utm_source=typed&utm_term=a%20b"},
 	} {
-		session.Submit(formOn(t, session.Open(linkPage(link)).HTML(), "#edit", step.typed)).Expect(http.StatusSeeOther)
+		session.Submit(support.FormOn(t, session.Open(support.LinkPage(link)).HTML(), "#edit", step.typed)).Expect(http.StatusSeeOther)
 		require.Equal(t, step.want, pat.Link("sale").LongURL)
 	}
-	require.Equal(t, "typed", session.Open(linkPage(link)).HTML().Find("#utm[open] #utm_source").AttrOr("value", ""))
+	require.Equal(t, "typed", session.Open(support.LinkPage(link)).HTML().Find("#utm[open] #utm_source").AttrOr("value", ""))
 }

@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"fmt"
@@ -8,7 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func appealFor(owner *harness.User, link harness.Link) *harness.Response {
@@ -16,16 +18,16 @@ func appealFor(owner *harness.User, link harness.Link) *harness.Response {
 }
 
 func answerAppeal(admin *harness.User, link harness.Link, outcome string) *harness.Response {
-	return admin.Do(http.MethodPost, "/v1"+casePath(link)+"/appeal", harness.Fields{"outcome": outcome, "reason": "Looked again."})
+	return admin.Do(http.MethodPost, "/v1"+support.CasePath(link)+"/appeal", harness.Fields{"outcome": outcome, "reason": "Looked again."})
 }
 
 func TestModerationAppeals(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	link, sam := pat.Shorten(somePage), app.User("sam@example.com")
+	app, root, pat := support.StartConsole(t)
+	link, sam := pat.Shorten(support.SomePage), app.User("sam@example.com")
 	appealFor(pat, link).ExpectProblem(http.StatusConflict, "conflict")
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
-	decideOn(root, link, "block_host").Expect(http.StatusOK)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
+	support.DecideOn(root, link, "block_host").Expect(http.StatusOK)
 
 	form := fmt.Sprintf("/app/links/%v/appeal", link.ID)
 	appealFor(sam, link).Expect(http.StatusNotFound)
@@ -40,15 +42,15 @@ func TestModerationAppeals(t *testing.T) {
 
 	answerAppeal(root, link, "rejected").Expect(http.StatusOK)
 	answerAppeal(root, link, "accepted").ExpectProblem(http.StatusConflict, "conflict")
-	require.Len(t, caseOf(root, link).Blocks, 2)
+	require.Len(t, support.CaseOf(root, link).Blocks, 2)
 	require.Contains(t, pat.Get("/v1/notices").Body, "was rejected")
 	require.Contains(t, appealFor(pat, link).ExpectProblem(http.StatusConflict, "conflict"), "a day")
-	app.Clock.Advance(oneDay)
+	app.Clock.Advance(support.OneDay)
 	appealFor(pat, link).Expect(http.StatusCreated)
 
 	answerAppeal(root, link, "accepted").Expect(http.StatusOK)
 	app.Visit(link.Code).Expect(http.StatusForbidden)
-	require.Len(t, caseOf(root, link).Blocks, 1)
+	require.Len(t, support.CaseOf(root, link).Blocks, 1)
 	for _, told := range []string{"/v1/notices", harness.LinkPath(link.Code) + "/appeal"} {
 		require.Contains(t, pat.Get(told).Body, "still stopped by the block on example.com")
 	}
@@ -57,12 +59,12 @@ func TestModerationAppeals(t *testing.T) {
 
 func TestModerationAcceptedAppealOverrulesASourceForAWhile(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t)
-	root, link := app.Admin("root@example.com"), pat.Shorten(somePage)
-	google.List(somePage, "SOCIAL_ENGINEERING")
-	awaitVisit(t, app, link, http.StatusForbidden)
+	app, pat, google := support.StartRechecking(t)
+	root, link := app.Admin("root@example.com"), pat.Shorten(support.SomePage)
+	google.List(support.SomePage, "SOCIAL_ENGINEERING")
+	support.AwaitVisit(t, app, link, http.StatusForbidden)
 	// The wait may have moved the clock past the verdict's expiry.
-	require.NoError(t, app.Server.Links.Gate.Recheck(t.Context()))
+	require.NoError(t, app.Server.Gate.Recheck(t.Context()))
 	warning := app.Visit(link.Code)
 	require.Contains(t, warning.Body, "suspected phishing")
 	require.NotContains(t, warning.Body, "example.com")
@@ -70,29 +72,29 @@ func TestModerationAcceptedAppealOverrulesASourceForAWhile(t *testing.T) {
 
 	appealFor(pat, link).Expect(http.StatusCreated)
 	answerAppeal(root, link, "accepted").Expect(http.StatusOK)
-	require.Contains(t, caseOf(root, link).Appeal.Answer, "works again")
+	require.Contains(t, support.CaseOf(root, link).Appeal.Answer, "works again")
 	asked := len(google.Asked())
-	app.Clock.Advance(8 * oneDay)
-	require.NoError(t, app.Server.Links.Gate.Recheck(t.Context()))
+	app.Clock.Advance(8 * support.OneDay)
+	require.NoError(t, app.Server.Gate.Recheck(t.Context()))
 	require.Greater(t, len(google.Asked()), asked)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 
-	app.Clock.Advance(23 * oneDay)
-	awaitVisit(t, app, link, http.StatusForbidden)
+	app.Clock.Advance(23 * support.OneDay)
+	support.AwaitVisit(t, app, link, http.StatusForbidden)
 	liftAll(root, link)
-	pat.Edit(link.Code, harness.Fields{"long_url": numberedPage(1)}).Expect(http.StatusOK)
-	google.List(numberedPage(1), "MALWARE")
-	app.Clock.Advance(8 * oneDay)
-	awaitVisit(t, app, link, http.StatusForbidden)
+	pat.Edit(link.Code, harness.Fields{"long_url": support.NumberedPage(1)}).Expect(http.StatusOK)
+	google.List(support.NumberedPage(1), "MALWARE")
+	app.Clock.Advance(8 * support.OneDay)
+	support.AwaitVisit(t, app, link, http.StatusForbidden)
 }
 
 func TestModerationInABrowserFromReportToReturn(t *testing.T) {
 	t.Parallel()
 	browser := harness.NewBrowser(t)
-	app, root, pat := startConsole(t)
-	link := pat.Shorten(somePage)
+	app, root, pat := support.StartConsole(t)
+	link := pat.Shorten(support.SomePage)
 	become := func(user *harness.User, path string) {
-		address, err := app.Server.LoginLinks.Issue(t.Context(), user.Actor.UserID)
+		address, err := app.Server.LoginLinks.Issue(t.Context(), access.Operator, user.Actor.UserID)
 		require.NoError(t, err)
 		browser.Open(address)
 		browser.Follow("main form button")
@@ -132,7 +134,7 @@ func TestModerationInABrowserFromReportToReturn(t *testing.T) {
 	browser.Follow(`[value="accepted"]`)
 	browser.AwaitText("#appeal-record .badge", "Accepted")
 	browser.Open(link.ShortURL + "+")
-	browser.AwaitText("#destination", somePage)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	browser.AwaitText("#destination", support.SomePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 	require.Contains(t, pat.Get("/v1/notices").Body, "The link works again.")
 }

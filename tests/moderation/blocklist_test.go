@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 const addListPath = "/admin/blocklist/add"
@@ -22,7 +23,7 @@ func uploadList(console *harness.Session, file string) *harness.Response {
 
 func TestModerationBlocklistCountsBeforeItAdds(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	hit, spared := pat.Shorten("https://www.bad.example/"), pat.Shorten("https://notbad.example/")
 	console := app.SignIn(root)
 	const list = "# Hosts\n127.0.0.1 localhost\n::1 ip6-localhost\n0.0.0.0\tworse.example BAD.example. # both\n\n\"bad.example\",\n" +
@@ -38,7 +39,9 @@ func TestModerationBlocklistCountsBeforeItAdds(t *testing.T) {
 	}
 	app.Visit(hit.Code).Expect(http.StatusFound)
 
-	console.Submit(addListPath, url.Values{"list": {page.Find(`[name="list"]`).AttrOr("value", "")}, "reason": {"From a list"}, "step": {"add"}}).Expect(http.StatusSeeOther)
+	console.Submit(addListPath, url.Values{
+		"list": {page.Find(`[name="list"]`).AttrOr("value", "")}, "reason": {"From a list"}, "step": {"add"},
+	}).Expect(http.StatusSeeOther)
 	app.Visit(hit.Code).Expect(http.StatusForbidden)
 	app.Visit(spared.Code).Expect(http.StatusFound)
 	found := console.Open("/admin/blocklist?q=BAD").HTML().Find("#results li form")
@@ -49,7 +52,7 @@ func TestModerationBlocklistCountsBeforeItAdds(t *testing.T) {
 
 func TestModerationBlocklistLimits(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	console := app.SignIn(root)
 	require.Contains(t, uploadList(console, strings.Repeat("#", 1<<20)).Expect(http.StatusRequestEntityTooLarge).Body, "1.0 MiB")
 	require.Contains(t, uploadList(console, "PK\x03\x04\x00").Expect(http.StatusUnprocessableEntity).Body, "not a text file")
@@ -69,11 +72,12 @@ func TestModerationBlocklistLimits(t *testing.T) {
 
 func TestModerationAllowlistAndURLTest(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t)
+	app, pat, google := support.StartRechecking(t)
 	root := app.Admin("root@example.com")
 	console := app.SignIn(root)
-	google.List(somePage, "MALWARE")
-	require.Contains(t, console.Submit("/admin/blocklist/test", url.Values{"url": {somePage}}).Expect(http.StatusOK).HTML().Find("#findings").Text(), "Advisory provided by Google")
+	google.List(support.SomePage, "MALWARE")
+	require.Contains(t, console.Submit("/admin/blocklist/test", url.Values{"url": {support.SomePage}}).
+		Expect(http.StatusOK).HTML().Find("#findings").Text(), "Advisory provided by Google")
 	console.Submit("/admin/blocklist/test", url.Values{"url": {"ftp://example.com"}}).Expect(http.StatusUnprocessableEntity)
 
 	console.Submit("/admin/blocklist/allowed", url.Values{"pattern": {"example.com"}, "reason": {"Ours"}}).Expect(http.StatusSeeOther)
@@ -82,8 +86,8 @@ func TestModerationAllowlistAndURLTest(t *testing.T) {
 	console.Submit("/admin/blocklist/allowed/remove", url.Values{"entry": {"example.org"}, "confirmed": {"yes"}}).Expect(http.StatusSeeOther)
 	require.Contains(t, root.Get("/v1/admin/allowlist").Body, "Ours")
 	require.NotContains(t, root.Get("/v1/admin/allowlist").Body, "Theirs")
-	require.Contains(t, root.Do(http.MethodPost, "/v1/admin/url-test", harness.Fields{"url": somePage}).Body, `"outcome":"allowed"`)
-	pat.Alias("allowed", somePage)
+	require.Contains(t, root.Do(http.MethodPost, "/v1/admin/url-test", harness.Fields{"url": support.SomePage}).Body, `"outcome":"allowed"`)
+	pat.Alias("allowed", support.SomePage)
 	root.Do(http.MethodDelete, "/v1/admin/allowlist?pattern=example.com", nil).Expect(http.StatusNoContent)
-	pat.Create(harness.Fields{"long_url": somePage}).ExpectProblem(http.StatusUnprocessableEntity, "unsafe-destination")
+	pat.Create(harness.Fields{"long_url": support.SomePage}).ExpectProblem(http.StatusUnprocessableEntity, "unsafe-destination")
 }

@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"net/http"
@@ -6,25 +6,27 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestBlockFromTheCommandLineStopsCachedLinksUntilItIsLifted(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
+	app, user := support.StartFree(t)
 	const bait = "https://login.example.net/bait"
-	link, bystander := user.Shorten(bait), user.Shorten(somePage)
+	link, bystander := user.Shorten(bait), user.Shorten(support.SomePage)
 	app.Visit(link.Code).ExpectRedirect(bait)
 
 	app.MustRun("block", "add", "example.net", "--reason", "Phishing")
-	awaitVisitStatus(t, app.Client, link.Code, http.StatusForbidden)
+	support.AwaitVisitStatus(t, app.Client, link.Code, http.StatusForbidden)
 
 	warning := app.Visit(link.Code).Expect(http.StatusForbidden)
 	require.Empty(t, warning.Location)
 	require.Contains(t, warning.Header.Get("Cache-Control"), "no-store")
 	require.NotEmpty(t, warning.HTML().Find("h1").Text())
 	require.Zero(t, warning.HTML().Find(`[href*="example.net"], [action*="example.net"], [content*="example.net"]`).Length())
-	app.Visit(bystander.Code).ExpectRedirect(somePage)
+	app.Visit(bystander.Code).ExpectRedirect(support.SomePage)
 	user.AwaitClicks(bystander.Code, 1)
 
 	blocked := user.Link(link.Code)
@@ -34,7 +36,7 @@ func TestBlockFromTheCommandLineStopsCachedLinksUntilItIsLifted(t *testing.T) {
 	user.Create(harness.Fields{"long_url": bait}).ExpectProblem(http.StatusUnprocessableEntity, "unsafe-destination")
 
 	app.MustRun("block", "remove", "example.net")
-	awaitVisitStatus(t, app.Client, link.Code, http.StatusFound)
+	support.AwaitVisitStatus(t, app.Client, link.Code, http.StatusFound)
 	require.Equal(t, "active", user.Link(link.Code).Status)
 	user.Shorten("https://example.net/new")
 }
@@ -69,8 +71,8 @@ func TestBlockCoversEverySpellingAndNothingElse(t *testing.T) {
 	} {
 		t.Run(pattern, func(t *testing.T) {
 			t.Parallel()
-			app, user := startPremium(t)
-			user.Alias("edited", somePage)
+			app, user := support.StartPremium(t)
+			user.Alias("edited", support.SomePage)
 			statuses := map[string]int{}
 			for status, longURLs := range map[int][]string{http.StatusForbidden: row.blocked, http.StatusFound: row.allowed} {
 				for _, longURL := range longURLs {
@@ -78,7 +80,7 @@ func TestBlockCoversEverySpellingAndNothingElse(t *testing.T) {
 				}
 			}
 
-			require.NoError(t, app.Server.Blocks.Add(t.Context(), pattern, "Phishing"))
+			require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, pattern, "Phishing"))
 
 			for code, status := range statuses {
 				require.Equal(t, status, app.Visit(code).Status, user.Link(code).LongURL)
@@ -98,22 +100,22 @@ func TestBlockCoversEverySpellingAndNothingElse(t *testing.T) {
 
 func TestLinkStaysBlockedWhileAnyBlockCoversIt(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	code := user.Shorten("https://www.example.net/bait").Code
 	patterns := []string{"example.net", "https://www.example.net/bait"}
 	for _, pattern := range patterns {
-		require.NoError(t, app.Server.Blocks.Add(t.Context(), pattern, ""))
+		require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, pattern, ""))
 	}
 	for _, pattern := range patterns {
 		app.Visit(code).Expect(http.StatusForbidden)
-		require.NoError(t, app.Server.Blocks.Remove(t.Context(), pattern))
+		require.NoError(t, app.Server.Blocks.Remove(t.Context(), access.Operator, pattern))
 	}
 	app.Visit(code).Expect(http.StatusFound)
 }
 
 func TestBlockWithAFragmentDoesNotStopTheWholeHost(t *testing.T) {
 	t.Parallel()
-	app, user := startFree(t)
-	require.ErrorContains(t, app.Server.Blocks.Add(t.Context(), "https://example.net/#/bait", ""), "what follows #")
+	app, user := support.StartFree(t)
+	require.ErrorContains(t, app.Server.Blocks.Add(t.Context(), access.Operator, "https://example.net/#/bait", ""), "what follows #")
 	user.Shorten("https://example.net/innocent")
 }

@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"net/http"
@@ -7,8 +7,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 const punycodeHost = "xn--bcher-kva.example.org"
@@ -19,14 +21,14 @@ var hostSpellings = []string{
 
 func TestEveryDoorRefusesTheSameEntries(t *testing.T) {
 	t.Parallel()
-	app, root, _ := startConsole(t)
+	app, root, _ := support.StartConsole(t)
 	sam := app.Premium("sam@example.com")
 	for _, typed := range []string{
 		"co.uk", "*.CO.UK.", "https://co.uk/", "com", "203.0.113.0/24", "bad.example/a b", "bad.example/#/login", "a*.example", "bad..example",
 	} {
-		require.Error(t, app.Server.Blocks.Add(t.Context(), typed, ""), typed)
+		require.Error(t, app.Server.Blocks.Add(t.Context(), access.Operator, typed, ""), typed)
 		for _, refused := range []*harness.Response{
-			blockEntries(root, typed), askForDomain(sam, typed),
+			blockEntries(root, typed), support.AskForDomain(sam, typed),
 			root.Do(http.MethodPost, "/v1/admin/allowlist", harness.Fields{"pattern": typed, "reason": "Ours"}),
 		} {
 			require.Equal(t, http.StatusUnprocessableEntity, refused.Status, typed)
@@ -35,12 +37,12 @@ func TestEveryDoorRefusesTheSameEntries(t *testing.T) {
 	for _, command := range []string{"block", "allow"} {
 		require.Contains(t, app.Run(command, "add", "co.uk").Stderr, "public suffix")
 	}
-	require.Zero(t, countRows(t, app, "blocks")+countRows(t, app, "allowances"))
+	require.Zero(t, support.CountRows(t, app, "blocks")+support.CountRows(t, app, "allowances"))
 }
 
 func TestEveryListTakesTheSameEntries(t *testing.T) {
 	t.Parallel()
-	app, root, _ := startConsole(t)
+	app, root, _ := support.StartConsole(t)
 	stored := map[string]string{
 		"*.bad.example": "bad.example", "https://*.bad.example/": "bad.example", ".bad.example": "bad.example",
 		"2606:4700::1": "[2606:4700::1]", "gov.uk/bad": "gov.uk/bad", "github.io": "github.io",
@@ -49,10 +51,10 @@ func TestEveryListTakesTheSameEntries(t *testing.T) {
 		stored[typed] = punycodeHost
 	}
 	for typed, pattern := range stored {
-		require.NoError(t, app.Server.Blocks.Add(t.Context(), typed, ""))
+		require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, typed, ""))
 		require.Contains(t, blockEntries(root, typed).Body, `"pattern":"`+pattern+`","links":0,"already_listed":true`)
 		require.Contains(t, root.Get("/v1/admin/blocklist?q="+url.QueryEscape(typed)).Body, pattern)
-		require.NoError(t, app.Server.Blocks.Remove(t.Context(), typed))
+		require.NoError(t, app.Server.Blocks.Remove(t.Context(), access.Operator, typed))
 
 		root.Do(http.MethodPost, "/v1/admin/allowlist", harness.Fields{"pattern": typed, "reason": "Ours"}).Expect(http.StatusOK)
 		require.Contains(t, root.Get("/v1/admin/allowlist").Body, `"pattern":"`+pattern+`"`)
@@ -62,23 +64,23 @@ func TestEveryListTakesTheSameEntries(t *testing.T) {
 
 func TestAnAdminsSearchFindsAHostInAnySpelling(t *testing.T) {
 	t.Parallel()
-	_, root, pat := startConsole(t)
+	_, root, pat := support.StartConsole(t)
 	unicode, ascii := pat.Shorten("https://bücher.example.org/a"), pat.Shorten("https://www."+punycodeHost+"/b")
 	pat.Shorten("https://example.org/")
 	for _, typed := range hostSpellings {
 		var page harness.Page
 		root.Get("/v1/admin/links?q=" + url.QueryEscape(typed)).Expect(http.StatusOK).Decode(&page)
-		require.Equal(t, []string{ascii.Code, unicode.Code}, codesOf(page.Items), typed)
+		require.Equal(t, []string{ascii.Code, unicode.Code}, support.CodesOf(page.Items), typed)
 	}
 }
 
 func TestTersesOwnHostIsKnownInAnySpelling(t *testing.T) {
 	t.Parallel()
-	_, pat := startPremium(t, "--base-url=https://Bücher.example.org")
-	pat.Alias("known", somePage)
+	_, pat := support.StartPremium(t, "--base-url=https://Bücher.example.org")
+	pat.Alias("known", support.SomePage)
 	for _, typed := range hostSpellings {
-		pat.Create(harness.Fields{"long_url": somePage, "title": "Own", "domain": typed}).Expect(http.StatusCreated)
-		require.Contains(t, askForDomain(pat, typed).Expect(http.StatusUnprocessableEntity).Body, "own domain")
+		pat.Create(harness.Fields{"long_url": support.SomePage, "title": "Own", "domain": typed}).Expect(http.StatusCreated)
+		require.Contains(t, support.AskForDomain(pat, typed).Expect(http.StatusUnprocessableEntity).Body, "own domain")
 	}
 	for _, host := range []string{punycodeHost, "https://BÜCHER.example.org.", "https://" + punycodeHost + ":443"} {
 		pat.Get("/url-extractor?short_url=" + url.QueryEscape(host+"/known")).Expect(http.StatusOK)
@@ -87,7 +89,7 @@ func TestTersesOwnHostIsKnownInAnySpelling(t *testing.T) {
 
 func TestAnEntryThatIsNowRefusedCanStillBeRemoved(t *testing.T) {
 	t.Parallel()
-	app, _ := startPremium(t)
+	app, _ := support.StartPremium(t)
 	require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
 		if err := tx.Create(&models.Allowance{Pattern: "co.uk", Anchor: "uk.co.", MatchKey: "uk.co."}).Error; err != nil {
 			return err
@@ -96,5 +98,5 @@ func TestAnEntryThatIsNowRefusedCanStillBeRemoved(t *testing.T) {
 	}))
 	app.MustRun("block", "remove", "CO.UK")
 	app.MustRun("allow", "remove", "CO.UK")
-	require.Zero(t, countRows(t, app, "blocks")+countRows(t, app, "allowances"))
+	require.Zero(t, support.CountRows(t, app, "blocks")+support.CountRows(t, app, "allowances"))
 }

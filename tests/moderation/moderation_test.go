@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"fmt"
@@ -11,42 +11,18 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
-type linkCase struct {
-	Status      string
-	OpenReports int `json:"open_reports"`
-	HostLinks   int `json:"host_links"`
-	Blocks      []struct{ ID int64 }
-	Appeal      struct{ Outcome, Answer string }
-}
-
-func casePath(link harness.Link) string { return fmt.Sprintf("/admin/links/%v", link.ID) }
-
-func caseOf(admin *harness.User, link harness.Link) (found linkCase) {
-	admin.Get("/v1" + casePath(link)).Expect(http.StatusOK).Decode(&found)
-	return found
-}
-
-func decideOn(admin *harness.User, link harness.Link, action string) *harness.Response {
-	return admin.Do(http.MethodPost, "/v1"+casePath(link)+"/decide", harness.Fields{"action": action, "reason": "Fake bank at example.com"})
-}
-
 func liftAll(admin *harness.User, link harness.Link) {
-	for _, block := range caseOf(admin, link).Blocks {
+	for _, block := range support.CaseOf(admin, link).Blocks {
 		admin.Do(http.MethodDelete, fmt.Sprint("/v1/admin/blocks/", block.ID), nil).Expect(http.StatusNoContent)
 	}
 }
 
-func sendReport(app *harness.App, link, category, words string) *harness.Response {
-	visitor := app.NewSession()
-	visitor.Open("/report")
-	return visitor.Submit("/report", url.Values{"link": {link}, "category": {category}, "words": {words}})
-}
-
 func TestModerationPreview(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	link := pat.Alias("café", "https://bücher.example/a?b=<c>")
 	preview := app.Visit("caf%C3%A9+").Expect(http.StatusOK)
 	require.Empty(t, preview.Header.Values("Set-Cookie"))
@@ -54,11 +30,11 @@ func TestModerationPreview(t *testing.T) {
 	require.Equal(t, "https://xn--bcher-kva.example/a?b=<c>", page.Find("#destination").Text())
 	require.Contains(t, page.Find("#last-check").Text(), "own blocklist only")
 	require.Equal(t, link.Code, app.Get(page.Find("#report").AttrOr("href", "")).HTML().Find("#link").AttrOr("value", ""))
-	awaitFolded(app.Client, pat)
+	support.AwaitFolded(app.Client, pat)
 	require.Zero(t, pat.Link(link.Code).Clicks)
 
 	app.Visit("nothing+").Expect(http.StatusNotFound)
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
 	require.NotRegexp(t, "example|Google", app.Visit("caf%C3%A9+").Expect(http.StatusForbidden).Body)
 	pat.Delete(link.Code).Expect(http.StatusNoContent)
 	app.Visit("caf%C3%A9%2B").Expect(http.StatusGone)
@@ -66,50 +42,51 @@ func TestModerationPreview(t *testing.T) {
 
 func TestModerationReportsAreGroupedAndStayText(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	busy, quiet := pat.Shorten(somePage), pat.Shorten(numberedPage(1))
+	app, root, pat := support.StartConsole(t)
+	busy, quiet := pat.Shorten(support.SomePage), pat.Shorten(support.NumberedPage(1))
 	const markup = `</textarea><img src=x> & "so"`
 	for _, typed := range []string{quiet.Code, busy.Code, " " + busy.ShortURL + "+ ", strings.TrimPrefix(busy.ShortURL, "http://")} {
-		sendReport(app, typed, "phishing", markup).Expect(http.StatusSeeOther)
+		support.SendReport(app, typed, "phishing", markup).Expect(http.StatusSeeOther)
 	}
-	app.Visit(busy.Code).ExpectRedirect(somePage)
+	app.Visit(busy.Code).ExpectRedirect(support.SomePage)
 	for field, refused := range map[string]*harness.Response{
-		"link":     sendReport(app, "https://other.example/"+busy.Code, "spam", markup),
-		"category": sendReport(app, busy.Code, "dull", markup),
-		"words":    sendReport(app, busy.Code, "spam", markup+strings.Repeat("x", 2000)),
+		"link":     support.SendReport(app, "https://other.example/"+busy.Code, "spam", markup),
+		"category": support.SendReport(app, busy.Code, "dull", markup),
+		"words":    support.SendReport(app, busy.Code, "spam", markup+strings.Repeat("x", 2000)),
 	} {
 		page := refused.Expect(http.StatusUnprocessableEntity).HTML()
 		require.Equal(t, field, page.Find("[aria-invalid]").AttrOr("name", ""))
 		require.Contains(t, page.Find("#words").Text(), markup)
 	}
-	sendReport(app, busy.Code, "spam", "a\x00b").Expect(http.StatusUnprocessableEntity)
+	support.SendReport(app, busy.Code, "spam", "a\x00b").Expect(http.StatusUnprocessableEntity)
 
-	pat.Edit(busy.Code, harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
+	pat.Edit(busy.Code, harness.Fields{"long_url": support.NumberedPage(2)}).Expect(http.StatusOK)
 	console := app.SignIn(root)
 	rows := console.Open("/admin/reports").HTML().Find("#reported tbody tr")
 	require.Equal(t, 2, rows.Length())
 	require.Contains(t, rows.First().Text(), "3 reports")
-	reports := console.Open(casePath(busy)).HTML().Find("#reports")
+	reports := console.Open(support.CasePath(busy)).HTML().Find("#reports")
 	require.Equal(t, markup, reports.Find(".quoted").First().Text())
-	require.Equal(t, somePage, reports.Find("code").First().Text(), "where it led when it was reported")
+	require.Equal(t, support.SomePage, reports.Find("code").First().Text(), "where it led when it was reported")
 
-	console.Submit(casePath(busy)+"/decide", url.Values{"action": {"dismiss"}, "reason": {" "}}).Expect(http.StatusUnprocessableEntity)
-	decideOn(root, busy, "dismiss").Expect(http.StatusOK)
-	decideOn(root, busy, "dismiss").ExpectProblem(http.StatusConflict, "conflict")
+	console.Submit(support.CasePath(busy)+"/decide", url.Values{"action": {"dismiss"}, "reason": {" "}}).Expect(http.StatusUnprocessableEntity)
+	support.DecideOn(root, busy, "dismiss").Expect(http.StatusOK)
+	support.DecideOn(root, busy, "dismiss").ExpectProblem(http.StatusConflict, "conflict")
 	require.Equal(t, 1, console.Open("/admin/reports").HTML().Find("#reported tbody tr").Length())
-	decideOn(root, busy, "reopen").Expect(http.StatusOK)
-	require.Equal(t, 3, caseOf(root, busy).OpenReports)
+	support.DecideOn(root, busy, "reopen").Expect(http.StatusOK)
+	require.Equal(t, 3, support.CaseOf(root, busy).OpenReports)
 	require.Contains(t, root.Get("/v1/admin/audit").Body, "dismiss reports")
 }
 
 func TestModerationReportsAreRateLimited(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t)
-	link := app.User("pat@example.com").Shorten(somePage)
+	link := app.User("pat@example.com").Shorten(support.SomePage)
 	for range 10 {
-		sendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
+		support.SendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
 	}
-	require.Equal(t, "Kept", sendReport(app, link.Code, "spam", "Kept").Expect(http.StatusTooManyRequests).HTML().Find("#words").Text())
+	require.Equal(t, "Kept", support.SendReport(app, link.Code, "spam", "Kept").
+		Expect(http.StatusTooManyRequests).HTML().Find("#words").Text())
 }
 
 func TestModerationBlocksReachAsFarAsTheySayAndLift(t *testing.T) {
@@ -117,20 +94,23 @@ func TestModerationBlocksReachAsFarAsTheySayAndLift(t *testing.T) {
 	for action, stopped := range map[string]int{"block_link": 1, "block_host": 2, "suspend_owner": 3} {
 		t.Run(action, func(t *testing.T) {
 			t.Parallel()
-			app, root, pat := startConsole(t)
-			made := []harness.Link{pat.Shorten(somePage), pat.Shorten("https://www.example.com/"), pat.Shorten("https://example.org/"), root.Shorten("https://example.net/")}
+			app, root, pat := support.StartConsole(t)
+			made := []harness.Link{
+				pat.Shorten(support.SomePage), pat.Shorten("https://www.example.com/"),
+				pat.Shorten("https://example.org/"), root.Shorten("https://example.net/"),
+			}
 			visitAll := func() map[int]int {
 				var visits []*harness.Response
 				for _, link := range made {
 					visits = append(visits, app.Visit(link.Code))
 				}
-				return countStatuses(visits)
+				return support.CountStatuses(visits)
 			}
-			sendReport(app, made[0].Code, "malware", "").Expect(http.StatusSeeOther)
-			require.Equal(t, 2, caseOf(root, made[0]).HostLinks)
-			decideOn(root, made[0], action).Expect(http.StatusOK)
+			support.SendReport(app, made[0].Code, "malware", "").Expect(http.StatusSeeOther)
+			require.Equal(t, 2, support.CaseOf(root, made[0]).HostLinks)
+			support.DecideOn(root, made[0], action).Expect(http.StatusOK)
 			require.Equal(t, map[int]int{http.StatusForbidden: stopped, http.StatusFound: 4 - stopped}, visitAll())
-			require.Zero(t, caseOf(root, made[0]).OpenReports)
+			require.Zero(t, support.CaseOf(root, made[0]).OpenReports)
 			require.Contains(t, root.Get("/v1/admin/audit").Body, "Fake bank")
 			liftAll(root, made[0])
 			require.Equal(t, map[int]int{http.StatusFound: 4}, visitAll())
@@ -141,10 +121,10 @@ func TestModerationBlocksReachAsFarAsTheySayAndLift(t *testing.T) {
 
 func TestModerationBlockOutlastsEditsAndKeepsTheNames(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	link := pat.Alias("name0", somePage)
-	sendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	app, root, pat := support.StartConsole(t)
+	link := pat.Alias("name0", support.SomePage)
+	support.SendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
 	appealFor(pat, link).Expect(http.StatusCreated)
 	for i := range 6 {
 		name := fmt.Sprint("name", i+1)
@@ -154,7 +134,7 @@ func TestModerationBlockOutlastsEditsAndKeepsTheNames(t *testing.T) {
 	root.Do(http.MethodDelete, "/v1/admin/names/name6", nil).ExpectProblem(http.StatusConflict, "conflict")
 	pat.Delete("name6").Expect(http.StatusNoContent)
 	for _, name := range []string{"name0", "name6"} {
-		pat.Create(harness.Fields{"long_url": numberedPage(1), "custom_alias": name}).ExpectProblem(http.StatusConflict, "alias-taken")
+		pat.Create(harness.Fields{"long_url": support.NumberedPage(1), "custom_alias": name}).ExpectProblem(http.StatusConflict, "alias-taken")
 	}
 	for _, table := range []any{&models.Block{}, &models.Appeal{}} {
 		var left int64
@@ -167,48 +147,51 @@ func TestModerationBlockOutlastsEditsAndKeepsTheNames(t *testing.T) {
 	require.Equal(t, 1, console.Open("/admin/links?q=NAME0").HTML().Find("#release").Length())
 	console.Submit("/admin/links/release", url.Values{"name": {"NAME0"}, "confirmed": {"yes"}}).Expect(http.StatusSeeOther)
 	app.Visit("name0").Expect(http.StatusNotFound)
-	root.Alias("name0", numberedPage(1))
+	root.Alias("name0", support.NumberedPage(1))
 	root.Do(http.MethodDelete, "/v1/admin/names/never", nil).Expect(http.StatusNotFound)
 }
 
 func TestModerationSearchSpansWorkspaces(t *testing.T) {
 	t.Parallel()
-	_, root, pat := startConsole(t)
-	renamed, other := pat.Alias("before", somePage), root.Shorten("https://example.org/100%25")
+	_, root, pat := support.StartConsole(t)
+	renamed, other := pat.Alias("before", support.SomePage), root.Shorten("https://example.org/100%25")
 	pat.Edit("before", harness.Fields{"custom_alias": "after"}).Expect(http.StatusOK)
-	decideOn(root, other, "block_link").Expect(http.StatusOK)
+	support.DecideOn(root, other, "block_link").Expect(http.StatusOK)
 	for query, want := range map[string][]string{
 		"": {other.Code, "after"}, "q=" + url.QueryEscape(renamed.ShortURL): {"after"}, "q=PAT@": {"after"}, "q=%25": {other.Code},
 		"only=blocked": {other.Code}, "q=example&only=blocked": {other.Code}, "only=reported": {}, "limit=1": {other.Code},
 	} {
 		var page harness.Page
 		root.Get("/v1/admin/links?" + query).Expect(http.StatusOK).Decode(&page)
-		require.Equal(t, want, codesOf(page.Items), query)
+		require.Equal(t, want, support.CodesOf(page.Items), query)
 	}
 }
 
 func TestAHostIsNotBlockedUnseen(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	link, console := pat.Shorten("https://evil.example/login"), app.SignIn(root)
-	shown := console.Open(casePath(link)).HTML().Find(`#decide input[name="host"]`).AttrOr("value", "")
+	shown := console.Open(support.CasePath(link)).HTML().Find(`#decide input[name="host"]`).AttrOr("value", "")
 	pat.Edit(link.Code, harness.Fields{"long_url": "https://innocent.example/"}).Expect(http.StatusOK)
 	form := url.Values{"action": {"block_host"}, "reason": {"Phishing"}, "host": {shown}}
-	require.Contains(t, console.Submit(casePath(link)+"/decide", form).Expect(http.StatusConflict).Body, "now leads to innocent.example")
-	require.Zero(t, countRows(t, app, "blocks"))
+	require.Contains(t, console.Submit(support.CasePath(link)+"/decide", form).Expect(http.StatusConflict).Body,
+		"now leads to innocent.example")
+	require.Zero(t, support.CountRows(t, app, "blocks"))
 }
 
 func TestModerationOneBlockOfADomainSettlesAWave(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	first, second := pat.Shorten("https://secure.paypa1.example/"), pat.Shorten("https://www.paypa1.example/")
 	for _, link := range []harness.Link{first, second} {
-		sendReport(app, link.Code, "phishing", "").Expect(http.StatusSeeOther)
+		support.SendReport(app, link.Code, "phishing", "").Expect(http.StatusSeeOther)
 	}
 	console := app.SignIn(root)
 	require.Contains(t, console.Open("/admin/reports").Body, second.Code)
-	require.Equal(t, []string{"secure.paypa1.example · 1 link", "paypa1.example · 2 links"}, shown(console.Open(casePath(first)).HTML(), "#host option"))
-	console.Submit(casePath(first)+"/decide", url.Values{"action": {"block_host"}, "host": {"paypa1.example"}, "reason": {"Phishing"}}).Expect(http.StatusSeeOther)
+	require.Equal(t, []string{"secure.paypa1.example · 1 link", "paypa1.example · 2 links"},
+		support.Shown(console.Open(support.CasePath(first)).HTML(), "#host option"))
+	console.Submit(support.CasePath(first)+"/decide",
+		url.Values{"action": {"block_host"}, "host": {"paypa1.example"}, "reason": {"Phishing"}}).Expect(http.StatusSeeOther)
 	app.Visit(second.Code).Expect(http.StatusForbidden)
 	require.NotContains(t, console.Open("/admin/reports").Body, second.Code)
 	liftAll(root, first)

@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // noticesTo lists a user's notices, newest first, each as its title and body.
@@ -34,11 +35,11 @@ func liftBlockByID(admin *harness.User, id int64) *harness.Response {
 
 func TestUnblockedIsSaidOnlyOfLinksThatNoBlockStops(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
+	app, root, pat := support.StartConsole(t)
 	sam := app.User("sam@example.com")
-	held, freed, sams := pat.Shorten(numberedPage(1)), pat.Shorten(numberedPage(2)), sam.Shorten(numberedPage(3))
-	decideOn(root, held, "block_link").Expect(http.StatusOK)
-	decideOn(root, sams, "block_link").Expect(http.StatusOK)
+	held, freed, sams := pat.Shorten(support.NumberedPage(1)), pat.Shorten(support.NumberedPage(2)), sam.Shorten(support.NumberedPage(3))
+	support.DecideOn(root, held, "block_link").Expect(http.StatusOK)
+	support.DecideOn(root, sams, "block_link").Expect(http.StatusOK)
 	blockEntries(root, "example.com").Expect(http.StatusOK)
 
 	said := app.MustRun("block", "remove", "example.com")
@@ -54,22 +55,22 @@ func TestUnblockedIsSaidOnlyOfLinksThatNoBlockStops(t *testing.T) {
 
 func TestBlocksLiftedAtOnceFreeALinkOnce(t *testing.T) {
 	t.Parallel()
-	_, root, pat := startConsole(t)
+	_, root, pat := support.StartConsole(t)
 	link := pat.Shorten("https://a.b.example.com/page")
 	blockEntries(root, "example.com\nb.example.com\na.b.example.com\na.b.example.com/page").Expect(http.StatusOK)
-	stops, before := caseOf(root, link).Blocks, len(noticesTo(pat))
+	stops, before := support.CaseOf(root, link).Blocks, len(noticesTo(pat))
 	lifts := harness.AtOnce(len(stops), func(i int) *harness.Response { return liftBlockByID(root, stops[i].ID) })
-	require.Equal(t, map[int]int{http.StatusNoContent: 4}, countStatuses(lifts))
+	require.Equal(t, map[int]int{http.StatusNoContent: 4}, support.CountStatuses(lifts))
 	require.Len(t, noticesTo(pat), before+1)
 }
 
 func TestARestoredUserIsToldWhatStaysBlocked(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	decideOn(root, pat.Shorten(somePage), "block_link").Expect(http.StatusOK)
-	suspendUser(root, pat).Expect(http.StatusOK)
+	app, root, pat := support.StartConsole(t)
+	support.DecideOn(root, pat.Shorten(support.SomePage), "block_link").Expect(http.StatusOK)
+	support.SuspendUser(root, pat).Expect(http.StatusOK)
 	console := app.SignIn(root)
-	toast := console.Follow(console.Submit(consolePath(pat)+"/restore", nil)).HTML().Find("#toasts").Text()
+	toast := console.Follow(console.Submit(support.ConsolePath(pat)+"/restore", nil)).HTML().Find("#toasts").Text()
 	require.NotContains(t, fmt.Sprint(noticesTo(pat)), "unblocked")
 	require.Regexp(t, "^Your account was restored: .*1 link stays blocked", noticesTo(pat)[0])
 	require.Contains(t, toast, "1 link stays blocked")
@@ -78,27 +79,28 @@ func TestARestoredUserIsToldWhatStaysBlocked(t *testing.T) {
 func TestTheAllowlistCountsOnlyTheLinksThatItFrees(t *testing.T) {
 	t.Parallel()
 	app, pat, feed := startWithFeed(t, "evil.example")
-	root, link := app.Admin("root@example.com"), pat.Shorten(somePage)
+	root, link := app.Admin("root@example.com"), pat.Shorten(support.SomePage)
 	feed.Publish("example.com")
-	app.Clock.Advance(oneDay)
-	awaitVisit(t, app, link, http.StatusForbidden)
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	app.Clock.Advance(support.OneDay)
+	support.AwaitVisit(t, app, link, http.StatusForbidden)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
 	allowed := root.Do(http.MethodPost, "/v1/admin/allowlist", harness.Fields{"pattern": "example.com", "reason": "Ours"})
 	require.Contains(t, allowed.Body, `"released_links":0`)
 }
 
 func TestAnOldAnswerDoesNotSayThatABlockedLinkWorks(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	link := pat.Shorten(somePage)
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	app, root, pat := support.StartConsole(t)
+	link := pat.Shorten(support.SomePage)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
 	appealFor(pat, link).Expect(http.StatusCreated)
 	answerAppeal(root, link, "accepted").Expect(http.StatusOK)
-	require.Equal(t, "Looked again.\nThe link works again.", caseOf(root, link).Appeal.Answer)
+	require.Equal(t, "Looked again.\nThe link works again.", support.CaseOf(root, link).Appeal.Answer)
 
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
 	for _, page := range []*harness.Response{
-		app.SignIn(pat).Open(linkPage(link)), pat.Get(harness.LinkPath(link.Code) + "/appeal"), app.SignIn(root).Open(casePath(link)),
+		app.SignIn(pat).Open(support.LinkPage(link)), pat.Get(harness.LinkPath(link.Code) + "/appeal"),
+		app.SignIn(root).Open(support.CasePath(link)),
 	} {
 		require.NotContains(t, page.Expect(http.StatusOK).Body, "works again")
 		require.Contains(t, page.Body, "blocked again")
@@ -107,11 +109,11 @@ func TestAnOldAnswerDoesNotSayThatABlockedLinkWorks(t *testing.T) {
 
 func TestAnAcceptedAppealDoesNotSayThatAUsedUpLinkWorks(t *testing.T) {
 	t.Parallel()
-	app, root, _ := startConsole(t)
+	app, root, _ := support.StartConsole(t)
 	sam := app.Premium("sam@example.com")
-	link := controlled(sam, harness.Fields{"long_url": somePage, "max_clicks": 1})
+	link := support.Controlled(sam, harness.Fields{"long_url": support.SomePage, "max_clicks": 1})
 	app.Visit(link.Code).Expect(http.StatusFound)
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
 	appealFor(sam, link).Expect(http.StatusCreated)
 	answerAppeal(root, link, "accepted").Expect(http.StatusOK)
 	require.Contains(t, noticesTo(sam)[0], "no longer blocked, but its clicks are used up")
@@ -119,92 +121,94 @@ func TestAnAcceptedAppealDoesNotSayThatAUsedUpLinkWorks(t *testing.T) {
 
 func TestAnAppealEndsWithTheLastBlock(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	link := pat.Shorten(somePage)
-	decideOn(root, link, "block_link").Expect(http.StatusOK)
-	decideOn(root, link, "block_host").Expect(http.StatusOK)
+	app, root, pat := support.StartConsole(t)
+	link := pat.Shorten(support.SomePage)
+	support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
+	support.DecideOn(root, link, "block_host").Expect(http.StatusOK)
 	appealFor(pat, link).Expect(http.StatusCreated)
-	for i, block := range caseOf(root, link).Blocks {
+	for i, block := range support.CaseOf(root, link).Blocks {
 		liftBlockByID(root, block.ID).Expect(http.StatusNoContent)
-		require.Equal(t, []string{"open", "accepted"}[i], caseOf(root, link).Appeal.Outcome)
+		require.Equal(t, []string{"open", "accepted"}[i], support.CaseOf(root, link).Appeal.Outcome)
 	}
 	require.NotContains(t, root.Get("/v1/admin/reports").Body, link.ShortURL)
 
-	decideOn(root, link, "block_host").Expect(http.StatusOK)
+	support.DecideOn(root, link, "block_host").Expect(http.StatusOK)
 	appealFor(pat, link).Expect(http.StatusCreated)
 	pat.Edit(link.Code, harness.Fields{"long_url": "https://example.org/"}).Expect(http.StatusOK)
-	require.Equal(t, "withdrawn", caseOf(root, link).Appeal.Outcome)
-	require.Equal(t, []string{"Withdrawn"}, shown(app.SignIn(root).Open(casePath(link)).HTML(), "#appeal-record .badge"))
+	require.Equal(t, "withdrawn", support.CaseOf(root, link).Appeal.Outcome)
+	require.Equal(t, []string{"Withdrawn"}, support.Shown(app.SignIn(root).Open(support.CasePath(link)).HTML(), "#appeal-record .badge"))
 }
 
 func TestWhoeverAppealsIsToldTheOutcome(t *testing.T) {
 	t.Parallel()
-	app, crew := startTeam(t)
-	root, made := app.Admin("root@example.com"), shortenMany(crew.editor, 3)
+	app, crew := support.StartTeam(t)
+	root, made := app.Admin("root@example.com"), support.ShortenMany(crew.Editor, 3)
 	for _, link := range made {
-		decideOn(root, link, "block_link").Expect(http.StatusOK)
-		appealFor(crew.editor, link).Expect(http.StatusCreated)
+		support.DecideOn(root, link, "block_link").Expect(http.StatusOK)
+		appealFor(crew.Editor, link).Expect(http.StatusCreated)
 	}
 	answerAppeal(root, made[0], "rejected").Expect(http.StatusOK)
-	require.Contains(t, noticesTo(crew.editor), "Your appeal for /"+made[0].Code+" was rejected: Looked again.")
-	require.Contains(t, noticesTo(crew.owner), "The appeal for /"+made[0].Code+" was rejected: Looked again.")
+	require.Contains(t, noticesTo(crew.Editor), "Your appeal for /"+made[0].Code+" was rejected: Looked again.")
+	require.Contains(t, noticesTo(crew.Owner), "The appeal for /"+made[0].Code+" was rejected: Looked again.")
 	liftAll(root, made[1])
-	require.Contains(t, noticesTo(crew.editor)[0], "Your appeal for /"+made[1].Code+" was accepted")
-	require.NotContains(t, fmt.Sprint(noticesTo(crew.viewer)), "appeal")
+	require.Contains(t, noticesTo(crew.Editor)[0], "Your appeal for /"+made[1].Code+" was accepted")
+	require.NotContains(t, fmt.Sprint(noticesTo(crew.Viewer)), "appeal")
 
-	crew.owner.Do(http.MethodDelete, memberPath(crew.editor), nil).Expect(http.StatusNoContent)
+	crew.Owner.Do(http.MethodDelete, support.MemberPath(crew.Editor), nil).Expect(http.StatusNoContent)
 	answerAppeal(root, made[2], "rejected").Expect(http.StatusOK)
-	toFormerMember := fmt.Sprintf("notices WHERE user_id = %d AND title LIKE '%%/%s %%'", crew.editor.Actor.UserID, made[2].Code)
-	require.Zero(t, countRows(t, app, toFormerMember))
+	toFormerMember := fmt.Sprintf("notices WHERE user_id = %d AND title LIKE '%%/%s %%'", crew.Editor.Actor.UserID, made[2].Code)
+	require.Zero(t, support.CountRows(t, app, toFormerMember))
 }
 
 func TestASuspendedUserIsToldTheReason(t *testing.T) {
 	t.Parallel()
-	site := startProviderSite(t, fakes.Google)
+	site := support.StartProviderSite(t, fakes.Google)
 	app, pat := site.App, site.User("pat@gmail.com")
-	suspendUser(app.Admin("root@example.com"), pat).Expect(http.StatusOK)
-	_, signIn := site.attempt()
+	support.SuspendUser(app.Admin("root@example.com"), pat).Expect(http.StatusOK)
+	_, signIn := site.Attempt()
 	require.Contains(t, signIn.Expect(http.StatusForbidden).Body, "Reason: Phishing")
 	require.Contains(t, pat.Get("/v1/me").ExpectProblem(http.StatusForbidden, "forbidden"), "Reason: Phishing")
-	require.Equal(t, 1, countRows(t, app, "notices WHERE body LIKE '%Reason: Phishing%'"), "for the mail, though they have no link")
+	require.Equal(t, 1, support.CountRows(t, app, "notices WHERE body LIKE '%Reason: Phishing%'"), "for the mail, though they have no link")
 }
 
 func TestAStrangerIsNotShownAnAdminsReason(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t, "--anonymous")
-	decideOn(root, shortenAnonymously(app.Client, somePage).Expect(http.StatusCreated).Link(), "block_link").Expect(http.StatusOK)
+	app, root, pat := support.StartConsole(t, "--anonymous")
+	support.DecideOn(root, support.ShortenAnonymously(app.Client, support.SomePage).Expect(http.StatusCreated).Link(),
+		"block_link").Expect(http.StatusOK)
 	blockEntries(root, "bad.example").Expect(http.StatusOK)
-	for _, longURL := range []string{somePage, "https://bad.example/"} {
+	for _, longURL := range []string{support.SomePage, "https://bad.example/"} {
 		visitor := app.NewSession()
 		visitor.Open("/")
 		for _, refused := range []*harness.Response{
-			shortenAnonymously(app.Client, longURL), visitor.Submit("/", url.Values{"long_url": {longURL}}),
+			support.ShortenAnonymously(app.Client, longURL), visitor.Submit("/", url.Values{"long_url": {longURL}}),
 		} {
 			require.NotRegexp(t, "Fake bank|police", refused.Expect(http.StatusUnprocessableEntity).Body)
 		}
 	}
-	require.Contains(t, expectUnsafe(pat, "https://bad.example/"), "Tip from the police")
+	require.Contains(t, support.ExpectUnsafe(pat, "https://bad.example/"), "Tip from the police")
 
 	liftRefusals(root)
-	require.NotContains(t, shortenAnonymously(app.Client, somePage).Expect(http.StatusUnprocessableEntity).Body, "Fake bank", "a repeat")
+	require.NotContains(t, support.ShortenAnonymously(app.Client, support.SomePage).Expect(http.StatusUnprocessableEntity).Body,
+		"Fake bank", "a repeat")
 }
 
 func TestTheCaseNamesTheLinksAuthor(t *testing.T) {
 	t.Parallel()
-	app, crew := startTeam(t)
-	root, link := app.Admin("root@example.com"), crew.editor.Shorten(somePage)
-	head := shown(app.SignIn(root).Open(casePath(link)).HTML(), ".user-head")
+	app, crew := support.StartTeam(t)
+	root, link := app.Admin("root@example.com"), crew.Editor.Shorten(support.SomePage)
+	head := support.Shown(app.SignIn(root).Open(support.CasePath(link)).HTML(), ".user-head")
 	require.Contains(t, head[0], "by editor@example.com, in a workspace of owner@example.com")
-	require.Contains(t, root.Get("/v1"+casePath(link)).Body, `"author":"editor@example.com"`)
+	require.Contains(t, root.Get("/v1"+support.CasePath(link)).Body, `"author":"editor@example.com"`)
 	require.Contains(t, root.Get("/v1/admin/links?q=editor@").Body, link.ShortURL)
 }
 
 func TestTheOverviewCountsTheReportsInTheQueue(t *testing.T) {
 	t.Parallel()
-	app, root, pat := startConsole(t)
-	waiting, settled := pat.Shorten(somePage), pat.Shorten("https://bad.example/")
+	app, root, pat := support.StartConsole(t)
+	waiting, settled := pat.Shorten(support.SomePage), pat.Shorten("https://bad.example/")
 	for _, link := range []harness.Link{waiting, waiting, settled} {
-		sendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
+		support.SendReport(app, link.Code, "spam", "").Expect(http.StatusSeeOther)
 	}
 	blockEntries(root, "bad.example").Expect(http.StatusOK)
 	require.Contains(t, root.Get("/v1/admin/overview").Body, `"open_reports":2,`)
@@ -213,8 +217,8 @@ func TestTheOverviewCountsTheReportsInTheQueue(t *testing.T) {
 
 func TestASourceIsBlockedByAPastedShortLink(t *testing.T) {
 	t.Parallel()
-	app, root, _ := startConsole(t, "--anonymous")
-	link, console := shortenAnonymously(app.Client, somePage).Expect(http.StatusCreated).Link(), app.SignIn(root)
+	app, root, _ := support.StartConsole(t, "--anonymous")
+	link, console := support.ShortenAnonymously(app.Client, support.SomePage).Expect(http.StatusCreated).Link(), app.SignIn(root)
 	for _, typed := range []string{link.Code, link.ShortURL, " " + link.ShortURL + "+ ", link.ShortURL + "?qr=1"} {
 		question := console.Submit("/admin/anonymous", url.Values{"code": {typed}, "reason": {"Spam"}}).Expect(http.StatusOK)
 		require.Contains(t, question.Body, "Block the source of /"+link.Code+"?")

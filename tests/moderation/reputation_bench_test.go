@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"net/http"
@@ -8,6 +8,7 @@ import (
 
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func BenchmarkCreateWithThreeServices(b *testing.B) {
@@ -22,14 +23,15 @@ func BenchmarkCreateWithThreeServices(b *testing.B) {
 	google.Fail(mostCreates, late("{}"))
 	urlhaus.Fail(mostCreates, late(`{"query_status":"no_results"}`))
 	filter.Fail(mostCreates, late(`{"Status":0}`))
-	pat := harness.Start(b, slices.Concat(google.Flags(), urlhaus.Flags(), filter.Flags(), []string{"--no-rate-limits"})...).Premium("pat@example.com")
+	pat := harness.Start(b, slices.Concat(google.Flags(), urlhaus.Flags(), filter.Flags(), []string{"--no-rate-limits"})...).
+		Premium("pat@example.com")
 
 	const clients = 10
 	var took []time.Duration
 	for b.Loop() {
 		took = append(took, harness.AtOnce(clients, func(client int) time.Duration {
 			began := time.Now()
-			pat.Shorten(numberedPage(len(took) + client))
+			pat.Shorten(support.NumberedPage(len(took) + client))
 			return time.Since(began)
 		})...)
 	}

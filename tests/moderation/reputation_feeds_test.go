@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"net/http"
@@ -11,25 +11,18 @@ import (
 	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func startWithFeed(t *testing.T, text string) (*harness.App, *harness.User, *fakes.Feed) {
 	feed := fakes.NewFeed(t, text)
-	app, pat := startPremium(t, feed.Flags()...)
+	app, pat := support.StartPremium(t, feed.Flags()...)
 	awaitHealth(t, app, reputation.Working)
 	return app, pat, feed
 }
 
 func awaitHealth(t *testing.T, app *harness.App, want reputation.Health) {
 	harness.Eventually(t, want, func() reputation.Health { return firstSourceState(t, app).Health })
-}
-
-// awaitVisit moves the clock a minute at a time, since one scheduled job may have to follow another.
-func awaitVisit(t *testing.T, app *harness.App, link harness.Link, status int) {
-	harness.Eventually(t, status, func() int {
-		app.Clock.Advance(time.Minute)
-		return app.Do(http.MethodHead, "/"+link.Code, nil).Status
-	})
 }
 
 func TestReputationFeedMatchesAsABrowserReads(t *testing.T) {
@@ -45,7 +38,9 @@ func TestReputationFeedMatchesAsABrowserReads(t *testing.T) {
 	} {
 		other.Create(harness.Fields{"long_url": listed}).ExpectProblem(http.StatusUnprocessableEntity, "unsafe-destination")
 	}
-	for _, clean := range []string{"notevil.example", "evil.example.com", "shared.example", "shared.example/badge", "example.co.uk", "app.example"} {
+	for _, clean := range []string{
+		"notevil.example", "evil.example.com", "shared.example", "shared.example/badge", "example.co.uk", "app.example",
+	} {
 		other.Shorten(clean)
 	}
 	require.Len(t, feed.Asked(), 1, "the nodes share one download")
@@ -71,7 +66,7 @@ func TestReputationFeedKeepsItsListThroughTrouble(t *testing.T) {
 			awaitHealth(t, app, reputation.Failing)
 			state := firstSourceState(t, app)
 			require.Contains(t, state.Detail, problem)
-			require.NotContains(t, expectUnsafe(pat, "evil.example")+state.Name+state.Detail+app.Log.String(), fakes.FeedKey)
+			require.NotContains(t, support.ExpectUnsafe(pat, "evil.example")+state.Name+state.Detail+app.Log.String(), fakes.FeedKey)
 		})
 	}
 }
@@ -82,25 +77,25 @@ func TestReputationFeedThatIsSlowHoldsNothingUp(t *testing.T) {
 	feed.Fail(1, fakes.Slow)
 	app.Clock.Advance(61 * time.Minute)
 	harness.Eventually(t, 2, func() int { return len(feed.Asked()) })
-	expectUnsafe(pat, "evil.example")
-	pat.Shorten(somePage)
+	support.ExpectUnsafe(pat, "evil.example")
+	pat.Shorten(support.SomePage)
 }
 
 func TestReputationFeedBlocksAndReleasesSavedLinks(t *testing.T) {
 	t.Parallel()
 	app, pat, feed := startWithFeed(t, "evil.example")
-	turned, clean := pat.Shorten("https://www.turned.example/a"), pat.Shorten(somePage)
+	turned, clean := pat.Shorten("https://www.turned.example/a"), pat.Shorten(support.SomePage)
 	feed.Publish("turned.example")
-	awaitVisit(t, app, turned, http.StatusForbidden)
-	app.Visit(clean.Code).ExpectRedirect(somePage)
+	support.AwaitVisit(t, app, turned, http.StatusForbidden)
+	app.Visit(clean.Code).ExpectRedirect(support.SomePage)
 	feed.Publish("other.example")
-	awaitVisit(t, app, turned, http.StatusFound)
+	support.AwaitVisit(t, app, turned, http.StatusFound)
 	pat.Shorten("evil.example")
 }
 
 func TestReputationFeedReachesNewLinksOutOfTurn(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	pat.Shorten("https://evil.example/")
 	app.Stop()
 	node := app.Another(append(fakes.NewFeed(t, "evil.example").Flags(), "--role=app")...)
@@ -108,7 +103,7 @@ func TestReputationFeedReachesNewLinksOutOfTurn(t *testing.T) {
 	require.NoError(t, node.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
 		return tx.Save(&models.Counter{Name: "feed sweep", Value: 1}).Error
 	}))
-	require.NoError(t, node.Server.Links.Gate.Feeds.Refresh(t.Context()))
-	require.NoError(t, node.Server.Links.Gate.Sweep(t.Context()))
-	require.Equal(t, 1, countRows(t, node, "blocks"))
+	require.NoError(t, node.Server.Feeds.Refresh(t.Context()))
+	require.NoError(t, node.Server.Gate.Sweep(t.Context()))
+	require.Equal(t, 1, support.CountRows(t, node, "blocks"))
 }

@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"net/http"
@@ -11,23 +11,15 @@ import (
 	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-// startRechecking stops the clock at the start of a UTC day, when a fresh budget begins.
-func startRechecking(t *testing.T, flags ...string) (*harness.App, *harness.User, *fakes.WebRisk) {
-	google := fakes.NewWebRisk(t)
-	app, pat := startPremium(t, append(google.Flags(), flags...)...)
-	app.Clock.Freeze(time.Now().Truncate(oneDay).Add(oneDay))
-	google.Follow(app.Clock.Now)
-	return app, pat, google
-}
 
 func TestReputationRecheckBlocksAndReleases(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t)
-	link := pat.Shorten(somePage)
-	google.List(somePage, "SOCIAL_ENGINEERING")
-	awaitVisit(t, app, link, http.StatusForbidden)
+	app, pat, google := support.StartRechecking(t)
+	link := pat.Shorten(support.SomePage)
+	google.List(support.SomePage, "SOCIAL_ENGINEERING")
+	support.AwaitVisit(t, app, link, http.StatusForbidden)
 	google.Fail(1000, fakes.Outage)
 
 	db := app.Server.DB.Read(t.Context())
@@ -51,36 +43,36 @@ func TestReputationRecheckBlocksAndReleases(t *testing.T) {
 	require.NotContains(t, page, "Google")
 	require.NotContains(t, page, "suspected phishing")
 
-	google.List(somePage, "")
+	google.List(support.SomePage, "")
 	google.Fail(0, nil)
-	awaitVisit(t, app, link, http.StatusFound)
+	support.AwaitVisit(t, app, link, http.StatusFound)
 }
 
 func TestReputationAllowlistReleasesWhatASourceBlocked(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t)
+	app, pat, google := support.StartRechecking(t)
 	ours, theirs := pat.Shorten("https://shared.example/ours/1"), pat.Shorten("https://shared.example/theirs")
 	google.List(ours.LongURL, "MALWARE")
 	google.List(theirs.LongURL, "MALWARE")
-	awaitVisit(t, app, ours, http.StatusForbidden)
-	awaitVisit(t, app, theirs, http.StatusForbidden)
+	support.AwaitVisit(t, app, ours, http.StatusForbidden)
+	support.AwaitVisit(t, app, theirs, http.StatusForbidden)
 	require.Contains(t, app.MustRun("allow", "add", "shared.example/ours/"), "released: 1")
-	awaitVisit(t, app, ours, http.StatusFound)
+	support.AwaitVisit(t, app, ours, http.StatusFound)
 
-	app.Clock.Advance(8 * oneDay)
-	require.NoError(t, app.Server.Links.Gate.Recheck(t.Context()))
+	app.Clock.Advance(8 * support.OneDay)
+	require.NoError(t, app.Server.Gate.Recheck(t.Context()))
 	app.Visit(ours.Code).Expect(http.StatusFound)
 	app.Visit(theirs.Code).Expect(http.StatusForbidden)
 }
 
 func TestReputationBudgetIsSharedAndGoesToNewAndBusyLinks(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t, "--recheck-budget=0")
-	old := shortenMany(pat, 5)
-	app.Clock.Advance(8 * oneDay)
+	app, pat, google := support.StartRechecking(t, "--recheck-budget=0")
+	old := support.ShortenMany(pat, 5)
+	app.Clock.Advance(8 * support.OneDay)
 	app.Visit(old[3].Code)
 	pat.AwaitClicks(old[3].Code, 1)
-	fresh := pat.Shorten(somePage)
+	fresh := pat.Shorten(support.SomePage)
 	app.Stop()
 	app.Clock.Advance(23 * time.Hour)
 	creates := len(google.Asked())
@@ -88,34 +80,34 @@ func TestReputationBudgetIsSharedAndGoesToNewAndBusyLinks(t *testing.T) {
 	nodes := []*harness.App{app.Another("--recheck-budget=2"), app.Another("--recheck-budget=2")}
 	harness.Eventually(t, creates+2, func() int { return len(google.Asked()) })
 	for _, node := range nodes {
-		require.NoError(t, node.Server.Links.Gate.Recheck(t.Context()))
+		require.NoError(t, node.Server.Gate.Recheck(t.Context()))
 	}
 	require.ElementsMatch(t, []string{old[3].LongURL, fresh.LongURL}, google.Asked()[creates:])
 
-	app.Clock.Advance(oneDay)
+	app.Clock.Advance(support.OneDay)
 	harness.Eventually(t, creates+4, func() int { return len(google.Asked()) })
 }
 
 func TestReputationSpendsOneCallATurnOnADestinationThatCannotBeJudged(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t, "--role=app")
-	pat.Shorten(somePage)
+	app, pat, google := support.StartRechecking(t, "--role=app")
+	pat.Shorten(support.SomePage)
 	google.Fail(1000, fakes.Status(http.StatusRequestURITooLong))
 	app.Clock.Advance(2 * time.Hour)
 	for range 3 {
-		require.NoError(t, app.Server.Links.Gate.Recheck(t.Context()))
+		require.NoError(t, app.Server.Gate.Recheck(t.Context()))
 	}
 	require.Len(t, google.Asked(), 2, "the create and one recheck")
 }
 
 func TestReputationLateAnswerDoesNotPutOffTheNextRecheck(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t)
-	link := pat.Shorten(somePage)
+	app, pat, google := support.StartRechecking(t)
+	link := pat.Shorten(support.SomePage)
 	google.Fail(1, func(w http.ResponseWriter, r *http.Request) {
-		google.List(somePage, "MALWARE")
-		app.Clock.Advance(8 * oneDay)
+		google.List(support.SomePage, "MALWARE")
+		app.Clock.Advance(8 * support.OneDay)
 		fakes.Garbage("{}")(w, r)
 	})
-	awaitVisit(t, app, link, http.StatusForbidden)
+	support.AwaitVisit(t, app, link, http.StatusForbidden)
 }

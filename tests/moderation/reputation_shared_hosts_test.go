@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"crypto/sha256"
@@ -10,6 +10,7 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAFeedDoesNotBlockASharedHostWholesale(t *testing.T) {
@@ -23,16 +24,16 @@ func TestAFeedDoesNotBlockASharedHostWholesale(t *testing.T) {
 		pat.Shorten(honest)
 	}
 	for _, listed := range []string{"thief.github.io/a", "www.thief.weebly.com", "sites.google.com/view/thief", "a.evil.example"} {
-		expectUnsafe(pat, listed)
+		support.ExpectUnsafe(pat, listed)
 	}
 
 	root := app.Admin("root@example.com")
 	require.Equal(t, []string{"github.io, google.com, sites.google.com, weebly.com, www.dropbox.com"},
-		shown(app.SignIn(root).Open("/admin").HTML(), ".held-back p"))
+		support.Shown(app.SignIn(root).Open("/admin").HTML(), ".held-back p"))
 	require.Regexp(t, `entries in use: 4; shared hosts held back: 5.*"held_back":\["github.io",`, root.Get("/v1/admin/overview").Body)
 	require.Contains(t, root.Do(http.MethodPost, "/v1/admin/url-test", harness.Fields{"url": "ann.github.io"}).Body, "lists github.io")
 	blockEntries(root, "github.io").Expect(http.StatusOK)
-	expectUnsafe(pat, "bob.github.io")
+	support.ExpectUnsafe(pat, "bob.github.io")
 }
 
 func TestASharedHostThatIsAlreadyStoredBlocksNothing(t *testing.T) {
@@ -46,6 +47,6 @@ func TestASharedHostThatIsAlreadyStoredBlocksNothing(t *testing.T) {
 		}
 		return tx.Insert(entries)
 	}))
-	expectUnsafe(pat, "www.stored.example")
+	support.ExpectUnsafe(pat, "www.stored.example")
 	pat.Shorten("docs.google.com/document/d/1")
 }

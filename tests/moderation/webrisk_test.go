@@ -1,4 +1,4 @@
-package tests
+package moderation
 
 import (
 	"net/http"

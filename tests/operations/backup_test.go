@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"encoding/json"
@@ -11,14 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-func countRows(t *testing.T, app *harness.App, rows string) (count int) {
-	t.Helper()
-	require.NoError(t, app.Server.DB.Read(t.Context()).Raw("SELECT count(*) FROM "+rows).Scan(&count).Error)
-	return count
-}
 
 func requirePrivate(t *testing.T, file string) {
 	t.Helper()
@@ -35,28 +31,26 @@ func fillForCopying(t *testing.T, app *harness.App, user *harness.User) func(*ha
 		"long_url": "https://bücher.example.com/a b", "custom_alias": "지도", "title": `Tea, "hot" é`, "tags": []string{"b", "a"},
 		"expiration_date": "2099-03-01T12:00:00.123456+05:30",
 	}).Expect(http.StatusCreated)
-	user.Edit(user.Alias("before", somePage).Code, harness.Fields{"custom_alias": "after"}).Expect(http.StatusOK)
-	user.Delete(user.Alias("deleted", somePage).Code).Expect(http.StatusNoContent)
+	user.Edit(user.Alias("before", support.SomePage).Code, harness.Fields{"custom_alias": "after"}).Expect(http.StatusOK)
+	user.Delete(user.Alias("deleted", support.SomePage).Code).Expect(http.StatusNoContent)
 	user.Shorten("https://bad.example.com")
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "bad.example.com", "Phishing"))
-	shortenMany(user, 40)
-	createOnce(user, "copied").Expect(http.StatusCreated)
-	app.WithHeader("Referer", "https://news.example.com/").Visit("before").ExpectRedirect(somePage)
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "bad.example.com", "Phishing"))
+	support.ShortenMany(user, 40)
+	support.CreateOnce(user, "copied").Expect(http.StatusCreated)
+	app.WithHeader("Referer", "https://news.example.com/").Visit("before").ExpectRedirect(support.SomePage)
 	user.AwaitClicks("after", 1)
 	return func(user *harness.User) (answers []string) {
 		for _, path := range []string{"/v1/me", "/v1/urls", "/v1/stats", "/url-extractor?short_url=before"} {
 			answers = append(answers, user.Get(path).Expect(http.StatusOK).Body)
 		}
 		user.Visit("deleted").Expect(http.StatusGone)
-		return append(answers, createOnce(user, "copied").Expect(http.StatusCreated).Body)
+		return append(answers, support.CreateOnce(user, "copied").Expect(http.StatusCreated).Body)
 	}
 }
 
-const sameHost = "--base-url=https://s.example.com"
-
 func TestARestoreBringsEverythingBackAndGivesNoCodeTwice(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t, sameHost)
+	app, user := support.StartPremium(t, support.SameHost)
 	describe := fillForCopying(t, app, user)
 	_, err := app.Server.Sessions.Start(t.Context(), user.Actor.UserID, "")
 	require.NoError(t, err)
@@ -69,8 +63,8 @@ func TestARestoreBringsEverythingBackAndGivesNoCodeTwice(t *testing.T) {
 
 	elsewhere := harness.Install(t)
 	elsewhere.MustRun("restore", file)
-	restored := elsewhere.Start(sameHost, "--no-rate-limits")
-	require.Zero(t, countRows(t, restored, "visitor_keys")+countRows(t, restored, "sessions"))
+	restored := elsewhere.Start(support.SameHost, "--no-rate-limits")
+	require.Zero(t, support.CountRows(t, restored, "visitor_keys")+support.CountRows(t, restored, "sessions"))
 	require.Equal(t, before, describe(user.On(restored.Client)))
 	next := user.On(restored.Client).Shorten("https://example.com/next")
 	require.NotEqual(t, since.Code, next.Code)
@@ -135,7 +129,7 @@ func TestHourlyBackupsAreRotated(t *testing.T) {
 func TestCopyMovesAWholeInstallationToPostgres(t *testing.T) {
 	t.Parallel()
 	target := harness.NewDatabase(t)
-	app := harness.InstallOn(t, "").Start(sameHost, "--no-rate-limits")
+	app := harness.InstallOn(t, "").Start(support.SameHost, "--no-rate-limits")
 	user := app.Premium("pat@example.com")
 	describe := fillForCopying(t, app, user)
 	newest := user.Shorten("https://example.com/newest")
@@ -148,11 +142,11 @@ func TestCopyMovesAWholeInstallationToPostgres(t *testing.T) {
 	require.Contains(t, result.Stderr, "links: 44 of 44")
 	require.Contains(t, app.Run("copy", "--to", target).Stderr, "already has data")
 
-	moved := harness.InstallOn(t, target).Start(sameHost, "--no-rate-limits")
+	moved := harness.InstallOn(t, target).Start(support.SameHost, "--no-rate-limits")
 	user = user.On(moved.Client)
 	require.Equal(t, before, describe(user))
 	require.Greater(t, user.Shorten("https://example.com/next").ID, newest.ID, "a deleted link's id is not given again")
-	user.Create(harness.Fields{"long_url": numberedPage(3)}).Expect(http.StatusOK)
+	user.Create(harness.Fields{"long_url": support.NumberedPage(3)}).Expect(http.StatusOK)
 	moved.User("sam@example.com")
 	moved.MustRun("doctor")
 }
@@ -160,9 +154,9 @@ func TestCopyMovesAWholeInstallationToPostgres(t *testing.T) {
 // The first release's database has a record in every table.
 func TestBackupAndCopyCarryEveryKindOfRecord(t *testing.T) {
 	t.Parallel()
-	prefix := filepath.Join(releasedFolder, "1.0.0", "sqlite")
+	prefix := filepath.Join(support.ReleasedFolder, "1.0.0", "sqlite")
 	var saved releasedData
-	require.NoError(t, json.Unmarshal(readPacked(t, prefix+".answers.gz"), &saved))
+	require.NoError(t, json.Unmarshal(support.ReadPacked(t, prefix+".answers.gz"), &saved))
 	// A restore ends sign-ins and forgets the day's visitors, and a folded journal leaves no row.
 	for _, table := range []string{"sessions", "login_links", "visitor_keys", "visitors", "journals"} {
 		delete(saved.Rows, table)
@@ -175,27 +169,27 @@ func TestBackupAndCopyCarryEveryKindOfRecord(t *testing.T) {
 	}
 	t.Run("backup", func(t *testing.T) {
 		file, restored := filepath.Join(t.TempDir(), "saved.db"), harness.Install(t)
-		loadReleased(t, harness.InstallOn(t, ""), prefix).MustRun("backup", file)
+		support.LoadReleased(t, harness.InstallOn(t, ""), prefix).MustRun("backup", file)
 		restored.MustRun("restore", file)
 		requireWhole(t, restored)
 	})
 	t.Run("copy", func(t *testing.T) {
 		target := harness.NewDatabase(t)
-		loadReleased(t, harness.InstallOn(t, ""), prefix).MustRun("copy", "--to", target)
+		support.LoadReleased(t, harness.InstallOn(t, ""), prefix).MustRun("copy", "--to", target)
 		requireWhole(t, harness.InstallOn(t, target))
 	})
 }
 
 func TestRestoringABackupTwiceRepeatsNoCode(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Shorten(somePage)
+	app, user := support.StartPremium(t)
+	user.Shorten(support.SomePage)
 	file := filepath.Join(t.TempDir(), "saved.db")
 	app.MustRun("backup", file)
 	codeAfterRestore := func() string {
 		install := harness.Install(t)
 		install.MustRun("restore", file)
-		return user.On(install.Start().Client).Shorten(numberedPage(1)).Code
+		return user.On(install.Start().Client).Shorten(support.NumberedPage(1)).Code
 	}
 	require.NotEqual(t, codeAfterRestore(), codeAfterRestore())
 }

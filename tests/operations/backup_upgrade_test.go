@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"os"
@@ -12,6 +12,7 @@ import (
 	"terse/app/clicks"
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 const firstReleasedSchema = 17
@@ -31,7 +32,7 @@ func schemaVersionOf(t *testing.T, install *harness.Installation) int64 {
 func TestABackupLeavesAnOlderSchemaAlone(t *testing.T) {
 	t.Parallel()
 	kind := map[bool]string{false: engines[0], true: engines[1]}[harness.OnPostgres()]
-	old := loadReleased(t, harness.Install(t), filepath.Join(releasedFolder, "1.0.0", kind))
+	old := support.LoadReleased(t, harness.Install(t), filepath.Join(support.ReleasedFolder, "1.0.0", kind))
 	saved := harness.InstallOn(t, "")
 	require.NoError(t, os.MkdirAll(saved.DataDir, 0o700))
 	file := filepath.Join(saved.DataDir, models.SQLiteFile)
@@ -49,7 +50,7 @@ func TestCopyLeavesAnOlderSchemaAlone(t *testing.T) {
 	t.Parallel()
 	migrated := harness.InstallOn(t, harness.NewDatabase(t))
 	migrated.MustRun("migrate")
-	old := loadReleased(t, harness.InstallOn(t, ""), filepath.Join(releasedFolder, "1.0.0", "sqlite"))
+	old := support.LoadReleased(t, harness.InstallOn(t, ""), filepath.Join(support.ReleasedFolder, "1.0.0", "sqlite"))
 	require.Contains(t, old.Run("copy", "--to", migrated.DatabaseURL).Stderr, "run terse migrate on the source")
 	old.MustRun("copy", "--to", harness.NewDatabase(t))
 	require.EqualValues(t, firstReleasedSchema, schemaVersionOf(t, old))
@@ -68,7 +69,7 @@ func TestTheCopiesThatKilledBackupsAndRestoresLeftAreRemoved(t *testing.T) {
 	killed, killedEarlier := leave(folder, scratch), leave(folder, ".terse-123456")
 	running, unrelated := leave(folder, ".terse-ZYXWVUTSRQPONMLKJIHGFEDCBA"), leave(folder, ".terse-notes")
 	served := leave(folder, ".terse-2")
-	require.NoError(t, os.Mkdir(clicks.Root(served), 0o700))
+	require.NoError(t, os.Mkdir(clicks.JournalRoot(served), 0o700))
 	lock := flock.New(running + ".lock")
 	require.NoError(t, lock.Lock())
 	defer lock.Close()

@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // sendRaw writes to a new connection, and returns a function that reads until the server closes it.
@@ -34,14 +35,15 @@ func sendRaw(t *testing.T, app *harness.App, text string) func() string {
 
 func TestClientsThatStallAreDroppedAndHoldNobodyUp(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	link := pat.Shorten(somePage)
+	app, pat := support.StartPremium(t)
+	link := pat.Shorten(support.SomePage)
 	var inHeaders, inBodies []func() string
 	for range 50 {
 		inHeaders = append(inHeaders, sendRaw(t, app, "GET /"+link.Code+" HTTP/1.1\r\nHost: x\r\nUser-Ag"))
-		inBodies = append(inBodies, sendRaw(t, app, "POST /v1/urls HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer "+pat.Key+"\r\nContent-Length: 99\r\n\r\n{\"long_url\""))
+		inBodies = append(inBodies,
+			sendRaw(t, app, "POST /v1/urls HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer "+pat.Key+"\r\nContent-Length: 99\r\n\r\n{\"long_url\""))
 	}
-	app.Visit(pat.Shorten(numberedPage(1)).Code).ExpectRedirect(numberedPage(1))
+	app.Visit(pat.Shorten(support.NumberedPage(1)).Code).ExpectRedirect(support.NumberedPage(1))
 	for i := range inHeaders {
 		require.NotContains(t, inHeaders[i](), "302")
 		require.Contains(t, inBodies[i](), "cut short")
@@ -51,8 +53,8 @@ func TestClientsThatStallAreDroppedAndHoldNobodyUp(t *testing.T) {
 
 func TestAnOversizedRequestIsRefusedUnread(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	link := controlled(pat, harness.Fields{"password": "sesame"})
+	app, pat := support.StartPremium(t)
+	link := support.Controlled(pat, harness.Fields{"password": "sesame"})
 	for path, limit := range map[string]string{
 		"/v1/urls": "64 KiB", "/app/links": "64 KiB", "/report": "64 KiB", "/v1/imports": "50 MiB", "/" + link.Code: "8.0 KiB",
 	} {
@@ -66,7 +68,7 @@ func TestAnOversizedRequestIsRefusedUnread(t *testing.T) {
 
 	var swelling bytes.Buffer
 	packer := gzip.NewWriter(&swelling)
-	_, err := fmt.Fprintf(packer, `{"long_url": %q%s}`, somePage, strings.Repeat(" ", 10<<20))
+	_, err := fmt.Fprintf(packer, `{"long_url": %q%s}`, support.SomePage, strings.Repeat(" ", 10<<20))
 	require.NoError(t, err)
 	require.NoError(t, packer.Close())
 	refusal := pat.WithHeader("Content-Encoding", "gzip").Do(http.MethodPost, "/v1/urls", swelling.String())

@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"context"
@@ -17,24 +17,26 @@ import (
 	"terse/jobs"
 	"terse/tests/harness"
 	"terse/tests/programs"
+	"terse/tests/repo"
+	"terse/tests/support"
 )
 
 func TestEachRoleServesOnlyItsPart(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t, "--role=app")
-	link := shortenUntil(user, app.Clock.Now().Add(time.Hour))
+	app, user := support.StartPremium(t, "--role=app")
+	link := support.ShortenUntil(user, app.Clock.Now().Add(time.Hour))
 	redirects := app.Another("--role=redirect")
-	redirects.Visit(link.Code).ExpectRedirect(somePage)
+	redirects.Visit(link.Code).ExpectRedirect(support.SomePage)
 	user.AwaitClicks(link.Code, 1)
 	app.Visit(link.Code).Expect(http.StatusNotFound)
 	for _, path := range []string{"/login", "/v1/me", "/app/links"} {
 		user.On(redirects.Client).Get(path).Expect(http.StatusNotFound)
 	}
-	require.Zero(t, countRows(t, app, "counters WHERE name LIKE 'job:%'"), "neither role runs jobs")
+	require.Zero(t, support.CountRows(t, app, "counters WHERE name LIKE 'job:%'"), "neither role runs jobs")
 
 	app.Clock.Advance(2 * time.Hour)
 	worker := app.Another("--role=worker")
-	harness.Eventually(t, 1, func() int { return countRows(t, app, "links WHERE NOT holds_slot") })
+	harness.Eventually(t, 1, func() int { return support.CountRows(t, app, "links WHERE NOT holds_slot") })
 	worker.Get("/login").Expect(http.StatusNotFound)
 	require.Contains(t, app.Run("serve", "--role", "boss").Stderr, "--role")
 }
@@ -67,22 +69,22 @@ func TestNodesRunEachScheduledJobOnce(t *testing.T) {
 func TestAStoppingNodeFailsReadinessWhileItStillServes(t *testing.T) {
 	t.Parallel()
 	node := harness.Install(t).With("TERSE_SHUTDOWN_DELAY=1m").Serve()
-	link := node.User("pat@example.com").Shorten(somePage)
+	link := node.User("pat@example.com").Shorten(support.SomePage)
 	node.Signal(syscall.SIGTERM)
 	harness.Eventually(t, http.StatusServiceUnavailable, func() int { return node.Get("/readyz").Status })
-	node.Visit(link.Code).ExpectRedirect(somePage)
+	node.Visit(link.Code).ExpectRedirect(support.SomePage)
 	node.Get("/healthz").Expect(http.StatusOK)
 }
 
 func TestAStartingNodeHasTheBusiestLinksCached(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	busy, idle := user.Shorten(somePage), user.Shorten(numberedPage(1))
+	app, user := support.StartPremium(t)
+	busy, idle := user.Shorten(support.SomePage), user.Shorten(support.NumberedPage(1))
 	app.Visit(busy.Code)
 	user.AwaitClicks(busy.Code, 1)
 
 	started := app.Another()
-	started.Visit(busy.Code).ExpectRedirect(somePage)
+	started.Visit(busy.Code).ExpectRedirect(support.SomePage)
 	started.Visit(idle.Code).ExpectRedirect(idle.LongURL)
 	require.EqualValues(t, 1, started.Server.Resolver.Lookups()["local"])
 }
@@ -91,8 +93,8 @@ func TestMetricsHaveTheirOwnAddressAndPassPromtool(t *testing.T) {
 	t.Parallel()
 	port, err := programs.FreePort()
 	require.NoError(t, err)
-	app, user := startPremium(t, "--metrics-listen=127.0.0.1:"+port)
-	app.Visit(user.Shorten(somePage).Code)
+	app, user := support.StartPremium(t, "--metrics-listen=127.0.0.1:"+port)
+	app.Visit(user.Shorten(support.SomePage).Code)
 	app.Visit("metrics").Expect(http.StatusNotFound)
 
 	var figures string
@@ -110,10 +112,8 @@ func TestMetricsHaveTheirOwnAddressAndPassPromtool(t *testing.T) {
 		})
 	}
 
-	if _, err := exec.LookPath("promtool"); err != nil {
-		harness.Missing(t, "promtool")
-	}
-	for _, args := range [][]string{{"check", "metrics"}, {"check", "rules", "../deploy/alerts.yml"}} {
+	harness.Need(t, "promtool", "promtool")
+	for _, args := range [][]string{{"check", "metrics"}, {"check", "rules", repo.Path("deploy/alerts.yml")}} {
 		check := exec.Command("promtool", args...)
 		check.Stdin = strings.NewReader(figures)
 		output, err := check.CombinedOutput()
@@ -123,20 +123,20 @@ func TestMetricsHaveTheirOwnAddressAndPassPromtool(t *testing.T) {
 
 func TestAFullLaneShedsCreatesWhileRedirectsGoOn(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	link := user.Shorten(somePage)
-	lane, held := app.Server.Links.Lane, 0
+	app, user := support.StartPremium(t)
+	link := user.Shorten(support.SomePage)
+	lane, held := app.Server.Shedder.Creates, 0
 	for lane.Enter(user.Actor.WorkspaceID) == nil {
 		held++
 	}
-	shed := user.Create(harness.Fields{"long_url": numberedPage(1)})
+	shed := user.Create(harness.Fields{"long_url": support.NumberedPage(1)})
 	shed.ExpectProblem(http.StatusServiceUnavailable, "unavailable")
 	require.NotEmpty(t, shed.Header.Get("Retry-After"))
-	app.Visit(link.Code).ExpectRedirect(somePage)
-	app.User("sam@example.com").Shorten(somePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
+	app.User("sam@example.com").Shorten(support.SomePage)
 
 	for range held {
 		lane.Leave(user.Actor.WorkspaceID)
 	}
-	user.Shorten(numberedPage(1))
+	user.Shorten(support.NumberedPage(1))
 }

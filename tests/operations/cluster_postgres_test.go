@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"errors"
@@ -13,11 +13,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/app/links"
 	"terse/app/redirect"
 	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/programs"
+	"terse/tests/repo"
+	"terse/tests/support"
 )
 
 // withStandby starts a primary and an asynchronous standby of its own, which a test may hold back.
@@ -26,7 +29,7 @@ func withStandby(t *testing.T) (primary, standby *programs.Postgres) {
 	primary, err := programs.StartPostgres(harness.QuickPostgres)
 	require.NoError(t, err)
 	t.Cleanup(primary.Remove)
-	standby, err = primary.StartStandby("../deploy/postgres/standby.sh")
+	standby, err = primary.StartStandby(repo.Path("deploy/postgres/standby.sh"))
 	require.NoError(t, err)
 	t.Cleanup(standby.Remove)
 	return primary, standby
@@ -40,7 +43,7 @@ func awaitOnStandby(t *testing.T, standby *programs.Postgres, rows string) {
 func TestALookupTouchesOnePartition(t *testing.T) {
 	t.Parallel()
 	app := harness.InstallOn(t, harness.NewDatabase(t)).Start()
-	app.User("pat@example.com").Alias("guide", somePage)
+	app.User("pat@example.com").Alias("guide", support.SomePage)
 	db := app.Server.DB
 	explain, err := db.Prepare(t.Context(), "EXPLAIN ANALYZE "+redirect.LookupQuery(db))
 	require.NoError(t, err)
@@ -64,10 +67,10 @@ func TestABatchOfCreatesReadsOnlyItsOwnKeysWhateverTheStatistics(t *testing.T) {
 	var names []string
 	var keys [][]byte
 	for i := range 1000 {
-		list.WriteString(numberedPage(i) + "\n")
+		list.WriteString(support.NumberedPage(i) + "\n")
 		names, keys = append(names, fmt.Sprint("free", i)), append(keys, fmt.Append(nil, i))
 	}
-	require.Equal(t, 1000, importFile(t, pat, list.String()).Created)
+	require.Equal(t, 1000, support.ImportFile(t, pat, list.String()).Created)
 
 	var before, after int
 	require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
@@ -87,23 +90,23 @@ func TestALaggingReplicaServesReportsButNeverBringsBackAChangedLink(t *testing.T
 	app := harness.InstallOn(t, primary.URL("postgres")).Start("--no-rate-limits", "--database-replica-url="+standby.URL("postgres"))
 	other, user := app.Another(), app.Premium("pat@example.com")
 	for _, alias := range []string{"cached", "cold", "edited", "deleted"} {
-		user.Alias(alias, somePage)
+		user.Alias(alias, support.SomePage)
 	}
 	blocked := app.Premium("sam@example.com").Alias("blocked", "https://bad.example.com")
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "unrelated.example.com", ""))
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "unrelated.example.com", ""))
 	awaitOnStandby(t, standby, "blocks")
 	require.NoError(t, standby.Exec("SELECT pg_wal_replay_pause()"))
 
-	user.Edit("edited", harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
+	user.Edit("edited", harness.Fields{"long_url": support.NumberedPage(2)}).Expect(http.StatusOK)
 	user.Delete("deleted").Expect(http.StatusNoContent)
-	user.Alias("newest", somePage)
+	user.Alias("newest", support.SomePage)
 	require.NoError(t, other.Server.Feed.CatchUp(t.Context()))
-	other.Visit("cached").ExpectRedirect(somePage)
+	other.Visit("cached").ExpectRedirect(support.SomePage)
 	user.AwaitClicks("cached", 1)
 	require.Contains(t, user.Get("/v1/urls/cached/stats").Body, `"clicks":0,"visitors":0,"bots"`, "the report comes from the replica")
 	user.Get("/v1/urls/newest/stats").Expect(http.StatusOK)
 	strict, dashboard := app.Another(), app.Another("--role=app")
-	require.NoError(t, strict.Server.Blocks.Add(t.Context(), "bad.example.com", ""))
+	require.NoError(t, strict.Server.Blocks.Add(t.Context(), access.Operator, "bad.example.com", ""))
 	primary.Kill()
 
 	strict.Visit(blocked.Code).Expect(http.StatusServiceUnavailable)
@@ -112,16 +115,17 @@ func TestALaggingReplicaServesReportsButNeverBringsBackAChangedLink(t *testing.T
 	}
 	harness.Eventually(t, http.StatusServiceUnavailable, func() int { return dashboard.Get("/readyz").Status })
 	other.Get("/readyz").Expect(http.StatusOK)
-	user.Create(harness.Fields{"long_url": somePage}).ExpectProblem(http.StatusServiceUnavailable, "unavailable")
+	user.Create(harness.Fields{"long_url": support.SomePage}).ExpectProblem(http.StatusServiceUnavailable, "unavailable")
 }
 
 func TestNodesServeFromTheReplicaAndFindTheNewPrimaryWhenTheOldOneHangs(t *testing.T) {
 	t.Parallel()
 	primary, standby := withStandby(t)
-	app := harness.InstallOn(t, primary.EitherURL(standby, "postgres")).Start("--no-rate-limits", "--database-replica-url="+standby.URL("postgres"))
+	app := harness.InstallOn(t, primary.EitherURL(standby, "postgres")).Start("--no-rate-limits",
+		"--database-replica-url="+standby.URL("postgres"))
 	other, user := app.Another(), app.Premium("pat@example.com")
-	user.Alias("cached", somePage)
-	user.Alias("cold", somePage)
+	user.Alias("cached", support.SomePage)
+	user.Alias("cold", support.SomePage)
 	awaitOnStandby(t, standby, "links WHERE code = 'cold'")
 	require.Zero(t, other.Server.Resolver.Lookups()["replica"])
 
@@ -129,13 +133,13 @@ func TestNodesServeFromTheReplicaAndFindTheNewPrimaryWhenTheOldOneHangs(t *testi
 		t.Skip("cannot freeze a process:", err)
 	}
 	app.Clock.Advance(2 * time.Hour)
-	app.Visit("cached").ExpectRedirect(somePage)
-	other.Visit("cold").ExpectRedirect(somePage)
+	app.Visit("cached").ExpectRedirect(support.SomePage)
+	other.Visit("cold").ExpectRedirect(support.SomePage)
 	require.EqualValues(t, 1, other.Server.Resolver.Lookups()["replica"])
 
-	require.NoError(t, standby.RunScript("../deploy/postgres/promote.sh", standby.URL("postgres")))
+	require.NoError(t, standby.RunScript(repo.Path("deploy/postgres/promote.sh"), standby.URL("postgres")))
 	harness.Eventually(t, true, func() bool {
-		return user.Create(harness.Fields{"long_url": numberedPage(1)}).Status < http.StatusBadRequest
+		return user.Create(harness.Fields{"long_url": support.NumberedPage(1)}).Status < http.StatusBadRequest
 	})
 	harness.Eventually(t, `"clicks":2`, func() string { return regexp.MustCompile(`"clicks":\d+`).FindString(user.Get("/v1/stats").Body) })
 }
@@ -145,12 +149,12 @@ func TestTheHourlyDumpFromTheStandbyRestores(t *testing.T) {
 	primary, standby := withStandby(t)
 	app := harness.InstallOn(t, primary.URL("postgres")).Start("--no-rate-limits")
 	user := app.Premium("pat@example.com")
-	saved := user.Shorten(somePage)
+	saved := user.Shorten(support.SomePage)
 	app.Visit(saved.Code)
 	awaitOnStandby(t, standby, "click_totals")
 
 	dump := func() []string {
-		require.NoError(t, standby.RunScript("../deploy/postgres/dump.sh", standby.URL("postgres"), "dumps", "2"))
+		require.NoError(t, standby.RunScript(repo.Path("deploy/postgres/dump.sh"), standby.URL("postgres"), "dumps", "2"))
 		dumps, err := filepath.Glob(filepath.Join(standby.Dir(), "dumps", "*"))
 		require.NoError(t, err)
 		return dumps
@@ -163,15 +167,15 @@ func TestTheHourlyDumpFromTheStandbyRestores(t *testing.T) {
 	require.Len(t, dumps, 2)
 	require.NotContains(t, strings.Join(dumps, " "), "terse-2001")
 	requirePrivate(t, dumps[1])
-	since := user.On(app.Another().Client).Shorten(numberedPage(1))
+	since := user.On(app.Another().Client).Shorten(support.NumberedPage(1))
 
 	install := harness.InstallOn(t, harness.NewDatabase(t))
 	require.NoError(t, standby.Run("pg_restore", "--no-owner", "--dbname="+install.DatabaseURL, dumps[1]))
 	install.MustRun("restore", "--after-dump")
 	restored := install.Start("--no-rate-limits")
-	require.Zero(t, countRows(t, restored, "visitor_keys"))
+	require.Zero(t, support.CountRows(t, restored, "visitor_keys"))
 	user = user.On(restored.Client)
 	require.Equal(t, 1, user.Link(saved.Code).Clicks)
-	require.NotEqual(t, since.Code, user.Shorten(numberedPage(2)).Code)
+	require.NotEqual(t, since.Code, user.Shorten(support.NumberedPage(2)).Code)
 	install.MustRun("doctor")
 }

@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"fmt"
@@ -11,14 +11,8 @@ import (
 
 	"terse/tests/harness"
 	"terse/tests/programs"
+	"terse/tests/support"
 )
-
-func awaitRedis(t *testing.T, nodes ...*harness.App) {
-	t.Helper()
-	for _, node := range nodes {
-		harness.Eventually(t, true, func() bool { return node.Server.Redis.Ping(t.Context()) == nil && node.Server.Redis.Up() })
-	}
-}
 
 // awaitSharing waits until what one node has looked up reaches another through Redis, and checks
 // that a "not found" kept there does not outlive a create.
@@ -30,8 +24,8 @@ func awaitSharing(t *testing.T, user *harness.User, first, second *harness.App, 
 		alias, before := fmt.Sprint(name, attempt), second.Server.Resolver.Lookups()["redis"]
 		first.Visit(alias).Expect(http.StatusNotFound)
 		second.Visit(alias).Expect(http.StatusNotFound)
-		user.On(second.Client).Alias(alias, somePage)
-		first.Visit(alias).ExpectRedirect(somePage)
+		user.On(second.Client).Alias(alias, support.SomePage)
+		first.Visit(alias).ExpectRedirect(support.SomePage)
 		return second.Server.Resolver.Lookups()["redis"] > before
 	})
 }
@@ -43,13 +37,13 @@ func TestNodesShareAnswersAndLimitsThroughRedis(t *testing.T) {
 	second, user := first.Another(), first.Premium("pat@example.com")
 	awaitSharing(t, user, first, second, "shared")
 
-	user.Alias("kept", somePage)
-	second.Visit("kept").ExpectRedirect(somePage)
-	user.Alias("old", somePage)
-	second.Visit("old").ExpectRedirect(somePage)
-	user.Edit("old", harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
+	user.Alias("kept", support.SomePage)
+	second.Visit("kept").ExpectRedirect(support.SomePage)
+	user.Alias("old", support.SomePage)
+	second.Visit("old").ExpectRedirect(support.SomePage)
+	user.Edit("old", harness.Fields{"long_url": support.NumberedPage(2)}).Expect(http.StatusOK)
 	third := first.Another("--role=app") // This role does not warm its cache.
-	for name, want := range map[string]string{"kept": somePage, "old": numberedPage(2)} {
+	for name, want := range map[string]string{"kept": support.SomePage, "old": support.NumberedPage(2)} {
 		require.Contains(t, third.Get("/url-extractor?short_url="+name).Expect(http.StatusOK).Body, want)
 	}
 	require.EqualValues(t, 1, third.Server.Resolver.Lookups()["redis"], "a starting node takes only what has not changed since")
@@ -57,7 +51,8 @@ func TestNodesShareAnswersAndLimitsThroughRedis(t *testing.T) {
 	free := first.User("sam@example.com")
 	refused := 0
 	for i := range 24 {
-		if free.On([]*harness.Client{first.Client, second.Client}[i%2]).Create(harness.Fields{"long_url": somePage}).Status == http.StatusTooManyRequests {
+		if free.On([]*harness.Client{first.Client, second.Client}[i%2]).
+			Create(harness.Fields{"long_url": support.SomePage}).Status == http.StatusTooManyRequests {
 			refused++
 		}
 	}
@@ -70,30 +65,30 @@ func TestNodesGoOnWhileRedisIsDownOrHangsAndRecoverUnaided(t *testing.T) {
 	redis.Kill()
 	first := harness.Start(t, "--redis-url=redis://"+redis.Address())
 	user := first.Premium("pat@example.com")
-	user.Alias("guide", somePage)
+	user.Alias("guide", support.SomePage)
 	second := first.Another()
-	second.Visit("guide").ExpectRedirect(somePage)
+	second.Visit("guide").ExpectRedirect(support.SomePage)
 	require.NoError(t, redis.Restart())
 	awaitSharing(t, user, first, second, "started")
 
-	user.Alias("stale", somePage)
-	second.Visit("stale").ExpectRedirect(somePage)
+	user.Alias("stale", support.SomePage)
+	second.Visit("stale").ExpectRedirect(support.SomePage)
 	if err := redis.Freeze(); err != nil {
 		t.Skip("cannot freeze a process:", err)
 	}
 	third := first.Another("--role=app")
-	user.Edit("stale", harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
+	user.Edit("stale", harness.Fields{"long_url": support.NumberedPage(2)}).Expect(http.StatusOK)
 	second.Visit("frozen").Expect(http.StatusNotFound)
-	user.Alias("frozen", somePage)
-	second.Visit("frozen").ExpectRedirect(somePage)
+	user.Alias("frozen", support.SomePage)
+	second.Visit("frozen").ExpectRedirect(support.SomePage)
 
 	require.NoError(t, redis.Thaw())
-	awaitRedis(t, third)
+	support.AwaitRedis(t, third)
 	require.NoError(t, third.Server.Feed.CatchUp(t.Context()))
-	require.Contains(t, third.Get("/url-extractor?short_url=stale").Body, numberedPage(2))
+	require.Contains(t, third.Get("/url-extractor?short_url=stale").Body, support.NumberedPage(2))
 
 	redis.Kill()
-	first.Another().Visit("guide").ExpectRedirect(somePage)
+	first.Another().Visit("guide").ExpectRedirect(support.SomePage)
 	require.NoError(t, redis.Restart())
 	awaitSharing(t, user, first, second, "back")
 }
@@ -108,12 +103,13 @@ func TestNodesFollowASentinelFailover(t *testing.T) {
 	master := harness.StartRedis(t, "repl-diskless-sync-delay 0")
 	replica := harness.StartRedis(t, "replicaof 127.0.0.1 "+master.Port)
 	harness.Eventually(t, true, func() bool { return strings.Contains(redisCommand(replica, "info"), "master_link_status:up") })
-	sentinel := harness.StartRedis(t, "sentinel monitor terse 127.0.0.1 "+master.Port+" 1\nsentinel down-after-milliseconds terse 1000\nsentinel failover-timeout terse 2000\n", "--sentinel")
+	sentinel := harness.StartRedis(t, "sentinel monitor terse 127.0.0.1 "+master.Port+
+		" 1\nsentinel down-after-milliseconds terse 1000\nsentinel failover-timeout terse 2000\n", "--sentinel")
 	harness.Eventually(t, true, func() bool {
 		return strings.Contains(redisCommand(sentinel, "sentinel", "replicas", "terse"), "master-link-status\nok")
 	})
 
-	first, user := startPremium(t, "--redis-url=redis://"+sentinel.Address()+"?master_name=terse")
+	first, user := support.StartPremium(t, "--redis-url=redis://"+sentinel.Address()+"?master_name=terse")
 	second := first.Another()
 	awaitSharing(t, user, first, second, "before")
 	master.Kill()
@@ -142,7 +138,7 @@ func TestNodesUseARedisCluster(t *testing.T) {
 	first := harness.Start(t, "--redis-url=redis://"+servers[0].Address()+"?cluster=true")
 	second, user := first.Another("--redis-url=redis://"+servers[1].Address()+"?addr="+servers[2].Address()), first.Premium("pat@example.com")
 	awaitSharing(t, user, first, second, "spread")
-	for _, link := range shortenMany(user, 60) {
+	for _, link := range support.ShortenMany(user, 60) {
 		second.Visit(link.Code).ExpectRedirect(link.LongURL)
 	}
 	var keys string

@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"net/http"
@@ -13,15 +13,8 @@ import (
 	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/programs"
+	"terse/tests/support"
 )
-
-func requireOneLineFailure(t *testing.T, result harness.Result, cause string) {
-	t.Helper()
-	require.NotZero(t, result.Code, cause)
-	require.Empty(t, result.Stdout, cause)
-	require.Regexp(t, `^[^\n]+\n$`, result.Stderr)
-	require.Contains(t, result.Stderr, cause)
-}
 
 func TestCommandsPrintOnlyTheirResult(t *testing.T) {
 	t.Parallel()
@@ -49,21 +42,21 @@ func TestTierAndUserCommandsReachARunningServer(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t)
 	user := app.User("pat@example.com")
-	link := user.Shorten(somePage)
+	link := user.Shorten(support.SomePage)
 
 	app.MustRun("tier", "set", "team", "--links", "2", "--days", "7", "--rate", "5")
 	app.MustRun("user", "set", strconv.FormatInt(user.Actor.UserID, 10), "--tier", "team")
 	require.Equal(t, harness.Me{Email: user.Email, Tier: "team", URLCount: 1, URLLimit: 2}, user.Me())
-	require.WithinDuration(t, time.Now().Add(7*oneDay), *user.Link(link.Code).ExpiresAt, time.Minute)
-	user.Shorten(numberedPage(1))
-	requireOverQuota(askForAlias(user, "third"))
+	require.WithinDuration(t, time.Now().Add(7*support.OneDay), *user.Link(link.Code).ExpiresAt, time.Minute)
+	user.Shorten(support.NumberedPage(1))
+	support.RequireOverQuota(support.AskForAlias(user, "third"))
 
 	app.MustRun("tier", "set", "team", "--days", "never")
 	require.Equal(t, 2, user.Me().URLLimit, "what is not named is kept")
 	app.MustRun("tier", "set", "team", "--links", "3")
-	require.Nil(t, user.Alias("third", somePage).ExpiresAt)
-	user.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusOK)
-	user.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusTooManyRequests)
+	require.Nil(t, user.Alias("third", support.SomePage).ExpiresAt)
+	user.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusOK)
+	user.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusTooManyRequests)
 }
 
 func TestFailedCommandSaysWhyInOneLine(t *testing.T) {
@@ -86,7 +79,7 @@ func TestFailedCommandSaysWhyInOneLine(t *testing.T) {
 		"block remove example.com":             "example.com",
 		"serve --loud":                         "loud",
 	} {
-		requireOneLineFailure(t, install.Run(strings.Fields(command)...), cause)
+		support.RequireOneLineFailure(t, install.Run(strings.Fields(command)...), cause)
 	}
 }
 
@@ -101,11 +94,11 @@ func TestBadSettingStopsStartUpAndIsNamed(t *testing.T) {
 	} {
 		name, _, _ := strings.Cut(setting, "=")
 		result := install.With(setting).Run()
-		requireOneLineFailure(t, result, name)
+		support.RequireOneLineFailure(t, result, name)
 		require.NotContains(t, result.Stderr, "hunter2")
 	}
-	requireOneLineFailure(t, install.With("DYNO=web.1").Run(), "TERSE_BASE_URL")
-	requireOneLineFailure(t, install.With("DYNO=web.1", "DATABASE_URL=", "TERSE_BASE_URL=https://s.example.com").Run(), "DATABASE_URL")
+	support.RequireOneLineFailure(t, install.With("DYNO=web.1").Run(), "TERSE_BASE_URL")
+	support.RequireOneLineFailure(t, install.With("DYNO=web.1", "DATABASE_URL=", "TERSE_BASE_URL=https://s.example.com").Run(), "DATABASE_URL")
 
 	taken := strings.TrimPrefix(install.Serve().URL, "http://")
 	require.Contains(t, install.With("TERSE_LISTEN="+taken).Run().Stderr, taken)
@@ -113,8 +106,8 @@ func TestBadSettingStopsStartUpAndIsNamed(t *testing.T) {
 
 func TestDoctorComparesCountsWithRows(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	links := shortenMany(user, 3)
+	app, user := support.StartPremium(t)
+	links := support.ShortenMany(user, 3)
 	app.Visit(links[0].Code).Expect(http.StatusFound)
 	user.AwaitClicks(links[0].Code, 1)
 	user.Delete(links[1].Code).Expect(http.StatusNoContent)
@@ -146,5 +139,6 @@ func TestDoctorNamesACacheOrAReplicaThatIsAway(t *testing.T) {
 	database := harness.NewDatabase(t)
 	install := harness.InstallOn(t, database)
 	require.Contains(t, install.With("TERSE_DATABASE_REPLICA_URL="+database).MustRun("doctor"), "ok    the database's replica answers")
-	require.Contains(t, install.With("TERSE_DATABASE_REPLICA_URL=postgres://127.0.0.1:"+port+"/terse").Run("doctor").Stdout, "FAIL  the database's replica")
+	require.Contains(t, install.With("TERSE_DATABASE_REPLICA_URL=postgres://127.0.0.1:"+port+"/terse").Run("doctor").Stdout,
+		"FAIL  the database's replica")
 }

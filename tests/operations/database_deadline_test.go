@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"context"
@@ -12,12 +12,13 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/models"
+	"terse/tests/support"
 )
 
 func TestAChangeOfLifetimeIsSavedAfterItsCallerHangsUp(t *testing.T) {
 	t.Parallel()
-	app, pat := startFree(t)
-	link, heir := pat.Shorten(somePage), app.User("heir@example.com")
+	app, pat := support.StartFree(t)
+	link, heir := pat.Shorten(support.SomePage), app.User("heir@example.com")
 	hangUpAfter := func(work func(*models.Tx) error) error {
 		ctx, hangUp := context.WithCancel(t.Context())
 		defer hangUp()
@@ -61,7 +62,7 @@ func (s contextSpy) GormValue(ctx context.Context, _ *gorm.DB) clause.Expr {
 
 func TestAQueryKeepsNoTimerOnceItIsAnswered(t *testing.T) {
 	t.Parallel()
-	app, _ := startFree(t)
+	app, _ := support.StartFree(t)
 	spy := contextSpy{seen: make(chan context.Context, 2)}
 	job := models.WithCallTimeout(t.Context(), models.JobTimeout)
 	query := app.Server.DB.Read(job).Model(&models.Tier{}).Where("id = ?", spy)

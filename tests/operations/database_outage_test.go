@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/programs"
+	"terse/tests/support"
 )
 
 // holdWriter keeps a transaction open that has locked every link and user, until release is called.
@@ -54,32 +55,32 @@ func TestAFrozenDatabaseGives503AndSpendsNoClick(t *testing.T) {
 	t.Cleanup(postgres.Remove)
 	app := harness.InstallOn(t, postgres.URL("postgres")).Start("--no-rate-limits")
 	pat := app.Premium("pat@example.com")
-	plain, once := pat.Shorten(numberedPage(1)), controlled(pat, harness.Fields{"max_clicks": 1})
+	plain, once := pat.Shorten(support.NumberedPage(1)), support.Controlled(pat, harness.Fields{"max_clicks": 1})
 
 	if err := postgres.Freeze(); err != nil {
 		t.Skip("cannot freeze a process:", err)
 	}
 	requests := []func() *harness.Response{
-		func() *harness.Response { return pat.Create(harness.Fields{"long_url": numberedPage(2)}) },
+		func() *harness.Response { return pat.Create(harness.Fields{"long_url": support.NumberedPage(2)}) },
 		func() *harness.Response { return pat.Get("/v1/urls") },
 		func() *harness.Response { return pat.Get("/v1/stats") },
 		func() *harness.Response { return app.Visit(once.Code) },
 		func() *harness.Response { return app.Visit("unknown") },
 	}
 	answers := harness.AtOnce(8*len(requests), func(i int) *harness.Response { return requests[i%len(requests)]() })
-	require.Equal(t, map[int]int{http.StatusServiceUnavailable: len(answers)}, countStatuses(answers))
-	app.Visit(plain.Code).ExpectRedirect(numberedPage(1))
+	require.Equal(t, map[int]int{http.StatusServiceUnavailable: len(answers)}, support.CountStatuses(answers))
+	app.Visit(plain.Code).ExpectRedirect(support.NumberedPage(1))
 
 	require.NoError(t, postgres.Thaw())
 	harness.Eventually(t, http.StatusOK, func() int { return pat.Get("/v1/urls").Status })
-	app.Visit(once.Code).ExpectRedirect(somePage)
+	app.Visit(once.Code).ExpectRedirect(support.SomePage)
 	require.Len(t, pat.List("").Items, 2)
 }
 
 func TestAVisitorWhoGivesUpSpendsNoClick(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	once := controlled(pat, harness.Fields{"max_clicks": 1})
+	app, pat := support.StartPremium(t)
+	once := support.Controlled(pat, harness.Fields{"max_clicks": 1})
 	release := holdWriter(t, app)
 
 	impatient, giveUp := context.WithTimeout(t.Context(), 300*time.Millisecond)
@@ -96,12 +97,12 @@ func TestAVisitorWhoGivesUpSpendsNoClick(t *testing.T) {
 	<-answered
 
 	require.Empty(t, answer.Header().Get("Location"))
-	app.Visit(once.Code).ExpectRedirect(somePage)
+	app.Visit(once.Code).ExpectRedirect(support.SomePage)
 }
 
 func TestEveryKindOfDatabaseCallEndsAtItsDeadline(t *testing.T) {
 	t.Parallel()
-	app, _ := startPremium(t)
+	app, _ := support.StartPremium(t)
 	db, ctx := app.Server.DB, models.WithCallTimeout(t.Context(), 50*time.Millisecond)
 	defer holdWriter(t, app)()
 	for name, err := range map[string]error{
@@ -115,8 +116,8 @@ func TestEveryKindOfDatabaseCallEndsAtItsDeadline(t *testing.T) {
 
 func TestADatabaseWithNoRoomGives503AndFailsTheDoctor(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	kept := pat.Shorten(somePage)
+	app, pat := support.StartPremium(t)
+	kept := pat.Shorten(support.SomePage)
 	fill := []string{"PRAGMA max_page_count = 1"}
 	if harness.OnPostgres() {
 		fill = []string{
@@ -129,11 +130,11 @@ func TestADatabaseWithNoRoomGives503AndFailsTheDoctor(t *testing.T) {
 
 	var answer *harness.Response
 	for i := 0; i < 100 && (answer == nil || answer.Status == http.StatusCreated); i++ {
-		answer = pat.Create(harness.Fields{"long_url": numberedPage(i) + strings.Repeat("/page", 1500)})
+		answer = pat.Create(harness.Fields{"long_url": support.NumberedPage(i) + strings.Repeat("/page", 1500)})
 	}
 	require.Contains(t, answer.ExpectProblem(http.StatusServiceUnavailable, "unavailable"), "run out of storage")
 	require.Contains(t, app.Log.String(), "there is no room to write")
-	app.Visit(kept.Code).ExpectRedirect(somePage)
+	app.Visit(kept.Code).ExpectRedirect(support.SomePage)
 	var failed []string
 	for _, check := range app.Server.Checks() {
 		if check.Run(t.Context()) != nil {

@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"crypto/tls"
@@ -14,13 +14,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/repo"
 	"terse/web/imports"
 )
 
 // quotedIn returns the pattern's group, from a file of the repository.
 func quotedIn(t *testing.T, file, pattern string) string {
 	t.Helper()
-	text, err := os.ReadFile("../" + file)
+	text, err := os.ReadFile(repo.Path(file))
 	require.NoError(t, err)
 	found := regexp.MustCompile(pattern).FindSubmatch(text)
 	require.NotNil(t, found, "%s has no %s", file, pattern)
@@ -37,7 +38,7 @@ func TestHerokuAndDockerBuildWithTheNewestPatchOfGo(t *testing.T) {
 
 func TestDokkusDocumentedBodySizeFitsTheLargestImport(t *testing.T) {
 	t.Parallel()
-	megabytes, err := strconv.Atoi(quotedIn(t, "docs/deployment.md", `client-max-body-size (\d+)m`))
+	megabytes, err := strconv.Atoi(quotedIn(t, "docs/operations.md", `client-max-body-size (\d+)m`))
 	require.NoError(t, err)
 	require.GreaterOrEqual(t, megabytes<<20, int(imports.MaxFormBytes))
 }

@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 
 	"terse/app/links"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 // BenchmarkCreateBesideAnotherTenantsSorts is read as the ratio of its two lines.
@@ -20,7 +21,7 @@ func BenchmarkCreateBesideAnotherTenantsSorts(b *testing.B) {
 	for first := 0; first < 10_000; first += links.MaxBatch {
 		inputs := make([]links.Input, links.MaxBatch)
 		for i := range inputs {
-			inputs[i].LongURL = numberedPage(first + i)
+			inputs[i].LongURL = support.NumberedPage(first + i)
 		}
 		_, err := app.Server.Links.CreateMany(b.Context(), noisy.Actor, inputs)
 		require.NoError(b, err)
@@ -41,7 +42,7 @@ func BenchmarkCreateBesideAnotherTenantsSorts(b *testing.B) {
 			}
 			for b.Loop() {
 				made++
-				quiet.Shorten(numberedPage(made))
+				quiet.Shorten(support.NumberedPage(made))
 			}
 		})
 	}

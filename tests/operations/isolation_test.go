@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"context"
@@ -12,9 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/auth"
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func execute(t testing.TB, app *harness.App, statements ...string) {
@@ -28,8 +30,8 @@ func execute(t testing.TB, app *harness.App, statements ...string) {
 func requireUndisturbed(t *testing.T, app *harness.App, email string) {
 	t.Helper()
 	sam := app.Premium(email)
-	link := sam.Shorten(somePage)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	link := sam.Shorten(support.SomePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 	sam.AwaitClicks(link.Code, 1)
 	require.Len(t, sam.List("sort=clicks").Items, 1)
 	require.Contains(t, sam.Get("/v1/stats").Expect(http.StatusOK).Body, `"clicks":1,`)
@@ -37,11 +39,11 @@ func requireUndisturbed(t *testing.T, app *harness.App, email string) {
 
 func TestOneTenantsDamageAndEndlessQueriesLeaveAnotherAlone(t *testing.T) {
 	t.Parallel()
-	noisy := startDamagedSite(t)
-	noisy.damage("link_days.detail")
-	noisy.Visit(noisy.hurt.Code).Expect(http.StatusFound)
+	noisy := support.StartDamagedSite(t)
+	noisy.Damage("link_days.detail")
+	noisy.Visit(noisy.Hurt.Code).Expect(http.StatusFound)
 
-	ctx, stop := context.WithCancel(models.WithCallTimeout(auth.WithActor(t.Context(), noisy.user.Actor), models.JobTimeout))
+	ctx, stop := context.WithCancel(models.WithCallTimeout(auth.WithActor(t.Context(), noisy.User.Actor), models.JobTimeout))
 	var load sync.WaitGroup
 	defer load.Wait()
 	defer stop()
@@ -58,7 +60,7 @@ func TestOneTenantsDamageAndEndlessQueriesLeaveAnotherAlone(t *testing.T) {
 	var served atomic.Int64
 	for i := range 64 {
 		load.Go(func() {
-			answer, err := noisy.user.Try(http.MethodGet, []string{"/v1/urls?sort=clicks", "/v1/stats"}[i%2], nil)
+			answer, err := noisy.User.Try(http.MethodGet, []string{"/v1/urls?sort=clicks", "/v1/stats"}[i%2], nil)
 			if err == nil && answer.Status == http.StatusOK {
 				served.Add(1)
 			}
@@ -73,7 +75,7 @@ func TestOneTenantsLockedRowsLeaveAnotherAloneOnPostgreSQL(t *testing.T) {
 	t.Parallel()
 	app := harness.InstallOn(t, harness.NewDatabase(t)).Start("--no-rate-limits")
 	pat := app.Premium("pat@example.com")
-	limited := controlled(pat, harness.Fields{"max_clicks": 1000})
+	limited := support.Controlled(pat, harness.Fields{"max_clicks": 1000})
 	pat.Me() // Notes the key's use.
 	var load sync.WaitGroup
 	defer load.Wait()
@@ -96,7 +98,7 @@ func TestOneTenantsLockedRowsLeaveAnotherAloneOnPostgreSQL(t *testing.T) {
 
 func TestCreatesThatFailForOneTenantSucceedForAnother(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	sam := app.Premium("sam@example.com")
 	when := fmt.Sprintf("BEFORE INSERT ON link_tags FOR EACH ROW WHEN (NEW.workspace_id = %d)", pat.Actor.WorkspaceID)
 	if harness.OnPostgres() {
@@ -107,57 +109,57 @@ func TestCreatesThatFailForOneTenantSucceedForAnother(t *testing.T) {
 	}
 	const each = 30
 	answers := harness.AtOnce(2*each, func(i int) *harness.Response {
-		return []*harness.User{pat, sam}[i/each].Create(harness.Fields{"long_url": numberedPage(i), "tags": []string{"spring"}})
+		return []*harness.User{pat, sam}[i/each].Create(harness.Fields{"long_url": support.NumberedPage(i), "tags": []string{"spring"}})
 	})
-	require.Equal(t, map[int]int{http.StatusInternalServerError: each}, countStatuses(answers[:each]))
-	require.Equal(t, map[int]int{http.StatusCreated: each}, countStatuses(answers[each:]))
+	require.Equal(t, map[int]int{http.StatusInternalServerError: each}, support.CountStatuses(answers[:each]))
+	require.Equal(t, map[int]int{http.StatusCreated: each}, support.CountStatuses(answers[each:]))
 	require.Equal(t, []int{0, 0, each}, []int{len(pat.List("").Items), pat.Me().URLCount, sam.Me().URLCount})
 }
 
 func TestOneWorkspacesHungWebhooksLeaveTurnsForAnother(t *testing.T) {
 	t.Parallel()
-	hung, prompt := startReceiver(t), startReceiver(t)
-	app, pat := startPremium(t, allowPrivate)
+	hung, prompt := support.StartReceiver(t), support.StartReceiver(t)
+	app, pat := support.StartPremium(t, support.AllowPrivate)
 	sam := app.Premium("sam@example.com")
-	addWebhook(pat, hung.URL, "link.created")
+	support.AddWebhook(pat, hung.URL, "link.created")
 	execute(t, app, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 600)
 		INSERT INTO webhooks (workspace_id, url, secret, events, disabled_reason, leased_until, rests_until, created_at)
 		SELECT workspace_id, url, secret, events, disabled_reason, leased_until, rests_until, created_at FROM webhooks, n`)
-	addWebhook(sam, prompt.URL, "link.created")
+	support.AddWebhook(sam, prompt.URL, "link.created")
 	var held, most atomic.Int64
-	hung.answerWith(func(_ http.ResponseWriter, request *http.Request) {
+	hung.AnswerWith(func(_ http.ResponseWriter, request *http.Request) {
 		most.Store(max(most.Load(), held.Add(1)))
 		<-request.Context().Done()
 		held.Add(-1)
 	})
 
-	pat.Shorten(somePage)
-	harness.Eventually(t, true, func() bool { return len(hung.messages()) >= 256 })
-	sam.Shorten(somePage)
-	prompt.await(1)
+	pat.Shorten(support.SomePage)
+	harness.Eventually(t, true, func() bool { return len(hung.Messages()) >= 256 })
+	sam.Shorten(support.SomePage)
+	prompt.Await(1)
 	require.Less(t, most.Load(), int64(300), "half of the node's 512 turns, and any that are just ending")
 }
 
 func TestBlockingAHostKeepsOtherSitesInTheCache(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	other := app.Another()
 	kept, stopped := pat.Shorten("https://example.org/"), pat.Shorten("https://www.bad.example/page")
-	detoured := pat.Create(harness.Fields{"long_url": "https://example.org/", "fallback_url": "https://bad.example/"}).Link()
+	withFallback := pat.Create(harness.Fields{"long_url": "https://example.org/", "fallback_url": "https://bad.example/"}).Link()
 	for _, node := range []*harness.App{app, other} {
 		require.NoError(t, node.Server.Feed.CatchUp(t.Context()))
-		for _, link := range []harness.Link{kept, stopped, detoured} {
+		for _, link := range []harness.Link{kept, stopped, withFallback} {
 			node.Visit(link.Code).Expect(http.StatusFound)
 		}
 	}
 
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "bad.example", ""))
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "bad.example", ""))
 	require.NoError(t, other.Server.Feed.CatchUp(t.Context()))
 	for _, node := range []*harness.App{app, other} {
 		before := node.Server.Resolver.Lookups()["primary"]
 		node.Visit(kept.Code).Expect(http.StatusFound)
 		require.Equal(t, before, node.Server.Resolver.Lookups()["primary"])
 		node.Visit(stopped.Code).Expect(http.StatusForbidden)
-		node.Visit(detoured.Code).Expect(http.StatusForbidden)
+		node.Visit(withFallback.Code).Expect(http.StatusForbidden)
 	}
 }

@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"bufio"
@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestFirstAdminLinkIsPrintedOnlyWhileThereIsNoAdmin(t *testing.T) {
@@ -44,7 +45,9 @@ func TestServerAndCommandsCanAllStartOnNewData(t *testing.T) {
 	t.Parallel()
 	for range 3 {
 		install := harness.Install(t)
-		commands := [][]string{{"migrate"}, {"user", "add", "pat@example.com"}, {"block", "add", "example.net"}, {"tier", "set", "free", "--links", "3"}}
+		commands := [][]string{
+			{"migrate"}, {"user", "add", "pat@example.com"}, {"block", "add", "example.net"}, {"tier", "set", "free", "--links", "3"},
+		}
 		var process *harness.Process
 		harness.AtOnce(len(commands)+1, func(i int) string {
 			if i == len(commands) {
@@ -57,7 +60,7 @@ func TestServerAndCommandsCanAllStartOnNewData(t *testing.T) {
 
 		user := (&harness.User{Key: install.MustRun("key", "create", "pat@example.com")}).On(process.Client)
 		require.Equal(t, 3, user.Me().URLLimit)
-		process.Visit(user.Shorten(somePage).Code).ExpectRedirect(somePage)
+		process.Visit(user.Shorten(support.SomePage).Code).ExpectRedirect(support.SomePage)
 		require.NotRegexp(t, `(?i)locked|busy`, process.Stderr.String())
 		install.MustRun("doctor")
 	}
@@ -68,7 +71,7 @@ func TestSIGTERMFinishesRequestsAndFoldsTheJournal(t *testing.T) {
 	install := harness.Install(t)
 	process := install.Serve()
 	user := process.User("pat@example.com")
-	code := user.Shorten(somePage).Code
+	code := user.Shorten(support.SomePage).Code
 
 	address := strings.TrimPrefix(process.URL, "http://")
 	conn, err := net.Dial("tcp", address)
@@ -84,12 +87,12 @@ func TestSIGTERMFinishesRequestsAndFoldsTheJournal(t *testing.T) {
 		return reply.StatusCode
 	}
 	// 100 Continue shows that the handler is running, and waiting for the body.
-	const body = `{"long_url":"` + somePage + `","custom_alias":"in-flight"}`
+	const body = `{"long_url":"` + support.SomePage + `","custom_alias":"in-flight"}`
 	require.Equal(t, http.StatusContinue, send(fmt.Sprintf("POST /v1/urls HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n"+
 		"Content-Type: application/json\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n", address, user.Key, len(body))))
 
 	for range 25 {
-		process.Visit(code).ExpectRedirect(somePage)
+		process.Visit(code).ExpectRedirect(support.SomePage)
 	}
 	process.Signal(syscall.SIGTERM)
 	harness.Eventually(t, true, func() bool {
@@ -105,7 +108,7 @@ func TestSIGTERMFinishesRequestsAndFoldsTheJournal(t *testing.T) {
 	require.NoError(t, os.RemoveAll(journal))
 	restarted := install.Serve()
 	require.Equal(t, 25, user.On(restarted.Client).Link(code).Clicks)
-	restarted.Visit("in-flight").ExpectRedirect(somePage)
+	restarted.Visit("in-flight").ExpectRedirect(support.SomePage)
 }
 
 func TestKillLosesNoAcknowledgedLinkOrClick(t *testing.T) {
@@ -115,7 +118,7 @@ func TestKillLosesNoAcknowledgedLinkOrClick(t *testing.T) {
 	user := process.User("pat@example.com", "--tier", "premium")
 
 	// Each visitor has a link to itself, so at most one click on it is in doubt at a kill.
-	visited := shortenMany(user, 4)
+	visited := support.ShortenMany(user, 4)
 	counted := make([]int, len(visited))
 	var acknowledged sync.Map
 	var attempts atomic.Int64
@@ -161,7 +164,7 @@ func TestKillLosesNoAcknowledgedLinkOrClick(t *testing.T) {
 		for i, link := range visited {
 			harness.Eventually(t, true, func() bool { return user.Link(link.Code).Clicks >= counted[i]+answered[i] })
 		}
-		awaitFolded(process.Client, user)
+		support.AwaitFolded(process.Client, user)
 		for i, link := range visited {
 			total := user.Link(link.Code).Clicks
 			require.Contains(t, []int{answered[i], answered[i] + 1}, total-counted[i])

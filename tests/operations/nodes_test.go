@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"net/http"
@@ -7,48 +7,49 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestNodesSeeEachOthersChanges(t *testing.T) {
 	t.Parallel()
-	first, user := startPremium(t)
+	first, user := support.StartPremium(t)
 	second := first.Another()
 	headLocation := func(node *harness.App, code string) func() string {
 		return func() string { return node.Do(http.MethodHead, "/"+code, nil).Location }
 	}
 
 	second.Visit("guide").Expect(http.StatusNotFound)
-	user.Alias("guide", somePage)
-	second.Visit("guide").ExpectRedirect(somePage)
-	first.Visit("guide").ExpectRedirect(somePage)
+	user.Alias("guide", support.SomePage)
+	second.Visit("guide").ExpectRedirect(support.SomePage)
+	first.Visit("guide").ExpectRedirect(support.SomePage)
 	user.AwaitClicks("guide", 2)
 
-	user.Edit("guide", harness.Fields{"long_url": numberedPage(1), "custom_alias": "manual"}).Expect(http.StatusOK)
-	second.Visit("manual").ExpectRedirect(numberedPage(1))
-	harness.Eventually(t, numberedPage(1), headLocation(second, "guide"))
+	user.Edit("guide", harness.Fields{"long_url": support.NumberedPage(1), "custom_alias": "manual"}).Expect(http.StatusOK)
+	second.Visit("manual").ExpectRedirect(support.NumberedPage(1))
+	harness.Eventually(t, support.NumberedPage(1), headLocation(second, "guide"))
 
-	first.Visit("guide").ExpectRedirect(numberedPage(1))
-	user.On(second.Client).Edit("manual", harness.Fields{"long_url": numberedPage(2)}).Expect(http.StatusOK)
-	harness.Eventually(t, numberedPage(2), headLocation(first, "guide"))
+	first.Visit("guide").ExpectRedirect(support.NumberedPage(1))
+	user.On(second.Client).Edit("manual", harness.Fields{"long_url": support.NumberedPage(2)}).Expect(http.StatusOK)
+	harness.Eventually(t, support.NumberedPage(2), headLocation(first, "guide"))
 
-	second.Visit("manual").ExpectRedirect(numberedPage(2))
+	second.Visit("manual").ExpectRedirect(support.NumberedPage(2))
 	user.Delete("manual").Expect(http.StatusNoContent)
-	awaitVisitStatus(t, second.Client, "manual", http.StatusGone)
+	support.AwaitVisitStatus(t, second.Client, "manual", http.StatusGone)
 
 	// An acknowledged link works at once, even on a node that has just said it was gone.
-	user.Alias("manual", numberedPage(3))
-	second.Visit("manual").ExpectRedirect(numberedPage(3))
+	user.Alias("manual", support.NumberedPage(3))
+	second.Visit("manual").ExpectRedirect(support.NumberedPage(3))
 }
 
 // Two characters give so few codes that nodes which shared a range would soon collide.
 func TestNodesAndRestartsNeverRepeatACode(t *testing.T) {
 	t.Parallel()
-	first, user := startPremium(t, "--code-length=2")
+	first, user := support.StartPremium(t, "--code-length=2")
 	seen := map[string]bool{}
 	spend := func(node *harness.App) {
 		caller := user.On(node.Client)
 		for range 20 {
-			code := caller.Shorten(somePage).Code
+			code := caller.Shorten(support.SomePage).Code
 			require.False(t, seen[code], code)
 			seen[code] = true
 			caller.Delete(code).Expect(http.StatusNoContent)

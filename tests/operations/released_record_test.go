@@ -1,4 +1,4 @@
-package tests
+package operations
 
 import (
 	"bytes"
@@ -22,12 +22,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terse/app/certificates"
+	"terse/app/access"
 	"terse/app/clicks"
+	"terse/app/domains"
 	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 	"terse/tests/programs"
+	"terse/tests/support"
 )
 
 var releaseToRecord = flag.String("release", "", "the version whose files TestRecordRelease writes to tests/released")
@@ -36,7 +38,7 @@ func TestRecordRelease(t *testing.T) {
 	if *releaseToRecord == "" {
 		t.Skip("it runs only with -release")
 	}
-	folder := filepath.Join(releasedFolder, *releaseToRecord)
+	folder := filepath.Join(support.ReleasedFolder, *releaseToRecord)
 	require.NoError(t, os.MkdirAll(folder, 0o755))
 	for _, engine := range engines {
 		t.Run(engine, func(t *testing.T) {
@@ -46,31 +48,35 @@ func TestRecordRelease(t *testing.T) {
 	}
 	app := startEverything(t)
 	writePacked(t, filepath.Join(folder, "openapi.json.gz"), []byte(app.Get("/v1/openapi.json").Expect(http.StatusOK).Body))
-	require.NoError(t, os.WriteFile(filepath.Join(folder, "command-line.txt"), []byte(strings.Join(commandLine(app.Installation), "\n")+"\n"), 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "command-line.txt"),
+		[]byte(strings.Join(commandLine(app.Installation), "\n")+"\n"), 0o644))
 }
 
 func recordData(t *testing.T, prefix string) {
 	t.Helper()
 	google := fakes.NewWebRisk(t)
-	f := furnish(t, google.Flags()...)
+	f := support.Furnish(t, google.Flags()...)
 	late := f.Premium("late@example.com")
-	lateLink := late.Alias("late", f.pages)
-	f.addRarerRecords(t, google)
+	lateLink := late.Alias("late", f.Pages)
+	addRarerRecords(t, f, google)
 	f.Clock.Freeze(f.Clock.Now())
 	f.Stop()
 
 	// A node with no worker changes nothing while it is asked.
 	app := f.Another("--role=app", "--base-url="+f.URL)
-	saved := releasedData{At: f.Clock.Now(), BaseURL: f.URL, LateKey: late.Key, Rows: rowsByTable(t, app), Visits: map[string]string{}}
+	saved := releasedData{At: f.Clock.Now(), BaseURL: f.URL, LateKey: late.Key, Rows: support.RowsByTable(t, app), Visits: map[string]string{}}
 	for table, rows := range saved.Rows {
 		assert.NotZero(t, rows, "the table %s has no record", table)
 	}
-	owners := []string{"me", "urls", "stats", "members", "invitations", "domains", "webhooks", "notices", "imports/1", "urls/routed/history", "urls/routed/stats?system=iOS"}
+	owners := []string{
+		"me", "urls", "stats", "members", "invitations", "domains", "webhooks", "notices",
+		"imports/1", "urls/routed/history", "urls/routed/stats?system=iOS",
+	}
 	admins := []string{"admin/users", "admin/tiers", "admin/audit", "admin/blocklist", "admin/allowlist", "admin/anonymous-blocks"}
-	for _, link := range f.pat.On(app.Client).List("").Items {
+	for _, link := range f.Pat.On(app.Client).List("").Items {
 		admins = append(admins, fmt.Sprint("admin/links/", link.ID))
 	}
-	for user, paths := range map[*harness.User][]string{f.pat: owners, f.editor: {"me"}, f.root: admins} {
+	for user, paths := range map[*harness.User][]string{f.Pat: owners, f.Editor: {"me"}, f.Root: admins} {
 		for _, path := range paths {
 			body := user.On(app.Client).Get("/v1/" + path).Expect(http.StatusOK).Body
 			saved.Answers = append(saved.Answers, releasedAnswer{Key: user.Key, Path: "/v1/" + path, Body: json.RawMessage(body)})
@@ -80,12 +86,15 @@ func recordData(t *testing.T, prefix string) {
 	writePacked(t, prefix+".database.gz", dumpForRelease(t, f.Installation))
 
 	visits := f.Another("--role=redirect")
-	for _, name := range []string{"routed?a=1", "CAF%C3%89", "locked", "limited", "early", "spent", "deleted", "stopped", "Old1", "old1", customHost + "/branded", customHost + "/"} {
+	for _, name := range []string{
+		"routed?a=1", "CAF%C3%89", "locked", "limited", "early", "spent", "deleted", "stopped", "Old1",
+		"old1", support.CustomHost + "/branded", support.CustomHost + "/",
+	} {
 		saved.Visits[name] = visitReleased(visits, name)
 	}
 	record := clicks.Record{
-		LinkID: int64(lateLink.ID.(float64)), At: saved.At, Address: netip.MustParseAddr("203.0.113.9"), UserAgent: iPhoneAgent,
-		Referrer: "https://news.example/", Country: "NZ", Destination: f.pages, Source: "QR code",
+		LinkID: int64(lateLink.ID.(float64)), At: saved.At, Address: netip.MustParseAddr("203.0.113.9"), UserAgent: support.IPhoneAgent,
+		Referrer: "https://news.example/", Country: "NZ", Destination: f.Pages, Source: "QR code",
 	}
 	writePacked(t, prefix+".journal.gz", record.AppendTo(record.AppendTo(nil)))
 	encoded, err := json.Marshal(saved)
@@ -94,24 +103,25 @@ func recordData(t *testing.T, prefix string) {
 }
 
 // addRarerRecords fills the tables that furnish leaves empty.
-func (f *furnished) addRarerRecords(t *testing.T, google *fakes.WebRisk) {
+func addRarerRecords(t *testing.T, f *support.Furnished, google *fakes.WebRisk) {
 	t.Helper()
 	ctx := t.Context()
-	invite(f.pat, "viewer")
-	f.pat.WithHeader("Idempotency-Key", "once").Do(http.MethodPost, "/v1/urls", harness.Fields{"long_url": f.page("once")}).Expect(http.StatusCreated)
-	awaitDeletion(t, f.App, deleteAccount(f.SignIn(f.User("leaver@example.com"))).Expect(http.StatusSeeOther).Location)
+	support.Invite(f.Pat, "viewer")
+	f.Pat.WithHeader("Idempotency-Key", "once").Do(http.MethodPost, "/v1/urls", harness.Fields{"long_url": f.Page("once")}).
+		Expect(http.StatusCreated)
+	support.AwaitDeletion(t, f.App, support.DeleteAccount(f.SignIn(f.User("leaver@example.com"))).Expect(http.StatusSeeOther).Location)
 
-	storage := &certificates.Storage{DB: f.Server.DB}
-	require.NoError(t, storage.Store(ctx, certmagic.StorageKeys.SitePrivateKey("acme", customHost), []byte("private key")))
-	require.NoError(t, storage.Lock(ctx, customHost))
-	t.Cleanup(func() { _ = storage.Unlock(ctx, customHost) })
+	storage := domains.NewCertificateStorage(f.Server.DB)
+	require.NoError(t, storage.Store(ctx, certmagic.StorageKeys.SitePrivateKey("acme", support.CustomHost), []byte("private key")))
+	require.NoError(t, storage.Lock(ctx, support.CustomHost))
+	t.Cleanup(func() { _ = storage.Unlock(ctx, support.CustomHost) })
 
 	// These take days, a verdict on a public host, or a crash to come about.
-	routed := f.pat.Link("routed")
+	routed := f.Pat.Link("routed")
 	id := int64(routed.ID.(float64))
 	require.NoError(t, f.Server.DB.Write(ctx, func(tx *models.Tx) error {
 		return errors.Join(
-			tx.Create(&models.Pardon{LinkID: id, Destination: routed.LongURL, EndsAt: f.Clock.Now().Add(oneDay)}).Error,
+			tx.Create(&models.Pardon{LinkID: id, Destination: routed.LongURL, EndsAt: f.Clock.Now().Add(support.OneDay)}).Error,
 			tx.Exec("INSERT INTO expiry_warnings (link_id, expires_at) VALUES (?, ?)", id, routed.ExpiresAt).Error,
 			tx.Exec("INSERT INTO journals (id, segment) VALUES ('released', 1)").Error,
 		)
@@ -120,10 +130,10 @@ func (f *furnished) addRarerRecords(t *testing.T, google *fakes.WebRisk) {
 	for _, table := range []string{"recheck_days", "service_states", "feed_entries", "watched_pages"} {
 		harness.Eventually(t, true, func() bool {
 			f.Clock.Advance(time.Minute)
-			return countRows(t, f.App, table) > 0
+			return support.CountRows(t, f.App, table) > 0
 		})
 	}
-	_, err := f.Server.LoginLinks.Issue(ctx, f.root.Actor.UserID)
+	_, err := f.Server.LoginLinks.Issue(ctx, access.Operator, f.Root.Actor.UserID)
 	require.NoError(t, err)
 }
 
@@ -152,7 +162,8 @@ func writePacked(t *testing.T, file string, content []byte) {
 
 // commandLine lists each command, each flag of each command, and each setting, from the binary's help.
 func commandLine(install *harness.Installation) (names []string) {
-	option, command := regexp.MustCompile(`--(\[no-\])?[a-z][a-z-]+|\$[A-Z_]+`), regexp.MustCompile(`(?m)^  ([a-z][a-z-]*(?: [a-z][a-z-]*)?)  `)
+	option, command := regexp.MustCompile(`--(\[no-\])?[a-z][a-z-]+|\$[A-Z_]+`),
+		regexp.MustCompile(`(?m)^  ([a-z][a-z-]*(?: [a-z][a-z-]*)?)  `)
 	help := install.MustRun("--help")
 	shared := option.FindAllString(help, -1)
 	for _, found := range command.FindAllStringSubmatch(help, -1) {

@@ -1,15 +1,11 @@
-package tests
+package operations
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,13 +14,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
-	"terse/tests/programs"
+	"terse/tests/support"
 )
-
-const releasedFolder = "released"
 
 var engines = []string{"sqlite", "postgres"}
 
@@ -46,7 +39,7 @@ type releasedAnswer struct {
 
 func (saved releasedData) requireIn(t *testing.T, app *harness.App) {
 	t.Helper()
-	rows := rowsByTable(t, app)
+	rows := support.RowsByTable(t, app)
 	for table, count := range saved.Rows {
 		require.GreaterOrEqual(t, rows[table], count, table)
 	}
@@ -58,23 +51,12 @@ func (saved releasedData) requireIn(t *testing.T, app *harness.App) {
 
 func forEachRelease(t *testing.T, test func(t *testing.T, folder string)) {
 	t.Helper()
-	releases, err := os.ReadDir(releasedFolder)
+	releases, err := os.ReadDir(support.ReleasedFolder)
 	require.NoError(t, err)
 	require.NotEmpty(t, releases)
 	for _, release := range releases {
-		t.Run(release.Name(), func(t *testing.T) { test(t, filepath.Join(releasedFolder, release.Name())) })
+		t.Run(release.Name(), func(t *testing.T) { test(t, filepath.Join(support.ReleasedFolder, release.Name())) })
 	}
-}
-
-func readPacked(t *testing.T, file string) []byte {
-	t.Helper()
-	packed, err := os.ReadFile(file)
-	require.NoError(t, err)
-	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
-	require.NoError(t, err)
-	content, err := io.ReadAll(unpacker)
-	require.NoError(t, err)
-	return content
 }
 
 // startEverything has the routes that only a setting brings.
@@ -85,45 +67,29 @@ func startEverything(t *testing.T) *harness.App {
 
 func visitReleased(app *harness.App, name string) string {
 	client := app.Client
-	if path, custom := strings.CutPrefix(name, customHost+"/"); custom {
-		client, name = visitorOf(app, customHost), path
+	if path, custom := strings.CutPrefix(name, support.CustomHost+"/"); custom {
+		client, name = support.VisitorOf(app, support.CustomHost), path
 	}
 	answer := client.Visit(name)
 	if name == "locked" {
-		answer = tryPassword(client, name, hostile)
+		answer = support.TryPassword(client, name, support.Hostile)
 	}
 	return fmt.Sprint(answer.Status, " ", answer.Location)
-}
-
-func loadReleased(t *testing.T, install *harness.Installation, prefix string) *harness.Installation {
-	t.Helper()
-	database := readPacked(t, prefix+".database.gz")
-	journal := filepath.Join(install.DataDir, "journal", "released")
-	require.NoError(t, os.MkdirAll(journal, 0o700))
-	require.NoError(t, os.WriteFile(filepath.Join(journal, "000000000002.log"), readPacked(t, prefix+".journal.gz"), 0o600))
-	if install.DatabaseURL == "" {
-		require.NoError(t, os.WriteFile(filepath.Join(install.DataDir, models.SQLiteFile), database, 0o600))
-		return install
-	}
-	load := exec.Command(filepath.Join(programs.FindPostgres(), "psql"), "--quiet", "--set=ON_ERROR_STOP=1", install.DatabaseURL)
-	load.Stdin = bytes.NewReader(database)
-	output, err := load.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return install
 }
 
 func schemaOf(t *testing.T, app *harness.App) (lines []string) {
 	t.Helper()
 	query := "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL"
 	if app.DatabaseURL != "" {
-		query = `SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default) FROM information_schema.columns WHERE table_schema = 'public'
+		query = `SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default)
+			FROM information_schema.columns WHERE table_schema = 'public'
 			UNION ALL SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'`
 	}
 	require.NoError(t, app.Server.DB.Read(t.Context()).Raw(query).Scan(&lines).Error)
 	return slices.Sorted(slices.Values(lines))
 }
 
-// R48 of the reports, for every kind of record.
+// The data holds every kind of record.
 func TestAReleasesDataOpensWhole(t *testing.T) {
 	t.Parallel()
 	forEachRelease(t, func(t *testing.T, folder string) {
@@ -132,9 +98,10 @@ func TestAReleasesDataOpensWhole(t *testing.T) {
 			prefix = filepath.Join(folder, engines[1])
 		}
 		var saved releasedData
-		require.NoError(t, json.Unmarshal(readPacked(t, prefix+".answers.gz"), &saved))
+		require.NoError(t, json.Unmarshal(support.ReadPacked(t, prefix+".answers.gz"), &saved))
 		// With no worker, nothing expires or is sent, however old the data is.
-		app := loadReleased(t, harness.Install(t), prefix).Start("--role=app", "--base-url="+saved.BaseURL, "--anonymous", "--fetch-pages", "--no-rate-limits")
+		app := support.LoadReleased(t, harness.Install(t), prefix).Start("--role=app",
+			"--base-url="+saved.BaseURL, "--anonymous", "--fetch-pages", "--no-rate-limits")
 		app.Clock.Freeze(saved.At)
 
 		require.Equal(t, schemaOf(t, harness.Start(t)), schemaOf(t, app))
@@ -142,14 +109,14 @@ func TestAReleasesDataOpensWhole(t *testing.T) {
 		saved.requireIn(t, app)
 		late := (&harness.User{Key: saved.LateKey}).On(app.Client)
 		late.AwaitClicks("late", 2)
-		report := askReport(t, late, "late", "country=NZ&referrer=news.example&system=iOS&source=QR+code")
+		report := support.AskReport(t, late, "late", "country=NZ&referrer=news.example&system=iOS&source=QR+code")
 		require.Equal(t, []int{2, 1}, []int{report.Clicks, report.Visitors})
 
 		visits := app.Another("--role=redirect")
 		for name, want := range saved.Visits {
 			require.Equal(t, want, visitReleased(visits, name), name)
 		}
-		(&harness.User{Key: saved.LateKey}).On(app.Client).Shorten(somePage)
+		(&harness.User{Key: saved.LateKey}).On(app.Client).Shorten(support.SomePage)
 		app.MustRun("doctor")
 	})
 }
@@ -160,10 +127,13 @@ func TestNoReleasedRouteFieldOrFlagHasGone(t *testing.T) {
 	description := app.Get("/v1/openapi.json").Expect(http.StatusOK).Body
 	current, names := factsOf(t, []byte(description), true), commandLine(app.Installation)
 	forEachRelease(t, func(t *testing.T, folder string) {
-		released := factsOf(t, readPacked(t, filepath.Join(folder, "openapi.json.gz")), true)
+		released := factsOf(t, support.ReadPacked(t, filepath.Join(folder, "openapi.json.gz")), true)
 		require.Empty(t, breaks(current, released))
-		for _, change := range [][2]string{{`"short_url"`, `"short"`}, {`"used_up"`, `"spent"`}, {`"required":["long_url"]`, `"required":["long_url","title"]`}} {
-			require.NotEmpty(t, breaks(factsOf(t, []byte(strings.ReplaceAll(description, change[0], change[1])), true), released), "%s would go unnoticed", change)
+		for _, change := range [][2]string{
+			{`"short_url"`, `"short"`}, {`"used_up"`, `"spent"`}, {`"required":["long_url"]`, `"required":["long_url","title"]`},
+		} {
+			require.NotEmpty(t, breaks(factsOf(t, []byte(strings.ReplaceAll(description, change[0], change[1])), true), released),
+				"%s would go unnoticed", change)
 		}
 		listed, err := os.ReadFile(filepath.Join(folder, "command-line.txt"))
 		require.NoError(t, err)
@@ -207,7 +177,8 @@ func factsOf(t *testing.T, text []byte, description bool) map[string]bool {
 				switch {
 				case description && key == "$ref":
 					walk(place, whole.(map[string]any)["components"].(map[string]any)["schemas"].(map[string]any)[filepath.Base(inner.(string))])
-				case !description || strings.HasSuffix(place, " properties") || !slices.Contains([]string{"description", "summary", "example", "examples", "tags"}, key):
+				case !description || strings.HasSuffix(place, " properties") ||
+					!slices.Contains([]string{"description", "summary", "example", "examples", "tags"}, key):
 					walk(place+" "+key, inner)
 				}
 			}

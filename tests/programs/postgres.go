@@ -137,6 +137,7 @@ func (p *Postgres) run(program string, args ...string) error {
 func (p *Postgres) command(program string, args ...string) (*exec.Cmd, error) {
 	command := Command(context.Background(), program, args...)
 	command.Dir = p.dir
-	command.Env = append(os.Environ(), "PGDATA="+filepath.Join(p.dir, "data"), "PATH="+FindPostgres()+string(os.PathListSeparator)+os.Getenv("PATH"))
+	command.Env = append(os.Environ(), "PGDATA="+filepath.Join(p.dir, "data"),
+		"PATH="+FindPostgres()+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return command, dropRoot(command)
 }

@@ -2,16 +2,11 @@
 package programs
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -83,22 +78,4 @@ func Listening(address string) func() error {
 		}
 		return conn.Close()
 	}
-}
-
-var (
-	firstPort  = rand.Int64N(10_000)
-	portsTried atomic.Int64
-)
-
-// FreePort picks a port for a child process. It stays below the range that the system hands out,
-// where another test's connection could take it before the child listens.
-func FreePort() (string, error) {
-	var config net.ListenConfig
-	for range 100 {
-		port := strconv.FormatInt(20_000+firstPort+portsTried.Add(1), 10)
-		if listener, err := config.Listen(context.Background(), "tcp", "127.0.0.1:"+port); err == nil {
-			return port, listener.Close()
-		}
-	}
-	return "", errors.New("found no free port")
 }

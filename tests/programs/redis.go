@@ -28,7 +28,8 @@ func StartRedis(dir, configuration string, args ...string) (r *Redis, err error)
 
 // Restart starts the server after Kill.
 func (r *Redis) Restart() (err error) {
-	command := Command(context.Background(), "redis-server", append([]string{"./redis.conf", "--bind", "127.0.0.1", "--port", r.Port}, r.args...)...)
+	command := Command(context.Background(), "redis-server",
+		append([]string{"./redis.conf", "--bind", "127.0.0.1", "--port", r.Port}, r.args...)...)
 	command.Dir = r.dir
 	r.Process, err = Start(command, Listening(r.Address()))
 	return err

@@ -1,4 +1,4 @@
-package tests
+package support
 
 import (
 	"net/http"
@@ -10,32 +10,36 @@ import (
 	"terse/tests/harness"
 )
 
+// User agents of a phone, a desktop and a bot.
 const (
-	trustLoopback = "--trusted-proxies=127.0.0.0/8"
-	iPhoneAgent   = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_7 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/26.0 Mobile/15E148 Safari/604.1"
-	linuxAgent    = "Mozilla/5.0 (X11; Linux x86_64; rv:143.0) Gecko/20100101 Firefox/143.0"
-	slackAgent    = "Slackbot-LinkExpanding 1.0"
+	IPhoneAgent = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_7 like Mac OS X) " +
+		"AppleWebKit/605.1.15 (KHTML, like Gecko) Version/26.0 Mobile/15E148 Safari/604.1"
+	LinuxAgent = "Mozilla/5.0 (X11; Linux x86_64; rv:143.0) Gecko/20100101 Firefox/143.0"
+	SlackAgent = "Slackbot-LinkExpanding 1.0"
 )
 
-// apiReport is a report as the API gives it.
-type apiReport struct {
+// APIReport is a report as the API gives it.
+type APIReport struct {
 	Clicks, Visitors, Bots                                  int
-	Series                                                  []apiPoint
-	Countries, Referrers, Devices, Browsers, Systems, Links apiRows
-	Destinations, Sources                                   apiRows
+	Series                                                  []APIPoint
+	Countries, Referrers, Devices, Browsers, Systems, Links APIRows
+	Destinations, Sources                                   APIRows
 }
 
-type apiPoint struct {
+// APIPoint is one bucket of a report's series.
+type APIPoint struct {
 	Start  time.Time
 	Clicks int
 }
 
-type apiRows []struct {
+// APIRows is one breakdown of a report.
+type APIRows []struct {
 	Name   string
 	Clicks int
 }
 
-func (rows apiRows) byName() map[string]int {
+// ByName gives each name's clicks.
+func (rows APIRows) ByName() map[string]int {
 	clicks := map[string]int{}
 	for _, row := range rows {
 		clicks[row.Name] += row.Clicks
@@ -43,15 +47,15 @@ func (rows apiRows) byName() map[string]int {
 	return clicks
 }
 
-// breakdowns names each by its filter.
-func (r apiReport) breakdowns() map[string]apiRows {
-	return map[string]apiRows{
+// Breakdowns names each by its filter.
+func (r APIReport) Breakdowns() map[string]APIRows {
+	return map[string]APIRows{
 		"country": r.Countries, "referrer": r.Referrers, "device": r.Devices, "browser": r.Browsers, "system": r.Systems, "link": r.Links,
 	}
 }
 
-// askReport reads a link's report, or with no code the workspace's, and requires that its parts add up.
-func askReport(t *testing.T, user *harness.User, code, query string) (report apiReport) {
+// AskReport reads a link's report, or with no code the workspace's, and requires that its parts add up.
+func AskReport(t *testing.T, user *harness.User, code, query string) (report APIReport) {
 	t.Helper()
 	path := "/v1/stats?" + query
 	if code != "" {
@@ -63,7 +67,7 @@ func askReport(t *testing.T, user *harness.User, code, query string) (report api
 		sum += point.Clicks
 	}
 	require.Equal(t, report.Clicks, sum, "the series of %s", path)
-	breakdowns := report.breakdowns()
+	breakdowns := report.Breakdowns()
 	breakdowns["destination"], breakdowns["source"] = report.Destinations, report.Sources
 	for name, rows := range breakdowns {
 		sum = 0
@@ -75,20 +79,37 @@ func askReport(t *testing.T, user *harness.User, code, query string) (report api
 	return report
 }
 
-// visitorAt is a visitor behind a proxy on loopback.
-func visitorAt(client *harness.Client, address string) *harness.Client {
+// VisitorAt is a visitor behind a proxy on loopback.
+func VisitorAt(client *harness.Client, address string) *harness.Client {
 	return client.WithHeader("X-Forwarded-For", address)
 }
 
-func visitTimes(client *harness.Client, link harness.Link, times int) {
+// VisitTimes follows a link several times.
+func VisitTimes(client *harness.Client, link harness.Link, times int) {
 	for range times {
 		client.Visit(link.Code).ExpectRedirect(link.LongURL)
 	}
 }
 
-func utcInstant(t *testing.T, text string) time.Time {
+// UTCInstant parses a time such as "2026-01-02 15:04:05".
+func UTCInstant(t *testing.T, text string) time.Time {
 	t.Helper()
 	at, err := time.Parse(time.DateTime, text)
 	require.NoError(t, err)
 	return at
+}
+
+// ShareURL is the address in an answer to sharing a link's statistics.
+func ShareURL(response *harness.Response) string {
+	var share struct{ URL string }
+	response.Decode(&share)
+	return share.URL
+}
+
+// AwaitFolded waits for a click of its own on a node. The journal is folded in order, so every earlier
+// click has then been counted too, and a test can say that one was not.
+func AwaitFolded(node *harness.Client, user *harness.User) {
+	marker := user.Create(harness.Fields{"long_url": SomePage, "title": "Marker"}).Expect(http.StatusCreated).Link()
+	node.Visit(marker.Code).ExpectRedirect(SomePage)
+	user.AwaitClicks(marker.Code, 1)
 }

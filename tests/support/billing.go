@@ -1,4 +1,4 @@
-package tests
+package support
 
 import (
 	"net/http"
@@ -6,70 +6,104 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
+	"terse/app/access"
+	"terse/app/accounts"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 )
 
+// The prices that the fake Stripe knows.
 const (
-	premiumPrice = "price_premium"
-	teamPrice    = "price_team"
+	PremiumPrice = "price_premium"
+	TeamPrice    = "price_team"
 )
 
-// shop is a site that sells premium and a larger team tier, with pat signed in on the free one.
-type shop struct {
+// Shop is a site that sells premium and a larger team tier, with pat signed in on the free one.
+type Shop struct {
 	*harness.App
-	stripe    *fakes.Stripe
-	root, pat *harness.User
-	session   *harness.Session
+	Stripe    *fakes.Stripe
+	Root, Pat *harness.User
+	Session   *harness.Session
 }
 
-func startShop(t *testing.T) *shop {
+// StartShop starts a Shop and its fake Stripe.
+func StartShop(t *testing.T) *Shop {
 	t.Helper()
-	s := &shop{stripe: fakes.NewStripe(t, premiumPrice, teamPrice)}
-	s.App, s.root, s.pat = startConsole(t, s.stripe.Flags()...)
-	s.stripe.UseClock(s.Clock.Now)
-	s.setPrice("premium", premiumPrice).Expect(http.StatusOK)
-	s.root.Do(http.MethodPost, "/v1/admin/tiers", harness.Fields{"name": "team", "links": 50_000, "price": teamPrice, "listed": true}).Expect(http.StatusCreated)
-	s.session = s.SignIn(s.pat)
+	s := &Shop{Stripe: fakes.NewStripe(t, PremiumPrice, TeamPrice)}
+	s.App, s.Root, s.Pat = StartConsole(t, s.Stripe.Flags()...)
+	s.Stripe.UseClock(s.Clock.Now)
+	s.SetPrice("premium", PremiumPrice).Expect(http.StatusOK)
+	s.Root.Do(http.MethodPost, "/v1/admin/tiers", harness.Fields{"name": "team", "links": 50_000, "price": TeamPrice, "listed": true}).
+		Expect(http.StatusCreated)
+	s.Session = s.SignIn(s.Pat)
 	return s
 }
 
-func (s *shop) setPrice(tier, price string) *harness.Response {
-	return s.root.Do(http.MethodPatch, "/v1/admin/tiers/"+tier, harness.Fields{"price": price})
+// SetPrice gives a tier a Stripe price.
+func (s *Shop) SetPrice(tier, price string) *harness.Response {
+	return s.Root.Do(http.MethodPatch, "/v1/admin/tiers/"+tier, harness.Fields{"price": price})
 }
 
-func (s *shop) checkOut(tier string) *harness.Response {
-	return s.session.Submit("/app/upgrade/checkout", url.Values{"tier": {tier}})
+// CheckOut presses the button that buys a tier.
+func (s *Shop) CheckOut(tier string) *harness.Response {
+	return s.Session.Submit("/app/upgrade/checkout", url.Values{"tier": {tier}})
 }
 
-func (s *shop) pay(checkout *harness.Response) *harness.Response {
+// Pay follows a checkout to Stripe, and pays there.
+func (s *Shop) Pay(checkout *harness.Response) *harness.Response {
 	return s.Do(http.MethodPost, checkout.Expect(http.StatusSeeOther).Location, nil)
 }
 
-func (s *shop) subscribe() {
-	s.pay(s.checkOut("premium")).Expect(http.StatusSeeOther)
-	s.deliver()
+// Subscribe buys premium, and delivers the events that follow.
+func (s *Shop) Subscribe() {
+	s.Pay(s.CheckOut("premium")).Expect(http.StatusSeeOther)
+	s.Deliver()
 }
 
-func (s *shop) sendEvent(event string) *harness.Response {
+// SendEvent posts an event, signed as Stripe would.
+func (s *Shop) SendEvent(event string) *harness.Response {
 	return s.WithHeader("Stripe-Signature", fakes.StripeSignature(event, time.Now())).Do(http.MethodPost, "/v1/stripe/events", event)
 }
 
-func (s *shop) deliver() {
-	for _, event := range s.stripe.TakeEvents() {
-		s.sendEvent(event).Expect(http.StatusOK)
+// Deliver sends every event that Stripe has waiting.
+func (s *Shop) Deliver() {
+	for _, event := range s.Stripe.TakeEvents() {
+		s.SendEvent(event).Expect(http.StatusOK)
 	}
 }
 
-func (s *shop) tier() string { return s.pat.Me().Tier }
+// Tier is the tier that pat is on.
+func (s *Shop) Tier() string { return s.Pat.Me().Tier }
 
-// tierAt moves the subscription to a status, delivers the events, and returns pat's tier.
-func (s *shop) tierAt(status string) string {
-	s.stripe.SetStatus(status)
-	s.deliver()
-	return s.tier()
+// TierAt moves the subscription to a status, delivers the events, and returns pat's tier.
+func (s *Shop) TierAt(status string) string {
+	s.Stripe.SetStatus(status)
+	s.Deliver()
+	return s.Tier()
 }
 
-func (s *shop) badge() []string {
-	return shown(s.SignIn(s.pat).Open("/app/upgrade").Expect(http.StatusOK).HTML(), "#subscription .badge")
+// Badge is the subscription's status, as the upgrade page shows it.
+func (s *Shop) Badge() []string {
+	return Shown(s.SignIn(s.Pat).Open("/app/upgrade").Expect(http.StatusOK).HTML(), "#subscription .badge")
+}
+
+// MoveToTier changes a user's tier.
+func MoveToTier(t *testing.T, app *harness.App, user *harness.User, tier string) {
+	t.Helper()
+	_, err := app.Server.Accounts.Set(t.Context(), access.Operator, user.Email, accounts.Changes{Tier: &tier})
+	require.NoError(t, err)
+}
+
+// RequireOverQuota requires a refusal for the quota, and returns its detail.
+func RequireOverQuota(response *harness.Response) string {
+	return response.ExpectProblem(http.StatusForbidden, "quota-exceeded")
+}
+
+// StoredURLCount reads the count behind /v1/me, which shows expired links as released before they are.
+func StoredURLCount(t *testing.T, app *harness.App, user *harness.User) (count int) {
+	t.Helper()
+	require.NoError(t, app.Server.DB.Read(t.Context()).Raw("SELECT url_count FROM users WHERE id = ?", user.Actor.UserID).Scan(&count).Error)
+	return count
 }

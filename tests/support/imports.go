@@ -1,9 +1,8 @@
-package tests
+package support
 
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,52 +10,60 @@ import (
 	"terse/tests/harness"
 )
 
-type rowRemark struct {
+// RowRemark is what an import says about one row.
+type RowRemark struct {
 	Row    int
 	Reason string
 }
 
-type fileImport struct {
+// FileImport is an import as the API gives it.
+type FileImport struct {
 	ID               int64
 	Status, Error    string
 	Rows, Created    int
 	SkippedCount     int `json:"skipped_count"`
-	Skipped, Changed []rowRemark
+	Skipped, Changed []RowRemark
 	Unread           []string `json:"unread_columns"`
 	Notes            []string
 }
 
-func (i fileImport) path() string { return fmt.Sprint("/v1/imports/", i.ID) }
+// Path is the import's path in the API.
+func (i FileImport) Path() string { return fmt.Sprint("/v1/imports/", i.ID) }
 
-func sendFile(user *harness.User, query, file string) *harness.Response {
+// SendFile posts a CSV file to the API.
+func SendFile(user *harness.User, query, file string) *harness.Response {
 	return user.WithHeader("Content-Type", "text/csv").Do(http.MethodPost, "/v1/imports"+query, file)
 }
 
-func startImport(user *harness.User, file string) (started fileImport) {
-	sendFile(user, "", file).Expect(http.StatusAccepted).Decode(&started)
+// StartImport sends a file, and does not wait.
+func StartImport(user *harness.User, file string) (started FileImport) {
+	SendFile(user, "", file).Expect(http.StatusAccepted).Decode(&started)
 	return started
 }
 
-func readImport(user *harness.User, started fileImport) (now fileImport) {
-	user.Get(started.path()).Expect(http.StatusOK).Decode(&now)
+// ReadImport fetches an import's present state.
+func ReadImport(user *harness.User, started FileImport) (now FileImport) {
+	user.Get(started.Path()).Expect(http.StatusOK).Decode(&now)
 	return now
 }
 
-func awaitImport(t *testing.T, user *harness.User, started fileImport) fileImport {
+// AwaitImport waits until an import is done.
+func AwaitImport(t *testing.T, user *harness.User, started FileImport) FileImport {
 	t.Helper()
-	harness.Eventually(t, "done", func() string { return readImport(user, started).Status })
-	ended := readImport(user, started)
+	harness.Eventually(t, "done", func() string { return ReadImport(user, started).Status })
+	ended := ReadImport(user, started)
 	require.Equal(t, ended.Rows, ended.Created+ended.SkippedCount)
 	return ended
 }
 
-func importFile(t *testing.T, user *harness.User, file string) fileImport {
+// ImportFile imports a file to its end.
+func ImportFile(t *testing.T, user *harness.User, file string) FileImport {
 	t.Helper()
-	return awaitImport(t, user, startImport(user, file))
+	return AwaitImport(t, user, StartImport(user, file))
 }
 
-// requireRemarks requires exactly these rows, each with its words in the reason.
-func requireRemarks(t *testing.T, want map[int]string, remarks []rowRemark) {
+// RequireRemarks requires exactly these rows, each with its words in the reason.
+func RequireRemarks(t *testing.T, want map[int]string, remarks []RowRemark) {
 	t.Helper()
 	require.Len(t, remarks, len(want))
 	for _, remark := range remarks {
@@ -65,23 +72,7 @@ func requireRemarks(t *testing.T, want map[int]string, remarks []rowRemark) {
 	}
 }
 
-// numberedRows is a file of n links, named n0, n1 and so on.
-func numberedRows(n int) string {
-	var file strings.Builder
-	file.WriteString("url,alias\n")
-	for i := range n {
-		_, _ = fmt.Fprintf(&file, "%s,n%d\n", numberedPage(i), i)
-	}
-	return file.String()
-}
-
-// linkRecords is the workspace's links as the API gives them, oldest first.
-func linkRecords(user *harness.User) []map[string]any {
-	var page struct{ Items []map[string]any }
-	user.Get("/v1/urls?sort=oldest&limit=200").Expect(http.StatusOK).Decode(&page)
-	return page.Items
-}
-
-func uploadFile(session *harness.Session, name, file string) *harness.Response {
+// UploadFile sends a file through the dashboard's form.
+func UploadFile(session *harness.Session, name, file string) *harness.Response {
 	return session.Upload("/app/imports", nil, name, file)
 }

@@ -1,4 +1,4 @@
-package tests
+package support
 
 import (
 	"encoding/json"
@@ -16,19 +16,18 @@ import (
 	"terse/tests/harness"
 )
 
-const allowPrivate = "--allow-private-hosts"
-
-// receiver is a customer's server. It answers 200 until it is told otherwise.
-type receiver struct {
+// Receiver is a customer's server. It answers 200 until it is told otherwise.
+type Receiver struct {
 	URL string
 
 	t      *testing.T
 	mu     sync.Mutex
 	answer http.HandlerFunc
-	heard  []message
+	heard  []Message
 }
 
-type message struct {
+// Message is what a Receiver was sent.
+type Message struct {
 	Type      string
 	Timestamp time.Time
 	Data      struct {
@@ -38,21 +37,23 @@ type message struct {
 		Links       []harness.Link
 	}
 
-	header http.Header
-	body   []byte
+	Header http.Header `json:"-"`
+	Body   []byte      `json:"-"`
 }
 
-func (m message) id() string { return m.header.Get("Webhook-Id") }
+// ID is the same for every attempt at one message.
+func (m Message) ID() string { return m.Header.Get("Webhook-Id") }
 
-func startReceiver(t *testing.T) *receiver {
+// StartReceiver starts a Receiver that lasts as long as the test.
+func StartReceiver(t *testing.T) *Receiver {
 	t.Helper()
-	r := &receiver{t: t, answer: func(http.ResponseWriter, *http.Request) {}}
+	r := &Receiver{t: t, answer: func(http.ResponseWriter, *http.Request) {}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, err := io.ReadAll(request.Body)
 		if err != nil {
 			return // The sender was killed.
 		}
-		got := message{header: request.Header, body: body}
+		got := Message{Header: request.Header, Body: body}
 		if err := json.Unmarshal(body, &got); err != nil {
 			t.Errorf("the receiver got %q: %v", body, err)
 		}
@@ -70,34 +71,39 @@ func startReceiver(t *testing.T) *receiver {
 	return r
 }
 
-func (r *receiver) answerWith(answer http.HandlerFunc) {
+// AnswerWith sets how later messages are answered.
+func (r *Receiver) AnswerWith(answer http.HandlerFunc) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.answer = answer
 }
 
-func (r *receiver) answerStatus(status int) {
-	r.answerWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+// AnswerStatus answers later messages with this status.
+func (r *Receiver) AnswerStatus(status int) {
+	r.AnswerWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
 }
 
-func (r *receiver) hang() {
-	r.answerWith(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
+// Hang leaves later messages unanswered until the sender gives up.
+func (r *Receiver) Hang() {
+	r.AnswerWith(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
 }
 
-func (r *receiver) messages() []message {
+// Messages lists what has arrived so far.
+func (r *Receiver) Messages() []Message {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.heard)
 }
 
-// await waits until exactly n requests have come, and returns the last.
-func (r *receiver) await(n int) message {
+// Await waits until exactly n requests have come, and returns the last.
+func (r *Receiver) Await(n int) Message {
 	r.t.Helper()
-	harness.Eventually(r.t, n, func() int { return len(r.messages()) })
-	return r.messages()[n-1]
+	harness.Eventually(r.t, n, func() int { return len(r.Messages()) })
+	return r.Messages()[n-1]
 }
 
-type webhook struct {
+// Webhook is a webhook as the API gives it.
+type Webhook struct {
 	ID             int64
 	URL, Secret    string
 	Events         []string
@@ -105,10 +111,11 @@ type webhook struct {
 	DisabledReason string     `json:"disabled_reason"`
 	FailingSince   *time.Time `json:"failing_since"`
 
-	owner *harness.User
+	Owner *harness.User
 }
 
-type delivery struct {
+// Delivery is one line of a webhook's log.
+type Delivery struct {
 	ID                     int64
 	MessageID              string `json:"message_id"`
 	Event, Status, Outcome string
@@ -116,33 +123,38 @@ type delivery struct {
 	NextAttemptAt          *time.Time `json:"next_attempt_at"`
 }
 
-func askForWebhook(owner *harness.User, url string, events ...string) *harness.Response {
+// AskForWebhook tries to add a webhook.
+func AskForWebhook(owner *harness.User, url string, events ...string) *harness.Response {
 	return owner.Do(http.MethodPost, "/v1/webhooks", harness.Fields{"url": url, "events": append([]string{}, events...)})
 }
 
-func addWebhook(owner *harness.User, url string, events ...string) webhook {
-	made := webhook{owner: owner}
-	askForWebhook(owner, url, events...).Expect(http.StatusCreated).Decode(&made)
+// AddWebhook adds a webhook for these events.
+func AddWebhook(owner *harness.User, url string, events ...string) Webhook {
+	made := Webhook{Owner: owner}
+	AskForWebhook(owner, url, events...).Expect(http.StatusCreated).Decode(&made)
 	return made
 }
 
-func (w webhook) path() string { return fmt.Sprint("/v1/webhooks/", w.ID) }
+// Path is the webhook's path in the API.
+func (w Webhook) Path() string { return fmt.Sprint("/v1/webhooks/", w.ID) }
 
-func (w webhook) reread() (now webhook) {
-	w.owner.Get(w.path()).Expect(http.StatusOK).Decode(&now)
+// Reread fetches the webhook's present state.
+func (w Webhook) Reread() (now Webhook) {
+	w.Owner.Get(w.Path()).Expect(http.StatusOK).Decode(&now)
 	return now
 }
 
-func (w webhook) log() []delivery {
-	var page struct{ Items []delivery }
-	w.owner.Get(w.path() + "/deliveries?limit=100").Expect(http.StatusOK).Decode(&page)
+// Log lists the webhook's deliveries.
+func (w Webhook) Log() []Delivery {
+	var page struct{ Items []Delivery }
+	w.Owner.Get(w.Path() + "/deliveries?limit=100").Expect(http.StatusOK).Decode(&page)
 	return page.Items
 }
 
-// awaitAttempts waits until the newest delivery has been tried this often, and returns it.
-func (w webhook) awaitAttempts(t *testing.T, attempts int) delivery {
+// AwaitAttempts waits until the newest delivery has been tried this often, and returns it.
+func (w Webhook) AwaitAttempts(t *testing.T, attempts int) Delivery {
 	t.Helper()
-	require.NotEmpty(t, w.log())
-	harness.Eventually(t, attempts, func() int { return w.log()[0].Attempts })
-	return w.log()[0]
+	require.NotEmpty(t, w.Log())
+	harness.Eventually(t, attempts, func() int { return w.Log()[0].Attempts })
+	return w.Log()[0]
 }

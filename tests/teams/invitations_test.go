@@ -1,4 +1,4 @@
-package tests
+package teams
 
 import (
 	"fmt"
@@ -10,14 +10,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAnInvitationIsSpentOnceAndOnlyByAPost(t *testing.T) {
 	t.Parallel()
-	app, owner := startPremium(t)
-	link := invite(owner, "editor").URL
+	app, owner := support.StartPremium(t)
+	link := support.Invite(owner, "editor").URL
 	require.Contains(t, app.Get(link).Expect(http.StatusSeeOther).Location, path.Base(link))
 	app.SignIn(owner).Submit(link, nil).Expect(http.StatusSeeOther)
 
@@ -28,50 +30,50 @@ func TestAnInvitationIsSpentOnceAndOnlyByAPost(t *testing.T) {
 	}
 	guests[0].Submit(link, url.Values{"_csrf": {"wrong"}}).Expect(http.StatusForbidden)
 	answers := harness.AtOnce(len(guests), func(i int) *harness.Response { return guests[i].Submit(link, nil) })
-	require.Equal(t, map[int]int{http.StatusSeeOther: 1, http.StatusGone: 5}, countStatuses(answers))
-	require.Len(t, rolesIn(owner), 2)
-	require.Equal(t, "owner", rolesIn(owner)[owner.Email])
-	require.Contains(t, inboxOf(owner).Items[0].Title, "joined")
+	require.Equal(t, map[int]int{http.StatusSeeOther: 1, http.StatusGone: 5}, support.CountStatuses(answers))
+	require.Len(t, support.RolesIn(owner), 2)
+	require.Equal(t, "owner", support.RolesIn(owner)[owner.Email])
+	require.Contains(t, support.InboxOf(owner).Items[0].Title, "joined")
 	require.NotContains(t, app.Log.String(), path.Base(link))
 }
 
 func TestAnInvitationExpiresOrIsRevoked(t *testing.T) {
 	t.Parallel()
-	app, owner := startPremium(t)
+	app, owner := support.StartPremium(t)
 	guest := app.SignIn(app.User("guest@example.com"))
-	revoked, old := invite(owner, "viewer"), invite(owner, "viewer")
+	revoked, old := support.Invite(owner, "viewer"), support.Invite(owner, "viewer")
 	owner.Do(http.MethodDelete, fmt.Sprint("/v1/invitations/", revoked.ID), nil).Expect(http.StatusNoContent)
 	guest.Submit(revoked.URL, nil).Expect(http.StatusGone)
 
-	asked, dashboard := invite(owner, "viewer"), app.SignIn(owner)
+	asked, dashboard := support.Invite(owner, "viewer"), app.SignIn(owner)
 	path := fmt.Sprintf("/app/members/invitations/%v/revoke", asked.ID)
 	require.Contains(t, dashboard.Submit(path, nil).Expect(http.StatusOK).Body, "Revoke this invitation?")
 	guest.Open(asked.URL).Expect(http.StatusOK)
 	dashboard.Submit(path, url.Values{"confirmed": {"yes"}}).Expect(http.StatusSeeOther)
 	guest.Open(asked.URL).Expect(http.StatusGone)
 
-	app.Clock.Advance(7*oneDay - time.Minute)
+	app.Clock.Advance(7*support.OneDay - time.Minute)
 	guest.Open(old.URL).Expect(http.StatusOK)
 	app.Clock.Advance(time.Minute)
 	guest.Submit(old.URL, nil).Expect(http.StatusGone)
 	require.JSONEq(t, `{"items":[]}`, owner.Get("/v1/invitations").Body)
 	require.NoError(t, app.Server.Workspaces.DeleteExpired(t.Context()))
-	require.Zero(t, countRows(t, app, "invitations"))
+	require.Zero(t, support.CountRows(t, app, "invitations"))
 }
 
 func TestTheMemberLimitIsExact(t *testing.T) {
 	t.Parallel()
-	app, owner := startPremium(t)
+	app, owner := support.StartPremium(t)
 	viewer := harness.Fields{"role": "viewer"}
 	free := app.User("free@example.com")
-	require.Contains(t, askToInvite(free, viewer).ExpectProblem(http.StatusForbidden, "quota-exceeded"), "1 person")
+	require.Contains(t, support.AskToInvite(free, viewer).ExpectProblem(http.StatusForbidden, "quota-exceeded"), "1 person")
 	require.Zero(t, app.SignIn(free).Open("/app/links").HTML().Find(`.nav a[href="/app/members"]`).Length())
 
 	app.MustRun("tier", "set", "premium", "--members=7")
 	var links []string
-	for _, answer := range harness.AtOnce(12, func(int) *harness.Response { return askToInvite(owner, viewer) }) {
+	for _, answer := range harness.AtOnce(12, func(int) *harness.Response { return support.AskToInvite(owner, viewer) }) {
 		if answer.Status != http.StatusForbidden {
-			var made invitation
+			var made support.Invitation
 			answer.Expect(http.StatusCreated).Decode(&made)
 			links = append(links, made.URL)
 		}
@@ -84,22 +86,22 @@ func TestTheMemberLimitIsExact(t *testing.T) {
 		guests[i] = app.SignIn(app.User(fmt.Sprintf("guest%d@example.com", i)))
 	}
 	answers := harness.AtOnce(len(guests), func(i int) *harness.Response { return guests[i].Submit(links[i], nil) })
-	require.Equal(t, map[int]int{http.StatusSeeOther: 2, http.StatusForbidden: 4}, countStatuses(answers))
-	require.Equal(t, 4, countRows(t, app, "invitations"), "a refused invitation is not spent")
+	require.Equal(t, map[int]int{http.StatusSeeOther: 2, http.StatusForbidden: 4}, support.CountStatuses(answers))
+	require.Equal(t, 4, support.CountRows(t, app, "invitations"), "a refused invitation is not spent")
 }
 
 func TestAnInvitationIsMailedAndOutlivesAFailureToMailIt(t *testing.T) {
 	t.Parallel()
 	smtp := fakes.NewSMTP(t)
-	app, owner := startPremium(t, "--smtp-url="+smtp.URL, "--mail-from=terse@example.com")
-	var first, second invitation
-	askToInvite(owner, harness.Fields{"email": "kim@example.com", "role": "editor"}).Expect(http.StatusCreated).Decode(&first)
+	app, owner := support.StartPremium(t, "--smtp-url="+smtp.URL, "--mail-from=terse@example.com")
+	var first, second support.Invitation
+	support.AskToInvite(owner, harness.Fields{"email": "kim@example.com", "role": "editor"}).Expect(http.StatusCreated).Decode(&first)
 	require.True(t, first.Mailed)
 	require.Equal(t, "kim@example.com", smtp.Letters()[0].To)
 	require.Contains(t, smtp.Letters()[0].Body, first.URL)
 
 	smtp.Answer("Kim@example.com", "550 No such user")
-	askToInvite(owner, harness.Fields{"email": "Kim@example.com", "role": "viewer"}).Expect(http.StatusCreated).Decode(&second)
+	support.AskToInvite(owner, harness.Fields{"email": "Kim@example.com", "role": "viewer"}).Expect(http.StatusCreated).Decode(&second)
 	require.False(t, second.Mailed)
 	guest := app.SignIn(app.User("kim@example.com"))
 	guest.Submit(first.URL, nil).Expect(http.StatusGone)
@@ -115,21 +117,21 @@ func TestAnInvitationIsMailedAndOutlivesAFailureToMailIt(t *testing.T) {
 
 func TestInvitationsAreRateLimited(t *testing.T) {
 	t.Parallel()
-	owner := startLimited(t).Premium("pat@example.com")
+	owner := support.StartLimited(t).Premium("pat@example.com")
 	again := harness.Fields{"email": "kim@example.com", "role": "viewer"}
 	for range 50 {
-		askToInvite(owner, again).Expect(http.StatusCreated)
+		support.AskToInvite(owner, again).Expect(http.StatusCreated)
 	}
-	askToInvite(owner, again).ExpectProblem(http.StatusTooManyRequests, "rate-limited")
+	support.AskToInvite(owner, again).ExpectProblem(http.StatusTooManyRequests, "rate-limited")
 }
 
 func TestBrowserGoesFromAnInvitationToASharedLink(t *testing.T) {
 	t.Parallel()
 	browser := harness.NewBrowser(t)
-	site := startProviderSite(t, fakes.Google)
+	site := support.StartProviderSite(t, fakes.Google)
 	owner := site.Premium("owner@example.com")
 	owner.Do(http.MethodPatch, "/v1/workspace", harness.Fields{"name": "Launch"}).Expect(http.StatusNoContent)
-	signIn, err := site.Server.LoginLinks.Issue(t.Context(), owner.Actor.UserID)
+	signIn, err := site.Server.LoginLinks.Issue(t.Context(), access.Operator, owner.Actor.UserID)
 	require.NoError(t, err)
 	browser.Open(signIn)
 	browser.Follow("form button")
@@ -145,9 +147,9 @@ func TestBrowserGoesFromAnInvitationToASharedLink(t *testing.T) {
 	browser.Follow("#join button")
 	browser.AwaitText(".workspace strong", "Launch")
 	browser.Click("#long_url")
-	browser.Press(somePage + "\r")
+	browser.Press(support.SomePage + "\r")
 	browser.AwaitCount(".link-row", 1)
-	site.Visit(owner.List("").Items[0].Code).ExpectRedirect(somePage)
+	site.Visit(owner.List("").Items[0].Code).ExpectRedirect(support.SomePage)
 	require.Equal(t, 1, owner.Me().URLCount)
 
 	browser.Click(".workspace")

@@ -1,4 +1,4 @@
-package tests
+package teams
 
 import (
 	"fmt"
@@ -13,11 +13,13 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
-const classified = somePage + "/classified"
+const classified = support.SomePage + "/classified"
 
 // These state the roles apart from the product's tables, so that a change to either is noticed.
 var (
@@ -27,7 +29,6 @@ var (
 	ownerWrites    = regexp.MustCompile(`^/(app|v1)/(workspace|members|domains)(/|$)`)
 	ownerOnly      = regexp.MustCompile(`^/(app/webhooks|v1/webhooks|v1/invitations)(/|$)`)
 	editorsOnly    = regexp.MustCompile(`^/(app|v1)/imports(/|$)`)
-	routeParameter = regexp.MustCompile(`:\w+`)
 )
 
 func roleReaches(role string, route *echo.Route) bool {
@@ -45,25 +46,30 @@ func roleReaches(role string, route *echo.Route) bool {
 }
 
 // secretRecords make a team's record of each kind, by the routes whose parameter names one.
-var secretRecords = map[*regexp.Regexp]func(crew team) any{
-	regexp.MustCompile(`^/v1/urls/:`):                      func(crew team) any { return crew.owner.Shorten(classified).Code },
-	regexp.MustCompile(`^/app/links/:`):                    func(crew team) any { return crew.owner.Shorten(classified + "/page").ID },
-	regexp.MustCompile(`^/(app/members|v1)/invitations/:`): func(crew team) any { return invite(crew.owner, "viewer").ID },
-	regexp.MustCompile(`^/(app|v1)/members/:`):             func(crew team) any { return crew.viewer.Actor.UserID },
-	regexp.MustCompile(`^/(app|v1)/domains/:`):             func(crew team) any { return addDomain(crew.owner, "classified.example.com").ID },
-	regexp.MustCompile(`^/(app|v1)/webhooks/:`):            func(crew team) any { return addWebhook(crew.owner, classified, "link.expired").ID },
-	regexp.MustCompile(`^/(app|v1)/imports/:`):             func(crew team) any { return startImport(crew.owner, classified).ID },
-	regexp.MustCompile(`^/app/workspaces/:`):               func(crew team) any { return crew.id },
+var secretRecords = map[*regexp.Regexp]func(crew support.Team) any{
+	regexp.MustCompile(`^/v1/urls/:`):                      func(crew support.Team) any { return crew.Owner.Shorten(classified).Code },
+	regexp.MustCompile(`^/app/links/:`):                    func(crew support.Team) any { return crew.Owner.Shorten(classified + "/page").ID },
+	regexp.MustCompile(`^/(app/members|v1)/invitations/:`): func(crew support.Team) any { return support.Invite(crew.Owner, "viewer").ID },
+	regexp.MustCompile(`^/(app|v1)/members/:`):             func(crew support.Team) any { return crew.Viewer.Actor.UserID },
+	regexp.MustCompile(`^/(app|v1)/domains/:`): func(crew support.Team) any {
+		return support.AddDomain(crew.Owner, "classified.example.com").ID
+	},
+	regexp.MustCompile(`^/(app|v1)/webhooks/:`): func(crew support.Team) any {
+		return support.AddWebhook(crew.Owner, classified, "link.expired").ID
+	},
+	regexp.MustCompile(`^/(app|v1)/imports/:`): func(crew support.Team) any { return support.StartImport(crew.Owner, classified).ID },
+	regexp.MustCompile(`^/app/workspaces/:`):   func(crew support.Team) any { return crew.ID },
 }
 
 // aimAt fills a route's parameters with a record of the team's, if there is that kind.
-func aimAt(route *echo.Route, crew team) (path string, exists bool) {
+func aimAt(route *echo.Route, crew support.Team) (path string, exists bool) {
 	for routes, record := range secretRecords {
 		if routes.MatchString(route.Path) {
-			return routeParameter.ReplaceAllString(strings.Replace(route.Path, "/history/:id", "/history/1", 1), fmt.Sprint(record(crew))), true
+			return support.RouteParameter.ReplaceAllString(strings.Replace(route.Path, "/history/:id", "/history/1", 1),
+				fmt.Sprint(record(crew))), true
 		}
 	}
-	return routeParameter.ReplaceAllString(route.Path, "987654"), false
+	return support.RouteParameter.ReplaceAllString(route.Path, "987654"), false
 }
 
 // sendTo leaves forms unconfirmed, and gives the API just enough of a body to be understood.
@@ -93,7 +99,7 @@ func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 	nobody := &harness.Session{Client: app.WithHeader("Cookie", "_csrf=token"), CSRF: "token"}
 
 	// A list that left out the tenant would show these.
-	bystanders := newTeam(t, app, "")
+	bystanders := support.NewTeam(t, app, "")
 	for _, record := range secretRecords {
 		record(bystanders)
 	}
@@ -105,7 +111,7 @@ func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 	harness.InTurns(len(routes), func(i int) {
 		route := routes[i]
 		// A route may delete what it is aimed at, so each gets a team of its own.
-		crew, name := newTeam(t, app, fmt.Sprint(i)), route.Method+" "+route.Path
+		crew, name := support.NewTeam(t, app, fmt.Sprint(i)), route.Method+" "+route.Path
 		path, exists := aimAt(route, crew)
 
 		if answer := sendTo(route, path, app.Client, nobody); strings.HasPrefix(path, "/app") {
@@ -120,13 +126,14 @@ func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 			answer.Expect(http.StatusNotFound)
 		}
 		require.NotContains(t, answer.Body, "/classified", name)
-		require.NotContains(t, answer.Body, crew.owner.Email, name)
+		require.NotContains(t, answer.Body, crew.Owner.Email, name)
 
-		for _, user := range []*harness.User{crew.viewer, crew.editor, crew.owner} {
+		for _, user := range []*harness.User{crew.Viewer, crew.Editor, crew.Owner} {
 			role := string(user.Actor.Role)
-			answer := sendTo(route, path, user.Client, signInTo(app, user))
+			answer := sendTo(route, path, user.Client, support.SignInTo(app, user))
 			if roleReaches(role, route) {
-				require.NotContains(t, []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusInternalServerError}, answer.Status, "%s as %s", name, role)
+				require.NotContains(t, []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusInternalServerError},
+					answer.Status, "%s as %s", name, role)
 				require.NotRegexp(t, `^/login`, answer.Location, "%s as %s", name, role)
 			} else {
 				refused.Add(1)
@@ -140,14 +147,16 @@ func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 
 func TestAViewerIsShownOnlyWhatTheyCanDo(t *testing.T) {
 	t.Parallel()
-	app, crew := startTeam(t)
-	link := crew.editor.Shorten(somePage)
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "example.com", "Phishing"))
-	invite(crew.owner, "viewer")
-	for path, able := range map[string]*harness.User{"/app/links": crew.editor, fmt.Sprint("/app/links/", link.ID): crew.editor, "/app/members": crew.owner} {
+	app, crew := support.StartTeam(t)
+	link := crew.Editor.Shorten(support.SomePage)
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "example.com", "Phishing"))
+	support.Invite(crew.Owner, "viewer")
+	for path, able := range map[string]*harness.User{
+		"/app/links": crew.Editor, fmt.Sprint("/app/links/", link.ID): crew.Editor, "/app/members": crew.Owner,
+	} {
 		const selector = `main form[method=post] button:not([type=button]), main input[type=checkbox], main a[href$="#edit"]`
-		require.NotZero(t, signInTo(app, able).Open(path).Expect(http.StatusOK).HTML().Find(selector).Length(), path)
-		page := signInTo(app, crew.viewer).Open(path).Expect(http.StatusOK).HTML()
+		require.NotZero(t, support.SignInTo(app, able).Open(path).Expect(http.StatusOK).HTML().Find(selector).Length(), path)
+		page := support.SignInTo(app, crew.Viewer).Open(path).Expect(http.StatusOK).HTML()
 		require.Zero(t, page.Find(selector).Length(), path)
 	}
 }

@@ -1,4 +1,4 @@
-package tests
+package visits
 
 import (
 	"net/http"
@@ -8,40 +8,42 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/app/cdn"
+	"terse/app/config"
+	"terse/app/redirect"
 	"terse/tests/fakes"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestTheEdgeLifetimeNeverOutlastsTheLink(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t, "--edge-lifetime=5m")
+	app, user := support.StartPremium(t, "--edge-lifetime=5m")
 	app.Clock.Freeze(time.Now().Truncate(time.Second))
-	link := shortenUntil(user, app.Clock.Now().Add(6*time.Minute))
+	link := support.ShortenUntil(user, app.Clock.Now().Add(6*time.Minute))
 	for _, step := range []struct {
 		wait time.Duration
 		want string
 	}{{0, "max-age=300"}, {5*time.Minute + 500*time.Millisecond, "max-age=59"}, {59 * time.Second, ""}} {
 		app.Clock.Advance(step.wait)
-		header := app.Visit(link.Code).ExpectRedirect(somePage).Header
+		header := app.Visit(link.Code).ExpectRedirect(support.SomePage).Header
 		require.Equal(t, step.want, header.Get("CDN-Cache-Control"))
 		require.Equal(t, "no-store", header.Get("Cache-Control"))
 	}
-	for _, fields := range append(detoursTo(fallbackPage), harness.Fields{"max_clicks": 5}) {
-		require.Empty(t, app.Visit(controlled(user, fields).Code).Expect(http.StatusFound).Header.Get("CDN-Cache-Control"), fields)
+	for _, fields := range append(alternatesTo(fallbackPage), harness.Fields{"max_clicks": 5}) {
+		require.Empty(t, app.Visit(support.Controlled(user, fields).Code).Expect(http.StatusFound).Header.Get("CDN-Cache-Control"), fields)
 	}
-	locked := controlled(user, harness.Fields{"password": "sesame"})
-	require.Empty(t, tryPassword(app.Client, locked.Code, "sesame").ExpectRedirect(somePage).Header.Get("CDN-Cache-Control"))
+	locked := support.Controlled(user, harness.Fields{"password": "sesame"})
+	require.Empty(t, support.TryPassword(app.Client, locked.Code, "sesame").ExpectRedirect(support.SomePage).Header.Get("CDN-Cache-Control"))
 	missing := app.Visit("nothing").Expect(http.StatusNotFound).Header
 	require.Equal(t, []string{"", "no-store"}, []string{missing.Get("CDN-Cache-Control"), missing.Get("Cache-Control")})
 
-	require.Empty(t, app.Another("--edge-lifetime=0s").Visit(user.Shorten(numberedPage(1)).Code).Header.Get("CDN-Cache-Control"))
+	require.Empty(t, app.Another("--edge-lifetime=0s").Visit(user.Shorten(support.NumberedPage(1)).Code).Header.Get("CDN-Cache-Control"))
 }
 
 func TestChangesArePurgedFromTheEdgeEvenAfterARefusal(t *testing.T) {
 	t.Parallel()
 	cloudflare := fakes.NewCloudflare(t)
-	app, user := startPremium(t, "--edge-lifetime=5m",
+	app, user := support.StartPremium(t, "--edge-lifetime=5m",
 		"--cloudflare-url="+cloudflare.URL, "--cloudflare-zone="+fakes.CloudflareZone, "--cloudflare-token="+fakes.CloudflareToken)
 	cloudflare.UseClock(app.Clock.Now)
 	// The owner's tag is left out, since their move to premium is a change too.
@@ -61,7 +63,7 @@ func TestChangesArePurgedFromTheEdgeEvenAfterARefusal(t *testing.T) {
 	edited, deleted, blocked := tagsOf("CAF%C3%89?from=mail"), tagsOf("deleted"), tagsOf("blocked")
 	elsewhere := tagsOf(user.Shorten("https://example.org/").Code)
 
-	user.Edit("Café", harness.Fields{"long_url": somePage}).Expect(http.StatusOK)
+	user.Edit("Café", harness.Fields{"long_url": support.SomePage}).Expect(http.StatusOK)
 	await(func() bool { return cloudflare.Purged(edited) })
 	require.False(t, cloudflare.Purged(deleted))
 
@@ -80,18 +82,16 @@ func TestChangesArePurgedFromTheEdgeEvenAfterARefusal(t *testing.T) {
 
 func TestNoNodePurgesBeforeTheTimeThatCloudflareAsksFor(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t, "--edge-lifetime=5m")
+	app, user := support.StartPremium(t, "--edge-lifetime=5m")
 	app.Clock.Freeze(time.Now().Truncate(time.Second).Add(time.Second))
 	cloudflare := fakes.NewCloudflare(t)
 	cloudflare.UseClock(app.Clock.Now)
 	purgeOnANewNodeAfter := func(wait time.Duration) error {
 		app.Clock.Advance(wait)
-		purger := cdn.Purger{
-			DB: app.Server.DB, Client: &http.Client{}, URL: cloudflare.URL, Zone: fakes.CloudflareZone, Token: fakes.CloudflareToken,
-		}
-		return purger.Purge(t.Context())
+		settings := config.Config{CloudflareURL: cloudflare.URL, CloudflareZone: fakes.CloudflareZone, CloudflareToken: fakes.CloudflareToken}
+		return redirect.NewCDNPurger(app.Server.DB, &settings).Purge(t.Context())
 	}
-	link := user.Shorten(somePage)
+	link := user.Shorten(support.SomePage)
 	tags := strings.Split(app.Visit(link.Code).Header.Get("Cache-Tag"), ",")
 	user.Delete(link.Code).Expect(http.StatusNoContent)
 

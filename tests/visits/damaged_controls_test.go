@@ -1,4 +1,4 @@
-package tests
+package visits
 
 import (
 	"net/http"
@@ -8,31 +8,32 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestALinkWithDamagedControlsIsLockedAndStopsNoOther(t *testing.T) {
 	t.Parallel()
-	s := startDamagedSite(t, allowPrivate)
-	addWebhook(s.user, startReceiver(t).URL, "link.clicked", "link.deleted")
-	spare := s.user.Shorten(somePage)
+	s := support.StartDamagedSite(t, support.AllowPrivate)
+	support.AddWebhook(s.User, support.StartReceiver(t).URL, "link.clicked", "link.deleted")
+	spare := s.User.Shorten(support.SomePage)
 	require.NoError(t, s.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
-		return tx.Exec(`UPDATE links SET control = '{"password_ha' WHERE code IN (?, ?)`, s.hurt.Code, spare.Code).Error
+		return tx.Exec(`UPDATE links SET control = '{"password_ha' WHERE code IN (?, ?)`, s.Hurt.Code, spare.Code).Error
 	}))
-	visitTimes(s.Client, s.hurt, 1) // This node's cache still has the link, so the fold meets the damage.
-	awaitFolded(s.Client, s.Premium("sam@example.com"))
-	require.Len(t, s.user.List("").Items, 3)
+	support.VisitTimes(s.Client, s.Hurt, 1) // This node's cache still has the link, so the fold meets the damage.
+	support.AwaitFolded(s.Client, s.Premium("sam@example.com"))
+	require.Len(t, s.User.List("").Items, 3)
 	other := s.Another()
-	require.Empty(t, other.Visit(s.hurt.Code).Location)
-	other.Visit(s.healthy.Code).ExpectRedirect(s.healthy.LongURL)
-	s.user.Delete(spare.Code).Expect(http.StatusNoContent)
-	require.Contains(t, s.failedChecks(), "each link's controls can be read: damaged: links.control of link")
+	require.Empty(t, other.Visit(s.Hurt.Code).Location)
+	other.Visit(s.Healthy.Code).ExpectRedirect(s.Healthy.LongURL)
+	s.User.Delete(spare.Code).Expect(http.StatusNoContent)
+	require.Contains(t, s.FailedChecks(), "each link's controls can be read: damaged: links.control of link")
 
 	repaired, err := s.Server.Links.RepairControls(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, 1, repaired)
-	s.requireSetAside("links.control")
-	require.Empty(t, s.Visit(s.hurt.Code).Location)
-	require.Contains(t, s.user.Get("/v1/notices").Body, s.hurt.Code+" is locked")
-	s.user.Edit(s.hurt.Code, harness.Fields{"password": nil}).Expect(http.StatusOK)
-	s.Visit(s.hurt.Code).ExpectRedirect(s.hurt.LongURL)
+	s.RequireSetAside("links.control")
+	require.Empty(t, s.Visit(s.Hurt.Code).Location)
+	require.Contains(t, s.User.Get("/v1/notices").Body, s.Hurt.Code+" is locked")
+	s.User.Edit(s.Hurt.Code, harness.Fields{"password": nil}).Expect(http.StatusOK)
+	s.Visit(s.Hurt.Code).ExpectRedirect(s.Hurt.LongURL)
 }

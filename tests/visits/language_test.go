@@ -1,4 +1,4 @@
-package tests
+package visits
 
 import (
 	"strings"
@@ -7,11 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestALanguageRuleTakesEverySpellingOfItsLanguage(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	for _, c := range []struct{ rule, takes, leaves string }{
 		{"no", "no nb nb-NO nn nn-NO no-NO", "da sv nl"},
 		{"nb", "nb-NO no no-NO", "nn nn-NO"},
@@ -29,8 +30,10 @@ func TestALanguageRuleTakesEverySpellingOfItsLanguage(t *testing.T) {
 		{"pt-BR", "pt-br", "pt pt-PT *"},
 		{"de", "de,nosuchlanguage;q=0.5 en;q=0.5,de de" + strings.Repeat(",en-GB;q=0.5", 30), "en,de de;q=0,en"},
 	} {
-		link := controlled(pat, harness.Fields{"rules": []harness.Fields{{"languages": []string{c.rule}, "url": numberedPage(1)}}})
-		for to, headers := range map[string]string{numberedPage(1): c.takes, somePage: c.leaves} {
+		link := support.Controlled(pat, harness.Fields{
+			"rules": []harness.Fields{{"languages": []string{c.rule}, "url": support.NumberedPage(1)}},
+		})
+		for to, headers := range map[string]string{support.NumberedPage(1): c.takes, support.SomePage: c.leaves} {
 			for header := range strings.FieldsSeq(headers) {
 				assert.Equal(t, to, app.WithHeader("Accept-Language", header).Visit(link.Code).Location, "the rule %s and %s", c.rule, header)
 			}

@@ -1,4 +1,4 @@
-package tests
+package visits
 
 import (
 	"fmt"
@@ -10,13 +10,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/access"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 const androidAgent = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/141.0.0.0 Mobile Safari/537.36"
 
-// detoursTo lists each way to give a link a second destination.
-func detoursTo(address string) []harness.Fields {
+// alternatesTo lists each way to give a link a second destination.
+func alternatesTo(address string) []harness.Fields {
 	return []harness.Fields{
 		{"fallback_url": address},
 		{"rules": []harness.Fields{{"countries": []string{"NZ"}, "url": address}}},
@@ -26,32 +28,34 @@ func detoursTo(address string) []harness.Fields {
 
 func TestControlFirstMatchingRuleDecides(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t, trustLoopback, "--country-header=CF-IPCountry")
-	link := controlled(pat, harness.Fields{"rules": []harness.Fields{
-		{"countries": []string{"de", "uk"}, "systems": []string{"ios"}, "url": numberedPage(1)},
-		{"devices": []string{"mobile"}, "url": numberedPage(2)},
-		{"languages": []string{"PT-br"}, "url": numberedPage(3)},
+	app, pat := support.StartPremium(t, support.TrustLoopback, "--country-header=CF-IPCountry")
+	link := support.Controlled(pat, harness.Fields{"rules": []harness.Fields{
+		{"countries": []string{"de", "uk"}, "systems": []string{"ios"}, "url": support.NumberedPage(1)},
+		{"devices": []string{"mobile"}, "url": support.NumberedPage(2)},
+		{"languages": []string{"PT-br"}, "url": support.NumberedPage(3)},
 		{"languages": []string{"pt", "fi"}, "url": "example.com/é"},
 	}})
 	const accented = "https://example.com/%C3%A9"
 	want := map[string]int{}
 	for _, c := range []struct{ country, agent, languages, to string }{
-		{"DE", iPhoneAgent, "pt", numberedPage(1)},
-		{"GB", iPhoneAgent, "", numberedPage(1)},
-		{"FR", iPhoneAgent, "", numberedPage(2)},
-		{"DE", androidAgent, "", numberedPage(2)},
-		{"DE", harness.BrowserAgent, "en;q=0.5,pt-BR", numberedPage(3)},
+		{"DE", support.IPhoneAgent, "pt", support.NumberedPage(1)},
+		{"GB", support.IPhoneAgent, "", support.NumberedPage(1)},
+		{"FR", support.IPhoneAgent, "", support.NumberedPage(2)},
+		{"DE", androidAgent, "", support.NumberedPage(2)},
+		{"DE", harness.BrowserAgent, "en;q=0.5,pt-BR", support.NumberedPage(3)},
 		{"DE", harness.BrowserAgent, "pt-PT,pt;q=0.9", accented},
-		{"DE", harness.BrowserAgent, "fil", somePage},
-		{"DE", harness.BrowserAgent, "en,pt;q=0.9", somePage},
-		{"XX", harness.BrowserAgent, ";;;", somePage},
+		{"DE", harness.BrowserAgent, "fil", support.SomePage},
+		{"DE", harness.BrowserAgent, "en,pt;q=0.9", support.SomePage},
+		{"XX", harness.BrowserAgent, ";;;", support.SomePage},
 	} {
-		app.WithHeader("CF-IPCountry", c.country).WithHeader("User-Agent", c.agent).WithHeader("Accept-Language", c.languages).Visit(link.Code).ExpectRedirect(c.to)
+		app.WithHeader("CF-IPCountry", c.country).WithHeader("User-Agent", c.agent).WithHeader("Accept-Language",
+			c.languages).Visit(link.Code).ExpectRedirect(c.to)
 		want[c.to]++
 	}
 	pat.AwaitClicks(link.Code, 9)
-	require.Equal(t, want, askReport(t, pat, link.Code, "").Destinations.byName())
-	require.Equal(t, map[string]int{"DE": 1, "GB": 1}, askReport(t, pat, link.Code, "destination="+url.QueryEscape(numberedPage(1))).Countries.byName())
+	require.Equal(t, want, support.AskReport(t, pat, link.Code, "").Destinations.ByName())
+	require.Equal(t, map[string]int{"DE": 1, "GB": 1},
+		support.AskReport(t, pat, link.Code, "destination="+url.QueryEscape(support.NumberedPage(1))).Countries.ByName())
 	page := app.SignIn(pat).Open(fmt.Sprint("/app/links/", link.ID)).HTML()
 	require.Equal(t, 5, page.Find("#destinations li").Length())
 	require.Contains(t, page.Find("#routes").Text(), "Germany or United Kingdom · iOS")
@@ -59,28 +63,30 @@ func TestControlFirstMatchingRuleDecides(t *testing.T) {
 
 func TestControlSplitKeepsAVisitorOnOneSide(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t, trustLoopback)
-	other := app.Another(trustLoopback)
-	link := controlled(pat, harness.Fields{"split": []harness.Fields{{"url": numberedPage(1), "weight": 60}, {"url": numberedPage(2), "weight": 10}}})
+	app, pat := support.StartPremium(t, support.TrustLoopback)
+	other := app.Another(support.TrustLoopback)
+	link := support.Controlled(pat, harness.Fields{
+		"split": []harness.Fields{{"url": support.NumberedPage(1), "weight": 60}, {"url": support.NumberedPage(2), "weight": 10}},
+	})
 	sides := map[string]int{}
 	for i := range 500 {
 		address := fmt.Sprintf("203.0.%d.%d", i/250, i%250)
-		answer := visitorAt(app.Client, address).Visit(link.Code)
+		answer := support.VisitorAt(app.Client, address).Visit(link.Code)
 		require.Empty(t, answer.Header.Get("Set-Cookie"))
 		if sides[answer.Location]++; i%10 == 0 {
-			visitorAt(other.Client, address).Visit(link.Code).ExpectRedirect(answer.Location)
+			support.VisitorAt(other.Client, address).Visit(link.Code).ExpectRedirect(answer.Location)
 		}
 	}
-	for side, share := range map[string]int{numberedPage(1): 300, numberedPage(2): 50, somePage: 150} {
+	for side, share := range map[string]int{support.NumberedPage(1): 300, support.NumberedPage(2): 50, support.SomePage: 150} {
 		require.InDelta(t, share, sides[side], 35, side)
 	}
 }
 
 func TestControlRefusesRoutingThatMakesNoSense(t *testing.T) {
 	t.Parallel()
-	_, pat := startPremium(t)
+	_, pat := support.StartPremium(t)
 	rule := func(condition, name string) []harness.Fields {
-		return []harness.Fields{{condition: []string{name}, "url": somePage}}
+		return []harness.Fields{{condition: []string{name}, "url": support.SomePage}}
 	}
 	for cause, fields := range map[string]harness.Fields{
 		`Rule 1: "Germany" is not a country`: {"rules": rule("countries", "Germany")},
@@ -90,48 +96,50 @@ func TestControlRefusesRoutingThatMakesNoSense(t *testing.T) {
 		"not a language":                     {"rules": rule("languages", "German")},
 		"every visitor":                      {"rules": rule("systems", " ")},
 		"20 rules at most":                   {"rules": slices.Repeat(rule("systems", "iOS"), 21)},
-		"add up to 101":                      {"split": []harness.Fields{{"url": somePage, "weight": 50}, {"url": somePage, "weight": 51}}},
-		"Share 1: The weight":                {"split": []harness.Fields{{"url": somePage, "weight": 0}}},
+		"add up to 101": {
+			"split": []harness.Fields{{"url": support.SomePage, "weight": 50}, {"url": support.SomePage, "weight": 51}},
+		},
+		"Share 1: The weight": {"split": []harness.Fields{{"url": support.SomePage, "weight": 0}}},
 	} {
-		fields["long_url"] = somePage
+		fields["long_url"] = support.SomePage
 		require.Contains(t, pat.Create(fields).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), cause)
 	}
 	require.Zero(t, pat.Me().URLCount)
 }
 
-func TestControlDetoursPassTheGateAndObeyBlocks(t *testing.T) {
+func TestAlternateDestinationsAreCheckedAndObeyBlocks(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t)
-	root, plain := app.Admin("root@example.com"), pat.Shorten(somePage)
+	app, pat, google := support.StartRechecking(t)
+	root, plain := app.Admin("root@example.com"), pat.Shorten(support.SomePage)
 	google.List("https://listed.example/", "MALWARE")
 	for _, unsafe := range []string{"https://listed.example/", "http://127.0.0.1/", "https://bit.ly/x", "javascript:alert(1)"} {
-		for _, fields := range detoursTo(unsafe) {
+		for _, fields := range alternatesTo(unsafe) {
 			pat.Edit(plain.Code, fields).Expect(http.StatusUnprocessableEntity)
-			fields["long_url"] = somePage
+			fields["long_url"] = support.SomePage
 			pat.Create(fields).Expect(http.StatusUnprocessableEntity)
 		}
 	}
 
-	for i, fields := range detoursTo("https://www.turned.example/a") {
-		made, edited := controlled(pat, fields), pat.Shorten(numberedPage(i))
+	for i, fields := range alternatesTo("https://www.turned.example/a") {
+		made, edited := support.Controlled(pat, fields), pat.Shorten(support.NumberedPage(i))
 		pat.Edit(edited.Code, fields).Expect(http.StatusOK)
-		require.NoError(t, app.Server.Blocks.Add(t.Context(), "turned.example", "Phishing"))
+		require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "turned.example", "Phishing"))
 		for _, link := range []harness.Link{made, edited} {
 			app.Visit(link.Code).Expect(http.StatusForbidden)
 			requireStatus(t, pat, link, "blocked")
-			require.Len(t, caseOf(root, link).Blocks, 1)
+			require.Len(t, support.CaseOf(root, link).Blocks, 1)
 			require.Contains(t, root.Get(fmt.Sprint("/v1/admin/links/", link.ID)).Body, `"other_urls":["https://www.turned.example/a"]`)
 		}
 		require.Contains(t, pat.Get("/v1/notices").Body, fmt.Sprintf("%d links of yours were blocked", i+2))
 		pat.Edit(edited.Code, harness.Fields{"fallback_url": nil, "rules": nil, "split": nil}).Expect(http.StatusOK)
-		app.Visit(edited.Code).ExpectRedirect(numberedPage(i))
-		require.NoError(t, app.Server.Blocks.Remove(t.Context(), "turned.example"))
+		app.Visit(edited.Code).ExpectRedirect(support.NumberedPage(i))
+		require.NoError(t, app.Server.Blocks.Remove(t.Context(), access.Operator, "turned.example"))
 		app.Visit(made.Code).Expect(http.StatusFound)
 	}
 
-	later := controlled(pat, harness.Fields{"fallback_url": "https://later.example/"})
+	later := support.Controlled(pat, harness.Fields{"fallback_url": "https://later.example/"})
 	google.List("https://later.example/", "MALWARE")
-	awaitVisit(t, app, later, http.StatusForbidden)
+	support.AwaitVisit(t, app, later, http.StatusForbidden)
 }
 
 func TestControlEachDestinationCountsAgainstTheRateLimit(t *testing.T) {
@@ -139,9 +147,9 @@ func TestControlEachDestinationCountsAgainstTheRateLimit(t *testing.T) {
 	pat := harness.Start(t).User("pat@example.com")
 	var rules []harness.Fields
 	for i := range 18 {
-		rules = append(rules, harness.Fields{"systems": []string{"iOS"}, "url": numberedPage(i)})
+		rules = append(rules, harness.Fields{"systems": []string{"iOS"}, "url": support.NumberedPage(i)})
 	}
-	link := controlled(pat, harness.Fields{"rules": rules})
+	link := support.Controlled(pat, harness.Fields{"rules": rules})
 	slices.Reverse(rules)
 	pat.Edit(link.Code, harness.Fields{"rules": rules, "fallback_url": fallbackPage}).Expect(http.StatusOK)
 	pat.Edit(link.Code, harness.Fields{"fallback_url": fallbackPage + "2"}).ExpectProblem(http.StatusTooManyRequests, "rate-limited")
@@ -149,23 +157,25 @@ func TestControlEachDestinationCountsAgainstTheRateLimit(t *testing.T) {
 
 func TestControlScansAreToldFromOtherClicks(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
-	link := pat.Shorten(somePage)
+	app, pat := support.StartPremium(t)
+	link := pat.Shorten(support.SomePage)
 	for _, query := range []string{"", "?qr=1", "?a=b&qr=1", "?qr=10", "?xqr=1"} {
-		app.Visit(link.Code + query).ExpectRedirect(somePage)
+		app.Visit(link.Code + query).ExpectRedirect(support.SomePage)
 	}
 	pat.AwaitClicks(link.Code, 5)
-	report := askReport(t, pat, link.Code, "")
-	require.Equal(t, map[string]int{"QR code": 2, "Link": 3}, report.Sources.byName())
-	require.Equal(t, map[string]int{"Default": 5}, report.Destinations.byName())
-	require.Equal(t, 3, askReport(t, pat, link.Code, "source=link").Clicks)
+	report := support.AskReport(t, pat, link.Code, "")
+	require.Equal(t, map[string]int{"QR code": 2, "Link": 3}, report.Sources.ByName())
+	require.Equal(t, map[string]int{"Default": 5}, report.Destinations.ByName())
+	require.Equal(t, 3, support.AskReport(t, pat, link.Code, "source=link").Clicks)
 }
 
 func TestControlFormsWorkWithoutScript(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	session := app.SignIn(pat)
-	form := url.Values{"long_url": {somePage}, "custom_alias": {"gate"}, "password": {"sesame"}, "max_clicks": {"many"}, "notes": {"One\r\nTwo"}}
+	form := url.Values{
+		"long_url": {support.SomePage}, "custom_alias": {"gate"}, "password": {"sesame"}, "max_clicks": {"many"}, "notes": {"One\r\nTwo"},
+	}
 	refused := session.Submit("/app/links", form).Expect(http.StatusUnprocessableEntity).HTML()
 	require.Contains(t, refused.Find("details[open] details[open] #max_clicks-note").Text(), "whole number")
 	form.Set("max_clicks", "9")
@@ -178,58 +188,64 @@ func TestControlFormsWorkWithoutScript(t *testing.T) {
 	app.Visit("gate").Expect(http.StatusOK)
 	form.Set("remove_password", "true")
 	session.Submit(path, form).Expect(http.StatusSeeOther)
-	app.Visit("gate").ExpectRedirect(somePage)
+	app.Visit("gate").ExpectRedirect(support.SomePage)
 
-	phone := app.WithHeader("User-Agent", iPhoneAgent)
-	rows := url.Values{"devices0": {"mobile, tablet"}, "rule_url0": {numberedPage(1)}, "systems1": {"iOS"}, "rule_url1": {numberedPage(2)}, "weight0": {"x"}, "share_url0": {numberedPage(3)}}
+	phone := app.WithHeader("User-Agent", support.IPhoneAgent)
+	rows := url.Values{
+		"devices0": {"mobile, tablet"}, "rule_url0": {support.NumberedPage(1)}, "systems1": {"iOS"},
+		"rule_url1": {support.NumberedPage(2)}, "weight0": {"x"}, "share_url0": {support.NumberedPage(3)},
+	}
 	typed := session.Submit(path+"/routing", rows).Expect(http.StatusUnprocessableEntity).HTML()
 	require.Equal(t, "iOS", typed.Find("#systems1").AttrOr("value", ""))
 	require.Contains(t, typed.Find("#weight0-note").Text(), "whole percentage")
 	rows.Set("weight0", "100%")
 	rows.Set("countries1", "Germany")
-	require.Contains(t, session.Submit(path+"/routing", rows).Expect(http.StatusUnprocessableEntity).HTML().Find("#countries1-note").Text(), "not a country code")
+	require.Contains(t, session.Submit(path+"/routing", rows).Expect(http.StatusUnprocessableEntity).HTML().Find("#countries1-note").Text(),
+		"not a country code")
 	rows.Del("countries1")
 	session.Submit(path+"/routing", rows).Expect(http.StatusSeeOther)
-	phone.Visit("gate").ExpectRedirect(numberedPage(1))
-	app.Visit("gate").ExpectRedirect(numberedPage(3))
+	phone.Visit("gate").ExpectRedirect(support.NumberedPage(1))
+	app.Visit("gate").ExpectRedirect(support.NumberedPage(3))
 	rows.Set("raise_rule", "1")
 	rows.Set("remove_share", "0")
 	saved := session.Follow(session.Submit(path+"/routing", rows)).HTML()
 	require.Equal(t, "Mobile, Tablet", saved.Find("#devices1").AttrOr("value", ""))
-	phone.Visit("gate").ExpectRedirect(numberedPage(2))
-	app.Visit("gate").ExpectRedirect(somePage)
+	phone.Visit("gate").ExpectRedirect(support.NumberedPage(2))
+	app.Visit("gate").ExpectRedirect(support.SomePage)
 }
 
 func TestControlIsNotLiftedByAPageOpenedEarlier(t *testing.T) {
 	t.Parallel()
-	app, pat, session := openDashboard(t)
-	link := pat.Shorten(somePage)
-	stale := session.Open(linkPage(link)).HTML()
+	app, pat, session := support.OpenDashboard(t)
+	link := pat.Shorten(support.SomePage)
+	stale := session.Open(support.LinkPage(link)).HTML()
 	pat.Edit(link.Code, harness.Fields{"max_clicks": 1, "fallback_url": fallbackPage}).Expect(http.StatusOK)
-	app.Visit(link.Code).ExpectRedirect(somePage)
-	session.Submit(formOn(t, stale, "#edit", url.Values{"title": {"New"}})).Expect(http.StatusSeeOther)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
+	session.Submit(support.FormOn(t, stale, "#edit", url.Values{"title": {"New"}})).Expect(http.StatusSeeOther)
 	app.Visit(link.Code).ExpectRedirect(fallbackPage)
 }
 
-func TestControlDetoursCannotHideFromRechecksOrAdmins(t *testing.T) {
+func TestAlternateDestinationsCannotHideFromRechecksOrAdmins(t *testing.T) {
 	t.Parallel()
-	app, pat, google := startRechecking(t)
+	app, pat, google := support.StartRechecking(t)
 	root, hidden := app.Admin("root@example.com"), "https://hidden.example/kit"
-	link := controlled(pat, harness.Fields{"split": []harness.Fields{{"weight": 100, "url": hidden}}})
-	sendReport(app, link.Code, "phishing", "").Expect(http.StatusSeeOther)
+	link := support.Controlled(pat, harness.Fields{"split": []harness.Fields{{"weight": 100, "url": hidden}}})
+	support.SendReport(app, link.Code, "phishing", "").Expect(http.StatusSeeOther)
 	google.List(hidden, "SOCIAL_ENGINEERING")
 	for i := range 3 {
 		app.Clock.Advance(50 * time.Minute)
-		pat.Edit(link.Code, harness.Fields{"long_url": numberedPage(i)}).Expect(http.StatusOK)
+		pat.Edit(link.Code, harness.Fields{"long_url": support.NumberedPage(i)}).Expect(http.StatusOK)
 	}
-	require.NoError(t, app.Server.Links.Gate.Recheck(t.Context()))
+	require.NoError(t, app.Server.Gate.Recheck(t.Context()))
 	harness.Eventually(t, http.StatusForbidden, func() int { return app.Visit(link.Code).Status })
 
 	require.Contains(t, root.Get("/v1/admin/links?q=hidden.example").Body, link.Code)
 	console := app.SignIn(root)
-	require.Equal(t, []string{"example.com · 1 link", "hidden.example · 1 link"}, shown(console.Open(casePath(link)).HTML(), "#host option"))
-	console.Submit(casePath(link)+"/decide", url.Values{"action": {"block_host"}, "host": {"hidden.example"}, "reason": {"Phishing"}}).Expect(http.StatusSeeOther)
-	expectUnsafe(pat, "https://hidden.example/other")
+	require.Equal(t, []string{"example.com · 1 link", "hidden.example · 1 link"},
+		support.Shown(console.Open(support.CasePath(link)).HTML(), "#host option"))
+	console.Submit(support.CasePath(link)+"/decide", url.Values{"action": {"block_host"}, "host": {"hidden.example"}, "reason": {"Phishing"}}).
+		Expect(http.StatusSeeOther)
+	support.ExpectUnsafe(pat, "https://hidden.example/other")
 	pat.Edit(link.Code, harness.Fields{"split": nil}).Expect(http.StatusOK)
-	require.Contains(t, console.Open(casePath(link)).HTML().Find("#reports").Text(), hidden)
+	require.Contains(t, console.Open(support.CasePath(link)).HTML().Find("#reports").Text(), hidden)
 }

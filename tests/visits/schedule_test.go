@@ -1,7 +1,6 @@
-package tests
+package visits
 
 import (
-	"maps"
 	"net/http"
 	"testing"
 	"time"
@@ -9,16 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 const fallbackPage = "https://example.org/sold-out"
-
-// controlled makes a link to somePage, unless the fields name another destination.
-func controlled(user *harness.User, fields harness.Fields) harness.Link {
-	body := harness.Fields{"long_url": somePage}
-	maps.Copy(body, fields)
-	return user.Create(body).Expect(http.StatusCreated).Link()
-}
 
 func requireStatus(t *testing.T, user *harness.User, link harness.Link, want string) {
 	t.Helper()
@@ -30,8 +23,8 @@ func requireStatus(t *testing.T, user *harness.User, link harness.Link, want str
 
 func TestControlStartHoldsToTheSecond(t *testing.T) {
 	t.Parallel()
-	app, pat := startFree(t)
-	link := controlled(pat, harness.Fields{"starts_at": app.Clock.Now().Add(time.Hour), "fallback_url": fallbackPage})
+	app, pat := support.StartFree(t)
+	link := support.Controlled(pat, harness.Fields{"starts_at": app.Clock.Now().Add(time.Hour), "fallback_url": fallbackPage})
 	app.Clock.Advance(time.Hour - time.Second)
 	for _, path := range []string{"/" + link.Code, "/" + link.Code + "+", "/url-extractor?short_url=" + link.Code} {
 		require.NotContains(t, app.Get(path).Expect(http.StatusNotFound).Body, "example.")
@@ -39,55 +32,55 @@ func TestControlStartHoldsToTheSecond(t *testing.T) {
 	requireStatus(t, pat, link, "scheduled")
 	require.Equal(t, 1, pat.Me().URLCount)
 	app.Clock.Advance(time.Second)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 	requireStatus(t, pat, link, "active")
 
 	day := app.Clock.Now().AddDate(0, 0, 2).Format(time.DateOnly)
 	require.Contains(t, pat.Edit(link.Code, harness.Fields{"starts_at": day}).Expect(http.StatusOK).Body, `"starts_at":"`+day+`T00:00:00Z"`)
-	late := harness.Fields{"long_url": somePage, "starts_at": app.Clock.Now().Add(31 * oneDay)}
+	late := harness.Fields{"long_url": support.SomePage, "starts_at": app.Clock.Now().Add(31 * support.OneDay)}
 	require.Contains(t, pat.Create(late).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "before it starts")
 	pat.Edit(link.Code, late).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 	pat.Edit(link.Code, harness.Fields{"starts_at": nil}).Expect(http.StatusOK)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 }
 
 func TestControlFallbackHoldsASlotUntilTheTiersLifetime(t *testing.T) {
 	t.Parallel()
-	app, pat := startFree(t)
-	end := app.Clock.Now().Add(oneDay)
-	link := controlled(pat, harness.Fields{"expiration_date": end, "fallback_url": fallbackPage})
+	app, pat := support.StartFree(t)
+	end := app.Clock.Now().Add(support.OneDay)
+	link := support.Controlled(pat, harness.Fields{"expiration_date": end, "fallback_url": fallbackPage})
 	require.Equal(t, end, *link.ExpiresAt)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 
-	app.Clock.Advance(oneDay)
+	app.Clock.Advance(support.OneDay)
 	app.Visit(link.Code).ExpectRedirect(fallbackPage)
 	require.Contains(t, app.Visit(link.Code+"+").Expect(http.StatusOK).Body, fallbackPage)
 	requireStatus(t, pat, link, "expired")
 	require.Equal(t, 1, pat.Me().URLCount)
 	pat.AwaitClicks(link.Code, 2)
-	require.Equal(t, map[string]int{somePage: 1, fallbackPage: 1}, askReport(t, pat, link.Code, "").Destinations.byName())
+	require.Equal(t, map[string]int{support.SomePage: 1, fallbackPage: 1}, support.AskReport(t, pat, link.Code, "").Destinations.ByName())
 
-	app.Clock.Advance(29 * oneDay)
+	app.Clock.Advance(29 * support.OneDay)
 	app.Visit(link.Code).Expect(http.StatusGone)
 	require.Zero(t, pat.Me().URLCount)
 	pat.Renew(link.Code).Expect(http.StatusOK)
-	app.Visit(link.Code).ExpectRedirect(somePage)
+	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 	pat.Delete(link.Code).Expect(http.StatusNoContent)
 	app.Visit(link.Code).Expect(http.StatusGone)
 }
 
 func TestControlFallbackComesAndGoesWithoutMovingTheEnd(t *testing.T) {
 	t.Parallel()
-	app, pat := startFree(t)
-	end := app.Clock.Now().Add(oneDay)
-	link := shortenUntil(pat, end)
+	app, pat := support.StartFree(t)
+	end := app.Clock.Now().Add(support.OneDay)
+	link := support.ShortenUntil(pat, end)
 	setFallback := func(to any) harness.Link {
 		return pat.Edit(link.Code, harness.Fields{"fallback_url": to}).Expect(http.StatusOK).Link()
 	}
 	require.Equal(t, end, *setFallback(fallbackPage).ExpiresAt)
 	require.Equal(t, end, *setFallback(nil).ExpiresAt)
 
-	app.Clock.Advance(2 * oneDay)
+	app.Clock.Advance(2 * support.OneDay)
 	require.Zero(t, pat.Me().URLCount)
 	require.Equal(t, "expired", setFallback(fallbackPage).Status)
 	app.Visit(link.Code).ExpectRedirect(fallbackPage)
@@ -96,15 +89,14 @@ func TestControlFallbackComesAndGoesWithoutMovingTheEnd(t *testing.T) {
 	app.Visit(link.Code).Expect(http.StatusGone)
 	require.Zero(t, pat.Me().URLCount)
 
-	shortenMany(pat, 10)
+	support.ShortenMany(pat, 10)
 	pat.Edit(link.Code, harness.Fields{"fallback_url": fallbackPage}).ExpectProblem(http.StatusForbidden, "quota-exceeded")
 	app.MustRun("doctor")
 }
 
-// R22 and R23 of the reports, with their kin.
 func TestControlForwardsTheQueryAsItCame(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t)
+	app, pat := support.StartPremium(t)
 	for _, c := range [][3]string{
 		{"/r?v=1#top", "Sales%20Area=north&a.b=1&t=x&t=y", "/r?v=1&Sales%20Area=north&a.b=1&t=x&t=y#top"},
 		{"/join?ref=partner7", "ref=blog.example.com", "/join?ref=partner7"},
@@ -117,7 +109,7 @@ func TestControlForwardsTheQueryAsItCame(t *testing.T) {
 		{"/a?x=1", "", "/a?x=1"},
 	} {
 		const site = "https://example.com"
-		link := controlled(pat, harness.Fields{"long_url": site + c[0], "forward_query": true})
+		link := support.Controlled(pat, harness.Fields{"long_url": site + c[0], "forward_query": true})
 		app.Visit(link.Code + "?" + c[1]).ExpectRedirect(site + c[2])
 		pat.Edit(link.Code, harness.Fields{"forward_query": false}).Expect(http.StatusOK)
 		app.Visit(link.Code + "?" + c[1]).ExpectRedirect(site + c[0])
@@ -126,13 +118,13 @@ func TestControlForwardsTheQueryAsItCame(t *testing.T) {
 
 func TestControlMakesALinkNoRepeat(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t, "--anonymous")
-	plain := pat.Shorten(somePage)
-	locked := controlled(pat, harness.Fields{"password": "sesame"})
+	app, pat := support.StartPremium(t, "--anonymous")
+	plain := pat.Shorten(support.SomePage)
+	locked := support.Controlled(pat, harness.Fields{"password": "sesame"})
 	require.NotEqual(t, plain.Code, locked.Code)
 	pat.Edit(plain.Code, harness.Fields{"max_clicks": 3}).Expect(http.StatusOK)
-	app.Visit(pat.Shorten(somePage).Code).ExpectRedirect(somePage)
+	app.Visit(pat.Shorten(support.SomePage).Code).ExpectRedirect(support.SomePage)
 
-	refusal := app.Do(http.MethodPost, "/v1/urls", harness.Fields{"long_url": somePage, "password": "sesame"})
+	refusal := app.Do(http.MethodPost, "/v1/urls", harness.Fields{"long_url": support.SomePage, "password": "sesame"})
 	require.Contains(t, refusal.ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "need an account")
 }

@@ -1,4 +1,4 @@
-package tests
+package visits
 
 import (
 	"fmt"
@@ -10,19 +10,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
-
-func awaitVisitStatus(t *testing.T, node *harness.Client, code string, status int) {
-	t.Helper()
-	harness.Eventually(t, status, func() int { return node.Do(http.MethodHead, "/"+code, nil).Status })
-}
 
 func TestRedirectIsNeverCachedAndSetsNoCookie(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Alias("guide", somePage)
+	app, user := support.StartPremium(t)
+	user.Alias("guide", support.SomePage)
 	for _, visitor := range []*harness.Client{app.Client, app.SignIn(user).Client, app.WithHeader("If-None-Match", "*")} {
-		response := visitor.Visit("guide").ExpectRedirect(somePage)
+		response := visitor.Visit("guide").ExpectRedirect(support.SomePage)
 		require.Equal(t, "no-store", response.Header.Get("Cache-Control"))
 		require.Empty(t, response.Header.Values("Set-Cookie"))
 	}
@@ -31,11 +27,13 @@ func TestRedirectIsNeverCachedAndSetsNoCookie(t *testing.T) {
 
 func TestPunctuationFromASentenceIsIgnored(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	endings := []string{"/", ".", ",", ")", "%29", "?utm_source=mail", "/?a=b"}
-	for _, link := range []harness.Link{user.Alias("guide", somePage), user.Alias("지도", somePage), user.Shorten(somePage)} {
+	for _, link := range []harness.Link{
+		user.Alias("guide", support.SomePage), user.Alias("지도", support.SomePage), user.Shorten(support.SomePage),
+	} {
 		for _, ending := range endings {
-			app.Get(link.ShortURL + ending).ExpectRedirect(somePage)
+			app.Get(link.ShortURL + ending).ExpectRedirect(support.SomePage)
 		}
 		user.AwaitClicks(link.Code, len(endings))
 	}
@@ -47,25 +45,27 @@ func TestPunctuationFromASentenceIsIgnored(t *testing.T) {
 
 func TestUnknownAddressGetsAPageThatIsNotCached(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Alias("guide", somePage)
-	for _, path := range []string{"soon", "guid", "guides", "guide-", "guide/more", "%00", "%FF", "%3Cscript%3Ealert", ")", strings.Repeat("a", 3000)} {
+	app, user := support.StartPremium(t)
+	user.Alias("guide", support.SomePage)
+	for _, path := range []string{
+		"soon", "guid", "guides", "guide-", "guide/more", "%00", "%FF", "%3Cscript%3Ealert", ")", strings.Repeat("a", 3000),
+	} {
 		response := app.Visit(path).Expect(http.StatusNotFound)
 		require.Contains(t, response.Header.Get("Content-Type"), "text/html", path)
 		require.Contains(t, response.Header.Get("Cache-Control"), "no-store", path)
 		require.NotContains(t, response.Body, "<script>alert")
 	}
-	user.Alias("soon", somePage)
-	app.Visit("soon").ExpectRedirect(somePage)
+	user.Alias("soon", support.SomePage)
+	app.Visit("soon").ExpectRedirect(support.SomePage)
 }
 
 func TestHeadAndBotsAreRedirectedButNotCounted(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Alias("guide", somePage)
+	app, user := support.StartPremium(t)
+	user.Alias("guide", support.SomePage)
 
 	for _, path := range []string{"/guide", "/guide/"} {
-		head := app.Do(http.MethodHead, path, nil).ExpectRedirect(somePage)
+		head := app.Do(http.MethodHead, path, nil).ExpectRedirect(support.SomePage)
 		require.Equal(t, "no-store", head.Header.Get("Cache-Control"))
 	}
 	app.Do(http.MethodHead, "/unknown", nil).Expect(http.StatusNotFound)
@@ -73,33 +73,33 @@ func TestHeadAndBotsAreRedirectedButNotCounted(t *testing.T) {
 		"", "curl/8.5.0", "Go-http-client/1.1", "facebookexternalhit/1.1", "Slackbot-LinkExpanding 1.0",
 		"Mozilla/5.0 (compatible; Googlebot/2.1)", strings.Replace(harness.BrowserAgent, "Chrome", "HeadlessChrome", 1),
 	} {
-		app.WithHeader("User-Agent", agent).Visit("guide").ExpectRedirect(somePage)
-		awaitFolded(app.Client, user)
+		app.WithHeader("User-Agent", agent).Visit("guide").ExpectRedirect(support.SomePage)
+		support.AwaitFolded(app.Client, user)
 		require.Zero(t, user.Link("guide").Clicks, agent)
 	}
 }
 
 func TestOddHeadersCostNoClicks(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Alias("guide", somePage)
+	app, user := support.StartPremium(t)
+	user.Alias("guide", support.SomePage)
 	oddities := []string{"\xff\xfe", "https://\xff.example.com/", "https://example.org/%00", "https://%00/", "://", strings.Repeat("é", 4000)}
 	for _, oddity := range oddities {
-		app.WithHeader("Referer", oddity).Visit("guide").ExpectRedirect(somePage)
+		app.WithHeader("Referer", oddity).Visit("guide").ExpectRedirect(support.SomePage)
 	}
-	app.WithHeader("User-Agent", harness.BrowserAgent+" \xff").Visit("guide").ExpectRedirect(somePage)
+	app.WithHeader("User-Agent", harness.BrowserAgent+" \xff").Visit("guide").ExpectRedirect(support.SomePage)
 	user.AwaitClicks("guide", len(oddities)+1)
 }
 
 func TestNextVisitSeesAnEditOrADelete(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
-	user.Alias("guide", somePage)
+	app, user := support.StartPremium(t)
+	user.Alias("guide", support.SomePage)
 	const edits = 20
 	for i := range edits {
-		user.Edit("guide", harness.Fields{"long_url": numberedPage(i)}).Expect(http.StatusOK)
-		app.Visit("guide").ExpectRedirect(numberedPage(i))
-		app.Visit("GUIDE").ExpectRedirect(numberedPage(i))
+		user.Edit("guide", harness.Fields{"long_url": support.NumberedPage(i)}).Expect(http.StatusOK)
+		app.Visit("guide").ExpectRedirect(support.NumberedPage(i))
+		app.Visit("GUIDE").ExpectRedirect(support.NumberedPage(i))
 	}
 	user.AwaitClicks("guide", 2*edits)
 
@@ -114,7 +114,7 @@ func TestNextVisitSeesAnEditOrADelete(t *testing.T) {
 
 func TestExpiryHoldsToTheSecondInEveryZone(t *testing.T) {
 	t.Parallel()
-	app, user := startPremium(t)
+	app, user := support.StartPremium(t)
 	year := time.Now().Year() + 4
 	expiry := time.Date(year, time.March, 1, 6, 30, 0, 0, time.UTC)
 
@@ -123,19 +123,20 @@ func TestExpiryHoldsToTheSecondInEveryZone(t *testing.T) {
 		process := app.With("TZ="+zone, "TERSE_RATE_LIMITS=false").Serve()
 		local := user.On(process.Client)
 		for _, written := range []string{"%d-03-01T12:00:00+05:30", "%d-03-01T06:30:00Z", "%d-03-01T00:30:00-06:00"} {
-			link := local.Create(harness.Fields{"long_url": somePage, "expiration_date": fmt.Sprintf(written, year)}).Expect(http.StatusCreated).Link()
+			link := local.Create(harness.Fields{"long_url": support.SomePage, "expiration_date": fmt.Sprintf(written, year)}).
+				Expect(http.StatusCreated).Link()
 			require.Equal(t, &expiry, local.Link(link.Code).ExpiresAt, zone)
 			codes = append(codes, link.Code)
 		}
 		// The binary's clock cannot be moved, so its own reading is tried on either side of now.
-		process.Visit(shortenUntil(local, time.Now().Add(time.Minute)).Code).ExpectRedirect(somePage)
+		process.Visit(support.ShortenUntil(local, time.Now().Add(time.Minute)).Code).ExpectRedirect(support.SomePage)
 		app.Clock.Freeze(time.Now().Add(-time.Minute))
-		process.Visit(shortenUntil(user, time.Now().Add(-time.Second)).Code).Expect(http.StatusGone)
+		process.Visit(support.ShortenUntil(user, time.Now().Add(-time.Second)).Code).Expect(http.StatusGone)
 	}
 
 	app.Clock.Freeze(expiry.Add(-time.Second))
 	for _, code := range codes {
-		app.Visit(code).ExpectRedirect(somePage)
+		app.Visit(code).ExpectRedirect(support.SomePage)
 		require.Equal(t, "active", user.Link(code).Status)
 	}
 	app.Clock.Freeze(expiry)

@@ -1,4 +1,4 @@
-package tests
+package webhooks
 
 import (
 	"fmt"
@@ -11,99 +11,101 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestADeliveryIsRetriedWithBackoffUntilItsWebhookIsTurnedOff(t *testing.T) {
 	t.Parallel()
-	server := startReceiver(t)
-	server.answerStatus(http.StatusInternalServerError)
-	app, pat := startPremium(t, allowPrivate)
+	server := support.StartReceiver(t)
+	server.AnswerStatus(http.StatusInternalServerError)
+	app, pat := support.StartPremium(t, support.AllowPrivate)
 	app.Clock.Freeze(time.Now())
-	hook := addWebhook(pat, server.URL, "link.created")
-	pat.Shorten(somePage)
+	hook := support.AddWebhook(pat, server.URL, "link.created")
+	pat.Shorten(support.SomePage)
 
 	var lastWait time.Duration
-	line := hook.awaitAttempts(t, 1)
+	line := hook.AwaitAttempts(t, 1)
 	for line.Status == "pending" {
 		require.Equal(t, "500 Internal Server Error", line.Outcome)
 		wait := line.NextAttemptAt.Sub(app.Clock.Now())
 		require.Greater(t, wait, lastWait)
 		lastWait = wait
 		app.Clock.Advance(wait)
-		line = hook.awaitAttempts(t, line.Attempts+1)
+		line = hook.AwaitAttempts(t, line.Attempts+1)
 	}
 	require.Equal(t, "failed", line.Status)
 	require.GreaterOrEqual(t, line.Attempts, 9)
-	require.Contains(t, hook.reread().DisabledReason, "three days")
+	require.Contains(t, hook.Reread().DisabledReason, "three days")
 	require.Contains(t, pat.Get("/v1/notices").Body, "was turned off")
 
-	resend := fmt.Sprintf("%s/deliveries/%d/resend", hook.path(), line.ID)
+	resend := fmt.Sprintf("%s/deliveries/%d/resend", hook.Path(), line.ID)
 	pat.Do(http.MethodPost, resend, nil).Expect(http.StatusConflict)
-	server.answerStatus(http.StatusNoContent)
-	pat.Do(http.MethodPatch, hook.path(), harness.Fields{"enabled": true}).Expect(http.StatusOK)
+	server.AnswerStatus(http.StatusNoContent)
+	pat.Do(http.MethodPatch, hook.Path(), harness.Fields{"enabled": true}).Expect(http.StatusOK)
 	pat.Do(http.MethodPost, resend, nil).Expect(http.StatusAccepted)
-	require.Equal(t, "delivered", hook.awaitAttempts(t, 1).Status)
-	require.Len(t, server.messages(), line.Attempts+1)
-	for _, got := range server.messages() {
-		require.Equal(t, line.MessageID, got.id())
+	require.Equal(t, "delivered", hook.AwaitAttempts(t, 1).Status)
+	require.Len(t, server.Messages(), line.Attempts+1)
+	for _, got := range server.Messages() {
+		require.Equal(t, line.MessageID, got.ID())
 	}
 
-	app.Clock.Advance(15 * oneDay)
-	harness.Eventually(t, 0, func() int { return len(hook.log()) })
+	app.Clock.Advance(15 * support.OneDay)
+	harness.Eventually(t, 0, func() int { return len(hook.Log()) })
 }
 
 func TestAReceiversAnswerIsHeeded(t *testing.T) {
 	t.Parallel()
-	busy, gone, moved, elsewhere := startReceiver(t), startReceiver(t), startReceiver(t), startReceiver(t)
-	busy.answerWith(func(w http.ResponseWriter, _ *http.Request) {
+	busy, gone, moved, elsewhere := support.StartReceiver(t), support.StartReceiver(t), support.StartReceiver(t), support.StartReceiver(t)
+	busy.AnswerWith(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "600")
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
-	gone.answerStatus(http.StatusGone)
-	moved.answerWith(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP)
-	app, pat := startPremium(t, allowPrivate)
+	gone.AnswerStatus(http.StatusGone)
+	moved.AnswerWith(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP)
+	app, pat := support.StartPremium(t, support.AllowPrivate)
 	app.Clock.Freeze(time.Now())
-	toBusy, toGone, toMoved := addWebhook(pat, busy.URL, "link.created"), addWebhook(pat, gone.URL, "link.created"), addWebhook(pat, moved.URL, "link.created")
-	pat.Shorten(somePage)
+	toBusy, toGone, toMoved := support.AddWebhook(pat, busy.URL, "link.created"), support.AddWebhook(pat, gone.URL, "link.created"),
+		support.AddWebhook(pat, moved.URL, "link.created")
+	pat.Shorten(support.SomePage)
 
-	require.GreaterOrEqual(t, toBusy.awaitAttempts(t, 1).NextAttemptAt.Sub(app.Clock.Now()), 599*time.Second)
-	require.Equal(t, "failed", toGone.awaitAttempts(t, 1).Status)
-	require.False(t, toGone.reread().Enabled)
-	require.Equal(t, "307 Temporary Redirect", toMoved.awaitAttempts(t, 1).Outcome)
-	require.Empty(t, elsewhere.messages())
+	require.GreaterOrEqual(t, toBusy.AwaitAttempts(t, 1).NextAttemptAt.Sub(app.Clock.Now()), 599*time.Second)
+	require.Equal(t, "failed", toGone.AwaitAttempts(t, 1).Status)
+	require.False(t, toGone.Reread().Enabled)
+	require.Equal(t, "307 Temporary Redirect", toMoved.AwaitAttempts(t, 1).Outcome)
+	require.Empty(t, elsewhere.Messages())
 }
 
 func TestASlowReceiverDelaysNobodyElse(t *testing.T) {
 	t.Parallel()
-	slow, quick := startReceiver(t), startReceiver(t)
-	slow.hang()
-	app, pat := startPremium(t, allowPrivate)
-	stuck := addWebhook(pat, slow.URL, "link.created")
-	shortenMany(pat, 3)
-	slow.await(1)
+	slow, quick := support.StartReceiver(t), support.StartReceiver(t)
+	slow.Hang()
+	app, pat := support.StartPremium(t, support.AllowPrivate)
+	stuck := support.AddWebhook(pat, slow.URL, "link.created")
+	support.ShortenMany(pat, 3)
+	slow.Await(1)
 
 	sam := app.Premium("sam@example.com")
-	addWebhook(sam, quick.URL, "link.created")
-	shortenMany(sam, 3)
-	quick.await(3)
-	require.Len(t, slow.messages(), 1, "one request at a time")
-	for _, line := range stuck.log() {
+	support.AddWebhook(sam, quick.URL, "link.created")
+	support.ShortenMany(sam, 3)
+	quick.Await(3)
+	require.Len(t, slow.Messages(), 1, "one request at a time")
+	for _, line := range stuck.Log() {
 		require.Zero(t, line.Attempts, "the slow request is still in flight")
 	}
 }
 
 func TestNodesSendEachDeliveryOnce(t *testing.T) {
 	t.Parallel()
-	server := startReceiver(t)
-	app, pat := startPremium(t, allowPrivate)
+	server := support.StartReceiver(t)
+	app, pat := support.StartPremium(t, support.AllowPrivate)
 	nodes := []*harness.User{pat, pat.On(app.Another().Client)}
-	hook := addWebhook(pat, server.URL, "link.created")
-	harness.AtOnce(40, func(i int) harness.Link { return nodes[i%2].Shorten(numberedPage(i)) })
+	hook := support.AddWebhook(pat, server.URL, "link.created")
+	harness.AtOnce(40, func(i int) harness.Link { return nodes[i%2].Shorten(support.NumberedPage(i)) })
 
-	hook.awaitAttempts(t, 1)
-	server.await(40)
+	hook.AwaitAttempts(t, 1)
+	server.Await(40)
 	codes := map[string]bool{}
-	for _, got := range server.messages() {
+	for _, got := range server.Messages() {
 		codes[got.Data.Code] = true
 	}
 	require.Len(t, codes, 40)
@@ -111,27 +113,27 @@ func TestNodesSendEachDeliveryOnce(t *testing.T) {
 
 func TestDeliveriesSurviveAKill(t *testing.T) {
 	t.Parallel()
-	server := startReceiver(t)
-	server.hang()
-	install, process, pat, _ := serveWithLink(t, "TERSE_ALLOW_PRIVATE_HOSTS=true")
-	hook := addWebhook(pat, server.URL, "link.created")
-	links := shortenMany(pat, 5)
-	inFlight := server.await(1)
-	killProcess(process)
+	server := support.StartReceiver(t)
+	server.Hang()
+	install, process, pat, _ := support.ServeWithLink(t, "TERSE_ALLOW_PRIVATE_HOSTS=true")
+	hook := support.AddWebhook(pat, server.URL, "link.created")
+	links := support.ShortenMany(pat, 5)
+	inFlight := server.Await(1)
+	support.KillProcess(process)
 
-	server.answerStatus(http.StatusOK)
+	server.AnswerStatus(http.StatusOK)
 	// The dead node's lease has to run out.
-	install.Start(allowPrivate).Clock.Advance(2 * time.Minute)
-	server.await(6)
+	install.Start(support.AllowPrivate).Clock.Advance(2 * time.Minute)
+	server.Await(6)
 	verifier, err := standardwebhooks.NewWebhook(hook.Secret)
 	require.NoError(t, err)
 	var codes []string
-	for _, got := range server.messages()[1:] {
-		require.NoError(t, verifier.Verify(got.body, got.header))
+	for _, got := range server.Messages()[1:] {
+		require.NoError(t, verifier.Verify(got.Body, got.Header))
 		codes = append(codes, got.Data.Code)
 	}
-	require.Equal(t, codesOf(links), codes)
-	require.Equal(t, inFlight.id(), server.messages()[1].id())
+	require.Equal(t, support.CodesOf(links), codes)
+	require.Equal(t, inFlight.ID(), server.Messages()[1].ID())
 }
 
 func TestWaitingDeliveriesSurviveAMove(t *testing.T) {
@@ -143,13 +145,13 @@ func TestWaitingDeliveriesSurviveAMove(t *testing.T) {
 			if way == "copy" {
 				from, to = harness.InstallOn(t, ""), harness.InstallOn(t, harness.NewDatabase(t))
 			}
-			server := startReceiver(t)
-			app := from.Start(allowPrivate, "--role=app")
+			server := support.StartReceiver(t)
+			app := from.Start(support.AllowPrivate, "--role=app")
 			pat := app.Premium("pat@example.com")
-			hook := addWebhook(pat, server.URL, "link.created")
-			link := pat.Shorten(somePage)
+			hook := support.AddWebhook(pat, server.URL, "link.created")
+			link := pat.Shorten(support.SomePage)
 			app.Stop()
-			require.Empty(t, server.messages(), "only workers send")
+			require.Empty(t, server.Messages(), "only workers send")
 
 			if file := filepath.Join(t.TempDir(), "saved.db"); way == "backup" {
 				from.MustRun("backup", file)
@@ -158,13 +160,13 @@ func TestWaitingDeliveriesSurviveAMove(t *testing.T) {
 				from.MustRun("copy", "--to", to.DatabaseURL)
 			}
 			require.Contains(t, to.MustRun("doctor"), "ok    each webhook")
-			pat = pat.On(to.Start(allowPrivate).Client)
-			got := server.await(1)
+			pat = pat.On(to.Start(support.AllowPrivate).Client)
+			got := server.Await(1)
 			verifier, err := standardwebhooks.NewWebhook(hook.Secret)
 			require.NoError(t, err)
-			require.NoError(t, verifier.Verify(got.body, got.header))
+			require.NoError(t, verifier.Verify(got.Body, got.Header))
 			require.Equal(t, link.Code, got.Data.Code)
-			require.Greater(t, addWebhook(pat, server.URL, "link.deleted").ID, hook.ID)
+			require.Greater(t, support.AddWebhook(pat, server.URL, "link.deleted").ID, hook.ID)
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package tests
+package webhooks
 
 import (
 	"net/http"
@@ -8,41 +8,43 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/require"
 
-	"terse/app/events"
+	"terse/app/access"
+	"terse/app/webhooks/events"
 	"terse/tests/harness"
+	"terse/tests/support"
 )
 
 func TestAWebhookHearsALinksWholeLifeSigned(t *testing.T) {
 	t.Parallel()
-	server := startReceiver(t)
-	app, pat := startPremium(t, allowPrivate)
-	hook := addWebhook(pat, server.URL, "link.created", "link.updated", "link.deleted", "link.expired", "link.blocked")
+	server := support.StartReceiver(t)
+	app, pat := support.StartPremium(t, support.AllowPrivate)
+	hook := support.AddWebhook(pat, server.URL, "link.created", "link.updated", "link.deleted", "link.expired", "link.blocked")
 	verifier, err := standardwebhooks.NewWebhook(hook.Secret)
 	require.NoError(t, err)
 
 	link := pat.Create(harness.Fields{
-		"long_url": somePage, "title": `"Café" <b>`, "tags": []string{"spring"}, "expiration_date": time.Now().Add(time.Hour),
+		"long_url": support.SomePage, "title": `"Café" <b>`, "tags": []string{"spring"}, "expiration_date": time.Now().Add(time.Hour),
 	}).Expect(http.StatusCreated).Link()
-	created := server.await(1)
-	require.NoError(t, verifier.Verify(created.body, created.header))
-	require.Error(t, verifier.Verify(append(created.body, ' '), created.header))
+	created := server.Await(1)
+	require.NoError(t, verifier.Verify(created.Body, created.Header))
+	require.Error(t, verifier.Verify(append(created.Body, ' '), created.Header))
 	require.Equal(t, "link.created", created.Type)
 	require.Equal(t, pat.Actor.WorkspaceID, created.Data.WorkspaceID)
 	link.Status = ""
 	require.Equal(t, link, created.Data.Link)
 
 	pat.Edit(link.Code, harness.Fields{"long_url": "https://example.org/moved"}).Expect(http.StatusOK)
-	require.Equal(t, "https://example.org/moved", server.await(2).Data.LongURL)
-	require.NoError(t, app.Server.Blocks.Add(t.Context(), "example.org", "Phishing"))
-	require.Equal(t, "Phishing", server.await(3).Data.BlockReason)
+	require.Equal(t, "https://example.org/moved", server.Await(2).Data.LongURL)
+	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "example.org", "Phishing"))
+	require.Equal(t, "Phishing", server.Await(3).Data.BlockReason)
 	app.Clock.Advance(2 * time.Hour)
-	server.await(4)
+	server.Await(4)
 	pat.Delete(link.Code).Expect(http.StatusNoContent)
-	server.await(5)
+	server.Await(5)
 
 	var types []string
-	for _, got := range server.messages() {
-		require.NoError(t, verifier.VerifyIgnoringTimestamp(got.body, got.header))
+	for _, got := range server.Messages() {
+		require.NoError(t, verifier.VerifyIgnoringTimestamp(got.Body, got.Header))
 		require.Equal(t, link.ShortURL, got.Data.ShortURL)
 		types = append(types, got.Type)
 	}
@@ -51,31 +53,31 @@ func TestAWebhookHearsALinksWholeLifeSigned(t *testing.T) {
 
 func TestAWebhookHearsOnlyItsOwnEventsOfChangesThatHappened(t *testing.T) {
 	t.Parallel()
-	app, pat := startPremium(t, allowPrivate)
-	hook := addWebhook(pat, startReceiver(t).URL, "link.created")
+	app, pat := support.StartPremium(t, support.AllowPrivate)
+	hook := support.AddWebhook(pat, support.StartReceiver(t).URL, "link.created")
 
-	link := pat.Shorten(somePage)
-	pat.Create(harness.Fields{"long_url": somePage}).Expect(http.StatusOK)
+	link := pat.Shorten(support.SomePage)
+	pat.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusOK)
 	pat.Edit(link.Code, harness.Fields{"title": "Not listened for"}).Expect(http.StatusOK)
-	app.Premium("sam@example.com").Alias("taken", somePage)
-	pat.Create(harness.Fields{"long_url": numberedPage(1), "custom_alias": "taken"}).Expect(http.StatusConflict)
+	app.Premium("sam@example.com").Alias("taken", support.SomePage)
+	pat.Create(harness.Fields{"long_url": support.NumberedPage(1), "custom_alias": "taken"}).Expect(http.StatusConflict)
 	// A delivery is queued with its change, so the log is complete by now.
-	require.Len(t, hook.log(), 1)
+	require.Len(t, hook.Log(), 1)
 
 	app.MustRun("user", "set", pat.Email, "--tier", "free")
-	pat.Shorten(numberedPage(2))
-	require.Len(t, hook.log(), 1, "the free tier has no webhooks")
+	pat.Shorten(support.NumberedPage(2))
+	require.Len(t, hook.Log(), 1, "the free tier has no webhooks")
 }
 
 func TestClicksReachAWebhookInBatchesThatAddUp(t *testing.T) {
 	t.Parallel()
-	server := startReceiver(t)
-	app, pat := startPremium(t, allowPrivate)
+	server := support.StartReceiver(t)
+	app, pat := support.StartPremium(t, support.AllowPrivate)
 	app.Clock.Freeze(time.Now())
-	addWebhook(pat, server.URL, "link.clicked")
-	links := shortenMany(pat, 2)
+	support.AddWebhook(pat, server.URL, "link.clicked")
+	links := support.ShortenMany(pat, 2)
 	app.WithHeader("User-Agent", "curl/8.5.0").Visit(links[0].Code).Expect(http.StatusFound)
-	app.Visit(app.Premium("sam@example.com").Shorten(somePage).Code).Expect(http.StatusFound)
+	app.Visit(app.Premium("sam@example.com").Shorten(support.SomePage).Code).Expect(http.StatusFound)
 	for round := 1; round <= 3; round++ {
 		for _, link := range []harness.Link{links[0], links[0], links[1]} {
 			app.Visit(link.Code).Expect(http.StatusFound)
@@ -84,7 +86,7 @@ func TestClicksReachAWebhookInBatchesThatAddUp(t *testing.T) {
 	}
 
 	app.Clock.Advance(events.ClicksWait)
-	batch, counts := server.await(1), map[string]int{}
+	batch, counts := server.Await(1), map[string]int{}
 	require.Equal(t, "link.clicked", batch.Type)
 	for _, link := range batch.Data.Links {
 		counts[link.ShortURL] = link.Clicks

@@ -2,33 +2,21 @@
 
 // templ: version: v0.3.1118
 
-package adminviews
+package admin
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "terse/views"
-
-// Tab is a part of the console, named by its path.
-type Tab string
-
-// The tabs.
-const (
-	OverviewTab  Tab = "/admin"
-	UsersTab     Tab = "/admin/users"
-	TiersTab     Tab = "/admin/tiers"
-	UpgradesTab  Tab = "/admin/upgrades"
-	LinksTab     Tab = "/admin/links"
-	BlocklistTab Tab = "/admin/blocklist"
-	ReportsTab   Tab = "/admin/reports"
-	AnonymousTab Tab = "/admin/anonymous"
-	AuditTab     Tab = "/admin/audit"
+import (
+	"terse/paths"
+	"terse/views/ui"
 )
 
 // Console puts the dashboard's frame and the console's tabs around a page, which brings its own heading.
-func Console(frame views.FrameView, current Tab, title string) templ.Component {
+// Current is the path of its tab.
+func Console(frame ui.FrameView, current, title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -62,15 +50,15 @@ func Console(frame views.FrameView, current Tab, title string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = OverviewTab.link(current, "Overview").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.Admin, current, "Overview").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = UsersTab.link(current, "Users").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.AdminUsers, current, "Users").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TiersTab.link(current, "Tiers").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.AdminTiers, current, "Tiers").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -86,35 +74,35 @@ func Console(frame views.FrameView, current Tab, title string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = views.CountBadge("waiting", frame.Upgrades).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.CountBadge("waiting", frame.Upgrades).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = UpgradesTab.link(current, "Upgrades").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.AdminUpgrades, current, "Upgrades").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = LinksTab.link(current, "Links").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.AdminLinks, current, "Links").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = BlocklistTab.link(current, "Blocklist").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.AdminBlocklist, current, "Blocklist").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ReportsTab.link(current, "Reports").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.AdminReports, current, "Reports").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if frame.Anonymous {
-				templ_7745c5c3_Err = AnonymousTab.link(current, "Anonymous").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = tab(paths.AdminAnonymous, current, "Anonymous").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = AuditTab.link(current, "Audit log").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tab(paths.AdminAudit, current, "Audit log").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -128,7 +116,7 @@ func Console(frame views.FrameView, current Tab, title string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Frame(frame, title+" · Admin").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Frame(frame, title+" · Admin").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -136,7 +124,7 @@ func Console(frame views.FrameView, current Tab, title string) templ.Component {
 	})
 }
 
-func (t Tab) link(current Tab, label string) templ.Component {
+func tab(path, current, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -159,9 +147,9 @@ func (t Tab) link(current Tab, label string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var5 string
-		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(t)).ResolveURL(ctx)
+		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(path).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/console.templ`, Line: 45, Col: 18}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/console.templ`, Line: 33, Col: 13}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -171,7 +159,7 @@ func (t Tab) link(current Tab, label string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if t == current {
+		if path == current {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, " aria-current=\"page\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -184,7 +172,7 @@ func (t Tab) link(current Tab, label string) templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/console.templ`, Line: 50, Col: 9}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/console.templ`, Line: 38, Col: 9}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {
@@ -200,6 +188,20 @@ func (t Tab) link(current Tab, label string) templ.Component {
 		}
 		return nil
 	})
+}
+
+// Screen is what every moderation page knows of its viewer and its request.
+type Screen struct {
+	Frame ui.FrameView
+	// Typed returns a field of the form that was sent, and Problem is why that form was refused.
+	Typed   func(name string) string
+	Problem ui.Problem
+}
+
+func (s Screen) field(name, label, hint string) ui.FieldView {
+	return ui.FieldView{
+		Name: name, Label: label, Hint: hint, Value: s.Typed(name), Error: s.Problem.On(name), Attrs: templ.Attributes{"required": true},
+	}
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -1,2 +1,2 @@
-// Package adminviews draws the admin console's pages from the kit in views.
-package adminviews
+// Package admin draws the admin console.
+package admin

@@ -2,7 +2,7 @@
 
 // templ: version: v0.3.1118
 
-package adminviews
+package admin
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
@@ -13,12 +13,12 @@ import (
 	"maps"
 	"net/url"
 
-	"terse/views"
+	"terse/views/ui"
 )
 
 // Paging is where a list stands. Its search, filters and cursor live in the URL.
 type Paging struct {
-	Tab        Tab
+	Path       string
 	Query      url.Values
 	NextCursor string
 }
@@ -29,7 +29,7 @@ func (p Paging) at(cursor string) string {
 	if query.Del("cursor"); cursor != "" {
 		query.Set("cursor", cursor)
 	}
-	return (&url.URL{Path: string(p.Tab), RawQuery: query.Encode()}).String()
+	return (&url.URL{Path: p.Path, RawQuery: query.Encode()}).String()
 }
 
 func (p Paging) searchForm(placeholder string) templ.Component {
@@ -55,9 +55,9 @@ func (p Paging) searchForm(placeholder string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var2 string
-		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(p.Tab)).ResolveURL(ctx)
+		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Path).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/paging.templ`, Line: 27, Col: 86}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/paging.templ`, Line: 27, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -67,7 +67,9 @@ func (p Paging) searchForm(placeholder string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Field(views.FieldView{Name: "q", Label: "Search", HideLabel: true, Type: "search", Icon: views.IconSearch, Placeholder: placeholder, Value: p.Query.Get("q")}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Field(ui.FieldView{
+			Name: "q", Label: "Search", HideLabel: true, Type: "search", Icon: ui.IconSearch, Placeholder: placeholder, Value: p.Query.Get("q"),
+		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -75,7 +77,7 @@ func (p Paging) searchForm(placeholder string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Button(views.ButtonView{Label: "Search", Class: "without-script"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Search", Class: "without-script"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -87,7 +89,7 @@ func (p Paging) searchForm(placeholder string) templ.Component {
 	})
 }
 
-func (p Paging) choice(name, label string, options []views.Option) templ.Component {
+func (p Paging) choice(name, label string, options []ui.Option) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -104,7 +106,7 @@ func (p Paging) choice(name, label string, options []views.Option) templ.Compone
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = views.Select(views.FieldView{Name: name, Label: label, HideLabel: true, Value: p.Query.Get(name)}, options).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Select(ui.FieldView{Name: name, Label: label, HideLabel: true, Value: p.Query.Get(name)}, options).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -135,13 +137,13 @@ func (p Paging) pageLinks(older string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.Query.Get("cursor") != "" {
-				templ_7745c5c3_Err = views.Button(views.ButtonView{Label: "Back to newest", Href: p.at("")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Back to newest", Href: p.at("")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if p.NextCursor != "" {
-				templ_7745c5c3_Err = views.Button(views.ButtonView{Label: older, Href: p.at(p.NextCursor), Attrs: templ.Attributes{"rel": "next"}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: older, Href: p.at(p.NextCursor), Attrs: templ.Attributes{"rel": "next"}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

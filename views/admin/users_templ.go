@@ -2,7 +2,7 @@
 
 // templ: version: v0.3.1118
 
-package adminviews
+package admin
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
@@ -15,8 +15,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"terse/app/plans"
-	"terse/views"
+	"terse/paths"
+	"terse/views/ui"
 )
 
 // UserView is an account as admins see it.
@@ -25,32 +25,33 @@ type UserView struct {
 	Email, Name, Tier string
 	// Vouched is false for an address that could be anyone's.
 	Vouched, Admin, OwnQuota bool
-	Links, Limit             int
-	Joined                   views.Moment
+	Links                    int
+	// Limit is a number of links, or the word for no limit.
+	Limit  string
+	Joined ui.Moment
 	// Suspended is nil for an account in good standing.
-	Suspended *views.Moment
+	Suspended *ui.Moment
 	Reason    string
 }
-
-// Path is the user's page in the console.
-func (u UserView) Path() string { return string(UsersTab) + "/" + strconv.FormatInt(u.ID, 10) }
 
 // Title names the user, who may have neither address nor name.
 func (u UserView) Title() string { return cmp.Or(u.Email, u.Name, "User "+strconv.FormatInt(u.ID, 10)) }
 
 func (u UserView) usage() string {
-	return humanize.Comma(int64(u.Links)) + " of " + plans.LinksLimit.Format(u.Limit)
+	return humanize.Comma(int64(u.Links)) + " of " + u.Limit
 }
 
 // UsersView is a page of users with its filters.
 type UsersView struct {
-	Frame views.FrameView
+	Frame ui.FrameView
 	Paging
-	Tiers []views.Option
+	Tiers []ui.Option
 	Users []UserView
 }
 
-var userStatuses = []views.Option{{Label: "Any status"}, {Value: "active", Label: "Active"}, {Value: "suspended", Label: "Suspended"}, {Value: "admin", Label: "Admins"}}
+var userStatuses = []ui.Option{
+	{Label: "Any status"}, {Value: "active", Label: "Active"}, {Value: "suspended", Label: "Suspended"}, {Value: "admin", Label: "Admins"},
+}
 
 // UsersPage is at /admin/users.
 func UsersPage(v UsersView) templ.Component {
@@ -82,7 +83,7 @@ func UsersPage(v UsersView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = views.PageHead("Users", "Every account, newest first. Open one to change its tier, quota or standing.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.PageHead("Users", "Every account, newest first. Open one to change its tier, quota or standing.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -98,7 +99,7 @@ func UsersPage(v UsersView) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = v.choice("tier", "Tier", append([]views.Option{{Label: "Any tier"}}, v.Tiers...)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.choice("tier", "Tier", append([]ui.Option{{Label: "Any tier"}}, v.Tiers...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -141,13 +142,13 @@ func UsersPage(v UsersView) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = views.Button(views.ButtonView{Label: "Show all users", Href: string(UsersTab)}).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Show all users", Href: paths.AdminUsers}).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = views.EmptyState(views.IconSearch, "No users match", "Try other words, or a different tier or status.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.EmptyState(ui.IconSearch, "No users match", "Try other words, or a different tier or status.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -159,7 +160,7 @@ func UsersPage(v UsersView) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Card("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -173,7 +174,7 @@ func UsersPage(v UsersView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Console(v.Frame, UsersTab, "Users").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Console(v.Frame, paths.AdminUsers, "Users").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -220,9 +221,9 @@ func (v UsersView) userTable() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var8 string
-				templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(user.Path()).ResolveURL(ctx)
+				templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paths.AdminUser(user.ID)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/users.templ`, Line: 76, Col: 48}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/users.templ`, Line: 77, Col: 61}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 				if templ_7745c5c3_Err != nil {
@@ -235,7 +236,7 @@ func (v UsersView) userTable() templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(user.Title())
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/users.templ`, Line: 76, Col: 65}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/users.templ`, Line: 77, Col: 78}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -245,7 +246,7 @@ func (v UsersView) userTable() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = user.standing().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = user.status().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -261,7 +262,7 @@ func (v UsersView) userTable() templ.Component {
 					var templ_7745c5c3_Var10 string
 					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(user.Name)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/users.templ`, Line: 80, Col: 41}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/users.templ`, Line: 81, Col: 41}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 					if templ_7745c5c3_Err != nil {
@@ -277,9 +278,9 @@ func (v UsersView) userTable() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var11 string
-				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(views.Capital(user.Tier))
+				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(user.Tier))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/users.templ`, Line: 83, Col: 53}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/users.templ`, Line: 84, Col: 50}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -292,7 +293,7 @@ func (v UsersView) userTable() templ.Component {
 				var templ_7745c5c3_Var12 string
 				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(user.usage())
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/adminviews/users.templ`, Line: 84, Col: 47}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/users.templ`, Line: 85, Col: 47}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 				if templ_7745c5c3_Err != nil {
@@ -302,7 +303,7 @@ func (v UsersView) userTable() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = views.Time(user.Joined).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Time(user.Joined).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -313,7 +314,7 @@ func (v UsersView) userTable() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Table("Users", "User", "Tier", "Live links", "Joined").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Table("Users", "User", "Tier", "Live links", "Joined").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -325,7 +326,7 @@ func (v UsersView) userTable() templ.Component {
 	})
 }
 
-func (u UserView) standing() templ.Component {
+func (u UserView) status() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -361,7 +362,7 @@ func (u UserView) standing() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Badge(views.Accent, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge(ui.Accent, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -385,7 +386,7 @@ func (u UserView) standing() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Badge(views.Danger, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge(ui.Danger, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -409,7 +410,7 @@ func (u UserView) standing() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Badge("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var16), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var16), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -433,7 +434,7 @@ func (u UserView) standing() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Badge(views.Warning, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge(ui.Warning, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

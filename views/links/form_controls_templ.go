@@ -2,14 +2,17 @@
 
 // templ: version: v0.3.1118
 
-package views
+package links
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "terse/app/forms"
+import (
+	"terse/internal/forms"
+	"terse/views/ui"
+)
 
 func (v LinkFormView) removesPassword() bool {
 	return v.Change("password") != nil && !v.filled("password")
@@ -53,7 +56,7 @@ func (v LinkFormView) controls() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Icon(IconNext).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Icon(ui.IconNext).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -61,16 +64,17 @@ func (v LinkFormView) controls() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Field(FieldView{
+		templ_7745c5c3_Err = ui.Field(ui.FieldView{
 			Name: "starts_at", Label: "Start", Type: "datetime-local", Value: v.Value("starts_at"), Error: v.Problem.On("starts_at"),
 			Hint: "In " + v.Zone + ". Until then, the link does not open.",
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Field(FieldView{
-			Name: "fallback_url", Label: "Fallback", Value: v.Value("fallback_url"), Error: v.Problem.On("fallback_url"), Citations: v.Problem.Citations,
-			Hint: "Where anyone goes after the expiry date or the click limit.", Attrs: urlInput(),
+		templ_7745c5c3_Err = ui.Field(ui.FieldView{
+			Name: "fallback_url", Label: "Fallback", Value: v.Value("fallback_url"),
+			Error: v.Problem.On("fallback_url"), Citations: v.Problem.Citations,
+			Hint: "Where anyone goes after the expiry date or the click limit.", Attrs: ui.URLInput(),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -79,15 +83,16 @@ func (v LinkFormView) controls() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Field(FieldView{
-			Name: "password", Label: "Password", Type: "password", Value: v.Value("password"), Hint: v.passwordHint(), Error: v.Problem.On("password"),
+		templ_7745c5c3_Err = ui.Field(ui.FieldView{
+			Name: "password", Label: "Password", Type: "password", Value: v.Value("password"),
+			Hint: v.passwordHint(), Error: v.Problem.On("password"),
 			Attrs: templ.Attributes{"autocomplete": "new-password"},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if v.HasPassword {
-			templ_7745c5c3_Err = Checkbox(forms.RemovePrefix+"password", "Remove the password", v.removesPassword()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Checkbox(forms.RemovePrefix+"password", "Remove the password", v.removesPassword()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -96,14 +101,15 @@ func (v LinkFormView) controls() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Field(FieldView{
-			Name: "max_clicks", Label: "Click limit", Value: v.Value("max_clicks"), Error: v.Problem.On("max_clicks"), Attrs: templ.Attributes{"inputmode": "numeric"},
+		templ_7745c5c3_Err = ui.Field(ui.FieldView{
+			Name: "max_clicks", Label: "Click limit", Value: v.Value("max_clicks"),
+			Error: v.Problem.On("max_clicks"), Attrs: templ.Attributes{"inputmode": "numeric"},
 			Hint: "Bots and previews use none, but mail scanners that pass for browsers may.",
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Checkbox("forward_query", "Pass the visitor’s query on to the destination", v.filled("forward_query")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Checkbox("forward_query", "Pass the visitor’s query on to the destination", v.filled("forward_query")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -2,21 +2,21 @@
 
 // templ: version: v0.3.1118
 
-package views
+package links
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "terse/app/utm"
+import (
+	"slices"
 
-var utmFields = []FieldView{
-	{Name: utm.Source, Label: "Source", Hint: "Such as newsletter."},
-	{Name: utm.Medium, Label: "Medium", Hint: "Such as email."},
-	{Name: utm.Campaign, Label: "Campaign", Hint: "Such as launch."},
-	{Name: utm.Term, Label: "Term", Hint: "Such as shoes."},
-	{Name: utm.Content, Label: "Content", Hint: "Such as banner."},
+	"terse/views/ui"
+)
+
+func (v LinkFormView) hasUTM() bool {
+	return slices.ContainsFunc(v.UTM, func(field ui.FieldView) bool { return v.filled(field.Name) })
 }
 
 func (v LinkFormView) utmBuilder() templ.Component {
@@ -40,7 +40,7 @@ func (v LinkFormView) utmBuilder() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if v.filled(utm.Names...) {
+		if v.hasUTM() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " open")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -50,7 +50,7 @@ func (v LinkFormView) utmBuilder() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Icon(IconNext).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Icon(ui.IconNext).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -58,9 +58,9 @@ func (v LinkFormView) utmBuilder() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, field := range utmFields {
+		for _, field := range v.UTM {
 			field.Value, field.Attrs = v.Value(field.Name), templ.Attributes{"autocapitalize": "off", "spellcheck": "false"}
-			templ_7745c5c3_Err = Field(field).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field(field).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

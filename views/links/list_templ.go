@@ -2,7 +2,7 @@
 
 // templ: version: v0.3.1118
 
-package views
+package links
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
@@ -12,6 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 	"slices"
+
+	"terse/paths"
+	"terse/views/ui"
 )
 
 // LinkFilter is the part of the list's state that lives in its URL.
@@ -27,12 +30,13 @@ type LinkFilter struct {
 // Path is the list with this filter.
 func (f LinkFilter) Path() string {
 	query := url.Values{}
-	for name, value := range map[string]string{"q": f.Search, "status": f.Status, "tag": f.Tag, "domain": f.Domain, "sort": f.Sort, "cursor": f.Cursor} {
+	params := map[string]string{"q": f.Search, "status": f.Status, "tag": f.Tag, "domain": f.Domain, "sort": f.Sort, "cursor": f.Cursor}
+	for name, value := range params {
 		if value != "" {
 			query.Set(name, value)
 		}
 	}
-	return (&url.URL{Path: string(LinksSection), RawQuery: query.Encode()}).String()
+	return (&url.URL{Path: paths.Links, RawQuery: query.Encode()}).String()
 }
 
 func (f LinkFilter) at(cursor string) string {
@@ -42,7 +46,7 @@ func (f LinkFilter) at(cursor string) string {
 
 // LinksView is the paste box and one page of the workspace's links.
 type LinksView struct {
-	Frame FrameView
+	Frame ui.FrameView
 	Form  LinkFormView
 	// Made is the link that the paste box has just given. On a Repeat, the workspace already had it.
 	Made       *LinkView
@@ -55,32 +59,36 @@ type LinksView struct {
 
 func (v LinksView) filtered() bool { return v.Filter != LinkFilter{} }
 
-func (v LinksView) tagOptions() []Option {
-	options := []Option{{Label: "All tags"}}
+func (v LinksView) tagOptions() []ui.Option {
+	options := []ui.Option{{Label: "All tags"}}
 	for _, tag := range v.Tags {
-		options = append(options, Option{Value: tag, Label: tag})
+		options = append(options, ui.Option{Value: tag, Label: tag})
 	}
 	if v.Filter.Tag != "" && !slices.Contains(v.Tags, v.Filter.Tag) {
-		options = append(options, Option{Value: v.Filter.Tag, Label: v.Filter.Tag})
+		options = append(options, ui.Option{Value: v.Filter.Tag, Label: v.Filter.Tag})
 	}
 	return options
 }
 
-var statusOptions = []Option{
-	{"", "Any status"}, {"active", "Active"}, {"scheduled", "Scheduled"}, {"expired", "Expired"}, {"used_up", "Used up"}, {"blocked", "Blocked"},
-	{"domain_lost", "Domain lost"},
+var statusOptions = []ui.Option{
+	{Label: "Any status"}, {Value: "active", Label: "Active"}, {Value: "scheduled", Label: "Scheduled"},
+	{Value: "expired", Label: "Expired"}, {Value: "used_up", Label: "Used up"}, {Value: "blocked", Label: "Blocked"},
+	{Value: "domain_lost", Label: "Domain lost"},
 }
 
-var sortOptions = []Option{{"", "Newest first"}, {"oldest", "Oldest first"}, {"clicks", "Most clicks"}, {"code", "By name"}}
+var sortOptions = []ui.Option{
+	{Label: "Newest first"}, {Value: "oldest", Label: "Oldest first"},
+	{Value: "clicks", Label: "Most clicks"}, {Value: "code", Label: "By name"},
+}
 
 func (v LinksView) sortLabel() string {
-	return sortOptions[max(0, slices.IndexFunc(sortOptions, func(option Option) bool { return option.Value == v.Filter.Sort }))].Label
+	return sortOptions[max(0, slices.IndexFunc(sortOptions, func(option ui.Option) bool { return option.Value == v.Filter.Sort }))].Label
 }
 
-func (v LinksView) domainOptions() []Option {
-	options := []Option{{Label: "All domains"}}
+func (v LinksView) domainOptions() []ui.Option {
+	options := []ui.Option{{Label: "All domains"}}
 	for _, host := range append([]string{v.Form.Host}, v.Form.Domains...) {
-		options = append(options, Option{Value: host, Label: host})
+		options = append(options, ui.Option{Value: host, Label: host})
 	}
 	return options
 }
@@ -119,13 +127,13 @@ func LinksPage(v LinksView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if v.Frame.edits() {
-				templ_7745c5c3_Err = PageHead("Links", "Shorten an address, share it, and watch the clicks come in.").Render(ctx, templ_7745c5c3_Buffer)
+			if v.Frame.CanEdit {
+				templ_7745c5c3_Err = ui.PageHead("Links", "Shorten an address, share it, and watch the clicks come in.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = PageHead("Links", "As a viewer, you see this workspace’s links and their clicks.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.PageHead("Links", "As a viewer, you see this workspace’s links and their clicks.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -134,7 +142,7 @@ func LinksPage(v LinksView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = transferActions(v.Frame).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = importAndExport(v.Frame).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -142,7 +150,7 @@ func LinksPage(v LinksView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if v.Frame.edits() {
+			if v.Frame.CanEdit {
 				templ_7745c5c3_Err = createForm(v.Frame, v.Form).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -184,7 +192,7 @@ func LinksPage(v LinksView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if v.Frame.edits() {
+			if v.Frame.CanEdit {
 				templ_7745c5c3_Err = v.bulk().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -196,7 +204,7 @@ func LinksPage(v LinksView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Frame(v.Frame, "Links").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Frame(v.Frame, "Links").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -255,7 +263,7 @@ func made(link LinkView, repeat bool) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(link.ShortURL).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links.templ`, Line: 122, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/list.templ`, Line: 130, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {
@@ -268,7 +276,7 @@ func made(link LinkView, repeat bool) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(link.Name())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links.templ`, Line: 122, Col: 59}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/list.templ`, Line: 130, Col: 59}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -278,7 +286,7 @@ func made(link LinkView, repeat bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Button(ButtonView{Label: "Copy", Icon: IconCopy, Compact: true, Class: "needs-script", Attrs: copies(link.ShortURL)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Copy", Icon: ui.IconCopy, Compact: true, Class: "needs-script", Attrs: ui.Copies(link.ShortURL)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -288,7 +296,7 @@ func made(link LinkView, repeat bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Notice(Success).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Notice(ui.Success).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -318,9 +326,9 @@ func (v LinksView) filters() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var8 string
-		templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(LinksSection)).ResolveURL(ctx)
+		templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paths.Links).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links.templ`, Line: 130, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/list.templ`, Line: 138, Col: 70}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 		if templ_7745c5c3_Err != nil {
@@ -348,31 +356,34 @@ func (v LinksView) filters() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Field(FieldView{Name: "q", Label: "Search", HideLabel: true, Type: "search", Icon: IconSearch, Placeholder: "Search links", Value: v.Filter.Search}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Field(ui.FieldView{
+			Name: "q", Label: "Search", HideLabel: true, Type: "search", Icon: ui.IconSearch,
+			Placeholder: "Search links", Value: v.Filter.Search,
+		}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Select(FieldView{Name: "status", Label: "Status", HideLabel: true, Value: v.Filter.Status}, statusOptions).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Select(ui.FieldView{Name: "status", Label: "Status", HideLabel: true, Value: v.Filter.Status}, statusOptions).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if tags := v.tagOptions(); len(tags) > 1 {
-			templ_7745c5c3_Err = Select(FieldView{Name: "tag", Label: "Tag", HideLabel: true, Value: v.Filter.Tag}, tags).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Select(ui.FieldView{Name: "tag", Label: "Tag", HideLabel: true, Value: v.Filter.Tag}, tags).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if len(v.Form.Domains) > 0 {
-			templ_7745c5c3_Err = Select(FieldView{ID: "on-domain", Name: "domain", Label: "Domain", HideLabel: true, Value: v.Filter.Domain}, v.domainOptions()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Select(ui.FieldView{ID: "on-domain", Name: "domain", Label: "Domain", HideLabel: true, Value: v.Filter.Domain}, v.domainOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Select(FieldView{Name: "sort", Label: "Order", HideLabel: true, Value: v.Filter.Sort}, sortOptions).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Select(ui.FieldView{Name: "sort", Label: "Order", HideLabel: true, Value: v.Filter.Sort}, sortOptions).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Button(ButtonView{Label: "Search", Class: "without-script"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Search", Class: "without-script"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -407,7 +418,7 @@ func (v LinksView) list() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if v.Frame.edits() {
+			if v.Frame.CanEdit {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<input id=\"select-all\" class=\"needs-script\" type=\"checkbox\" aria-label=\"Select every link on this page\"> ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -420,7 +431,7 @@ func (v LinksView) list() templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(v.sortLabel())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links.templ`, Line: 153, Col: 25}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/list.templ`, Line: 164, Col: 25}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -453,23 +464,26 @@ func (v LinksView) list() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Button(ButtonView{Label: "Show all links", Href: string(LinksSection)}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Show all links", Href: paths.Links}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = EmptyState(IconSearch, "No links match", "Try other words, or a different status or tag.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.EmptyState(ui.IconSearch, "No links match", "Try other words, or a different status or tag.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case !v.Frame.edits():
-			templ_7745c5c3_Err = EmptyState(IconLink, "No links yet", "The links that this workspace’s owner and editors make appear here.").Render(ctx, templ_7745c5c3_Buffer)
+		case !v.Frame.CanEdit:
+			templ_7745c5c3_Err = ui.EmptyState(ui.IconLink, "No links yet", "The links that this workspace’s owner and editors make appear here.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = EmptyState(IconLink, "Make your first link", "Paste a long URL into the box above and press Enter. You get a short link to share, and its clicks are counted here.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.EmptyState(
+				ui.IconLink, "Make your first link",
+				"Paste a long URL into the box above and press Enter. You get a short link to share, and its clicks are counted here.",
+			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -501,13 +515,13 @@ func (v LinksView) pager() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if v.Filter.Cursor != "" {
-				templ_7745c5c3_Err = Button(ButtonView{Label: "First page", Href: v.Filter.at("")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "First page", Href: v.Filter.at("")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if v.NextCursor != "" {
-				templ_7745c5c3_Err = Button(ButtonView{Label: "Next page", Href: v.Filter.at(v.NextCursor), Attrs: templ.Attributes{"rel": "next"}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Next page", Href: v.Filter.at(v.NextCursor), Attrs: templ.Attributes{"rel": "next"}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -538,50 +552,120 @@ func (v LinksView) bulk() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<form id=\"bulk\" class=\"bulk\" method=\"post\" action=\"/app/links/delete\" aria-label=\"Selected links\" data-swap>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = CSRF(v.Frame.CSRF).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<input type=\"hidden\" name=\"back\" value=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<form id=\"bulk\" class=\"bulk\" method=\"post\" action=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.Filter.Path()).Resolve(ctx)
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paths.DeleteLinks).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links.templ`, Line: 188, Col: 58}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/list.templ`, Line: 200, Col: 70}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "\"> <strong id=\"selected\" class=\"number\">Selected</strong>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "\" aria-label=\"Selected links\" data-swap>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Button(ButtonView{Label: "Tag", Icon: IconTag, Attrs: templ.Attributes{"formaction": "/app/links/tag"}}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.CSRF(v.Frame.CSRF).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<input type=\"hidden\" name=\"back\" value=\"")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var16 string
+		templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.Filter.Path()).Resolve(ctx)
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/list.templ`, Line: 202, Col: 58}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "\"> <strong id=\"selected\" class=\"number\">Selected</strong>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Tag", Icon: ui.IconTag, Attrs: templ.Attributes{"formaction": paths.TagLinks}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if slices.ContainsFunc(v.Links, LinkView.canRenew) {
-			templ_7745c5c3_Err = Button(renewButton()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Button(renewButton()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Button(ButtonView{Label: "Delete", Icon: IconTrash}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Delete", Icon: ui.IconTrash}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Button(ButtonView{Label: "Clear the selection", Icon: IconClose, Tone: Quiet, IconOnly: true, Compact: true, Attrs: templ.Attributes{"type": "reset"}}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{
+			Label: "Clear the selection", Icon: ui.IconClose, Tone: ui.Quiet, IconOnly: true,
+			Compact: true, Attrs: templ.Attributes{"type": "reset"},
+		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "</form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "</form>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+// importAndExport stands beside the heading of the links page.
+func importAndExport(frame ui.FrameView) templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<nav class=\"link-actions\" aria-label=\"Import and export\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if frame.CanEdit {
+			templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Import", Icon: ui.IconUpload, Href: paths.Imports}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{
+			Label: "Export", Icon: ui.IconDownload, Attrs: templ.Attributes{"type": "button", "popovertarget": "export-links"},
+		}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<div id=\"export-links\" class=\"menu\" popover>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = ui.MenuItem(ui.ButtonView{Label: "All links, as CSV", Href: paths.Export}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = ui.MenuItem(ui.ButtonView{Label: "All links, as JSON", Href: paths.Export + "?format=json"}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "</div></nav>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

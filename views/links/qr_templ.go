@@ -2,7 +2,7 @@
 
 // templ: version: v0.3.1118
 
-package views
+package links
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
@@ -14,48 +14,49 @@ import (
 	"strconv"
 	"strings"
 
-	"terse/app/qr"
+	"terse/internal/qr"
+	"terse/views/ui"
 )
-
-const iconQR Glyph = "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 9.5v1.5H11M13.5 9.5v.01M9.5 13.5v.01M13.5 12v1.5H12"
 
 // QRView is a link's QR code, and the form that styles and downloads it.
 type QRView struct {
-	Frame FrameView
+	Frame ui.FrameView
 	Link  LinkView
 	Style qr.Style
 	// SVG is the drawn code, which holds no text of the user's. It is empty if there is a Problem.
 	SVG     string
-	Problem Problem
+	Problem ui.Problem
 }
 
-func (v QRView) sizes() (options []Option) {
+func (v QRView) sizes() (options []ui.Option) {
 	sizes := []int{256, 512, 1024, 2048, v.Style.Size}
 	slices.Sort(sizes)
 	for _, size := range slices.Compact(sizes) {
-		options = append(options, Option{Value: strconv.Itoa(size), Label: strconv.Itoa(size) + " px"})
+		options = append(options, ui.Option{Value: strconv.Itoa(size), Label: strconv.Itoa(size) + " px"})
 	}
 	return options
 }
 
 // field points to one note beneath the row, since a column is too narrow to hold it.
-func (v QRView) field(name, label, value string) FieldView {
-	field := FieldView{Name: name, Label: label, Value: value}
+func (v QRView) field(name, label, value string) ui.FieldView {
+	field := ui.FieldView{Name: name, Label: label, Value: value}
 	if v.Problem.On(name) != "" {
 		field.Attrs = templ.Attributes{"aria-invalid": "true", "aria-describedby": "qr-note"}
 	}
 	return field
 }
 
-func (v QRView) colour(name, label, value string) FieldView {
+func (v QRView) colour(name, label, value string) ui.FieldView {
 	field := v.field(name, label, "#"+strings.TrimPrefix(value, "#"))
 	field.Type = "color"
 	return field
 }
 
 // qrButton leads to the QRPage. With script, it opens the page's form in a dialog.
-func (v LinkView) qrButton(iconOnly bool) ButtonView {
-	return ButtonView{Label: "QR code", Icon: iconQR, IconOnly: iconOnly, Href: v.Path() + "/qr", Attrs: templ.Attributes{"data-qr": true}}
+func (v LinkView) qrButton(iconOnly bool) ui.ButtonView {
+	return ui.ButtonView{
+		Label: "QR code", Icon: ui.IconQR, IconOnly: iconOnly, Href: v.Path() + "/qr", Attrs: templ.Attributes{"data-qr": true},
+	}
 }
 
 func downloads(format qr.Format) templ.Attributes {
@@ -115,7 +116,7 @@ func QRPage(v QRView) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.Link.Path() + "/qr").ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/qr.templ`, Line: 61, Col: 62}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/qr.templ`, Line: 62, Col: 62}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -128,7 +129,7 @@ func QRPage(v QRView) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(v.Link.Name())
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/qr.templ`, Line: 65, Col: 39}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/qr.templ`, Line: 66, Col: 39}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -138,7 +139,10 @@ func QRPage(v QRView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Button(ButtonView{Label: "Close", Icon: IconClose, Tone: Quiet, IconOnly: true, Compact: true, Href: v.Link.Path(), Attrs: templ.Attributes{"data-close": true}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{
+					Label: "Close", Icon: ui.IconClose, Tone: ui.Quiet, IconOnly: true,
+					Compact: true, Href: v.Link.Path(), Attrs: templ.Attributes{"data-close": true},
+				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -159,7 +163,7 @@ func QRPage(v QRView) templ.Component {
 					var templ_7745c5c3_Var6 string
 					templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression("QR code of " + v.Link.Name()).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/qr.templ`, Line: 73, Col: 65}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/links/qr.templ`, Line: 77, Col: 65}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 					if templ_7745c5c3_Err != nil {
@@ -182,15 +186,15 @@ func QRPage(v QRView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Field(v.colour(qr.FieldColor, "Colour", v.Style.Color)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(v.colour(qr.FieldColor, "Colour", v.Style.Color)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Field(v.colour(qr.FieldBackground, "Background", v.Style.Background)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(v.colour(qr.FieldBackground, "Background", v.Style.Background)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Select(v.field(qr.FieldSize, "Size", strconv.Itoa(v.Style.Size)), v.sizes()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Select(v.field(qr.FieldSize, "Size", strconv.Itoa(v.Style.Size)), v.sizes()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -199,12 +203,12 @@ func QRPage(v QRView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if v.Problem.Text == "" {
-					templ_7745c5c3_Err = FieldNote("qr", "", "Scans show in the analytics as “QR code”.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.FieldNote("qr", "", "Scans show in the analytics as “QR code”.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = FieldNote("qr", Danger, v.Problem.Text).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.FieldNote("qr", ui.Danger, v.Problem.Text).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -213,15 +217,15 @@ func QRPage(v QRView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Button(ButtonView{Label: "Update the preview", Class: "without-script"}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Update the preview", Class: "without-script"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Button(ButtonView{Label: "Download SVG", Icon: IconDownload, Attrs: downloads(qr.SVG)}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Download SVG", Icon: ui.IconDownload, Attrs: downloads(qr.SVG)}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Button(ButtonView{Label: "Download PNG", Icon: IconDownload, Tone: Accent, Attrs: downloads(qr.PNG)}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Download PNG", Icon: ui.IconDownload, Tone: ui.Accent, Attrs: downloads(qr.PNG)}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -231,7 +235,7 @@ func QRPage(v QRView) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -241,7 +245,7 @@ func QRPage(v QRView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Frame(v.Frame, "QR code").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Frame(v.Frame, "QR code").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

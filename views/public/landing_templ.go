@@ -2,30 +2,37 @@
 
 // templ: version: v0.3.1118
 
-package views
+package public
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
+import (
+	"terse/paths"
+	signinviews "terse/views/signin"
+	"terse/views/ui"
+	upgradeviews "terse/views/upgrade"
+)
+
 // LandingView is the page at the root.
 type LandingView struct {
 	// Host begins every short link.
 	Host      string
 	SignedIn  bool
-	Providers []LoginProvider
-	Tiers     []TierView
+	Providers []signinviews.LoginProvider
+	Tiers     []upgradeviews.TierView
 	// Shorten is set when the visitor may make links with no account.
 	Shorten *ShortenView
 }
 
 // signInTone leaves the accent to the shorten box, if there is one.
-func (v LandingView) signInTone() Tone {
+func (v LandingView) signInTone() ui.Tone {
 	if v.Shorten != nil {
 		return ""
 	}
-	return Accent
+	return ui.Accent
 }
 
 // LandingPage says what Terse is and how to get in.
@@ -62,11 +69,11 @@ func LandingPage(v LandingView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = brand("/").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Brand("/").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Button(ButtonView{Label: "API reference", Href: "/v1/docs", Tone: Quiet}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "API reference", Href: paths.APIDocs, Tone: ui.Quiet}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -84,7 +91,7 @@ func LandingPage(v LandingView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Icon(IconNext).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Icon(ui.IconNext).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -95,7 +102,7 @@ func LandingPage(v LandingView) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(v.Host)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/landing.templ`, Line: 39, Col: 40}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/public/landing.templ`, Line: 46, Col: 40}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -123,7 +130,7 @@ func LandingPage(v LandingView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = tierCards(v.Tiers).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = upgradeviews.TierCards(v.Tiers).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -138,7 +145,7 @@ func LandingPage(v LandingView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = document("Terse · Short links that count their clicks", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Document("Terse · Short links that count their clicks", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -165,22 +172,22 @@ func (v LandingView) waysIn() templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		switch {
 		case v.SignedIn:
-			templ_7745c5c3_Err = Button(ButtonView{Label: "Go to your links", Href: string(LinksSection), Tone: Accent, Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Go to your links", Href: paths.Links, Tone: ui.Accent, Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case len(v.Providers) == 0:
-			templ_7745c5c3_Err = Button(ButtonView{Label: "Sign in", Href: "/login", Tone: v.signInTone(), Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Sign in", Href: paths.Login, Tone: v.signInTone(), Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = Button(ButtonView{Label: "Continue with " + v.Providers[0].Name, Href: v.Providers[0].Href, Tone: v.signInTone(), Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Continue with " + v.Providers[0].Name, Href: v.Providers[0].Href, Tone: v.signInTone(), Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for _, provider := range v.Providers[1:] {
-				templ_7745c5c3_Err = Button(ButtonView{Label: "Continue with " + provider.Name, Href: provider.Href, Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Continue with " + provider.Name, Href: provider.Href, Wide: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -2,23 +2,26 @@
 
 // templ: version: v0.3.1118
 
-package views
+package settings
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "fmt"
+import (
+	"fmt"
 
-// NewLinkPath is the paste box, filled in from the query's url and title.
-const NewLinkPath = "/app/links/new"
+	"terse/paths"
+	"terse/views/ui"
+)
 
 // bookmarklet only opens a tab. It loads and sends nothing from the page that it runs on, which that page's
 // content security policy could forbid, and it holds no key.
 func bookmarklet(baseURL string) templ.SafeURL {
-	return templ.SafeURL(fmt.Sprintf(
-		"javascript:void(window.open(%q+new URLSearchParams({url:location.href,title:document.title})+'#long_url','_blank','noopener,noreferrer'))", baseURL+NewLinkPath+"?"))
+	const script = "javascript:void(window.open(%q+new URLSearchParams({url:location.href,title:document.title})+'#long_url'," +
+		"'_blank','noopener,noreferrer'))"
+	return templ.SafeURL(fmt.Sprintf(script, baseURL+paths.NewLink+"?"))
 }
 
 func bookmarkletCard(baseURL string) templ.Component {
@@ -57,7 +60,7 @@ func bookmarkletCard(baseURL string) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(bookmarklet(baseURL)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/bookmarklet.templ`, Line: 18, Col: 77}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/settings/bookmarklet.templ`, Line: 21, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -67,7 +70,7 @@ func bookmarkletCard(baseURL string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Icon(IconLink).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Icon(ui.IconLink).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -77,7 +80,7 @@ func bookmarkletCard(baseURL string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Bookmarklet", "Shorten the page that you are on, from any site.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("Bookmarklet", "Shorten the page that you are on, from any site.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

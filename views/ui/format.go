@@ -1,4 +1,4 @@
-package views
+package ui
 
 import (
 	"math"
@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"terse/app/dates"
+	"terse/internal/dates"
 )
 
 const day = 24 * time.Hour
@@ -68,8 +68,8 @@ func Days(n int) string {
 	return Count(int64(n), "day")
 }
 
-// compact fits a count into a few characters: 9,999, then 12.3k and 4M.
-func compact(n int64) string {
+// Compact fits a count into a few characters: 9,999, then 12.3k and 4M.
+func Compact(n int64) string {
 	if n < 10_000 {
 		return humanize.Comma(n)
 	}
@@ -77,8 +77,8 @@ func compact(n int64) string {
 	return humanize.FtoaWithDigits(value, 1) + prefix
 }
 
-// percent is an SVG length: part's share of whole.
-func percent(part, whole int64) string {
+// Percent is an SVG length: part's share of whole.
+func Percent(part, whole int64) string {
 	if whole <= 0 {
 		return "0%"
 	}
@@ -91,34 +91,13 @@ func Capital(text string) string {
 	return strings.ToUpper(text[:size]) + text[size:]
 }
 
-func initial(text string) string {
+// Initial is the first letter, for an avatar.
+func Initial(text string) string {
 	_, size := utf8.DecodeRuneInString(text)
 	return strings.ToUpper(text[:size])
 }
 
-// bare drops what nobody needs to read at the start of an address.
-func bare(address string) string {
+// BareURL drops what nobody needs to read at the start of an address.
+func BareURL(address string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
-}
-
-// change is how a figure compares with the one before. A rise from nothing has no percentage.
-func change(now, before int64) string {
-	switch {
-	case now == before:
-		return "No change"
-	case before == 0:
-		return "New"
-	case now > before:
-		return "↑ " + share(now-before, before)
-	default:
-		return "↓ " + share(before-now, before)
-	}
-}
-
-// share is a percentage for people. Anything counted shows as more than nothing.
-func share(part, whole int64) string {
-	if part*100 < whole {
-		return "<1%"
-	}
-	return strconv.FormatFloat(100*float64(part)/float64(max(whole, 1)), 'f', 0, 64) + "%"
 }

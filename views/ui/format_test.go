@@ -1,4 +1,4 @@
-package views
+package ui
 
 import (
 	"testing"
@@ -27,7 +27,7 @@ func TestRelativeTimesRoundToTheNearestUnit(t *testing.T) {
 func TestCompactCountsNeverOverstate(t *testing.T) {
 	t.Parallel()
 	for count, want := range map[int64]string{0: "0", 9_999: "9,999", 10_000: "10k", 12_399: "12.3k", 999_999: "999.9k", 1_000_000: "1M"} {
-		require.Equal(t, want, compact(count))
+		require.Equal(t, want, Compact(count))
 	}
 }
 

@@ -2,7 +2,7 @@
 
 // templ: version: v0.3.1118
 
-package views
+package upgrade
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
@@ -12,20 +12,22 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"github.com/dustin/go-humanize/english"
 
-	"terse/app/plans"
+	"terse/views/ui"
 )
 
 // TierView is a tier's limits.
 type TierView struct {
-	Name  string
-	Links int64
+	Name string
+	// Links is the limit of live links, and LinksText that limit as it is written.
+	Links     int
+	LinksText string
 	// LifetimeDays is 0 when links have no end.
 	LifetimeDays int
 	DetailDays   int
-	CreateRate   int64
+	CreateRate   ui.Limit
 	Current      bool
 	// These are for each workspace.
-	Members, Domains, Webhooks int
+	Members, Domains, Webhooks ui.Limit
 	// Action is how to get the tier, if there is a way from here.
 	Action templ.Component
 }
@@ -33,36 +35,37 @@ type TierView struct {
 func (t TierView) features() []string {
 	lifetime, detail := "Links never expire", "Click totals only"
 	if t.LifetimeDays > 0 {
-		lifetime = "Links last " + Days(t.LifetimeDays) + ", renewable"
+		lifetime = "Links last " + ui.Days(t.LifetimeDays) + ", renewable"
 	}
 	if t.DetailDays > 0 {
-		detail = Days(t.DetailDays) + " of click detail"
+		detail = ui.Days(t.DetailDays) + " of click detail"
 	}
 	rate := "New links at any pace"
-	if t.CreateRate < plans.Unlimited {
-		rate = Count(t.CreateRate, "new link") + " in 30 seconds"
+	if !t.CreateRate.Unlimited {
+		rate = ui.Count(t.CreateRate.Max, "new link") + " in 30 seconds"
 	}
 	features := []string{lifetime, detail, rate, "Custom aliases and the API"}
-	if t.Members > 1 {
+	if t.Members.Max > 1 {
 		features = append(features, upTo(t.Members, "member")+" in a workspace")
 	}
-	if t.Domains > 0 {
+	if t.Domains.Max > 0 {
 		features = append(features, upTo(t.Domains, "custom domain"))
 	}
-	if t.Webhooks > 0 {
+	if t.Webhooks.Max > 0 {
 		features = append(features, upTo(t.Webhooks, "webhook"))
 	}
 	return features
 }
 
-func upTo(limit int, noun string) string {
-	if limit >= plans.Unlimited {
+func upTo(limit ui.Limit, noun string) string {
+	if limit.Unlimited {
 		return "Unlimited " + noun + "s"
 	}
-	return Count(int64(limit), noun)
+	return ui.Count(limit.Max, noun)
 }
 
-func tierCards(tiers []TierView) templ.Component {
+// TierCards sets tiers side by side, here and on the landing page.
+func TierCards(tiers []TierView) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -100,7 +103,7 @@ func tierCards(tiers []TierView) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(templ.CSSClasses(templ_7745c5c3_Var2).String()).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tiers.templ`, Line: 1, Col: 0}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/upgrade/tiers.templ`, Line: 1, Col: 0}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 				if templ_7745c5c3_Err != nil {
@@ -125,9 +128,9 @@ func tierCards(tiers []TierView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(Capital(tier.Name))
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(tier.Name))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tiers.templ`, Line: 61, Col: 29}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/upgrade/tiers.templ`, Line: 64, Col: 32}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -156,7 +159,7 @@ func tierCards(tiers []TierView) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Badge(Accent, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Badge(ui.Accent, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -166,9 +169,9 @@ func tierCards(tiers []TierView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(Capital(plans.LinksLimit.Format(int(tier.Links))))
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(tier.LinksText))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tiers.templ`, Line: 68, Col: 84}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/upgrade/tiers.templ`, Line: 72, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -179,9 +182,9 @@ func tierCards(tiers []TierView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(english.PluralWord(int(tier.Links), "link", ""))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(english.PluralWord(tier.Links, "link", ""))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tiers.templ`, Line: 68, Col: 170}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/upgrade/tiers.templ`, Line: 73, Col: 74}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -196,7 +199,7 @@ func tierCards(tiers []TierView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Icon(IconCheck).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Icon(ui.IconCheck).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -207,7 +210,7 @@ func tierCards(tiers []TierView) templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(feature)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tiers.templ`, Line: 73, Col: 16}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/upgrade/tiers.templ`, Line: 79, Col: 16}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {

@@ -5,29 +5,28 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	"terse/paths"
+	adminviews "terse/views/admin"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
-
-const anonymousPath = string(adminviews.AnonymousTab)
 
 func (h *Handler) mountAnonymous(routes page.Routes) {
 	if h.Anonymous == nil {
 		return
 	}
-	routes.GET(anonymousPath, func(c echo.Context) error { return h.drawSources(c, framed.Refusal{}) })
-	routes.POST(anonymousPath, h.blockSource)
-	routes.POST(anonymousPath+"/:id/lift", h.liftSource)
+	routes.GET(paths.AdminAnonymous, func(c echo.Context) error { return h.drawSources(c, layout.Refusal{}) })
+	routes.POST(paths.AdminAnonymous, h.blockSource)
+	routes.POST(paths.AdminAnonymous+"/:id/lift", h.liftSource)
 }
 
-func (h *Handler) drawSources(c echo.Context, refused framed.Refusal) error {
+func (h *Handler) drawSources(c echo.Context, refused layout.Refusal) error {
 	v, err := h.viewer(c)
 	if err != nil {
 		return err
 	}
-	sources, err := h.Anonymous.BlockedSources(c.Request().Context())
+	sources, err := h.Anonymous.BlockedSources(c.Request().Context(), page.Actor(c))
 	if err != nil {
 		return err
 	}
@@ -35,24 +34,26 @@ func (h *Handler) drawSources(c echo.Context, refused framed.Refusal) error {
 		Frame: v.Frame, Code: c.FormValue("code"), Reason: c.FormValue("reason"), Problem: refused.Problem,
 	}
 	for _, source := range sources {
-		view.Blocks = append(view.Blocks, adminviews.SourceBlockView{ID: source.ID, Links: source.Links, Reason: source.Reason, At: v.Moment(source.CreatedAt)})
+		view.Blocks = append(view.Blocks, adminviews.SourceBlockView{
+			ID: source.ID, Links: source.Links, Reason: source.Reason, At: v.Moment(source.CreatedAt),
+		})
 	}
 	return page.Render(c, refused.Status(), adminviews.AnonymousPage(view))
 }
 
 func (h *Handler) blockSource(c echo.Context) error {
 	ctx, reason := c.Request().Context(), c.FormValue("reason")
-	code, reach, err := h.Anonymous.Reach(ctx, c.FormValue("code"))
-	if err == nil && !framed.Confirmed(c) {
-		return h.askToBlockSource(c, code, reason, views.Count(reach, "link"))
+	code, reach, err := h.Anonymous.Reach(ctx, page.Actor(c), c.FormValue("code"))
+	if err == nil && !page.Confirmed(c) {
+		return h.askToBlockSource(c, code, reason, ui.Count(reach, "link"))
 	}
 	if err == nil {
-		_, err = h.Anonymous.BlockSource(ctx, code, reason)
+		_, err = h.Anonymous.BlockSource(ctx, page.Actor(c), code, reason)
 	}
 	if err == nil {
-		return h.Pages.Finish(c, anonymousPath, views.Success, "The source is blocked, with its "+views.Count(reach, "link")+".")
+		return h.Pages.Finish(c, paths.AdminAnonymous, ui.Success, "The source is blocked, with its "+ui.Count(reach, "link")+".")
 	}
-	refused, err := framed.Refuse(c, err)
+	refused, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
@@ -60,15 +61,17 @@ func (h *Handler) blockSource(c echo.Context) error {
 }
 
 func (h *Handler) askToBlockSource(c echo.Context, code, reason, reach string) error {
-	return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+	return h.Pages.Ask(c, paths.Admin, ui.QuestionView{
 		Title: "Block the source of /" + code + "?", Text: "This stops " + reach + ", and refuses new ones from there until you lift the block.",
-		Items: []string{reason}, Confirm: "Block the source", Cancel: anonymousPath, Fields: url.Values{"code": {code}, "reason": {reason}},
+		Items: []string{reason}, Confirm: "Block the source", Cancel: paths.AdminAnonymous, Fields: url.Values{
+			"code": {code}, "reason": {reason},
+		},
 	})
 }
 
 func (h *Handler) liftSource(c echo.Context) error {
-	if err := h.Anonymous.LiftBlock(c.Request().Context(), framed.ParseID(c.Param("id"))); err != nil {
+	if err := h.Anonymous.LiftBlock(c.Request().Context(), page.Actor(c), page.ParseID(c.Param("id"))); err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, anonymousPath, views.Success, "The block is lifted.")
+	return h.Pages.Finish(c, paths.AdminAnonymous, ui.Success, "The block is lifted.")
 }

@@ -5,24 +5,27 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/audit"
-	"terse/app/listing"
+	"terse/app/admin"
+	"terse/internal/paging"
 	"terse/models"
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	"terse/paths"
+	adminviews "terse/views/admin"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
 func (h *Handler) showAudit(c echo.Context) error {
 	ctx := c.Request().Context()
-	found, err := h.Audit.List(ctx, audit.Query{
-		Search: c.QueryParam("q"), Action: c.QueryParam("action"), Author: c.QueryParam("author"), Window: listing.Window{Cursor: c.QueryParam("cursor")},
+	found, err := h.Admin.AuditLog(ctx, page.Actor(c), admin.AuditQuery{
+		Search: c.QueryParam("q"), Action: c.QueryParam("action"), Author: c.QueryParam("author"), Window: paging.Window{
+			Cursor: c.QueryParam("cursor"),
+		},
 	})
 	if err != nil {
 		return err
 	}
-	actions, authors, err := h.Audit.Choices(ctx)
+	actions, authors, err := h.Admin.AuditChoices(ctx, page.Actor(c))
 	if err != nil {
 		return err
 	}
@@ -32,21 +35,23 @@ func (h *Handler) showAudit(c echo.Context) error {
 	}
 	view := adminviews.AuditView{
 		Frame: v.Frame, Entries: entryViews(v, found.Items),
-		Paging: adminviews.Paging{Tab: adminviews.AuditTab, Query: c.QueryParams(), NextCursor: found.NextCursor},
+		Paging: adminviews.Paging{Path: paths.AdminAudit, Query: c.QueryParams(), NextCursor: found.NextCursor},
 	}
 	for _, action := range actions {
-		view.Actions = append(view.Actions, views.Option{Value: action, Label: views.Capital(action)})
+		view.Actions = append(view.Actions, ui.Option{Value: action, Label: ui.Capital(action)})
 	}
 	for _, author := range authors {
-		view.Authors = append(view.Authors, views.Option{Value: author, Label: author})
+		view.Authors = append(view.Authors, ui.Option{Value: author, Label: author})
 	}
 	return page.Render(c, http.StatusOK, adminviews.AuditPage(view))
 }
 
-func entryViews(v framed.Viewer, entries []models.AuditEntry) []adminviews.EntryView {
+func entryViews(v layout.Viewer, entries []models.AuditEntry) []adminviews.EntryView {
 	shown := make([]adminviews.EntryView, len(entries))
 	for i, entry := range entries {
-		shown[i] = adminviews.EntryView{Author: entry.Author, Action: entry.Action, Subject: entry.Subject, Detail: entry.Detail, At: v.Moment(entry.CreatedAt)}
+		shown[i] = adminviews.EntryView{
+			Author: entry.Author, Action: entry.Action, Subject: entry.Subject, Detail: entry.Detail, At: v.Moment(entry.CreatedAt),
+		}
 	}
 	return shown
 }

@@ -4,29 +4,32 @@ package admin
 import (
 	"net/http"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
+	"terse/app/admin"
 	"terse/app/anonymous"
-	"terse/app/audit"
 	"terse/app/billing"
+	"terse/app/blocks"
 	"terse/app/moderation"
-	"terse/app/overview"
 	"terse/app/plans"
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	"terse/app/reputation"
+	"terse/paths"
+	adminviews "terse/views/admin"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
 // Handler serves the console.
 type Handler struct {
-	Billing    *billing.Service
-	Moderation *moderation.Service
-	Pages      *framed.Pages
 	Accounts   *accounts.Service
-	Audit      audit.Log
-	Overview   *overview.Service
+	Admin      *admin.Service
+	Billing    *billing.Service
+	Blocks     *blocks.Service
+	Gate       *reputation.Gate
+	Moderation *moderation.Service
+	Pages      *layout.Pages
 	Plans      *plans.Service
 	// Anonymous is nil unless links can be made with no account.
 	Anonymous *anonymous.Service
@@ -35,14 +38,14 @@ type Handler struct {
 // Mount adds the console to the routes of a signed-in user, all behind one guard.
 func (h *Handler) Mount(signedIn page.Routes) {
 	routes := signedIn.With(requireAdmin)
-	routes.GET("/admin", h.showOverview)
-	routes.GET("/admin/", home)
+	routes.GET(paths.Admin, h.showOverview)
+	routes.GET(paths.Admin+"/", home)
 	h.mountUsers(routes)
 	h.mountTiers(routes)
 	h.mountUpgrades(routes)
 	h.mountLinks(routes)
 	h.mountBlocklist(routes)
-	routes.GET("/admin/audit", h.showAudit)
+	routes.GET(paths.AdminAudit, h.showAudit)
 	h.mountAnonymous(routes)
 }
 
@@ -57,14 +60,34 @@ func requireAdmin(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func (h *Handler) viewer(c echo.Context) (framed.Viewer, error) {
-	v, err := h.Pages.Viewer(c, views.AdminSection)
+func (h *Handler) viewer(c echo.Context) (layout.Viewer, error) {
+	v, err := h.Pages.Viewer(c, paths.Admin)
 	if err == nil {
-		v.Frame.Upgrades, err = h.Billing.Waiting(c.Request().Context())
+		v.Frame.Upgrades, err = h.Billing.Waiting(c.Request().Context(), page.Actor(c))
 	}
 	return v, err
 }
 
 func home(c echo.Context) error {
-	return c.Redirect(http.StatusSeeOther, string(adminviews.OverviewTab))
+	return c.Redirect(http.StatusSeeOther, paths.Admin)
+}
+
+// screen is what a moderation page is drawn from.
+type screen struct {
+	adminviews.Screen
+	viewer layout.Viewer
+}
+
+// draw renders a page, with the reason for which its form was refused if there is one.
+func (h *Handler) draw(c echo.Context, cause error, content func(screen) templ.Component) error {
+	refused, err := layout.Refuse(c, cause)
+	if err != nil {
+		return err
+	}
+	v, err := h.viewer(c)
+	if err != nil {
+		return err
+	}
+	s := screen{Screen: adminviews.Screen{Frame: v.Frame, Typed: c.FormValue, Problem: refused.Problem}, viewer: v}
+	return page.Render(c, refused.Status(), content(s))
 }

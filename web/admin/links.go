@@ -7,125 +7,68 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
-	"terse/app/listing"
+	"terse/app/links"
 	"terse/app/moderation"
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	"terse/internal/paging"
+	"terse/paths"
+	adminviews "terse/views/admin"
+	"terse/views/ui"
 	"terse/web/page"
 )
 
-const (
-	allLinksPath = string(adminviews.LinksTab)
-	queuePath    = string(adminviews.ReportsTab)
-)
-
-var decided = map[moderation.Action]string{
-	moderation.Dismiss: "The reports are dismissed.", moderation.Reopen: "The reports are open again.", moderation.BlockLink: "The link is blocked.",
-	moderation.BlockHost: "The host is blocked.", moderation.SuspendOwner: "The owner is suspended.",
-}
-
 func (h *Handler) mountLinks(routes page.Routes) {
-	routes.GET(queuePath, h.showQueue)
-	routes.GET(allLinksPath, h.searchLinks)
-	routes.POST(allLinksPath+"/release", h.releaseName)
-	routes.GET(allLinksPath+"/:id", func(c echo.Context) error { return h.drawCase(c, nil) })
-	routes.POST(allLinksPath+"/:id/decide", h.decide)
-	routes.POST(allLinksPath+"/:id/appeal", h.answerAppeal)
-	routes.POST("/admin/blocks/:id/lift", h.liftBlock)
-}
-
-// draw renders a page, with the reason for which its form was refused if there is one.
-func (h *Handler) draw(c echo.Context, cause error, content func(adminviews.Screen) templ.Component) error {
-	refused, err := framed.Refuse(c, cause)
-	if err != nil {
-		return err
-	}
-	v, err := h.viewer(c)
-	if err != nil {
-		return err
-	}
-	return page.Render(c, refused.Status(), content(adminviews.Screen{Frame: v.Frame, Moment: v.Moment, Typed: c.FormValue, Problem: refused.Problem}))
-}
-
-func (h *Handler) showQueue(c echo.Context) error {
-	queue, err := h.Moderation.Waiting(c.Request().Context())
-	if err != nil {
-		return err
-	}
-	return h.draw(c, nil, func(s adminviews.Screen) templ.Component { return adminviews.QueuePage(s.Frame, queue) })
+	routes.GET(paths.AdminReports, h.showQueue)
+	routes.GET(paths.AdminLinks, h.searchLinks)
+	routes.POST(paths.AdminLinks+"/release", h.releaseName)
+	routes.GET(paths.AdminLinks+"/:id", func(c echo.Context) error { return h.drawCase(c, nil) })
+	routes.POST(paths.AdminLinks+"/:id/decide", h.decide)
+	routes.POST(paths.AdminLinks+"/:id/appeal", h.answerAppeal)
+	routes.POST(paths.AdminBlocks+"/:id/lift", h.liftBlock)
 }
 
 func (h *Handler) searchLinks(c echo.Context) error {
 	ctx, text := c.Request().Context(), c.QueryParam("q")
-	found, err := h.Moderation.Search(ctx, text, moderation.Filter(c.QueryParam("only")), listing.Window{Cursor: c.QueryParam("cursor")})
+	found, err := h.Moderation.Search(ctx, page.Actor(c), text, moderation.Filter(c.QueryParam("only")), paging.Window{
+		Cursor: c.QueryParam("cursor"),
+	})
 	if err != nil {
 		return err
 	}
-	retired, err := h.Moderation.Retired(ctx, text)
+	retired, err := h.Moderation.Retired(ctx, page.Actor(c), text)
 	if err != nil {
 		return err
 	}
-	paging := adminviews.Paging{Tab: adminviews.LinksTab, Query: c.QueryParams(), NextCursor: found.NextCursor}
-	return h.draw(c, nil, func(s adminviews.Screen) templ.Component {
-		return adminviews.LinksPage(s, paging, found.Items, retired)
+	pages := adminviews.Paging{Path: paths.AdminLinks, Query: c.QueryParams(), NextCursor: found.NextCursor}
+	return h.draw(c, nil, func(s screen) templ.Component {
+		return adminviews.LinksPage(s.Screen, pages, linkRows(found.Items), retired)
 	})
 }
 
 func (h *Handler) releaseName(c echo.Context) error {
 	name := c.FormValue("name")
-	if !framed.Confirmed(c) {
-		return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+	if !page.Confirmed(c) {
+		return h.Pages.Ask(c, paths.Admin, ui.QuestionView{
 			Title: "Release this name?", Text: "Anyone can then take it, and copies of the old link will lead wherever they choose.",
-			Items: []string{name}, Confirm: "Release", Cancel: allLinksPath, Fields: url.Values{"name": {name}},
+			Items: []string{name}, Confirm: "Release", Cancel: paths.AdminLinks, Fields: url.Values{"name": {name}},
 		})
 	}
-	if err := h.Moderation.Release(c.Request().Context(), name); err != nil {
+	if err := h.Moderation.Release(c.Request().Context(), page.Actor(c), name); err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, allLinksPath, views.Success, "The name is released.")
+	return h.Pages.Finish(c, paths.AdminLinks, ui.Success, "The name is released.")
 }
 
-func (h *Handler) drawCase(c echo.Context, cause error) error {
-	found, err := h.Moderation.Case(c.Request().Context(), framed.ParseID(c.Param("id")))
-	if err != nil {
-		return err
+func linkRows(found []moderation.LinkSummary) (rows []adminviews.LinkRow) {
+	for _, link := range found {
+		rows = append(rows, linkRow(link))
 	}
-	return h.draw(c, cause, func(s adminviews.Screen) templ.Component {
-		return adminviews.CasePage(adminviews.CaseView{Screen: s, LinkCase: found})
-	})
+	return rows
 }
 
-func (h *Handler) decide(c echo.Context) error {
-	id, action := framed.ParseID(c.Param("id")), moderation.Action(c.FormValue("action"))
-	decision := moderation.Decision{Action: action, Reason: c.FormValue("reason"), Host: c.FormValue("host"), Seen: c.FormValue("seen")}
-	if err := h.Moderation.Decide(c.Request().Context(), id, decision); err != nil {
-		return h.drawCase(c, err)
+func linkRow(link moderation.LinkSummary) adminviews.LinkRow {
+	return adminviews.LinkRow{
+		ID: link.ID, Code: link.Code, LongURL: link.LongURL, Owner: link.Owner,
+		Clicks: link.Clicks, OpenReports: link.OpenReports, OpenAppeal: link.OpenAppeal,
+		Active: link.Status == links.Active, Blocked: link.Status == links.Blocked, Status: strings.ReplaceAll(string(link.Status), "_", " "),
 	}
-	return h.Pages.Finish(c, adminviews.CasePath(id), views.Success, decided[action])
-}
-
-func (h *Handler) answerAppeal(c echo.Context) error {
-	id, outcome := framed.ParseID(c.Param("id")), c.FormValue("outcome")
-	err := h.Moderation.Answer(c.Request().Context(), id, outcome, c.FormValue("answer"))
-	if fault.Is(err, fault.Invalid) {
-		err = fault.Blame("answer", err)
-	}
-	if err != nil {
-		return h.drawCase(c, err)
-	}
-	return h.Pages.Finish(c, adminviews.CasePath(id), views.Success, "The appeal is "+outcome+", and the owner is told.")
-}
-
-func (h *Handler) liftBlock(c echo.Context) error {
-	remaining, err := h.Moderation.Lift(c.Request().Context(), framed.ParseID(c.Param("id")))
-	if err != nil {
-		return err
-	}
-	back := blocklistPath
-	if id := framed.ParseID(c.QueryParam("link")); id != 0 {
-		back = adminviews.CasePath(id)
-	}
-	return h.Pages.Finish(c, back, views.Success, strings.TrimSpace("The block is lifted. "+remaining))
 }

@@ -6,29 +6,29 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/admin/dailycounts"
 	"terse/app/reputation"
-	"terse/app/tally"
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	adminviews "terse/views/admin"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
 var trends = []struct {
-	measure     tally.Measure
+	measure     dailycounts.Measure
 	title, unit string
 }{
-	{tally.Links, "Links made", "link"},
-	{tally.Redirects, "Redirects", "redirect"},
-	{tally.Users, "New users", "user"},
-	{tally.Blocks, "Blocks made", "block"},
+	{dailycounts.Links, "Links made", "link"},
+	{dailycounts.Redirects, "Redirects", "redirect"},
+	{dailycounts.Users, "New users", "user"},
+	{dailycounts.Blocks, "Blocks made", "block"},
 }
 
-var healthTones = map[reputation.Health]views.Tone{reputation.Working: views.Success, reputation.Failing: views.Danger}
+var healthTones = map[reputation.Health]ui.Tone{reputation.Working: ui.Success, reputation.Failing: ui.Danger}
 
 func (h *Handler) showOverview(c echo.Context) error {
-	days := int(framed.ParseID(cmp.Or(c.QueryParam("days"), "30")))
-	overview, err := h.Overview.Read(c.Request().Context(), days)
+	days := int(page.ParseID(cmp.Or(c.QueryParam("days"), "30")))
+	overview, err := h.Admin.Overview(c.Request().Context(), page.Actor(c), days)
 	if err != nil {
 		return err
 	}
@@ -41,19 +41,22 @@ func (h *Handler) showOverview(c echo.Context) error {
 		Days: days, ReadsPerWrite: overview.ReadsPerWrite(), Sources: statesOf(v, overview.Sources), Services: statesOf(v, overview.Services),
 	}
 	for _, trend := range trends {
-		chart := views.ChartView{Unit: trend.unit, Period: "Day"}
+		chart := ui.ChartView{Unit: trend.unit, Period: "Day"}
 		for _, day := range overview.Days {
-			chart.Points = append(chart.Points, views.Point{Label: day.Start.Format("Mon 2 Jan 2006"), Tick: day.Start.Format("2 Jan"), Value: day.Counts[trend.measure]})
+			chart.Points = append(chart.Points, ui.Point{
+				Label: day.Start.Format("Mon 2 Jan 2006"), Tick: day.Start.Format("2 Jan"), Value: day.Counts[trend.measure],
+			})
 		}
 		view.Trends = append(view.Trends, adminviews.Trend{Title: trend.title, Sum: overview.Sum[trend.measure], Chart: chart})
 	}
 	return page.Render(c, http.StatusOK, adminviews.OverviewPage(view))
 }
 
-func statesOf(v framed.Viewer, found []reputation.State) (states []adminviews.SourceState) {
+func statesOf(v layout.Viewer, found []reputation.State) (states []adminviews.SourceState) {
 	for _, source := range found {
 		states = append(states, adminviews.SourceState{
-			Name: source.Name, Health: string(source.Health), Detail: source.Detail, Tone: healthTones[source.Health], At: v.OptionalMoment(source.At),
+			Name: source.Name, Health: string(source.Health), Detail: source.Detail,
+			Tone: healthTones[source.Health], At: v.OptionalMoment(source.At),
 			HeldBack: source.HeldBack,
 		})
 	}

@@ -9,26 +9,27 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
-	"terse/app/forms"
 	"terse/app/plans"
+	"terse/internal/fault"
+	"terse/internal/forms"
 	"terse/models"
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	"terse/paths"
+	adminviews "terse/views/admin"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
 func (h *Handler) mountTiers(routes page.Routes) {
-	routes.GET("/admin/tiers", h.listTiers)
-	routes.GET(adminviews.NewTierPath, h.showNewTier)
-	routes.POST(adminviews.NewTierPath, h.addTier)
-	routes.GET("/admin/tiers/:id", h.showTier)
-	routes.POST("/admin/tiers/:id", h.editTier)
+	routes.GET(paths.AdminTiers, h.listTiers)
+	routes.GET(paths.AdminNewTier, h.showNewTier)
+	routes.POST(paths.AdminNewTier, h.addTier)
+	routes.GET(paths.AdminTiers+"/:id", h.showTier)
+	routes.POST(paths.AdminTiers+"/:id", h.editTier)
 }
 
 func (h *Handler) listTiers(c echo.Context) error {
-	usages, err := h.Plans.Usages(c.Request().Context())
+	usages, err := h.Plans.Usages(c.Request().Context(), page.Actor(c))
 	if err != nil {
 		return err
 	}
@@ -38,12 +39,14 @@ func (h *Handler) listTiers(c echo.Context) error {
 	}
 	rows := make([]adminviews.TierRow, len(usages))
 	for i, tier := range usages {
-		rows[i] = adminviews.TierRow{ID: tier.ID, Name: tier.Name, Listed: tier.Listed, Default: tier.Name == models.DefaultTier, Users: tier.Users, Links: tier.Links}
+		rows[i] = adminviews.TierRow{
+			ID: tier.ID, Name: tier.Name, Listed: tier.Listed, Default: tier.Name == models.DefaultTier, Users: tier.Users, Links: tier.Links,
+		}
 		for _, limit := range plans.Limits {
-			rows[i].Limits = append(rows[i].Limits, views.Option{Label: limit.Label, Value: limit.Of(tier.Tier)})
+			rows[i].Limits = append(rows[i].Limits, ui.Option{Label: limit.Label, Value: limit.Of(tier.Tier)})
 		}
 		if tier.StripePrice != "" {
-			rows[i].Limits = append(rows[i].Limits, views.Option{Label: "Stripe price", Value: tier.StripePrice})
+			rows[i].Limits = append(rows[i].Limits, ui.Option{Label: "Stripe price", Value: tier.StripePrice})
 		}
 	}
 	return page.Render(c, http.StatusOK, adminviews.TiersPage(v.Frame, rows))
@@ -58,19 +61,19 @@ func (h *Handler) showNewTier(c echo.Context) error {
 }
 
 func (h *Handler) addTier(c echo.Context) error {
-	sent, err := framed.Sent(c)
+	sent, err := page.Sent(c)
 	if err != nil {
 		return err
 	}
 	form := forms.Read(sent, tierFields(models.Tier{}))
 	edits, err := tierChanges(func(field string) *string { return new(form.Value(field)) })
 	if err == nil {
-		_, err = h.Plans.AddTier(c.Request().Context(), sent.Get("name"), edits)
+		_, err = h.Plans.AddTier(c.Request().Context(), page.Actor(c), sent.Get("name"), edits)
 	}
 	if err != nil {
 		return h.drawTier(c, "", form, err)
 	}
-	return h.Pages.Finish(c, string(adminviews.TiersTab), views.Success, "Tier added.")
+	return h.Pages.Finish(c, paths.AdminTiers, ui.Success, "Tier added.")
 }
 
 func (h *Handler) showTier(c echo.Context) error {
@@ -90,7 +93,7 @@ func (h *Handler) editTier(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	sent, err := framed.Sent(c)
+	sent, err := page.Sent(c)
 	if err != nil {
 		return err
 	}
@@ -100,33 +103,33 @@ func (h *Handler) editTier(c echo.Context) error {
 	if err = cmp.Or(err, check(tier)); err != nil {
 		return h.drawTier(c, tier.Name, form, err)
 	}
-	if !framed.Confirmed(c) {
-		impact, err := h.Plans.Preview(c.Request().Context(), tier.Name, edits)
+	if !page.Confirmed(c) {
+		impact, err := h.Plans.Preview(c.Request().Context(), page.Actor(c), tier.Name, edits)
 		if err != nil {
 			return h.drawTier(c, tier.Name, form, err)
 		}
 		return h.askAboutTier(c, impact, sent)
 	}
-	if _, err := h.Plans.SetTier(c.Request().Context(), tier.Name, edits, check); err != nil {
+	if _, err := h.Plans.SetTier(c.Request().Context(), page.Actor(c), tier.Name, edits, check); err != nil {
 		return h.drawTier(c, tier.Name, form, err)
 	}
-	return h.Pages.Finish(c, string(adminviews.TiersTab), views.Success, "Tier saved.")
+	return h.Pages.Finish(c, paths.AdminTiers, ui.Success, "Tier saved.")
 }
 
 func (h *Handler) askAboutTier(c echo.Context, impact plans.Impact, typed url.Values) error {
 	if len(impact.Differences) == 0 {
-		return h.Pages.Unchanged(c, string(adminviews.TiersTab))
+		return h.Pages.Unchanged(c, paths.AdminTiers)
 	}
-	text := fmt.Sprintf("This touches %s and %s.", views.Count(impact.Users, "user"), views.Count(impact.Links, "live link"))
+	text := fmt.Sprintf("This touches %s and %s.", ui.Count(impact.Users, "user"), ui.Count(impact.Links, "live link"))
 	if impact.OverQuota > 0 {
-		text += " " + views.Count(impact.OverQuota, "user") + " will be over the quota, and unable to add links."
+		text += " " + ui.Count(impact.OverQuota, "user") + " will be over the quota, and unable to add links."
 	}
 	if impact.EndSooner > 0 {
-		text += " " + views.Count(impact.EndSooner, "link") + " will expire sooner."
+		text += " " + ui.Count(impact.EndSooner, "link") + " will expire sooner."
 	}
-	path := adminviews.TierPath(impact.ID)
+	path := paths.AdminTier(impact.ID)
 	typed.Del("_csrf")
-	return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+	return h.Pages.Ask(c, paths.Admin, ui.QuestionView{
 		Title: "Change the " + impact.Name + " tier?", Text: text, Items: impact.Differences, Confirm: "Change the tier",
 		Fields: typed, Cancel: path + "?" + typed.Encode(),
 	})
@@ -138,7 +141,7 @@ func (h *Handler) namedTier(c echo.Context) (models.Tier, error) {
 		return models.Tier{}, err
 	}
 	for _, tier := range tiers {
-		if tier.ID == framed.ParseID(c.Param("id")) {
+		if tier.ID == page.ParseID(c.Param("id")) {
 			return tier, nil
 		}
 	}
@@ -174,7 +177,7 @@ func tierChanges(typed func(field string) *string) (plans.TierChanges, error) {
 
 // drawTier draws the form of the named tier, or of a new one. If it failed, cause says why.
 func (h *Handler) drawTier(c echo.Context, name string, form *forms.Form, cause error) error {
-	refused, err := framed.Refuse(c, cause)
+	refused, err := layout.Refuse(c, cause)
 	if err != nil {
 		return err
 	}
@@ -184,14 +187,15 @@ func (h *Handler) drawTier(c echo.Context, name string, form *forms.Form, cause 
 	}
 	view := adminviews.TierFormView{
 		Frame: v.Frame, Name: name, Action: c.Request().URL.Path, Form: form, NewName: c.FormValue("name"), Problem: refused.Problem,
+		CanList: name != models.AnonymousTier,
 	}
 	for _, limit := range plans.Limits {
-		view.Limits = append(view.Limits, views.FieldView{
+		view.Limits = append(view.Limits, ui.FieldView{
 			Name: limit.Field, Label: limit.Label, Hint: limit.Hint, Value: form.Value(limit.Field), Error: refused.On(limit.Field),
 		})
 	}
 	if h.sells(name) {
-		view.Limits = append(view.Limits, views.FieldView{
+		view.Limits = append(view.Limits, ui.FieldView{
 			Name: "price", Label: "Stripe price", Placeholder: "price_…", Hint: "The id of a recurring price. With none, users ask for this tier.",
 			Value: form.Value("price"), Error: refused.On("price"),
 		})

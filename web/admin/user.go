@@ -7,14 +7,15 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
-	"terse/app/audit"
+	"terse/app/admin"
 	"terse/app/blocks"
-	"terse/app/forms"
-	"terse/app/listing"
 	"terse/app/plans"
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	"terse/internal/forms"
+	"terse/internal/paging"
+	"terse/paths"
+	adminviews "terse/views/admin"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -26,11 +27,11 @@ type userForm struct {
 	typed adminviews.UserForm
 }
 
-func (f userForm) path() string { return adminviews.UserView{ID: f.user.ID}.Path() }
+func (f userForm) path() string { return paths.AdminUser(f.user.ID) }
 
 func (h *Handler) onUser(handle func(echo.Context, userForm) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		user, err := h.Accounts.Profile(c.Request().Context(), page.Param(c, c.Param("id")))
+		user, err := h.Accounts.Profile(c.Request().Context(), page.Actor(c), page.Param(c, c.Param("id")))
 		if err != nil {
 			return err
 		}
@@ -50,7 +51,7 @@ func planFields(tier string, quota accounts.Quota) []forms.Field {
 }
 
 func (h *Handler) setPlan(c echo.Context, form userForm) error {
-	sent, err := framed.Sent(c)
+	sent, err := page.Sent(c)
 	if err != nil {
 		return err
 	}
@@ -73,56 +74,60 @@ func (h *Handler) setPlan(c echo.Context, form userForm) error {
 
 func (h *Handler) suspendUser(c echo.Context, form userForm) error {
 	form.typed.Reason = c.FormValue("reason")
-	return h.changeUser(c, form, accounts.Changes{Suspended: new(true), Reason: form.typed.Reason}, "Suspended. Their links, sessions and keys have stopped.")
+	return h.changeUser(c, form, accounts.Changes{
+		Suspended: new(true), Reason: form.typed.Reason,
+	}, "Suspended. Their links, sessions and keys have stopped.")
 }
 
 func (h *Handler) restoreUser(c echo.Context, form userForm) error {
 	ctx := c.Request().Context()
-	if _, err := h.Accounts.Set(ctx, framed.FormatID(form.user.ID), accounts.Changes{Suspended: new(false)}); err != nil {
+	if _, err := h.Accounts.Set(ctx, page.Actor(c), page.FormatID(form.user.ID), accounts.Changes{Suspended: new(false)}); err != nil {
 		return h.drawUser(c, form, err)
 	}
-	remaining, err := h.Moderation.Blocks.Remaining(ctx, new(blocks.OnOwner(&form.user.User)))
+	remaining, err := h.Blocks.Remaining(ctx, new(blocks.OnOwner(&form.user.User)))
 	if err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, form.path(), views.Success, "Restored. "+cmp.Or(remaining, "Their links and keys are no longer stopped."))
+	return h.Pages.Finish(c, form.path(), ui.Success, "Restored. "+cmp.Or(remaining, "Their links and keys are no longer stopped."))
 }
 
 func (h *Handler) promoteUser(c echo.Context, form userForm) error {
-	if !framed.Confirmed(c) {
-		return h.askAboutUser(c, form, "Make this user an admin?", "They will be able to see and change every account and link, yours included.", "Make admin")
+	if !page.Confirmed(c) {
+		return h.askAboutUser(c, form, "Make this user an admin?",
+			"They will be able to see and change every account and link, yours included.", "Make admin")
 	}
 	return h.changeUser(c, form, accounts.Changes{Admin: new(true)}, "This user is now an admin.")
 }
 
 func (h *Handler) demoteUser(c echo.Context, form userForm) error {
-	if !framed.Confirmed(c) {
-		return h.askAboutUser(c, form, "Remove this admin?", "They lose the console at once, and keep their account and their links.", "Remove admin")
+	if !page.Confirmed(c) {
+		return h.askAboutUser(c, form, "Remove this admin?",
+			"They lose the console at once, and keep their account and their links.", "Remove admin")
 	}
 	return h.changeUser(c, form, accounts.Changes{Admin: new(false)}, "This user is no longer an admin.")
 }
 
 func (h *Handler) askAboutUser(c echo.Context, form userForm, title, text, confirm string) error {
-	return h.Pages.Ask(c, views.AdminSection, views.QuestionView{
+	return h.Pages.Ask(c, paths.Admin, ui.QuestionView{
 		Title: title, Text: text, Items: []string{accounts.Label(&form.user.User)}, Confirm: confirm,
 		Cancel: form.path(),
 	})
 }
 
 func (h *Handler) changeUser(c echo.Context, form userForm, changes accounts.Changes, done string) error {
-	user, err := h.Accounts.Set(c.Request().Context(), framed.FormatID(form.user.ID), changes)
+	user, err := h.Accounts.Set(c.Request().Context(), page.Actor(c), page.FormatID(form.user.ID), changes)
 	if err != nil {
 		return h.drawUser(c, form, err)
 	}
 	if user.ID == page.Actor(c).UserID && (!user.Admin || user.SuspendedAt != nil) {
 		return c.Redirect(http.StatusSeeOther, "/") // The console is no longer theirs to return to.
 	}
-	return h.Pages.Finish(c, form.path(), views.Success, done)
+	return h.Pages.Finish(c, form.path(), ui.Success, done)
 }
 
 // drawUser draws the page with what was typed. If a form failed, cause says why.
 func (h *Handler) drawUser(c echo.Context, form userForm, cause error) error {
-	refused, err := framed.Refuse(c, cause)
+	refused, err := layout.Refuse(c, cause)
 	if err != nil {
 		return err
 	}
@@ -130,16 +135,20 @@ func (h *Handler) drawUser(c echo.Context, form userForm, cause error) error {
 	if err != nil {
 		return err
 	}
-	view := adminviews.UserPageView{Frame: v.Frame, User: userView(v, form.user), Form: form.typed, Problem: refused.Problem, Subject: accounts.Label(&form.user.User)}
+	view := adminviews.UserPageView{
+		Frame: v.Frame, User: userView(v, form.user), Form: form.typed, Problem: refused.Problem, Subject: accounts.Label(&form.user.User),
+	}
 	if view.Tiers, err = h.tierOptions(c); err != nil {
 		return err
 	}
-	standing, err := h.Billing.Standing(c.Request().Context(), form.user.ID)
+	status, err := h.Billing.Status(c.Request().Context(), form.user.ID)
 	if err != nil {
 		return err
 	}
-	view.Subscribed = standing.Customer.Status != ""
-	history, err := h.Audit.List(c.Request().Context(), audit.Query{Subject: view.Subject, Window: listing.Window{Limit: historyEntries}})
+	view.Subscribed = status.Customer.Status != ""
+	history, err := h.Admin.AuditLog(c.Request().Context(), page.Actor(c), admin.AuditQuery{
+		Subject: view.Subject, Window: paging.Window{Limit: historyEntries},
+	})
 	if err != nil {
 		return err
 	}

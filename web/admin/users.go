@@ -6,26 +6,30 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
-	"terse/app/listing"
-	"terse/views"
-	"terse/views/adminviews"
-	"terse/web/framed"
+	"terse/app/plans"
+	"terse/internal/paging"
+	"terse/paths"
+	adminviews "terse/views/admin"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
 func (h *Handler) mountUsers(routes page.Routes) {
-	routes.GET("/admin/users", h.listUsers)
-	routes.GET("/admin/users/:id", h.onUser(h.showUser))
-	routes.POST("/admin/users/:id", h.onUser(h.setPlan))
-	routes.POST("/admin/users/:id/suspend", h.onUser(h.suspendUser))
-	routes.POST("/admin/users/:id/restore", h.onUser(h.restoreUser))
-	routes.POST("/admin/users/:id/promote", h.onUser(h.promoteUser))
-	routes.POST("/admin/users/:id/demote", h.onUser(h.demoteUser))
+	routes.GET(paths.AdminUsers, h.listUsers)
+	routes.GET(paths.AdminUsers+"/:id", h.onUser(h.showUser))
+	routes.POST(paths.AdminUsers+"/:id", h.onUser(h.setPlan))
+	routes.POST(paths.AdminUsers+"/:id/suspend", h.onUser(h.suspendUser))
+	routes.POST(paths.AdminUsers+"/:id/restore", h.onUser(h.restoreUser))
+	routes.POST(paths.AdminUsers+"/:id/promote", h.onUser(h.promoteUser))
+	routes.POST(paths.AdminUsers+"/:id/demote", h.onUser(h.demoteUser))
 }
 
 func (h *Handler) listUsers(c echo.Context) error {
-	found, err := h.Accounts.Search(c.Request().Context(), accounts.Query{
-		Search: c.QueryParam("q"), Tier: c.QueryParam("tier"), Status: c.QueryParam("status"), Window: listing.Window{Cursor: c.QueryParam("cursor")},
+	found, err := h.Accounts.Search(c.Request().Context(), page.Actor(c), accounts.Query{
+		Search: c.QueryParam("q"), Tier: c.QueryParam("tier"), Status: c.QueryParam("status"), Window: paging.Window{
+			Cursor: c.QueryParam("cursor"),
+		},
 	})
 	if err != nil {
 		return err
@@ -34,7 +38,9 @@ func (h *Handler) listUsers(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	view := adminviews.UsersView{Frame: v.Frame, Paging: adminviews.Paging{Tab: adminviews.UsersTab, Query: c.QueryParams(), NextCursor: found.NextCursor}}
+	view := adminviews.UsersView{
+		Frame: v.Frame, Paging: adminviews.Paging{Path: paths.AdminUsers, Query: c.QueryParams(), NextCursor: found.NextCursor},
+	}
 	if view.Tiers, err = h.tierOptions(c); err != nil {
 		return err
 	}
@@ -44,18 +50,18 @@ func (h *Handler) listUsers(c echo.Context) error {
 	return page.Render(c, http.StatusOK, adminviews.UsersPage(view))
 }
 
-func (h *Handler) tierOptions(c echo.Context) (options []views.Option, err error) {
+func (h *Handler) tierOptions(c echo.Context) (options []ui.Option, err error) {
 	tiers, err := h.Plans.Tiers(c.Request().Context())
 	for _, tier := range tiers {
-		options = append(options, views.Option{Value: tier.Name, Label: views.Capital(tier.Name)})
+		options = append(options, ui.Option{Value: tier.Name, Label: ui.Capital(tier.Name)})
 	}
 	return options, err
 }
 
-func userView(v framed.Viewer, user accounts.Profile) adminviews.UserView {
+func userView(v layout.Viewer, user accounts.Profile) adminviews.UserView {
 	return adminviews.UserView{
 		ID: user.ID, Email: user.Email, Name: user.Name, Tier: user.Tier, Vouched: user.EmailKey != nil, Admin: user.Admin,
-		OwnQuota: user.LinkLimit != nil, Links: user.URLCount, Limit: user.Limit(),
+		OwnQuota: user.LinkLimit != nil, Links: user.URLCount, Limit: plans.LinksLimit.Format(user.Limit()),
 		Joined: v.Moment(user.CreatedAt), Suspended: v.OptionalMoment(user.SuspendedAt), Reason: user.SuspensionReason,
 	}
 }

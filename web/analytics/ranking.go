@@ -1,4 +1,4 @@
-package dashboard
+package analytics
 
 import (
 	"slices"
@@ -8,40 +8,45 @@ import (
 	"golang.org/x/text/language/display"
 
 	"terse/app/analytics"
-	"terse/app/rollup"
-	"terse/views"
-	"terse/web/framed"
+	"terse/app/clicks"
+	analyticsviews "terse/views/analytics"
+	"terse/views/ui"
+	"terse/web/page"
 )
 
-var shownDimensions = []rollup.Dimension{rollup.Referrer, rollup.Country, rollup.Device, rollup.Browser, rollup.System, rollup.Destination, rollup.Source}
+var shownDimensions = []clicks.Dimension{
+	clicks.Referrer, clicks.Country, clicks.Device, clicks.Browser, clicks.System, clicks.Destination, clicks.Source,
+}
 
-func (s reportState) rankings(report *analytics.Report) (sources, equipment, routes []views.RankingView) {
+func (s reportState) rankings(report *analytics.Report) (sources, equipment, routes []analyticsviews.RankingView) {
 	if s.ranksLinks {
-		sources = append(sources, s.ranking(report, analytics.LinksPart, report.Links, func(row analytics.Row) views.Rank {
-			return s.toggle(views.Label{Text: "/" + row.Name}, linkParam, framed.FormatID(row.LinkID))
+		sources = append(sources, s.ranking(report, analytics.LinksPart, report.Links, func(row analytics.Row) analyticsviews.Rank {
+			return s.toggle(analyticsviews.Label{Text: "/" + row.Name}, linkParam, page.FormatID(row.LinkID))
 		}))
 	}
 	for _, dimension := range shownDimensions {
 		name := analytics.Names[dimension]
-		ranking := s.ranking(report, name.Part, report.Breakdowns[dimension], func(row analytics.Row) views.Rank {
+		ranking := s.ranking(report, name.Part, report.Breakdowns[dimension], func(row analytics.Row) analyticsviews.Rank {
 			return s.toggle(labelOf(dimension, row.Name), name.Filter, row.Name)
 		})
-		usual := rollup.Usual[dimension]
+		ordinary := clicks.DefaultProfile[dimension]
 		switch {
-		case dimension == rollup.Referrer || dimension == rollup.Country:
+		case dimension == clicks.Referrer || dimension == clicks.Country:
 			sources = append(sources, ranking)
-		case usual == "":
+		case ordinary == "":
 			equipment = append(equipment, ranking)
 		case s.hides(dimension):
-		case slices.ContainsFunc(report.Breakdowns[dimension], func(row analytics.Row) bool { return row.Name != usual && !row.Remainder() }):
+		case slices.ContainsFunc(report.Breakdowns[dimension], func(row analytics.Row) bool { return row.Name != ordinary && !row.Remainder() }):
 			routes = append(routes, ranking)
 		}
 	}
 	return sources, equipment, routes
 }
 
-func (s reportState) ranking(report *analytics.Report, part string, rows []analytics.Row, bar func(analytics.Row) views.Rank) views.RankingView {
-	view := views.RankingView{Name: part, Title: views.Capital(part), Total: report.Clicks}
+func (s reportState) ranking(
+	report *analytics.Report, part string, rows []analytics.Row, bar func(analytics.Row) analyticsviews.Rank,
+) analyticsviews.RankingView {
+	view := analyticsviews.RankingView{Name: part, Title: ui.Capital(part), Total: report.Clicks}
 	for _, row := range rows {
 		if !row.Remainder() {
 			rank := bar(row)
@@ -53,27 +58,27 @@ func (s reportState) ranking(report *analytics.Report, part string, rows []analy
 		if row.Name == analytics.Earlier {
 			note = "Clicks " + s.tooOld(report) + "."
 		}
-		view.Remainders = append(view.Remainders, views.Rank{Label: views.Label{Text: row.Name}, Value: row.Clicks, Note: note})
+		view.Remainders = append(view.Remainders, analyticsviews.Rank{Label: analyticsviews.Label{Text: row.Name}, Value: row.Clicks, Note: note})
 	}
 	return view
 }
 
 // toggle is a row that sets a filter, or clears it if it is the one in force.
-func (s reportState) toggle(label views.Label, filter, value string) views.Rank {
+func (s reportState) toggle(label analyticsviews.Label, filter, value string) analyticsviews.Rank {
 	chosen := strings.EqualFold(s.query.Get(filter), value)
 	if chosen {
 		value = ""
 	}
-	return views.Rank{Label: label, Href: s.with(filter, value).href(), Chosen: chosen}
+	return analyticsviews.Rank{Label: label, Href: s.with(filter, value).href(), Chosen: chosen}
 }
 
-func (s reportState) chips() (chips []views.Chip) {
-	add := func(filter string, label views.Label) {
+func (s reportState) chips() (chips []analyticsviews.Chip) {
+	add := func(filter string, label analyticsviews.Label) {
 		if s.query.Has(filter) {
-			chips = append(chips, views.Chip{Label: label, Kind: views.Capital(filter), Href: s.with(filter, "").href()})
+			chips = append(chips, analyticsviews.Chip{Label: label, Kind: ui.Capital(filter), Href: s.with(filter, "").href()})
 		}
 	}
-	add(linkParam, views.Label{Text: "/" + s.linkCode})
+	add(linkParam, analyticsviews.Label{Text: "/" + s.linkCode})
 	for _, dimension := range shownDimensions {
 		filter := analytics.Names[dimension].Filter
 		add(filter, labelOf(dimension, s.query.Get(filter)))
@@ -82,18 +87,21 @@ func (s reportState) chips() (chips []views.Chip) {
 }
 
 // labelOf turns a country's code into its flag and its English name, and shortens a destination.
-func labelOf(dimension rollup.Dimension, name string) views.Label {
-	if dimension == rollup.Destination {
-		return views.Label{Text: strings.TrimPrefix(name, "https://")}
+func labelOf(dimension clicks.Dimension, name string) analyticsviews.Label {
+	if dimension == clicks.Destination {
+		return analyticsviews.Label{Text: strings.TrimPrefix(name, "https://")}
 	}
-	if dimension != rollup.Country {
-		return views.Label{Text: name}
+	if dimension != clicks.Country {
+		return analyticsviews.Label{Text: name}
 	}
 	region, err := language.ParseRegion(name)
 	english := display.English.Regions().Name(region)
 	if err != nil || !region.IsCountry() || english == "" {
-		return views.Label{Flag: "🌐", Text: name}
+		return analyticsviews.Label{Flag: "🌐", Text: name}
 	}
 	// A flag is its country's two letters, written as regional indicator symbols.
-	return views.Label{Flag: strings.Map(func(letter rune) rune { return letter - 'A' + '🇦' }, region.String()), Text: english}
+	return analyticsviews.Label{Flag: strings.Map(func(letter rune) rune { return letter - 'A' + '🇦' }, region.String()), Text: english}
 }
+
+// CountryName is a country as reports name it.
+func CountryName(code string) string { return labelOf(clicks.Country, code).Text }

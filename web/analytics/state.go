@@ -1,4 +1,4 @@
-package dashboard
+package analytics
 
 import (
 	"cmp"
@@ -10,9 +10,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/analytics"
-	"terse/app/dates"
-	"terse/app/rollup"
-	"terse/views"
+	"terse/app/clicks"
+	"terse/internal/dates"
+	analyticsviews "terse/views/analytics"
+	"terse/views/ui"
+	"terse/web/page"
 )
 
 // The query of an analytics page. The filters are named by analytics.Names.
@@ -23,6 +25,8 @@ const (
 	zoneParam  = "tz"
 	chartParam = "chart"
 	linkParam  = "link"
+	// workspaceParam has page.RequireRole refuse a request once another tab has switched workspace.
+	workspaceParam = "_workspace"
 )
 
 // preset is a range that ends today.
@@ -81,11 +85,11 @@ func (s reportState) with(name, value string) reportState {
 func (s reportState) forThePublic() reportState {
 	s.public = true
 	// A filter would confirm a guess at a destination.
-	return s.with(analytics.Names[rollup.Destination].Filter, "")
+	return s.with(analytics.Names[clicks.Destination].Filter, "")
 }
 
-func (s reportState) hides(dimension rollup.Dimension) bool {
-	return s.public && dimension == rollup.Destination
+func (s reportState) hides(dimension clicks.Dimension) bool {
+	return s.public && dimension == clicks.Destination
 }
 
 func (s reportState) withoutRange() reportState {
@@ -121,18 +125,31 @@ func (s reportState) request() analytics.Request {
 }
 
 // rangeControls offers the presets, and a custom range that starts as the period shown.
-func (s reportState) rangeControls(shown analytics.Period, problem views.Problem) (choices []views.Choice, form *views.CustomRange) {
+func (s reportState) rangeControls(shown analytics.Period, problem ui.Problem) ([]analyticsviews.Choice, *analyticsviews.CustomRange) {
+	var choices []analyticsviews.Choice
+	var form *analyticsviews.CustomRange
 	rest := s.withoutRange()
 	for _, preset := range presets {
-		choices = append(choices, views.Choice{
+		choices = append(choices, analyticsviews.Choice{
 			Label: preset.label, Href: rest.with(rangeParam, preset.name).href(), Current: !s.custom() && preset == s.preset(),
 		})
 	}
 	from, to := shown.From.Format(time.DateOnly), shown.To.Format(time.DateOnly)
 	if s.custom() {
-		form = &views.CustomRange{
+		form = &analyticsviews.CustomRange{
 			From: cmp.Or(s.query.Get(fromParam), from), To: cmp.Or(s.query.Get(toParam), to), Action: s.path, Kept: rest.query, Problem: problem,
 		}
 	}
-	return append(choices, views.Choice{Label: "Custom", Href: rest.with(fromParam, from).with(toParam, to).href(), Current: s.custom()}), form
+	return append(choices, analyticsviews.Choice{
+		Label: "Custom", Href: rest.with(fromParam, from).with(toParam, to).href(), Current: s.custom(),
+	}), form
+}
+
+// scoped adds the workspace and the link to a query, for the routes that serve both the workspace's page and a link's.
+func (s reportState) scoped(path string, query url.Values) string {
+	query.Set(workspaceParam, page.FormatID(s.scope.WorkspaceID))
+	if s.scope.LinkID != 0 {
+		query.Set(linkParam, page.FormatID(s.scope.LinkID))
+	}
+	return path + "?" + query.Encode()
 }

@@ -27,22 +27,24 @@ func (h *Handler) mountAnonymous() {
 	operation(h, huma.Operation{
 		OperationID: "listSourceBlocks", Method: http.MethodGet, Path: path, Summary: "List the blocked sources of anonymous links", Tags: tags,
 	}, func(c call, _ *struct{}) (*struct{ Body SourceBlocks }, error) {
-		found, err := h.Anonymous.BlockedSources(c)
+		found, err := h.Anonymous.BlockedSources(c, c.actor)
 		return &struct{ Body SourceBlocks }{SourceBlocks{Items: found}}, err
 	})
 	operation(h, huma.Operation{
-		OperationID: "blockSource", Method: http.MethodPost, Path: path, Summary: "Block everything from the source of an anonymous link", Tags: tags,
+		OperationID: "blockSource", Method: http.MethodPost, Path: path,
+		Summary: "Block everything from the source of an anonymous link", Tags: tags,
 		DefaultStatus: http.StatusCreated,
 	}, func(c call, in *struct{ Body NewSourceBlock }) (*struct{ Body anonymous.SourceBlock }, error) {
-		block, err := h.Anonymous.BlockSource(c, in.Body.Code, in.Body.Reason)
+		block, err := h.Anonymous.BlockSource(c, c.actor, in.Body.Code, in.Body.Reason)
 		return &struct{ Body anonymous.SourceBlock }{block}, err
 	})
 	operation(h, huma.Operation{
-		OperationID: "liftSourceBlock", Method: http.MethodDelete, Path: path + "/{id}", Summary: "Lift the block of a source and its links", Tags: tags,
+		OperationID: "liftSourceBlock", Method: http.MethodDelete, Path: path + "/{id}",
+		Summary: "Lift the block of a source and its links", Tags: tags,
 	}, func(c call, in *struct {
 		ID int64 `path:"id"`
 	},
 	) (*struct{}, error) {
-		return nil, h.Anonymous.LiftBlock(c, in.ID)
+		return nil, h.Anonymous.LiftBlock(c, c.actor, in.ID)
 	})
 }

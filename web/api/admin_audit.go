@@ -6,8 +6,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/audit"
-	"terse/app/listing"
+	"terse/app/admin"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -33,9 +33,12 @@ type AuditQuery struct {
 
 func (h *Handler) mountAdminAudit() {
 	operation(h, huma.Operation{
-		OperationID: "listAuditEntries", Method: http.MethodGet, Path: adminPath + "/audit", Summary: "Read the audit log, newest first", Tags: adminSiteTag,
+		OperationID: "listAuditEntries", Method: http.MethodGet, Path: adminPath + "/audit",
+		Summary: "Read the audit log, newest first", Tags: adminSiteTag,
 	}, func(c call, in *AuditQuery) (*struct{ Body PageOf[AuditEntry] }, error) {
-		found, err := h.Audit.List(c, audit.Query{Search: in.Search, Action: in.Action, Author: in.Author, Subject: in.Subject, Window: listing.Window(in.PageWindow)})
+		found, err := h.Admin.AuditLog(c, c.actor, admin.AuditQuery{
+			Search: in.Search, Action: in.Action, Author: in.Author, Subject: in.Subject, Window: paging.Window(in.PageWindow),
+		})
 		return pageBody(found, func(entry models.AuditEntry) AuditEntry { return AuditEntry(entry) }), err
 	})
 }

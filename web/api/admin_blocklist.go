@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"terse/app/destination"
-	"terse/app/fault"
-	"terse/app/listing"
 	"terse/app/moderation"
 	"terse/app/reputation"
+	"terse/internal/fault"
+	"terse/internal/paging"
 )
 
 // BlocklistPath takes a larger body than other routes.
@@ -48,32 +48,33 @@ type Finding struct {
 }
 
 func (h *Handler) mountAdminBlocklist() {
-	operation(h, moderating(http.MethodGet, "/blocklist", "searchBlocklist", "Search the blocked hosts and prefixes, newest first"), func(c call, in *struct {
-		Search string `query:"q" doc:"Part of a pattern or a reason."`
-		PageWindow
-	},
-	) (*struct{ Body PageOf[moderation.BlockEntry] }, error) {
-		found, err := h.Moderation.Blocklist(c, in.Search, listing.Window(in.PageWindow))
-		return pageBody(found, asIs), err
-	})
+	operation(h, moderating(http.MethodGet, "/blocklist", "searchBlocklist", "Search the blocked hosts and prefixes, newest first"),
+		func(c call, in *struct {
+			Search string `query:"q" doc:"Part of a pattern or a reason."`
+			PageWindow
+		},
+		) (*struct{ Body PageOf[moderation.BlockEntry] }, error) {
+			found, err := h.Moderation.Blocklist(c, c.actor, in.Search, paging.Window(in.PageWindow))
+			return pageBody(found, asIs), err
+		})
 	add := moderating(http.MethodPost, "/blocklist", "addBlocks", "Block a list of hosts and prefixes, or see what that would stop")
 	add.MaxBodyBytes = -1 // The site's guard holds the limit.
 	operation(h, add, h.addBlocks)
 	operation(h, moderating(http.MethodGet, refusedPath, "searchRefusedDestinations", "Search blocked links' destinations"),
 		h.searchRefused)
 	operation(h, moderating(http.MethodDelete, refusedPath+"/{id}", "liftRefusal", "Let links be given a blocked link's destination again"),
-		func(c call, in *Numbered) (*struct{}, error) { return nil, h.Moderation.LiftRefusal(c, in.ID) })
+		func(c call, in *Numbered) (*struct{}, error) { return nil, h.Moderation.LiftRefusal(c, c.actor, in.ID) })
 	operation(h, moderating(http.MethodGet, "/allowlist", "getAllowlist", "List the allowlist"), h.allowlist)
 	operation(h, moderating(http.MethodPost, "/allowlist", "allow", "Exempt a host or prefix from every source"),
 		func(c call, in *struct{ Body Allowed }) (*struct{ Body Released }, error) {
-			released, err := h.Moderation.Allow(c, in.Body.Pattern, in.Body.Reason)
+			released, err := h.Moderation.Allow(c, c.actor, in.Body.Pattern, in.Body.Reason)
 			return &struct{ Body Released }{Released{Links: released}}, err
 		})
 	operation(h, moderating(http.MethodDelete, "/allowlist", "disallow", "Take an entry off the allowlist"), func(c call, in *struct {
 		Pattern string `query:"pattern" required:"true"`
 	},
 	) (*struct{}, error) {
-		return nil, h.Moderation.Gate.Disallow(c, in.Pattern)
+		return nil, h.Gate.Disallow(c, c.actor, in.Pattern)
 	})
 	operation(h, moderating(http.MethodPost, "/url-test", "testURL", "Ask every rule and source about an address"), h.testURL)
 }
@@ -87,7 +88,7 @@ func (h *Handler) addBlocks(c call, in *struct {
 	if in.DryRun {
 		run = h.Moderation.Weigh
 	}
-	effect, err := run(c, in.Body.List, in.Body.Reason)
+	effect, err := run(c, c.actor, in.Body.List, in.Body.Reason)
 	return &struct{ Body moderation.ListEffect }{effect}, err
 }
 
@@ -98,12 +99,12 @@ func (h *Handler) searchRefused(c call, in *struct {
 ) (*struct {
 	Body PageOf[moderation.RefusedDestination]
 }, error) {
-	found, err := h.Moderation.RefusedDestinations(c, in.Search, listing.Window(in.PageWindow))
+	found, err := h.Moderation.RefusedDestinations(c, c.actor, in.Search, paging.Window(in.PageWindow))
 	return pageBody(found, asIs), err
 }
 
 func (h *Handler) allowlist(c call, _ *struct{}) (*struct{ Body []Allowed }, error) {
-	stored, err := h.Moderation.Gate.Allowlist(c)
+	stored, err := h.Gate.Allowlist(c, c.actor)
 	allowed := make([]Allowed, len(stored))
 	for i, entry := range stored {
 		allowed[i] = Allowed{Pattern: entry.Pattern, Reason: entry.Reason, CreatedAt: entry.CreatedAt.UTC()}
@@ -116,7 +117,7 @@ func (h *Handler) testURL(c call, in *struct{ Body TestedURL }) (*struct{ Body [
 	if err != nil {
 		return nil, fault.Blame("url", err)
 	}
-	found, err := h.Moderation.Gate.Examine(c, url)
+	found, err := h.Gate.Examine(c, c.actor, url)
 	findings := make([]Finding, len(found))
 	for i, finding := range found {
 		findings[i] = Finding{Source: finding.Source, Outcome: finding.Outcome, Detail: finding.Detail}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/listing"
 	"terse/app/moderation"
+	"terse/internal/paging"
 	"terse/web/page"
 )
 
@@ -32,7 +32,7 @@ func asIs[T any](item T) T { return item }
 func (h *Handler) mountAdminLinks() {
 	operation(h, moderating(http.MethodGet, "/reports", "getQueue", "List the appeals and reported links that wait for an admin"),
 		func(c call, _ *struct{}) (*struct{ Body moderation.Queue }, error) {
-			queue, err := h.Moderation.Waiting(c)
+			queue, err := h.Moderation.Waiting(c, c.actor)
 			return &struct{ Body moderation.Queue }{queue}, err
 		})
 	operation(h, moderating(http.MethodGet, "/links", "searchAllLinks", "Search everyone's links, newest first"), func(c call, in *struct {
@@ -43,35 +43,37 @@ func (h *Handler) mountAdminLinks() {
 	) (*struct {
 		Body PageOf[moderation.LinkSummary]
 	}, error) {
-		found, err := h.Moderation.Search(c, in.Search, in.Only, listing.Window(in.PageWindow))
+		found, err := h.Moderation.Search(c, c.actor, in.Search, in.Only, paging.Window(in.PageWindow))
 		return pageBody(found, asIs), err
 	})
 	operation(h, moderating(http.MethodGet, "/links/{id}", "getCase", "Get a link with its reports, blocks and appeal"),
 		func(c call, in *Numbered) (*oneCase, error) { return h.caseAfter(c, in.ID, nil) })
-	operation(h, moderating(http.MethodPost, "/links/{id}/decide", "decide", "Dismiss a link's reports, or block the link, its host or its owner"), func(c call, in *struct {
+	operation(h, moderating(http.MethodPost, "/links/{id}/decide", "decide",
+		"Dismiss a link's reports, or block the link, its host or its owner"), func(c call, in *struct {
 		Numbered
 		Body moderation.Decision
 	},
 	) (*oneCase, error) {
-		return h.caseAfter(c, in.ID, h.Moderation.Decide(c, in.ID, in.Body))
+		return h.caseAfter(c, in.ID, h.Moderation.Decide(c, c.actor, in.ID, in.Body))
 	})
-	operation(h, moderating(http.MethodPost, "/links/{id}/appeal", "answerAppeal", "Accept or reject a link's open appeal"), func(c call, in *struct {
-		Numbered
-		Body AppealAnswer
-	},
-	) (*oneCase, error) {
-		return h.caseAfter(c, in.ID, h.Moderation.Answer(c, in.ID, in.Body.Outcome, in.Body.Reason))
-	})
+	operation(h, moderating(http.MethodPost, "/links/{id}/appeal", "answerAppeal", "Accept or reject a link's open appeal"),
+		func(c call, in *struct {
+			Numbered
+			Body AppealAnswer
+		},
+		) (*oneCase, error) {
+			return h.caseAfter(c, in.ID, h.Moderation.Answer(c, c.actor, in.ID, in.Body.Outcome, in.Body.Reason))
+		})
 	operation(h, moderating(http.MethodDelete, "/blocks/{id}", "liftBlock", "Lift a block of any scope"),
 		func(c call, in *Numbered) (*struct{}, error) {
-			_, err := h.Moderation.Lift(c, in.ID)
+			_, err := h.Moderation.Lift(c, c.actor, in.ID)
 			return nil, err
 		})
 	operation(h, moderating(http.MethodDelete, "/names/{name}", "releaseName", "Release a retired name"), func(c call, in *struct {
 		Name string `path:"name"`
 	},
 	) (*struct{}, error) {
-		return nil, h.Moderation.Release(c, page.Param(c.echo, in.Name))
+		return nil, h.Moderation.Release(c, c.actor, page.Param(c.echo, in.Name))
 	})
 }
 
@@ -79,6 +81,6 @@ func (h *Handler) caseAfter(c call, linkID int64, err error) (*oneCase, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := h.Moderation.Case(c, linkID)
+	found, err := h.Moderation.Case(c, c.actor, linkID)
 	return &oneCase{Body: found}, err
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"terse/app/admin/dailycounts"
 	"terse/app/reputation"
-	"terse/app/tally"
 )
 
 // Overview is the whole installation.
@@ -42,7 +42,8 @@ type SourceState struct {
 
 func (h *Handler) mountAdminOverview() {
 	operation(h, huma.Operation{
-		OperationID: "getOverview", Method: http.MethodGet, Path: adminPath + "/overview", Summary: "Get the totals, the last days and the state of each source", Tags: adminSiteTag,
+		OperationID: "getOverview", Method: http.MethodGet, Path: adminPath + "/overview",
+		Summary: "Get the totals, the last days and the state of each source", Tags: adminSiteTag,
 	}, h.overview)
 }
 
@@ -50,14 +51,15 @@ func (h *Handler) overview(c call, in *struct {
 	Days int `query:"days" minimum:"1" maximum:"365" default:"30"`
 },
 ) (*struct{ Body Overview }, error) {
-	found, err := h.Overview.Read(c, in.Days)
+	found, err := h.Admin.Overview(c, c.actor, in.Days)
 	body := Overview{
 		Users: found.Users, LiveLinks: found.LiveLinks, Blocks: found.Blocks, OpenReports: found.OpenReports,
 		ReadsPerWrite: found.ReadsPerWrite(), Sources: statesOf(found.Sources), Services: statesOf(found.Services),
 	}
 	for _, day := range found.Days {
 		body.Series = append(body.Series, OverviewDay{
-			Start: day.Start, Links: day.Counts[tally.Links], Redirects: day.Counts[tally.Redirects], Users: day.Counts[tally.Users], Blocks: day.Counts[tally.Blocks],
+			Start: day.Start, Links: day.Counts[dailycounts.Links], Redirects: day.Counts[dailycounts.Redirects],
+			Users: day.Counts[dailycounts.Users], Blocks: day.Counts[dailycounts.Blocks],
 		})
 	}
 	return &struct{ Body Overview }{body}, err

@@ -5,8 +5,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/listing"
 	"terse/app/plans"
+	"terse/internal/paging"
 	"terse/web/page"
 )
 
@@ -58,27 +58,29 @@ func (h *Handler) mountAdminTiers() {
 	operation(h, huma.Operation{
 		OperationID: "listTiers", Method: http.MethodGet, Path: tiers, Summary: "List every tier", Tags: adminTiersTag,
 	}, func(c call, _ *struct{}) (*struct{ Body PageOf[Tier] }, error) {
-		usages, err := h.Plans.Usages(c)
-		return pageBody(listing.Page[plans.Usage]{Items: usages}, tierOf), err
+		usages, err := h.Plans.Usages(c, c.actor)
+		return pageBody(paging.Page[plans.Usage]{Items: usages}, tierOf), err
 	})
 	operation(h, huma.Operation{
-		OperationID: "addTier", Method: http.MethodPost, Path: tiers, Summary: "Add a tier", Tags: adminTiersTag, DefaultStatus: http.StatusCreated,
+		OperationID: "addTier", Method: http.MethodPost, Path: tiers, Summary: "Add a tier",
+		Tags: adminTiersTag, DefaultStatus: http.StatusCreated,
 		Description: "An absent limit is taken from the free tier.",
 	}, func(c call, in *struct{ Body NewTier }) (*struct{ Body Tier }, error) {
-		tier, err := h.Plans.AddTier(c, in.Body.Name, plans.TierChanges(in.Body.TierLimits))
+		tier, err := h.Plans.AddTier(c, c.actor, in.Body.Name, plans.TierChanges(in.Body.TierLimits))
 		return &struct{ Body Tier }{tierOf(plans.Usage{Tier: tier})}, err
 	})
 	operation(h, huma.Operation{
-		OperationID: "updateTier", Method: http.MethodPatch, Path: tiers + "/{name}", Summary: "Change a tier, or see what that would touch", Tags: adminTiersTag,
+		OperationID: "updateTier", Method: http.MethodPatch, Path: tiers + "/{name}",
+		Summary: "Change a tier, or see what that would touch", Tags: adminTiersTag,
 		Description: "An absent limit keeps its value. Live links get a new lifetime from today.",
 	}, h.updateTier)
 }
 
 func (h *Handler) updateTier(c call, in *TierEdit) (*struct{ Body TierImpact }, error) {
 	name, edits := page.Param(c.echo, in.Name), plans.TierChanges(in.Body)
-	impact, err := h.Plans.Preview(c, name, edits)
+	impact, err := h.Plans.Preview(c, c.actor, name, edits)
 	if err == nil && !in.DryRun {
-		impact.Tier, err = h.Plans.SetTier(c, name, edits)
+		impact.Tier, err = h.Plans.SetTier(c, c.actor, name, edits)
 	}
 	return &struct{ Body TierImpact }{TierImpact{
 		Tier: tierOf(impact.Usage), Changes: append([]string{}, impact.Differences...), OverQuota: impact.OverQuota, EndSooner: impact.EndSooner,

@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"terse/app/accounts"
-	"terse/app/listing"
+	"terse/internal/paging"
 	"terse/web/page"
 )
 
@@ -62,17 +62,20 @@ func (h *Handler) mountAdminUsers() {
 	operation(h, huma.Operation{
 		OperationID: "listUsers", Method: http.MethodGet, Path: users, Summary: "List users, newest first", Tags: adminUsersTag,
 	}, func(c call, in *UserQuery) (*struct{ Body PageOf[User] }, error) {
-		found, err := h.Accounts.Search(c, accounts.Query{Search: in.Search, Tier: in.Tier, Status: in.Status, Window: listing.Window(in.PageWindow)})
+		found, err := h.Accounts.Search(c, c.actor, accounts.Query{
+			Search: in.Search, Tier: in.Tier, Status: in.Status, Window: paging.Window(in.PageWindow),
+		})
 		return pageBody(found, userOf), err
 	})
 	operation(h, huma.Operation{
 		OperationID: "getUser", Method: http.MethodGet, Path: user, Summary: "Get a user", Tags: adminUsersTag,
 	}, func(c call, in *UserName) (*oneUser, error) {
-		found, err := h.Accounts.Profile(c, page.Param(c.echo, in.User))
+		found, err := h.Accounts.Profile(c, c.actor, page.Param(c.echo, in.User))
 		return &oneUser{userOf(found)}, err
 	})
 	operation(h, huma.Operation{
-		OperationID: "updateUser", Method: http.MethodPatch, Path: user, Summary: "Change a user's tier, quota or admin rights", Tags: adminUsersTag,
+		OperationID: "updateUser", Method: http.MethodPatch, Path: user,
+		Summary: "Change a user's tier, quota or admin rights", Tags: adminUsersTag,
 		Description: "An absent field keeps its value. Removing the last admin is a 409.",
 	}, h.updateUser)
 	operation(h, huma.Operation{
@@ -105,11 +108,11 @@ func (h *Handler) updateUser(c call, in *struct {
 }
 
 func (h *Handler) changeUser(c call, emailOrID string, changes accounts.Changes) (*oneUser, error) {
-	user, err := h.Accounts.Set(c, page.Param(c.echo, emailOrID), changes)
+	user, err := h.Accounts.Set(c, c.actor, page.Param(c.echo, emailOrID), changes)
 	if err != nil {
 		return nil, err
 	}
-	changed, err := h.Accounts.Profile(c, strconv.FormatInt(user.ID, 10))
+	changed, err := h.Accounts.Profile(c, c.actor, strconv.FormatInt(user.ID, 10))
 	return &oneUser{userOf(changed)}, err
 }
 

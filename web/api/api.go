@@ -13,26 +13,26 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 	"github.com/labstack/echo/v4"
 
+	"terse/app/access"
 	"terse/app/accounts"
+	"terse/app/admin"
 	"terse/app/analytics"
 	"terse/app/anonymous"
-	"terse/app/audit"
 	"terse/app/billing"
 	"terse/app/domains"
-	"terse/app/fault"
 	"terse/app/idempotency"
-	"terse/app/limits"
+	"terse/app/importexport"
+	"terse/app/linkcheck"
 	"terse/app/links"
 	"terse/app/moderation"
 	"terse/app/notices"
-	"terse/app/overview"
 	"terse/app/plans"
 	"terse/app/redirect"
-	"terse/app/transfer"
-	"terse/app/watch"
+	"terse/app/reputation"
 	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
+	"terse/internal/fault"
 	"terse/web/page"
 )
 
@@ -46,23 +46,22 @@ var keyOrNone = []map[string][]string{{keyScheme: {}}, {}}
 
 // Handler serves the API.
 type Handler struct {
-	Billing    *billing.Service
-	Moderation *moderation.Service
-	Accounts   *accounts.Service
-	Audit      audit.Log
-	Overview   *overview.Service
-	Domains    *domains.Service
-	Keys       *auth.Keys
-	Links      *links.Service
-	Plans      *plans.Service
-	Analytics  *analytics.Service
-	Limits     *limits.Service
-	Resolver   *redirect.Resolver
-	Notices    *notices.Service
-	Transfer   *transfer.Service
-	Webhooks   *webhooks.Service
-	Workspaces *workspaces.Service
-	Watch      *watch.Service
+	Accounts     *accounts.Service
+	Admin        *admin.Service
+	Analytics    *analytics.Service
+	Billing      *billing.Service
+	Domains      *domains.Service
+	Gate         *reputation.Gate
+	Keys         *auth.Keys
+	Links        *links.Service
+	Moderation   *moderation.Service
+	Notices      *notices.Service
+	Plans        *plans.Service
+	Redirects    *redirect.Service
+	ImportExport *importexport.Service
+	LinkCheck    *linkcheck.Service
+	Webhooks     *webhooks.Service
+	Workspaces   *workspaces.Service
 
 	Idempotency *idempotency.Service
 	// Anonymous is nil unless links can be made with no key.
@@ -99,7 +98,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountLinks()
 	h.mountBulk()
 	h.mountQR()
-	h.mountWatch()
+	h.mountDeadLinks()
 	h.mountStats()
 	h.mountImports()
 	h.mountDomains()
@@ -126,7 +125,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 type call struct {
 	context.Context
 	echo  echo.Context
-	actor accounts.Actor
+	actor access.Actor
 }
 
 type callKey struct{}
@@ -167,15 +166,16 @@ func (h *Handler) authenticate(ctx huma.Context, next func(huma.Context)) {
 			c.echo.Error(err)
 			return
 		}
+		c.actor.Address = page.Address(c.echo)
 		c.Context = auth.WithActor(c.Context, c.actor)
 	}
 	next(huma.WithValue(ctx, callKey{}, c))
 }
 
-func (h *Handler) keyHolder(ctx context.Context, authorization string) (accounts.Actor, error) {
+func (h *Handler) keyHolder(ctx context.Context, authorization string) (access.Actor, error) {
 	key, sent := bearer(authorization)
 	if !sent {
-		return accounts.Actor{}, fault.New(fault.Unauthorized, "Send an API key as \"Authorization: Bearer KEY\". Keys are made in Settings.")
+		return access.Actor{}, fault.New(fault.Unauthorized, "Send an API key as \"Authorization: Bearer KEY\". Keys are made in Settings.")
 	}
 	return h.Keys.Authenticate(ctx, key)
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/fault"
 	"terse/app/moderation"
+	"terse/internal/fault"
 )
 
 // NewAppeal says why a link should come back.
@@ -24,7 +24,8 @@ func (h *Handler) mountAppeals() {
 		DefaultStatus: http.StatusCreated, Errors: []int{http.StatusNotFound, http.StatusConflict},
 	}, h.appeal)
 	operation(h, huma.Operation{
-		OperationID: "getAppeal", Method: http.MethodGet, Path: path, Summary: "Get a link's latest appeal", Tags: tags, Errors: []int{http.StatusNotFound},
+		OperationID: "getAppeal", Method: http.MethodGet, Path: path, Summary: "Get a link's latest appeal",
+		Tags: tags, Errors: []int{http.StatusNotFound},
 	}, h.latestAppeal)
 }
 
@@ -46,9 +47,9 @@ func (h *Handler) latestAppeal(c call, in *LinkName) (*oneAppeal, error) {
 	if err != nil {
 		return nil, err
 	}
-	standing, err := h.Moderation.StandingOf(c, c.actor, link.ID)
-	if err == nil && standing.Appeal == nil {
+	status, err := h.Moderation.BlockStatusOf(c, c.actor, link.ID)
+	if err == nil && status.Appeal == nil {
 		err = fault.New(fault.NotFound, "This link has no appeal.")
 	}
-	return &oneAppeal{Body: standing.Appeal}, err
+	return &oneAppeal{Body: status.Appeal}, err
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/billing"
-	"terse/app/listing"
+	"terse/internal/paging"
 	"terse/web/page"
 )
 
@@ -38,17 +38,22 @@ func (h *Handler) mountBilling(routes page.Routes) {
 	}
 	const upgrades = adminPath + "/upgrades"
 	operation(h, huma.Operation{
-		OperationID: "listUpgradeRequests", Method: http.MethodGet, Path: upgrades, Summary: "List the upgrade requests that wait", Tags: adminTiersTag,
+		OperationID: "listUpgradeRequests", Method: http.MethodGet, Path: upgrades,
+		Summary: "List the upgrade requests that wait", Tags: adminTiersTag,
 	}, func(c call, in *PageWindow) (*struct{ Body PageOf[UpgradeRequest] }, error) {
-		found, err := h.Billing.Requests(c, listing.Window(*in))
+		found, err := h.Billing.Requests(c, c.actor, paging.Window(*in))
 		return pageBody(found, func(request billing.Request) UpgradeRequest { return UpgradeRequest(request) }), err
 	})
 	operation(h, huma.Operation{
-		OperationID: "grantUpgrade", Method: http.MethodPost, Path: upgrades + "/{id}/grant", Summary: "Grant an upgrade request", Tags: adminTiersTag,
-	}, func(c call, in *UpgradeRequestID) (*struct{}, error) { return nil, h.Billing.Grant(c, in.ID) })
+		OperationID: "grantUpgrade", Method: http.MethodPost, Path: upgrades + "/{id}/grant",
+		Summary: "Grant an upgrade request", Tags: adminTiersTag,
+	}, func(c call, in *UpgradeRequestID) (*struct{}, error) { return nil, h.Billing.Grant(c, c.actor, in.ID) })
 	operation(h, huma.Operation{
-		OperationID: "declineUpgrade", Method: http.MethodPost, Path: upgrades + "/{id}/decline", Summary: "Decline an upgrade request", Tags: adminTiersTag,
-	}, func(c call, in *UpgradeRequestID) (*struct{}, error) { return nil, h.Billing.Decline(c, in.ID) })
+		OperationID: "declineUpgrade", Method: http.MethodPost, Path: upgrades + "/{id}/decline",
+		Summary: "Decline an upgrade request", Tags: adminTiersTag,
+	}, func(c call, in *UpgradeRequestID) (*struct{}, error) {
+		return nil, h.Billing.Decline(c, c.actor, in.ID)
+	})
 }
 
 // receiveStripeEvent answers only once the tier is right, so that Stripe sends the event again after any failure.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/fault"
 	"terse/app/links"
+	"terse/internal/fault"
 	"terse/web/page"
 )
 
@@ -39,44 +39,38 @@ type BulkResults struct {
 func (h *Handler) mountBulk() {
 	operation(h, huma.Operation{
 		OperationID: "createLinks", Method: http.MethodPost, Path: "/v1/urls/bulk", Summary: "Shorten many URLs", Tags: linksTag,
-		Description: "An item that is refused does not stop the others. Each counts against the rate limit, and a batch that does not fit it is refused whole.",
-		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable}, SkipValidateBody: true,
+		Description: "An item that is refused does not stop the others. Each counts against the rate limit, " +
+			"and a batch that does not fit it is refused whole.",
+		Errors: []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests,
+			http.StatusServiceUnavailable}, SkipValidateBody: true,
 	}, h.createMany)
 }
 
 func (h *Handler) createMany(c call, in *struct{ Body NewLinks }) (*struct{ Body BulkResults }, error) {
 	items := in.Body.Items
 	if len(items) == 0 || len(items) > links.MaxBatch {
-		return nil, fault.New(fault.Invalid, "Send 1 to %d links as the array \"items\". This request has %d.", links.MaxBatch, len(items)).On("items")
+		return nil, fault.New(fault.Invalid, "Send 1 to %d links as the array \"items\". This request has %d.",
+			links.MaxBatch, len(items)).On("items")
 	}
-	if err := h.Links.Lane.Enter(c.actor.WorkspaceID); err != nil {
-		return nil, err
-	}
-	defer h.Links.Lane.Leave(c.actor.WorkspaceID)
-
-	results := make([]BulkResult, len(items))
-	var inputs []links.Input
-	var awaited []*BulkResult
+	// An item that cannot be read stays an empty input, so that it too counts against the rate limit.
+	inputs, problems := make([]links.Input, len(items)), make([]*huma.ErrorModel, len(items))
 	for i, item := range items {
-		if link, problem := h.readItem(item); problem != nil {
-			results[i] = BulkResult{Status: problem.Status, Problem: problem}
-		} else {
-			inputs, awaited = append(inputs, link.input(link.LongURL)), append(awaited, &results[i])
+		var link NewLink
+		if link, problems[i] = h.readItem(item); problems[i] == nil {
+			inputs[i] = link.input(link.LongURL)
 		}
-	}
-	cost := len(items) - len(inputs)
-	for _, input := range inputs {
-		cost += input.Cost()
-	}
-	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), cost); err != nil {
-		return nil, err
 	}
 	made, err := h.Links.CreateMany(c, c.actor, inputs)
 	if err != nil {
 		return nil, err
 	}
-	for i, result := range made {
-		*awaited[i] = h.bulkResult(result)
+	results := make([]BulkResult, len(items))
+	for i, problem := range problems {
+		if problem != nil {
+			results[i] = BulkResult{Status: problem.Status, Problem: problem}
+		} else {
+			results[i] = h.bulkResult(made[i])
+		}
 	}
 	return &struct{ Body BulkResults }{BulkResults{Items: results}}, nil
 }

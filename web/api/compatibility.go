@@ -6,9 +6,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/fault"
 	"terse/app/links"
-	"terse/app/redirect"
+	"terse/internal/fault"
 	"terse/web/page"
 )
 
@@ -47,33 +46,7 @@ func (h *Handler) extract(c call, in *struct {
 	ShortURL string `query:"short_url" required:"true" doc:"A short URL, or its code."`
 },
 ) (*struct{ Body Extraction }, error) {
-	// It spends the visits' allowance, or it would be the way to guess names at full speed.
-	address, now := page.Address(c.echo), h.Now()
-	if err := h.Limits.Visit(address, now); err != nil {
-		return nil, err
-	}
 	domainID, name := h.Links.NameIn(in.ShortURL)
-	answer, err := h.Resolver.Resolve(domainID, name, now)
-	if err != nil {
-		return nil, err
-	}
-	if answer.Outcome == redirect.UsedUp {
-		answer = answer.Ended()
-	}
-	switch answer.Outcome {
-	case redirect.Live, redirect.Fallback:
-		if answer.Control != nil && answer.Control.Guarded() {
-			return nil, fault.New(fault.Forbidden, "This link has a password or a click limit, so only a visit shows where it leads.")
-		}
-		return &struct{ Body Extraction }{Extraction{LongURL: answer.Destination}}, nil
-	case redirect.Gone:
-		return nil, fault.New(fault.Gone, "This link has expired, or its owner removed it.")
-	case redirect.NotStarted:
-		return nil, fault.New(fault.NotFound, "This link has not started yet.")
-	case redirect.Blocked:
-		return nil, fault.New(fault.Blocked, "This link has been blocked.")
-	default:
-		h.Limits.Missed(address, now)
-		return nil, fault.New(fault.NotFound, "There is no such link.")
-	}
+	longURL, err := h.Redirects.Extract(page.Address(c.echo), domainID, name)
+	return &struct{ Body Extraction }{Extraction{LongURL: longURL}}, err
 }

@@ -6,16 +6,16 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/listing"
-	"terse/app/watch"
+	"terse/app/linkcheck"
+	"terse/internal/paging"
 )
 
 // Health is what the checks of a link's destination have found.
 type Health struct {
-	State        watch.State `json:"state" enum:"unchecked,alive,failing,dead" doc:"Always unchecked on a site that does not fetch pages."`
-	Outcome      string      `json:"outcome" example:"404 Not Found" doc:"How the last check ended."`
-	CheckedAt    *time.Time  `json:"checked_at"`
-	FailingSince *time.Time  `json:"failing_since"`
+	State        linkcheck.State `json:"state" enum:"unchecked,alive,failing,dead" doc:"Always unchecked on a site that does not fetch pages."`
+	Outcome      string          `json:"outcome" example:"404 Not Found" doc:"How the last check ended."`
+	CheckedAt    *time.Time      `json:"checked_at"`
+	FailingSince *time.Time      `json:"failing_since"`
 }
 
 // DeadLink is a link whose destination stays dead.
@@ -24,16 +24,20 @@ type DeadLink struct {
 	Health Health `json:"health"`
 }
 
-func healthOf(health watch.Health) Health {
-	return Health{State: health.State, Outcome: health.Outcome, CheckedAt: optionalUTC(health.CheckedAt), FailingSince: optionalUTC(health.FailingSince)}
+func healthOf(health linkcheck.Health) Health {
+	return Health{
+		State: health.State, Outcome: health.Outcome, CheckedAt: optionalUTC(health.CheckedAt), FailingSince: optionalUTC(health.FailingSince),
+	}
 }
 
-func (h *Handler) mountWatch() {
+func (h *Handler) mountDeadLinks() {
 	operation(h, huma.Operation{
-		OperationID: "getLinkHealth", Method: http.MethodGet, Path: "/v1/urls/{code}/health", Summary: "See whether a link's destination answers", Tags: linksTag,
+		OperationID: "getLinkHealth", Method: http.MethodGet, Path: "/v1/urls/{code}/health",
+		Summary: "See whether a link's destination answers", Tags: linksTag,
 	}, h.health)
 	operation(h, huma.Operation{
-		OperationID: "listDeadLinks", Method: http.MethodGet, Path: "/v1/dead-links", Summary: "List the links whose destination is dead", Tags: linksTag,
+		OperationID: "listDeadLinks", Method: http.MethodGet, Path: "/v1/dead-links",
+		Summary: "List the links whose destination is dead", Tags: linksTag,
 	}, h.listDead)
 }
 
@@ -42,13 +46,13 @@ func (h *Handler) health(c call, in *LinkName) (*struct{ Body Health }, error) {
 	if err != nil {
 		return nil, err
 	}
-	health, err := h.Watch.Health(c, link)
+	health, err := h.LinkCheck.Health(c, link)
 	return &struct{ Body Health }{healthOf(health)}, err
 }
 
 func (h *Handler) listDead(c call, in *PageWindow) (*struct{ Body PageOf[DeadLink] }, error) {
-	found, err := h.Watch.ListDead(c, c.actor, listing.Window(*in))
-	return pageBody(found, func(dead watch.DeadLink) DeadLink {
+	found, err := h.LinkCheck.ListDead(c, c.actor, paging.Window(*in))
+	return pageBody(found, func(dead linkcheck.DeadLink) DeadLink {
 		return DeadLink{Link: linkOf(dead.Link), Health: healthOf(dead.Health)}
 	}), err
 }

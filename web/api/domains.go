@@ -7,7 +7,6 @@ import (
 
 	"terse/app/domains"
 	"terse/models"
-	"terse/web/page"
 )
 
 // Domain is a custom domain as the API gives it.
@@ -58,9 +57,10 @@ func (h *Handler) mountDomains() {
 	})
 	operation(h, route("updateDomain", http.MethodPatch, "/{id}", "Set where a domain's root and unknown names lead"), h.updateDomain)
 	operation(h, route("verifyDomain", http.MethodPost, "/{id}/verify", "Look for a domain's TXT record now"), h.verifyDomain)
-	operation(h, route("removeDomain", http.MethodDelete, "/{id}", "Remove a domain that has no links"), func(c call, in *DomainID) (*struct{}, error) {
-		return nil, h.Domains.Remove(c, c.actor, in.ID)
-	})
+	operation(h, route("removeDomain", http.MethodDelete, "/{id}", "Remove a domain that has no links"),
+		func(c call, in *DomainID) (*struct{}, error) {
+			return nil, h.Domains.Remove(c, c.actor, in.ID)
+		})
 }
 
 func (h *Handler) listDomains(c call, _ *struct{}) (*struct{ Body DomainList }, error) {
@@ -77,16 +77,10 @@ func (h *Handler) updateDomain(c call, in *struct {
 	Body DomainPatch
 },
 ) (*oneDomain, error) {
-	if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
-		return nil, err
-	}
 	return h.answerDomain(h.Domains.Update(c, c.actor, in.ID, domains.Patch{Root: in.Body.RootURL.Value, NotFound: in.Body.NotFoundURL.Value}))
 }
 
 func (h *Handler) verifyDomain(c call, in *DomainID) (*oneDomain, error) {
-	if err := h.Limits.Create(c, c.actor, page.Address(c.echo)); err != nil {
-		return nil, err
-	}
 	return h.answerDomain(h.Domains.Verify(c, c.actor, in.ID))
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/fault"
-	"terse/app/sheet"
-	"terse/app/transfer"
+	"terse/app/importexport"
+	"terse/internal/fault"
+	"terse/internal/spreadsheet"
 	"terse/models"
 	"terse/web/page"
 )
@@ -48,14 +48,16 @@ type ImportQuery struct {
 
 // LinkExportQuery chooses a format.
 type LinkExportQuery struct {
-	Format transfer.Format `query:"format" enum:"csv,json" default:"csv"`
+	Format importexport.Format `query:"format" enum:"csv,json" default:"csv"`
 }
 
 type oneImport struct{ Body Import }
 
 func (h *Handler) mountImports() {
 	route := func(id, method, path, summary string, status int) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, DefaultStatus: status, Tags: []string{"Import and export"}}
+		return huma.Operation{
+			OperationID: id, Method: method, Path: path, Summary: summary, DefaultStatus: status, Tags: []string{"Import and export"},
+		}
 	}
 	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
 
@@ -66,18 +68,24 @@ func (h *Handler) mountImports() {
 	}
 	operation(h, start, h.startImport)
 	operation(h, route("getImport", http.MethodGet, ImportsPath+"/{id}", "Follow an import", http.StatusOK), h.getImport)
-	operation(h, route("stopImport", http.MethodPost, ImportsPath+"/{id}/stop", "Stop an import", http.StatusNoContent), func(c call, in *Numbered) (*struct{}, error) {
-		return nil, h.Transfer.Stop(c, c.actor, in.ID)
-	})
+	operation(h, route("stopImport", http.MethodPost, ImportsPath+"/{id}/stop", "Stop an import", http.StatusNoContent),
+		func(c call, in *Numbered) (*struct{}, error) {
+			return nil, h.ImportExport.Stop(c, c.actor, in.ID)
+		})
 
-	report := route("getImportReport", http.MethodGet, ImportsPath+"/{id}/report.csv", "Download the rows that were skipped or changed", http.StatusOK)
-	report.Responses = map[string]*huma.Response{"200": {Description: "Each row with its reason.", Content: map[string]*huma.MediaType{"text/csv": file}}}
+	report := route("getImportReport", http.MethodGet, ImportsPath+"/{id}/report.csv",
+		"Download the rows that were skipped or changed", http.StatusOK)
+	report.Responses = map[string]*huma.Response{
+		"200": {Description: "Each row with its reason.", Content: map[string]*huma.MediaType{"text/csv": file}},
+	}
 	operation(h, report, func(c call, in *Numbered) (*huma.StreamResponse, error) {
-		imp, err := h.Transfer.Get(c, c.actor, in.ID)
+		imp, err := h.ImportExport.Get(c, c.actor, in.ID)
 		if err != nil {
 			return nil, err
 		}
-		return h.download(c, sheet.MediaType, imp.ReportName(), func(to io.Writer) error { return h.Transfer.WriteRemarks(c, c.actor, imp, to) }), nil
+		return h.download(c, spreadsheet.MediaType, imp.ReportName(), func(to io.Writer) error {
+			return h.ImportExport.WriteRemarks(c, c.actor, imp, to)
+		}), nil
 	})
 
 	export := route("exportLinks", http.MethodGet, "/v1/export", "Export the workspace's links", http.StatusOK)
@@ -85,7 +93,9 @@ func (h *Handler) mountImports() {
 		Description: "A file that can be imported again.", Content: map[string]*huma.MediaType{"text/csv": file, "application/json": file},
 	}}
 	operation(h, export, func(c call, in *LinkExportQuery) (*huma.StreamResponse, error) {
-		return h.download(c, in.Format.MediaType(), in.Format.FileName(h.Now()), func(to io.Writer) error { return h.Transfer.Export(c, c.actor, in.Format, to) }), nil
+		return h.download(c, in.Format.MediaType(), in.Format.FileName(h.Now()), func(to io.Writer) error {
+			return h.ImportExport.Export(c, c.actor, in.Format, to)
+		}), nil
 	})
 }
 
@@ -98,20 +108,12 @@ func (h *Handler) download(c call, mediaType, fileName string, write func(io.Wri
 }
 
 func (h *Handler) startImport(c call, in *ImportQuery) (*oneImport, error) {
-	done, err := h.Transfer.Admit(c.actor.UserID)
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	if err := h.Limits.Import(c, c.actor); err != nil {
-		return nil, err
-	}
-	var imp *transfer.Import
-	err = page.Receive(c.echo, transfer.MaxBytes, transfer.ErrTooLarge, func() (err error) {
-		imp, err = h.Transfer.Upload(c, c.actor, transfer.Upload{Content: c.echo.Request().Body, DateOrder: in.DateOrder})
+	var imp *importexport.Import
+	err := page.Receive(c.echo, importexport.MaxBytes, importexport.ErrTooLarge, func() (err error) {
+		imp, err = h.ImportExport.Upload(c, c.actor, importexport.Upload{Content: c.echo.Request().Body, DateOrder: in.DateOrder})
 		return err
 	})
-	if refusal, refused := fault.As(err); refused && refusal.Field == transfer.FieldDateOrder {
+	if refusal, refused := fault.As(err); refused && refusal.Field == importexport.FieldDateOrder {
 		return nil, fault.New(refusal.Kind, "%s Send the file again with ?date_order=dmy or ?date_order=mdy.", refusal).On(refusal.Field)
 	}
 	if err != nil {
@@ -121,17 +123,17 @@ func (h *Handler) startImport(c call, in *ImportQuery) (*oneImport, error) {
 }
 
 func (h *Handler) getImport(c call, in *Numbered) (*oneImport, error) {
-	imp, err := h.Transfer.Get(c, c.actor, in.ID)
+	imp, err := h.ImportExport.Get(c, c.actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	given := importOf(imp)
-	for remark, err := range h.Transfer.Remarks(c, imp) {
+	for remark, err := range h.ImportExport.Remarks(c, imp) {
 		if err != nil {
 			return nil, err
 		}
 		list := &given.Skipped
-		if remark.Outcome == transfer.Changed {
+		if remark.Outcome == importexport.Changed {
 			list = &given.Changed
 		}
 		if *list = append(*list, RowRemark{Row: remark.Number, Reason: remark.Reason}); len(given.Skipped)+len(given.Changed) == listedRemarks {
@@ -141,7 +143,7 @@ func (h *Handler) getImport(c call, in *Numbered) (*oneImport, error) {
 	return &oneImport{given}, nil
 }
 
-func importOf(imp *transfer.Import) Import {
+func importOf(imp *importexport.Import) Import {
 	return Import{
 		ID: imp.ID, Status: imp.Status, Error: imp.Failure, Rows: imp.Total, Created: imp.Created, SkippedCount: imp.Skipped + imp.Present,
 		Skipped: []RowRemark{}, Changed: []RowRemark{}, UnreadColumns: imp.Layout.Unread(), Notes: imp.Layout.Notes(),

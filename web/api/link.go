@@ -84,14 +84,16 @@ type LinkPatch struct {
 
 func (o *LinkOptions) input(longURL string) links.Input {
 	return links.Input{
-		LongURL: o.UTM.setIn(longURL), Alias: o.CustomAlias.orZero(), Expiry: o.ExpirationDate.orZero(), Title: o.Title.orZero(), Tags: o.Tags.orZero(),
+		LongURL: o.UTM.setIn(longURL), Alias: o.CustomAlias.orZero(), Expiry: o.ExpirationDate.orZero(),
+		Title: o.Title.orZero(), Tags: o.Tags.orZero(),
 		Domain: o.Domain.orZero(), Notes: o.Notes.orZero(), Controls: o.controls(),
 	}
 }
 
 func (p *LinkPatch) patch(link *links.Link) links.Patch {
 	return links.Patch{
-		LongURL: p.UTM.patch(p.LongURL.Value, link.Destination), Alias: p.CustomAlias.Value, Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
+		LongURL: p.UTM.patch(p.LongURL.Value, link.Destination), Alias: p.CustomAlias.Value,
+		Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
 		Domain: p.Domain.Value, Notes: p.Notes.Value, Controls: p.controls(),
 	}
 }

@@ -24,7 +24,8 @@ type LinkHistory struct {
 
 func (h *Handler) mountHistory() {
 	operation(h, huma.Operation{
-		OperationID: "getLinkHistory", Method: http.MethodGet, Path: "/v1/urls/{code}/history", Summary: "See who changed a link, and how", Tags: linksTag,
+		OperationID: "getLinkHistory", Method: http.MethodGet, Path: "/v1/urls/{code}/history",
+		Summary: "See who changed a link, and how", Tags: linksTag,
 	}, h.history)
 	operation(h, huma.Operation{
 		OperationID: "restoreDestination", Method: http.MethodPost, Path: "/v1/urls/{code}/history/{id}/restore", Tags: linksTag,
@@ -58,5 +59,5 @@ func (h *Handler) restore(c call, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return h.patch(c, link, patch)
+	return answerWith(h.Links.Update(c, c.actor, link.ID, patch))
 }

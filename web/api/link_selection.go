@@ -5,8 +5,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/fault"
 	"terse/app/links"
+	"terse/internal/fault"
 )
 
 // Selection is some of the workspace's links.
@@ -46,7 +46,9 @@ type selectionAnswer struct{ Body SelectionResult }
 
 func (h *Handler) mountSelection() {
 	describe := func(verb, summary string) huma.Operation {
-		return huma.Operation{OperationID: verb + "Links", Method: http.MethodPost, Path: "/v1/selection/" + verb, Summary: summary, Tags: linksTag}
+		return huma.Operation{
+			OperationID: verb + "Links", Method: http.MethodPost, Path: "/v1/selection/" + verb, Summary: summary, Tags: linksTag,
+		}
 	}
 	operation(h, describe("tag", "Add and remove tags on many links"), h.tagSelection)
 	operation(h, describe("renew", "Renew many links"), h.renewSelection)

@@ -13,9 +13,10 @@ import (
 var linksTag = []string{"Links"}
 
 func (h *Handler) mountLinks() {
-	operation(h, h.creating("createLink", "/v1/urls", "Shorten a URL", linksTag), func(c call, in *struct{ Body NewLink }) (*createdLink, error) {
-		return h.create(c, in.Body.input(in.Body.LongURL))
-	})
+	operation(h, h.creating("createLink", "/v1/urls", "Shorten a URL", linksTag),
+		func(c call, in *struct{ Body NewLink }) (*createdLink, error) {
+			return h.create(c, in.Body.input(in.Body.LongURL))
+		})
 	operation(h, huma.Operation{
 		OperationID: "listLinks", Method: http.MethodGet, Path: "/v1/urls", Summary: "List links", Tags: linksTag,
 	}, h.list)
@@ -32,7 +33,8 @@ func (h *Handler) mountLinks() {
 		Description: "The link ends the tier's lifetime from now. One that has expired comes back, if the quota allows.",
 	}, h.renew)
 	operation(h, huma.Operation{
-		OperationID: "deleteLink", Method: http.MethodDelete, Path: "/v1/urls/{code}", Summary: "Delete a link and its statistics", Tags: linksTag,
+		OperationID: "deleteLink", Method: http.MethodDelete, Path: "/v1/urls/{code}",
+		Summary: "Delete a link and its statistics", Tags: linksTag,
 	}, h.delete)
 	h.mountHistory()
 	h.mountNames()
@@ -66,7 +68,9 @@ func (h *Handler) creating(id, path, summary string, tags []string) huma.Operati
 	}
 	return huma.Operation{
 		OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, Tags: tags, DefaultStatus: http.StatusCreated, Security: security,
-		Errors: []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusTooManyRequests, http.StatusServiceUnavailable},
+		Errors: []int{
+			http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusTooManyRequests, http.StatusServiceUnavailable,
+		},
 		Responses: map[string]*huma.Response{"200": {
 			Description: "Only the URL was sent, and the workspace already has a live link made that way.",
 			Content:     map[string]*huma.MediaType{"application/json": {Schema: link}},
@@ -88,9 +92,6 @@ func (h *Handler) create(c call, input links.Input) (*createdLink, error) {
 func (h *Handler) createFor(c call, input links.Input) (link *links.Link, created bool, err error) {
 	if c.actor.UserID == 0 {
 		return h.Anonymous.Create(c, page.Caller(c.echo), input)
-	}
-	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), input.Cost()); err != nil {
-		return nil, false, err
 	}
 	return h.Links.Create(c, c.actor, input)
 }
@@ -131,14 +132,7 @@ func (h *Handler) update(c call, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return h.patch(c, link, in.Body.patch(link))
-}
-
-func (h *Handler) patch(c call, link *links.Link, patch links.Patch) (*oneLink, error) {
-	if err := h.Limits.CreateMany(c, c.actor, page.Address(c.echo), patch.Cost(link)); err != nil {
-		return nil, err
-	}
-	return answerWith(h.Links.Update(c, c.actor, link.ID, patch))
+	return answerWith(h.Links.Update(c, c.actor, link.ID, in.Body.patch(link)))
 }
 
 func (h *Handler) renew(c call, in *LinkName) (*oneLink, error) {

@@ -44,7 +44,8 @@ type WorkspaceChange struct {
 
 func memberOf(person workspaces.Person) Member {
 	return Member{
-		UserID: person.UserID, Email: person.Email, Verified: person.EmailKey != nil, Name: person.Name, Role: person.Role, JoinedAt: optionalUTC(person.JoinedAt),
+		UserID: person.UserID, Email: person.Email, Verified: person.EmailKey != nil, Name: person.Name,
+		Role: person.Role, JoinedAt: optionalUTC(person.JoinedAt),
 	}
 }
 
@@ -67,7 +68,9 @@ func (h *Handler) mountMembers() {
 	}, func(c call, in *MemberID) (*struct{}, error) { return nil, h.Workspaces.Remove(c, c.actor, in.UserID) })
 	operation(h, huma.Operation{
 		OperationID: "passOwnership", Method: http.MethodPost, Path: path + "/ownership", Summary: "Make a member the owner", Tags: teamTag,
-		Description: "The live links must fit the new owner's quota, and take their tier's lifetime. Click detail older than that tier keeps is erased after 30 days, open invitations end, and webhooks are turned off. The former owner becomes an editor.",
+		Description: "The live links must fit the new owner's quota, and take their tier's lifetime. " +
+			"Click detail older than that tier keeps is erased after 30 days, open invitations end, and webhooks are turned off. " +
+			"The former owner becomes an editor.",
 	}, func(c call, in *MemberID) (*struct{}, error) {
 		return nil, h.Workspaces.PassOwnership(c, c.actor, in.UserID)
 	})

@@ -38,7 +38,7 @@ func (h *Handler) mountNotices() {
 	operation(h, huma.Operation{
 		OperationID: "readNotices", Method: http.MethodPost, Path: "/v1/notices/read", Summary: "Mark notices as read", Tags: tags,
 	}, func(c call, in *struct{ Body NoticesRead }) (*struct{}, error) {
-		return nil, h.Notices.MarkRead(c, c.actor.UserID, in.Body.Through)
+		return nil, h.Notices.MarkRead(c, c.actor, in.Body.Through)
 	})
 }
 
@@ -52,7 +52,9 @@ func (h *Handler) listNotices(c call, in *struct {
 	}
 	list := NoticePage{Items: make([]Notice, len(found))}
 	for i, n := range found {
-		list.Items[i] = Notice{ID: n.ID, Title: n.Title, Body: n.Body, URL: h.BaseURL + n.Path, Read: n.ReadAt != nil, CreatedAt: n.CreatedAt.UTC()}
+		list.Items[i] = Notice{
+			ID: n.ID, Title: n.Title, Body: n.Body, URL: h.BaseURL + n.Path, Read: n.ReadAt != nil, CreatedAt: n.CreatedAt.UTC(),
+		}
 	}
 	if next != 0 {
 		list.NextCursor = new(strconv.FormatInt(next, 10))

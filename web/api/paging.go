@@ -1,6 +1,6 @@
 package api
 
-import "terse/app/listing"
+import "terse/internal/paging"
 
 // PageWindow is the part of a request that says which page is meant.
 type PageWindow struct {
@@ -14,7 +14,7 @@ type PageOf[T any] struct {
 	NextCursor *string `json:"next_cursor" doc:"Send it as cursor to get the next page. It is null on the last."`
 }
 
-func pageBody[Row, T any](found listing.Page[Row], present func(Row) T) *struct{ Body PageOf[T] } {
+func pageBody[Row, T any](found paging.Page[Row], present func(Row) T) *struct{ Body PageOf[T] } {
 	list := PageOf[T]{Items: make([]T, len(found.Items))}
 	for i, row := range found.Items {
 		list.Items[i] = present(row)

@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/web/page"
 )
 
@@ -52,7 +52,9 @@ func (h *Handler) reword(refusal *huma.ErrorModel) *huma.ErrorModel {
 		cause.Value = nil
 		causes = append(causes, strings.TrimPrefix(cause.Location+": "+cause.Message, ": "))
 	}
-	failure := page.Failure{Status: refusal.Status, Message: "The request is not valid: " + cmp.Or(strings.Join(causes, "; "), refusal.Detail) + "."}
+	failure := page.Failure{
+		Status: refusal.Status, Message: "The request is not valid: " + cmp.Or(strings.Join(causes, "; "), refusal.Detail) + ".",
+	}
 	switch refusal.Status {
 	case http.StatusUnprocessableEntity:
 		failure.Kind = fault.Invalid

@@ -6,7 +6,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/qr"
+	"terse/app/redirect"
+	"terse/internal/qr"
 )
 
 // QRStyle is how a QR code looks.
@@ -25,7 +26,8 @@ func (h *Handler) mountQR() {
 	for _, format := range []qr.Format{qr.SVG, qr.PNG} {
 		name := strings.ToUpper(string(format))
 		operation(h, huma.Operation{
-			OperationID: "getQR" + name, Method: http.MethodGet, Path: "/v1/urls/{code}/qr." + string(format), Summary: "Get a link's QR code as " + name, Tags: linksTag,
+			OperationID: "getQR" + name, Method: http.MethodGet, Path: "/v1/urls/{code}/qr." + string(format),
+			Summary: "Get a link's QR code as " + name, Tags: linksTag,
 			Description: "The code holds the short URL and ?qr=1, by which statistics tell scans from other clicks.",
 			Responses: map[string]*huma.Response{"200": {
 				Description: "The image.",
@@ -40,7 +42,7 @@ func (h *Handler) mountQR() {
 			if err != nil {
 				return nil, err
 			}
-			image, err := qr.Draw(link.ShortURL, format, qr.Style(in.QRStyle))
+			image, err := qr.Draw(redirect.ScanURL(link.ShortURL), format, qr.Style(in.QRStyle))
 			return &picture{ContentType: format.ContentType(), Body: image}, err
 		})
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"terse/app/analytics"
-	"terse/app/rollup"
+	"terse/app/clicks"
 )
 
 // StatsQuery chooses a range and narrows its clicks.
@@ -92,9 +92,9 @@ func (h *Handler) linkScope(c call, name *LinkName) (analytics.Scope, error) {
 func (q *StatsQuery) request() analytics.Request {
 	return analytics.Request{
 		From: q.From, To: q.To, Zone: q.Zone, Interval: analytics.Interval(q.Interval),
-		Filter: rollup.Profile{
-			rollup.Country: q.Country, rollup.Referrer: q.Referrer, rollup.Device: q.Device, rollup.Browser: q.Browser, rollup.System: q.System,
-			rollup.Destination: q.Destination, rollup.Source: q.Source,
+		Filter: clicks.Profile{
+			clicks.Country: q.Country, clicks.Referrer: q.Referrer, clicks.Device: q.Device, clicks.Browser: q.Browser, clicks.System: q.System,
+			clicks.Destination: q.Destination, clicks.Source: q.Source,
 		},
 	}
 }
@@ -106,10 +106,10 @@ func (h *Handler) stats(c call, scope analytics.Scope, q *StatsQuery) (*statsAns
 	}
 	stats := Stats{
 		Clicks: report.Clicks, Visitors: report.Visitors, Bots: report.Bots,
-		Countries: statsRows(report.Breakdowns[rollup.Country]), Referrers: statsRows(report.Breakdowns[rollup.Referrer]),
-		Devices: statsRows(report.Breakdowns[rollup.Device]), Browsers: statsRows(report.Breakdowns[rollup.Browser]),
-		Systems: statsRows(report.Breakdowns[rollup.System]), Links: statsRows(report.Links),
-		Destinations: statsRows(report.Breakdowns[rollup.Destination]), Sources: statsRows(report.Breakdowns[rollup.Source]),
+		Countries: statsRows(report.Breakdowns[clicks.Country]), Referrers: statsRows(report.Breakdowns[clicks.Referrer]),
+		Devices: statsRows(report.Breakdowns[clicks.Device]), Browsers: statsRows(report.Breakdowns[clicks.Browser]),
+		Systems: statsRows(report.Breakdowns[clicks.System]), Links: statsRows(report.Links),
+		Destinations: statsRows(report.Breakdowns[clicks.Destination]), Sources: statsRows(report.Breakdowns[clicks.Source]),
 	}
 	for _, point := range report.Series {
 		stats.Series = append(stats.Series, StatsPoint{Start: point.Start, Clicks: point.Clicks, Visitors: point.Visitors})

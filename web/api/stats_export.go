@@ -33,15 +33,17 @@ func (h *Handler) mountStatsExport() {
 		}
 		return h.export(c, link, &in.ExportQuery)
 	})
-	operation(h, exporting("exportStats", "/v1/stats.csv", "Export the workspace's statistics"), func(c call, in *ExportQuery) (*csvFile, error) {
-		return h.export(c, analytics.Scope{WorkspaceID: c.actor.WorkspaceID}, in)
-	})
+	operation(h, exporting("exportStats", "/v1/stats.csv", "Export the workspace's statistics"),
+		func(c call, in *ExportQuery) (*csvFile, error) {
+			return h.export(c, analytics.Scope{WorkspaceID: c.actor.WorkspaceID}, in)
+		})
 }
 
 func exporting(id, path, summary string) huma.Operation {
 	return huma.Operation{
 		OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Tags: statsTag,
-		Description: "The series, or a breakdown with all of its names. Text that a spreadsheet would run as a formula gets an apostrophe before it.",
+		Description: "The series, or a breakdown with all of its names. " +
+			"Text that a spreadsheet would run as a formula gets an apostrophe before it.",
 		Responses: map[string]*huma.Response{"200": {
 			Description: "A CSV file with a row of headings.",
 			Content:     map[string]*huma.MediaType{"text/csv": {Schema: &huma.Schema{Type: huma.TypeString}}},

@@ -6,8 +6,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/analytics"
-	"terse/app/fault"
+	"terse/internal/fault"
+	"terse/paths"
 )
 
 // SharedStats is a link's read-only statistics page.
@@ -71,9 +71,9 @@ func (h *Handler) unshare(c call, in *LinkName) (*struct{}, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, h.Analytics.Unshare(c, link)
+	return nil, h.Analytics.Unshare(c, c.actor, link.LinkID)
 }
 
 func (h *Handler) shareAnswer(status int, token string) *shareAnswer {
-	return &shareAnswer{Status: status, Body: SharedStats{URL: h.BaseURL + analytics.SharedPath + token}}
+	return &shareAnswer{Status: status, Body: SharedStats{URL: h.BaseURL + paths.SharedStats(token)}}
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"terse/app/listing"
 	"terse/app/webhooks"
+	"terse/internal/paging"
 	"terse/models"
 )
 
@@ -60,22 +60,28 @@ type oneWebhook struct{ Body Webhook }
 
 func (h *Handler) mountWebhooks() {
 	route := func(id, method, path, summary string, status int) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: "/v1/webhooks" + path, Summary: summary, DefaultStatus: status, Tags: []string{"Webhooks"}}
+		return huma.Operation{
+			OperationID: id, Method: method, Path: "/v1/webhooks" + path, Summary: summary, DefaultStatus: status, Tags: []string{"Webhooks"},
+		}
 	}
 	operation(h, route("addWebhook", http.MethodPost, "", "Add a webhook", http.StatusCreated), h.addWebhook)
 	operation(h, route("listWebhooks", http.MethodGet, "", "List webhooks", http.StatusOK), h.listWebhooks)
-	operation(h, route("getWebhook", http.MethodGet, "/{id}", "Get a webhook", http.StatusOK), func(c call, in *Numbered) (*oneWebhook, error) {
-		return answerWebhook(h.Webhooks.Get(c, c.actor, in.ID))
-	})
+	operation(h, route("getWebhook", http.MethodGet, "/{id}", "Get a webhook", http.StatusOK),
+		func(c call, in *Numbered) (*oneWebhook, error) {
+			return answerWebhook(h.Webhooks.Get(c, c.actor, in.ID))
+		})
 	operation(h, route("updateWebhook", http.MethodPatch, "/{id}", "Change a webhook, or turn it on or off", http.StatusOK), h.updateWebhook)
-	operation(h, route("deleteWebhook", http.MethodDelete, "/{id}", "Delete a webhook and its log", http.StatusNoContent), func(c call, in *Numbered) (*struct{}, error) {
-		return nil, h.Webhooks.Delete(c, c.actor, in.ID)
-	})
-	operation(h, route("testWebhook", http.MethodPost, "/{id}/test", "Queue a test event", http.StatusAccepted), func(c call, in *Numbered) (*struct{}, error) {
-		return nil, h.Webhooks.Test(c, c.actor, in.ID)
-	})
+	operation(h, route("deleteWebhook", http.MethodDelete, "/{id}", "Delete a webhook and its log", http.StatusNoContent),
+		func(c call, in *Numbered) (*struct{}, error) {
+			return nil, h.Webhooks.Delete(c, c.actor, in.ID)
+		})
+	operation(h, route("testWebhook", http.MethodPost, "/{id}/test", "Queue a test event", http.StatusAccepted),
+		func(c call, in *Numbered) (*struct{}, error) {
+			return nil, h.Webhooks.Test(c, c.actor, in.ID)
+		})
 	operation(h, route("listDeliveries", http.MethodGet, "/{id}/deliveries", "List deliveries, newest first", http.StatusOK), h.listDeliveries)
-	operation(h, route("resendDelivery", http.MethodPost, "/{id}/deliveries/{delivery}/resend", "Queue a delivery again", http.StatusAccepted), h.resendDelivery)
+	operation(h, route("resendDelivery", http.MethodPost, "/{id}/deliveries/{delivery}/resend",
+		"Queue a delivery again", http.StatusAccepted), h.resendDelivery)
 }
 
 func (h *Handler) addWebhook(c call, in *struct{ Body NewWebhook }) (*oneWebhook, error) {
@@ -102,7 +108,9 @@ func (h *Handler) updateWebhook(c call, in *struct {
 	Body WebhookPatch
 },
 ) (*oneWebhook, error) {
-	return answerWebhook(h.Webhooks.Update(c, c.actor, in.ID, webhooks.Patch{URL: in.Body.URL.Value, Events: in.Body.Events.Value, Enabled: in.Body.Enabled}))
+	return answerWebhook(h.Webhooks.Update(c, c.actor, in.ID, webhooks.Patch{
+		URL: in.Body.URL.Value, Events: in.Body.Events.Value, Enabled: in.Body.Enabled,
+	}))
 }
 
 func (h *Handler) listDeliveries(c call, in *struct {
@@ -110,7 +118,7 @@ func (h *Handler) listDeliveries(c call, in *struct {
 	PageWindow
 },
 ) (*struct{ Body PageOf[Delivery] }, error) {
-	found, err := h.Webhooks.Log(c, c.actor, in.ID, listing.Window(in.PageWindow))
+	found, err := h.Webhooks.Log(c, c.actor, in.ID, paging.Window(in.PageWindow))
 	return pageBody(found, deliveryOf), err
 }
 

@@ -6,10 +6,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
-	"terse/app/transfer"
-	"terse/views"
-	"terse/web/framed"
+	"terse/app/importexport"
+	"terse/internal/fault"
+	"terse/paths"
+	importviews "terse/views/imports"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -18,26 +20,31 @@ const (
 	examplesShown = 2
 )
 
-func (h *Handler) drawPreview(c echo.Context, v framed.Viewer, imp *transfer.Import, status int) error {
-	forecast, err := h.Transfer.Forecast(c.Request().Context(), v.Actor, v.Plan.Tier, imp, sampleRows)
+func (h *Handler) drawPreview(c echo.Context, v layout.Viewer, imp *importexport.Import, status int) error {
+	forecast, err := h.ImportExport.Forecast(c.Request().Context(), v.Actor, v.Plan.Tier, imp, sampleRows)
 	if err != nil {
 		return err
 	}
-	layout, samples := imp.Layout, forecast.Samples
-	view := views.ImportPreviewView{
-		Frame: v.Frame, ImportView: views.ImportView{Import: imp.Import}, Sheet: layout.Sheet, HeadingRow: layout.HeadingRow, Zone: layout.Zone, DateOrder: layout.DateOrder,
+	file, samples := imp.Layout, forecast.Samples
+	view := importviews.ImportPreviewView{
+		Frame: v.Frame, ImportView: importView(v, imp.Import), Sheet: file.Sheet,
+		HeadingRow: file.HeadingRow, Zone: file.Zone, DateOrder: file.DateOrder,
 		LifetimeDays: v.Plan.Tier.LifetimeDays, NewLinks: imp.Total - forecast.Slotless, Notes: forecast.Notes,
+		DateOrderField: importexport.FieldDateOrder,
 	}
-	if i := layout.Doubt(); i >= 0 {
-		view.UnclearDate = layout.Columns[i].Unclear
+	if i := file.Doubt(); i >= 0 {
+		view.UnclearDate = file.Columns[i].Unclear
 	}
-	if problem, refused := fault.As(layout.Check()); refused {
-		view.Problem = views.Problem{Field: problem.Field, Text: problem.Message}
+	if problem, refused := fault.As(file.Check()); refused {
+		view.Problem = ui.Problem{Field: problem.Field, Text: problem.Message}
 	} else {
-		view.Tried, view.Remarks = forecast.Rows, forecast.Kinds
+		view.Tried = forecast.Rows
+		for _, kind := range forecast.Kinds {
+			view.Remarks = append(view.Remarks, remarkView(kind.Remark, kind.Rows-1))
+		}
 	}
-	for i, column := range layout.Columns {
-		shown := views.ImportColumnView{Name: layout.Name(i), Field: column.Field}
+	for i, column := range file.Columns {
+		shown := importviews.ImportColumnView{Name: file.Name(i), Field: string(column.Field), Options: fieldOptions(column.Field)}
 		for _, sample := range samples {
 			if cell := sample.Cell(i); cell != "" && len(shown.Examples) < examplesShown && !slices.Contains(shown.Examples, cell) {
 				shown.Examples = append(shown.Examples, cell)
@@ -47,9 +54,10 @@ func (h *Handler) drawPreview(c echo.Context, v framed.Viewer, imp *transfer.Imp
 	}
 	for _, sample := range samples {
 		link := sample.Link
-		shown := views.ImportSampleView{
+		shown := importviews.ImportSampleView{
 			Row: sample.Number, ShortURL: sample.ShortURL, Generated: len(link.Names) == 0, Destination: link.LongURL,
-			Title: link.Title, Tags: link.Tags, Clicks: link.Clicks, Outcome: sample.Outcome, Reason: sample.Reason,
+			Title: link.Title, Tags: link.Tags, Clicks: link.Clicks, Reason: sample.Reason,
+			Skipped: sample.Outcome == importexport.Skipped, Present: sample.Outcome == importexport.Present,
 		}
 		if !link.CreatedAt.IsZero() {
 			shown.Created = new(v.Moment(link.CreatedAt))
@@ -59,7 +67,21 @@ func (h *Handler) drawPreview(c echo.Context, v framed.Viewer, imp *transfer.Imp
 		}
 		view.Samples = append(view.Samples, shown)
 	}
-	return page.Render(c, status, views.ImportPreviewPage(view))
+	return page.Render(c, status, importviews.ImportPreviewPage(view))
+}
+
+// fieldOptions lets no column become a password's hash, or stop being one.
+func fieldOptions(current importexport.Field) []ui.Option {
+	if current == importexport.PasswordHash {
+		return []ui.Option{{Value: string(current), Label: current.Label()}}
+	}
+	options := []ui.Option{{Label: "Leave out"}}
+	for _, meaning := range importexport.Meanings {
+		if meaning.Field != importexport.PasswordHash {
+			options = append(options, ui.Option{Value: string(meaning.Field), Label: meaning.Label})
+		}
+	}
+	return options
 }
 
 func (h *Handler) saveMapping(c echo.Context) (id int64, err error) {
@@ -67,12 +89,12 @@ func (h *Handler) saveMapping(c echo.Context) (id int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	mapping := transfer.Mapping{DateOrder: form.Get(transfer.FieldDateOrder)}
-	for i := 0; form.Has(views.ImportColumnField(i)); i++ {
-		mapping.Fields = append(mapping.Fields, transfer.Field(form.Get(views.ImportColumnField(i))))
+	mapping := importexport.Mapping{DateOrder: form.Get(importexport.FieldDateOrder)}
+	for i := 0; form.Has(importviews.ImportColumnField(i)); i++ {
+		mapping.Fields = append(mapping.Fields, importexport.Field(form.Get(importviews.ImportColumnField(i))))
 	}
-	id = framed.ParseID(c.Param("id"))
-	return id, h.Transfer.Remap(c.Request().Context(), page.Actor(c), id, mapping)
+	id = page.ParseID(c.Param("id"))
+	return id, h.ImportExport.Remap(c.Request().Context(), page.Actor(c), id, mapping)
 }
 
 func (h *Handler) remap(c echo.Context) error {
@@ -85,7 +107,7 @@ func (h *Handler) start(c echo.Context) error {
 	if err != nil {
 		return backTo(c, id, err)
 	}
-	err = h.Transfer.Start(c.Request().Context(), page.Actor(c), id)
+	err = h.ImportExport.Start(c.Request().Context(), page.Actor(c), id)
 	if fault.Is(err, fault.Invalid) { // The preview says what is wrong with the mapping.
 		return h.draw(c, http.StatusUnprocessableEntity)
 	}
@@ -97,5 +119,5 @@ func backTo(c echo.Context, id int64, err error) error {
 	if err != nil && !fault.Is(err, fault.Conflict) {
 		return err
 	}
-	return c.Redirect(http.StatusSeeOther, views.ImportPath(id))
+	return c.Redirect(http.StatusSeeOther, paths.Import(id))
 }

@@ -1,12 +1,18 @@
 package imports
 
 import (
+	"io"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/importexport"
+	"terse/internal/spreadsheet"
 	"terse/models"
-	"terse/views"
+	"terse/paths"
+	importviews "terse/views/imports"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -19,36 +25,63 @@ func (h *Handler) draw(c echo.Context, status int) error {
 	if err != nil {
 		return err
 	}
-	v, err := h.Pages.Viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
 	if imp.Status == models.ImportPreview {
 		return h.drawPreview(c, v, imp, status)
 	}
-	view := views.ImportProgressView{Frame: v.Frame, ImportView: views.ImportView{Import: imp.Import, Sent: v.Moment(imp.CreatedAt)}}
+	view := importviews.ImportProgressView{Frame: v.Frame, ImportView: importView(v, imp.Import), Failure: imp.Failure}
 	view.Unread, view.Notes = imp.Layout.Unread(), imp.Layout.Notes()
-	for remark, err := range h.Transfer.Remarks(c.Request().Context(), imp) {
+	for remark, err := range h.ImportExport.Remarks(c.Request().Context(), imp) {
 		if err != nil {
 			return err
 		}
-		if view.Remarks = append(view.Remarks, remark); len(view.Remarks) == remarksShown {
+		if view.Remarks = append(view.Remarks, remarkView(remark, 0)); len(view.Remarks) == remarksShown {
 			break
 		}
 	}
-	return page.Render(c, status, views.ImportProgressPage(view))
+	return page.Render(c, status, importviews.ImportProgressPage(view))
+}
+
+func importView(v layout.Viewer, imp models.Import) importviews.ImportView {
+	return importviews.ImportView{
+		ID: imp.ID, FileName: imp.FileName, Sent: v.Moment(imp.CreatedAt),
+		Preview: imp.Status == models.ImportPreview, Running: imp.Status == models.ImportRunning,
+		Done: imp.Status == models.ImportDone, Failed: imp.Status == models.ImportFailed,
+		Total: imp.Total, Handled: imp.Handled(), Created: imp.Created, Changed: imp.Changed, Present: imp.Present, Skipped: imp.Skipped,
+	}
+}
+
+var outcomeTones = map[importexport.Outcome]ui.Tone{importexport.Skipped: ui.Danger, importexport.Changed: ui.Warning}
+
+func remarkView(remark importexport.Remark, alike int) importviews.RemarkView {
+	return importviews.RemarkView{
+		Row: remark.Number, Outcome: string(remark.Outcome), Reason: remark.Reason, Tone: outcomeTones[remark.Outcome], Alike: alike,
+	}
 }
 
 func (h *Handler) stop(c echo.Context) error {
 	imp, err := h.load(c)
 	if err == nil {
-		err = h.Transfer.Stop(c.Request().Context(), page.Actor(c), imp.ID)
+		err = h.ImportExport.Stop(c.Request().Context(), page.Actor(c), imp.ID)
 	}
 	if err != nil {
 		return err
 	}
 	if imp.Status == models.ImportPreview {
-		return h.Pages.Finish(c, views.ImportsPath, views.Success, "The file was discarded.")
+		return h.Pages.Finish(c, paths.Imports, ui.Success, "The file was discarded.")
 	}
 	return backTo(c, imp.ID, nil)
+}
+
+func (h *Handler) report(c echo.Context) error {
+	imp, err := h.load(c)
+	if err != nil {
+		return err
+	}
+	return page.Download(c, h.Log, spreadsheet.MediaType, imp.ReportName(), func(to io.Writer) error {
+		return h.ImportExport.WriteRemarks(c.Request().Context(), page.Actor(c), imp, spreadsheet.ForExcel(to))
+	})
 }

@@ -6,10 +6,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
-	"terse/app/transfer"
-	"terse/views"
-	"terse/web/framed"
+	"terse/app/importexport"
+	"terse/internal/fault"
+	"terse/paths"
+	importviews "terse/views/imports"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -17,27 +18,28 @@ import (
 const formBytes = 64 << 10
 
 // MaxFormBytes is the limit of the form that carries a file.
-const MaxFormBytes = transfer.MaxBytes + formBytes
+const MaxFormBytes = importexport.MaxBytes + formBytes
 
 // Receive puts the form's file on disk. It comes after sign-in, so that no stranger can, and
 // before the check of the form's token, which would hold most of the file in memory.
 func (h *Handler) Receive(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		request := c.Request()
 		if err := page.Permit(c, page.Actor(c)); err != nil {
 			return err
 		}
-		done, err := h.Transfer.Admit(page.Actor(c).UserID)
+		admitted, done, err := h.ImportExport.Admit(c.Request().Context(), page.Actor(c))
 		if err != nil {
 			return err
 		}
 		defer done()
-		err = page.Receive(c, MaxFormBytes, transfer.ErrTooLarge, func() error { return request.ParseMultipartForm(formBytes) })
+		request := c.Request().WithContext(admitted)
+		c.SetRequest(request)
+		err = page.Receive(c, MaxFormBytes, importexport.ErrTooLarge, func() error { return request.ParseMultipartForm(formBytes) })
 		if request.MultipartForm != nil {
 			defer request.MultipartForm.RemoveAll() //nolint:errcheck // The answer has gone by then.
 		}
 		// A form that is damaged in any other way has no token or no file, and is told so.
-		if errors.Is(err, transfer.ErrTooLarge) || errors.Is(err, page.ErrCutShort) {
+		if errors.Is(err, importexport.ErrTooLarge) || errors.Is(err, page.ErrCutShort) {
 			return err
 		}
 		return next(c)
@@ -46,37 +48,39 @@ func (h *Handler) Receive(next echo.HandlerFunc) echo.HandlerFunc {
 
 func (h *Handler) upload(c echo.Context) error {
 	ctx, actor := c.Request().Context(), page.Actor(c)
-	file, header, err := c.Request().FormFile(transfer.FieldFile)
+	file, header, err := c.Request().FormFile(importexport.FieldFile)
 	if err != nil {
-		return h.drawList(c, fault.New(fault.Invalid, "Choose a file to import.").On(transfer.FieldFile))
+		return h.drawList(c, fault.New(fault.Invalid, "Choose a file to import.").On(importexport.FieldFile))
 	}
 	defer file.Close()
-	if err := h.Limits.Import(ctx, actor); err != nil {
-		return h.drawList(c, err)
-	}
-	imp, err := h.Transfer.Upload(ctx, actor, transfer.Upload{Content: file, Name: header.Filename, Zone: framed.Zone(c).String(), Preview: true})
+	imp, err := h.ImportExport.Upload(ctx, actor, importexport.Upload{
+		Content: file, Name: header.Filename, Zone: layout.Zone(c).String(), Preview: true,
+	})
 	if err != nil {
 		return h.drawList(c, err)
 	}
-	return c.Redirect(http.StatusSeeOther, views.ImportPath(imp.ID))
+	return c.Redirect(http.StatusSeeOther, paths.Import(imp.ID))
 }
 
 func (h *Handler) drawList(c echo.Context, cause error) error {
-	refused, err := framed.Refuse(c, cause)
+	refused, err := layout.Refuse(c, cause)
 	if err != nil {
 		return err
 	}
-	v, err := h.Pages.Viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
-	found, err := h.Transfer.List(c.Request().Context(), v.Actor)
+	found, err := h.ImportExport.List(c.Request().Context(), v.Actor)
 	if err != nil {
 		return err
 	}
-	view := views.ImportsView{Frame: v.Frame, Problem: refused.Text}
+	view := importviews.ImportsView{
+		Frame: v.Frame, Problem: refused.Text, KeptDays: importexport.KeptDays,
+		MaxBytes: importexport.MaxBytes, MaxRows: importexport.MaxRows, TooLarge: importexport.ErrTooLarge.Message,
+	}
 	for _, imp := range found {
-		view.Imports = append(view.Imports, views.ImportView{Import: imp, Sent: v.Moment(imp.CreatedAt)})
+		view.Imports = append(view.Imports, importView(v, imp))
 	}
-	return page.Render(c, refused.Status(), views.ImportsPage(view))
+	return page.Render(c, refused.Status(), importviews.ImportsPage(view))
 }

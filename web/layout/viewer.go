@@ -1,24 +1,22 @@
-// Package framed holds what the pages inside the dashboard's frame share: who is looking, toasts and refused forms.
-package framed
+// Package layout holds what the pages inside the dashboard's frame share: who is looking, toasts, questions and refused forms.
+// Every form answers with a whole page or a redirect; scripts post the same forms and lift out the parts they need.
+package layout
 
 import (
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/app/config"
-	"terse/app/dates"
 	"terse/app/domains"
 	"terse/app/notices"
 	"terse/app/plans"
 	"terse/app/workspaces"
-	"terse/views"
+	"terse/models"
+	"terse/views/ui"
 	"terse/web/page"
 )
-
-// zoneCookie is set by static/assets/time.js.
-const zoneCookie = "terse_zone"
 
 // Pages makes the frame around a page.
 type Pages struct {
@@ -32,15 +30,16 @@ type Pages struct {
 
 // Viewer is who a page is drawn for.
 type Viewer struct {
-	accounts.Actor
+	access.Actor
 	Plan  plans.Plan
 	Zone  *time.Location
 	Now   time.Time
-	Frame views.FrameView
+	Frame ui.FrameView
 }
 
 // Viewer takes the waiting toast, so it is called only on the way to drawing a page.
-func (p *Pages) Viewer(c echo.Context, section views.Section) (Viewer, error) {
+// The section is the path of the sidebar's entry that the page belongs to.
+func (p *Pages) Viewer(c echo.Context, section string) (Viewer, error) {
 	actor := page.Actor(c)
 	plan, err := p.Plans.Of(c.Request().Context(), actor.WorkspaceID)
 	if err != nil {
@@ -57,46 +56,38 @@ func (p *Pages) Viewer(c echo.Context, section views.Section) (Viewer, error) {
 	unread, err := p.Notices.Unread(c.Request().Context(), actor.UserID)
 	return Viewer{
 		Actor: actor, Plan: plan, Zone: Zone(c), Now: p.Now(),
-		Frame: views.FrameView{
+		Frame: ui.FrameView{
 			Section: section, Workspace: actor.WorkspaceName, Email: actor.Email, Admin: actor.Admin, TimeZone: actor.TimeZone,
 			CSRF: page.CSRF(c), Toast: p.takeToast(c), Unread: unread, Anonymous: p.Config.Anonymous,
-			WorkspaceID: actor.WorkspaceID, Role: actor.Role, Workspaces: memberships, Team: plan.Tier.MaxMembers > 1 || has.Members,
+			WorkspaceID: actor.WorkspaceID, Workspaces: workspaceViews(memberships), Quota: quotaView(plan, actor.Role),
+			Role: string(actor.Role), Owner: actor.Role == models.RoleOwner,
+			CanEdit: actor.Can(access.EditLinks), CanManage: actor.Can(access.ManageWorkspace),
+			Team:     plan.Tier.MaxMembers > 1 || has.Members,
 			Domains:  plan.Tier.MaxDomains > 0 || len(p.Hosts.Of(actor.WorkspaceID)) > 0,
-			Webhooks: (plan.Tier.MaxWebhooks > 0 || has.Webhooks) && actor.Can(accounts.ManageWorkspace),
-			Quota: views.QuotaView{
-				Tier: plan.Tier.Name, Used: int64(plan.Used), Limit: int64(plan.Limit), OwnLimit: plan.OwnLimit, TopTier: plan.TopTier,
-			},
+			Webhooks: (plan.Tier.MaxWebhooks > 0 || has.Webhooks) && actor.Can(access.ManageWorkspace),
 		},
 	}, err
 }
 
 // Moment is an instant in the viewer's zone.
-func (v Viewer) Moment(at time.Time) views.Moment { return views.Moment{At: at.In(v.Zone), Now: v.Now} }
+func (v Viewer) Moment(at time.Time) ui.Moment { return ui.Moment{At: at.In(v.Zone), Now: v.Now} }
 
 // OptionalMoment is Moment for an instant that may be absent.
-func (v Viewer) OptionalMoment(at *time.Time) *views.Moment {
+func (v Viewer) OptionalMoment(at *time.Time) *ui.Moment {
 	if at == nil {
 		return nil
 	}
 	return new(v.Moment(*at))
 }
 
-// Zone is the zone that the user chose, or else their browser's.
-func Zone(c echo.Context) *time.Location {
-	if chosen := page.Actor(c).TimeZone; chosen != "" {
-		if zone, err := dates.Zone(chosen); err == nil {
-			return zone
-		}
+func workspaceViews(memberships []workspaces.Membership) (shown []ui.WorkspaceView) {
+	for _, membership := range memberships {
+		shown = append(shown, WorkspaceView(membership))
 	}
-	return BrowserZone(c)
+	return shown
 }
 
-// BrowserZone is the zone that the browser reported, or else UTC.
-func BrowserZone(c echo.Context) *time.Location {
-	if cookie, err := c.Cookie(zoneCookie); err == nil {
-		if zone, err := dates.Zone(cookie.Value); err == nil {
-			return zone
-		}
-	}
-	return time.UTC
+// WorkspaceView is a workspace as the switcher shows it.
+func WorkspaceView(m workspaces.Membership) ui.WorkspaceView {
+	return ui.WorkspaceView{ID: m.ID, Name: m.Name, Role: string(m.Role), Owned: m.Role == models.RoleOwner}
 }

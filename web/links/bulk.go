@@ -1,4 +1,4 @@
-package dashboard
+package links
 
 import (
 	"fmt"
@@ -10,8 +10,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/links"
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -24,17 +25,17 @@ func (h *Handler) renewLinks(c echo.Context) error {
 		return err
 	}
 	dated := func(link *links.Link) bool { return link.RequestedEnd() != nil && link.End().After(h.Now()) }
-	if slices.ContainsFunc(chosen.Links, dated) && !framed.Confirmed(c) {
-		return h.askAbout(c, chosen.Links, views.QuestionView{
-			Title: "Drop the chosen end date?", Confirm: "Renew", Action: linksPath + "/renew",
+	if slices.ContainsFunc(chosen.Links, dated) && !page.Confirmed(c) {
+		return h.askAbout(c, chosen.Links, ui.QuestionView{
+			Title: "Drop the chosen end date?", Confirm: "Renew", Action: paths.Links + "/renew",
 			Text: "Renewing gives a link the tier’s whole lifetime from now, in place of any end date that you chose.",
-		}, framed.Refusal{})
+		}, layout.Refusal{})
 	}
 	outcome, err := h.Links.RenewAll(c.Request().Context(), page.Actor(c), chosen)
 	if err != nil {
 		return err
 	}
-	tone, text := renewalToast(outcome, framed.Zone(c))
+	tone, text := renewalToast(outcome, layout.Zone(c))
 	return h.Pages.Finish(c, back(c), tone, text)
 }
 
@@ -43,7 +44,7 @@ func (h *Handler) deleteLinks(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if !framed.Confirmed(c) {
+	if !page.Confirmed(c) {
 		return h.askToDelete(c, chosen.Links)
 	}
 	outcome, err := h.Links.DeleteAll(c.Request().Context(), page.Actor(c), chosen)
@@ -52,15 +53,15 @@ func (h *Handler) deleteLinks(c echo.Context) error {
 	}
 	next := back(c)
 	from, _, _ := strings.Cut(next, "?")
-	if slices.ContainsFunc(outcome.Done, func(link *links.Link) bool { return from == linkPath(link.ID) }) {
-		next = linksPath
+	if slices.ContainsFunc(outcome.Done, func(link *links.Link) bool { return from == paths.Link(link.ID) }) {
+		next = paths.Links
 	}
 	tone, text := outcomeToast(outcome, "Deleted")
 	return h.Pages.Finish(c, next, tone, text)
 }
 
 func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
-	question := views.QuestionView{Title: "Delete this link?", Confirm: "Delete", Action: linksPath + "/delete"}
+	question := ui.QuestionView{Title: "Delete this link?", Confirm: "Delete", Action: paths.Links + "/delete"}
 	lapsed := 0
 	for _, link := range chosen {
 		if link.Expired(h.Now()) {
@@ -77,13 +78,13 @@ func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
 	default:
 		question.Text = "They stop working at once, wherever they were shared, and their clicks are erased."
 		if lapsed > 0 {
-			question.Text += " Deleting the " + views.Count(int64(lapsed), "expired link") + " among them makes no room for others."
+			question.Text += " Deleting the " + ui.Count(int64(lapsed), "expired link") + " among them makes no room for others."
 		}
 	}
 	if question.Text += " This cannot be undone."; len(chosen) > 1 {
 		question.Title = fmt.Sprintf("Delete %d links?", len(chosen))
 	}
-	return h.askAbout(c, chosen, question, framed.Refusal{})
+	return h.askAbout(c, chosen, question, layout.Refusal{})
 }
 
 func (h *Handler) tagLinks(c echo.Context) error {
@@ -91,8 +92,8 @@ func (h *Handler) tagLinks(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if !framed.Confirmed(c) {
-		return h.askForTags(c, chosen.Links, framed.Refusal{})
+	if !page.Confirmed(c) {
+		return h.askForTags(c, chosen.Links, layout.Refusal{})
 	}
 	add, remove := strings.Split(c.FormValue("add"), ","), strings.Split(c.FormValue("remove"), ",")
 	outcome, err := h.Links.TagAll(c.Request().Context(), page.Actor(c), chosen, add, remove)
@@ -103,26 +104,26 @@ func (h *Handler) tagLinks(c echo.Context) error {
 		tone, text := outcomeToast(outcome, "Changed the tags of")
 		return h.Pages.Finish(c, back(c), tone, text)
 	}
-	refused, err := framed.Refuse(c, outcome.Refused[0].Cause)
+	refused, err := layout.Refuse(c, outcome.Refused[0].Cause)
 	if err != nil {
 		return err
 	}
 	return h.askForTags(c, refusedLinks(outcome), refused)
 }
 
-func (h *Handler) askForTags(c echo.Context, chosen []*links.Link, refused framed.Refusal) error {
-	return h.askAbout(c, chosen, views.QuestionView{
-		Title: "Tag " + views.Count(int64(len(chosen)), "link"), Text: "Separate tags with commas. Other tags stay as they are.",
-		Confirm: "Save tags", Action: linksPath + "/tag",
-		Inputs: []views.FieldView{
+func (h *Handler) askForTags(c echo.Context, chosen []*links.Link, refused layout.Refusal) error {
+	return h.askAbout(c, chosen, ui.QuestionView{
+		Title: "Tag " + ui.Count(int64(len(chosen)), "link"), Text: "Separate tags with commas. Other tags stay as they are.",
+		Confirm: "Save tags", Action: paths.Links + "/tag",
+		Inputs: []ui.FieldView{
 			{Name: "add", Label: "Add", Value: c.FormValue("add"), Error: refused.Text},
 			{Name: "remove", Label: "Remove", Value: c.FormValue("remove")},
 		},
 	}, refused)
 }
 
-func (h *Handler) askAbout(c echo.Context, chosen []*links.Link, question views.QuestionView, refused framed.Refusal) error {
-	v, err := h.Pages.Viewer(c, views.LinksSection)
+func (h *Handler) askAbout(c echo.Context, chosen []*links.Link, question ui.QuestionView, refused layout.Refusal) error {
+	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
@@ -136,7 +137,7 @@ func (h *Handler) askAbout(c echo.Context, chosen []*links.Link, question views.
 	if unnamed := len(chosen) - namedInQuestion; unnamed > 0 {
 		question.Items = append(question.Items, fmt.Sprintf("and %d more", unnamed))
 	}
-	return page.Render(c, refused.Status(), views.QuestionPage(question))
+	return page.Render(c, refused.Status(), ui.QuestionPage(question))
 }
 
 func (h *Handler) chosenLinks(c echo.Context) (links.Selection, error) {
@@ -146,7 +147,7 @@ func (h *Handler) chosenLinks(c echo.Context) (links.Selection, error) {
 	}
 	ids := make([]int64, len(form["id"]))
 	for i, id := range form["id"] {
-		ids[i] = framed.ParseID(id)
+		ids[i] = page.ParseID(id)
 	}
 	return h.Links.Select(c.Request().Context(), page.Actor(c), ids)
 }
@@ -155,9 +156,9 @@ func (h *Handler) chosenLinks(c echo.Context) (links.Selection, error) {
 func back(c echo.Context) string {
 	from, err := url.Parse(c.FormValue("back"))
 	if err != nil {
-		return linksPath
+		return paths.Links
 	}
-	if id := framed.ParseID(path.Base(from.Path)); from.Path == linkPath(id) {
+	if id := page.ParseID(path.Base(from.Path)); from.Path == paths.Link(id) {
 		return (&url.URL{Path: from.Path, RawQuery: from.Query().Encode()}).String()
 	}
 	return filterOf(from.Query()).Path()

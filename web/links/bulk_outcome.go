@@ -1,4 +1,4 @@
-package dashboard
+package links
 
 import (
 	"fmt"
@@ -8,21 +8,21 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"terse/app/dates"
 	"terse/app/links"
-	"terse/views"
+	"terse/internal/dates"
+	"terse/views/ui"
 )
 
 // namedInToast is few, since a toast travels in a cookie.
 const namedInToast = 2
 
 // outcomeToast words an outcome. The verb says what was done to the links that changed.
-func outcomeToast(outcome links.Outcome, verb string) (views.Tone, string) {
+func outcomeToast(outcome links.Outcome, verb string) (ui.Tone, string) {
 	return toastOf(outcome, verb, outcome.Changed(), "")
 }
 
 // renewalToast calls a link renewed only if that leaves it working.
-func renewalToast(outcome links.Outcome, zone *time.Location) (views.Tone, string) {
+func renewalToast(outcome links.Outcome, zone *time.Location) (ui.Tone, string) {
 	var renewed int
 	var until string
 	stopped := map[links.Status]int{}
@@ -52,10 +52,10 @@ func renewalToast(outcome links.Outcome, zone *time.Location) (views.Tone, strin
 	return toastOf(outcome, "Renewed", renewed, until, problems...)
 }
 
-func toastOf(outcome links.Outcome, verb string, changed int, detail string, problems ...string) (views.Tone, string) {
+func toastOf(outcome links.Outcome, verb string, changed int, detail string, problems ...string) (ui.Tone, string) {
 	problems = append(problems, refusalsOf(outcome)...)
 	var sentences []string
-	switch count := views.Count(int64(changed), "link"); {
+	switch count := ui.Count(int64(changed), "link"); {
 	case changed == 0:
 	case len(problems) > 0:
 		sentences = append(sentences, fmt.Sprintf("%s only %s of %d.", verb, count, len(outcome.Done)+len(outcome.Refused)))
@@ -64,15 +64,15 @@ func toastOf(outcome links.Outcome, verb string, changed int, detail string, pro
 	}
 	sentences = append(sentences, problems...)
 	if n := len(outcome.Unchanged); n > 0 {
-		sentences = append(sentences, views.Count(int64(n), "link")+" needed no change.")
+		sentences = append(sentences, ui.Count(int64(n), "link")+" needed no change.")
 	}
 	if n := len(outcome.Gone); n > 0 {
 		sentences = append(sentences, english.Plural(n, "link was", "links were")+" already deleted.")
 	}
 	if len(problems) > 0 {
-		return views.Danger, strings.Join(sentences, " ")
+		return ui.Danger, strings.Join(sentences, " ")
 	}
-	return views.Success, strings.Join(sentences, " ")
+	return ui.Success, strings.Join(sentences, " ")
 }
 
 // refusalsOf gives each kind of reason once and, if some links were done, names those that were not.

@@ -1,4 +1,4 @@
-package dashboard
+package links
 
 import (
 	"cmp"
@@ -9,24 +9,24 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/dates"
-	"terse/app/forms"
+	"terse/app/destination"
 	"terse/app/links"
-	"terse/app/utm"
-	"terse/views"
-	"terse/web/framed"
+	"terse/internal/dates"
+	"terse/internal/forms"
+	linkviews "terse/views/links"
+	"terse/web/layout"
 )
 
 const datetimeLocal = "2006-01-02T15:04"
 
 // formZone is the zone that the form's times were drawn in, and which it names. The viewer's may have changed since.
 func formZone(c echo.Context) *time.Location {
-	if name := c.FormValue(views.ZoneField); name != "" {
+	if name := c.FormValue(linkviews.ZoneField); name != "" {
 		if zone, err := dates.Zone(name); err == nil {
 			return zone
 		}
 	}
-	return framed.Zone(c)
+	return layout.Zone(c)
 }
 
 func linkField(name, saved string) forms.Field {
@@ -34,7 +34,7 @@ func linkField(name, saved string) forms.Field {
 }
 
 func linkFields(link *links.Link, zone *time.Location) []forms.Field {
-	control, campaign := link.Controls(), utm.Read(link.Destination)
+	control, campaign := link.Controls(), destination.ReadUTM(link.Destination)
 	var start, end, limit string
 	if at := control.Start(); at != nil {
 		start = at.In(zone).Format(datetimeLocal)
@@ -58,7 +58,7 @@ func linkFields(link *links.Link, zone *time.Location) []forms.Field {
 		linkField(links.FieldMaxClicks, limit),
 		linkField(links.FieldForwardQuery, forms.Ticked(control.ForwardQuery)),
 	}
-	for _, name := range utm.Names {
+	for _, name := range destination.UTMNames {
 		fields = append(fields, forms.Field{Name: name, Label: name, Saved: campaign[name]})
 	}
 	return fields
@@ -71,11 +71,11 @@ func savedForm(c echo.Context, link *links.Link) *forms.Form {
 // blankFields is those of a link that is yet to be made.
 func blankFields() []forms.Field { return linkFields(&links.Link{}, time.UTC) }
 
-func (h *Handler) formView(c echo.Context, v framed.Viewer, form *forms.Form, refused framed.Refusal) views.LinkFormView {
-	return views.LinkFormView{
+func (h *Handler) formView(c echo.Context, v layout.Viewer, form *forms.Form, refused layout.Refusal) linkviews.LinkFormView {
+	return linkviews.LinkFormView{
 		Form: form, Problem: refused.Problem, Zone: formZone(c).String(), Host: h.Config.Public().Host, LifetimeDays: v.Plan.Tier.LifetimeDays,
-		Domains: h.Links.Hosts.Of(v.WorkspaceID), Domain: c.Request().PostFormValue(links.FieldDomain),
-		Nonce: cmp.Or(c.Request().PostFormValue(views.NonceField), rand.Text()), SuggestedTitle: suggestedTitle(c),
+		Domains: h.Hosts.Of(v.WorkspaceID), Domain: c.Request().PostFormValue(links.FieldDomain),
+		Nonce: cmp.Or(c.Request().PostFormValue(linkviews.NonceField), rand.Text()), SuggestedTitle: suggestedTitle(c), UTM: utmFields,
 	}
 }
 
@@ -119,4 +119,11 @@ func controlsOf(form *forms.Form) (links.Controls, error) {
 		controls.MaxClicks = &limit
 	}
 	return controls, nil
+}
+
+var fieldLabels = map[string]string{
+	links.FieldLongURL: "Destination", links.FieldAlias: "Name", links.FieldTitle: "Title", links.FieldNotes: "Notes", links.FieldTags: "Tags",
+	links.FieldStartsAt: "Start", links.FieldExpiry: "Expiry", links.FieldFallback: "Fallback", links.FieldForwardQuery: "Query forwarding",
+	links.FieldPassword: "Password", links.FieldMaxClicks: "Click limit", links.FieldRules: "Rules", links.FieldSplit: "Split",
+	links.FieldEarlierName: "Earlier name",
 }

@@ -1,11 +1,20 @@
-package dashboard
+package links
 
 import (
-	"terse/app/fault"
-	"terse/app/forms"
+	"terse/app/destination"
 	"terse/app/links"
-	"terse/app/utm"
+	"terse/internal/fault"
+	"terse/internal/forms"
+	"terse/views/ui"
 )
+
+var utmFields = []ui.FieldView{
+	{Name: destination.UTMSource, Label: "Source", Hint: "Such as newsletter."},
+	{Name: destination.UTMMedium, Label: "Medium", Hint: "Such as email."},
+	{Name: destination.UTMCampaign, Label: "Campaign", Hint: "Such as launch."},
+	{Name: destination.UTMTerm, Label: "Term", Hint: "Such as shoes."},
+	{Name: destination.UTMContent, Label: "Content", Hint: "Such as banner."},
+}
 
 // errDestinationMoved stops UTM fields from being saved into a destination that was replaced during the request.
 var errDestinationMoved = fault.New(fault.Conflict, "The destination was changed elsewhere just now. Check it, and save again.")
@@ -14,19 +23,19 @@ var errDestinationMoved = fault.New(fault.Conflict, "The destination was changed
 // has a value of its own, or if only its parameters were edited, since one may have been deleted there.
 func destinationOf(form *forms.Form, saved string) string {
 	address := form.Value(links.FieldLongURL)
-	own, anotherPage, values := utm.Read(address), withoutUTM(address) != withoutUTM(saved), utm.Values{}
-	for _, name := range utm.Names {
+	own, anotherPage, values := destination.ReadUTM(address), withoutUTM(address) != withoutUTM(saved), destination.UTM{}
+	for _, name := range destination.UTMNames {
 		if form.Change(name) != nil || (anotherPage && own[name] == "" && form.Value(name) != "") {
 			values[name] = form.Value(name)
 		}
 	}
-	return utm.Set(address, values)
+	return destination.SetUTM(address, values)
 }
 
 func withoutUTM(address string) string {
-	none := utm.Values{}
-	for _, name := range utm.Names {
+	none := destination.UTM{}
+	for _, name := range destination.UTMNames {
 		none[name] = ""
 	}
-	return utm.Set(address, none)
+	return destination.SetUTM(address, none)
 }

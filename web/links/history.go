@@ -1,28 +1,23 @@
-package dashboard
+package links
 
 import (
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/dates"
 	"terse/app/links"
-	"terse/views"
-	"terse/web/framed"
+	"terse/internal/dates"
+	linkviews "terse/views/links"
+	"terse/views/ui"
+	"terse/web/layout"
+	"terse/web/page"
 )
 
-var fieldLabels = map[string]string{
-	links.FieldLongURL: "Destination", links.FieldAlias: "Name", links.FieldTitle: "Title", links.FieldNotes: "Notes", links.FieldTags: "Tags",
-	links.FieldStartsAt: "Start", links.FieldExpiry: "Expiry", links.FieldFallback: "Fallback", links.FieldForwardQuery: "Query forwarding",
-	links.FieldPassword: "Password", links.FieldMaxClicks: "Click limit", links.FieldRules: "Rules", links.FieldSplit: "Split",
-	links.FieldEarlierName: "Earlier name",
-}
-
-func (h *Handler) historyView(c echo.Context, v framed.Viewer, link *links.Link) ([]views.EditView, error) {
+func (h *Handler) historyView(c echo.Context, v layout.Viewer, link *links.Link) ([]linkviews.EditView, error) {
 	edits, err := h.Links.History(c.Request().Context(), link)
-	shown := make([]views.EditView, len(edits))
+	shown := make([]linkviews.EditView, len(edits))
 	for i, edit := range edits {
-		shown[i] = views.EditView{ID: edit.ID, When: v.Moment(edit.At), By: edit.By}
+		shown[i] = linkviews.EditView{ID: edit.ID, When: v.Moment(edit.At), By: edit.By}
 		if former := edit.FormerDestination(); former != link.Destination {
 			shown[i].Former = former
 		}
@@ -30,7 +25,7 @@ func (h *Handler) historyView(c echo.Context, v framed.Viewer, link *links.Link)
 			if change.Field == links.FieldStartsAt || change.Field == links.FieldExpiry {
 				change.From, change.To = localTime(change.From, v.Zone), localTime(change.To, v.Zone)
 			}
-			shown[i].Changes = append(shown[i].Changes, views.ChangeView{Label: fieldLabels[change.Field], From: change.From, To: change.To})
+			shown[i].Changes = append(shown[i].Changes, linkviews.ChangeView{Label: fieldLabels[change.Field], From: change.From, To: change.To})
 		}
 	}
 	return shown, err
@@ -49,16 +44,16 @@ func (h *Handler) restoreDestination(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	patch, err := h.Links.Restoring(c.Request().Context(), link, framed.ParseID(c.Param("edit")))
+	patch, err := h.Links.Restoring(c.Request().Context(), link, page.ParseID(c.Param("edit")))
 	if err == nil {
 		err = h.update(c, link, patch)
 	}
 	if err == nil {
-		return h.Pages.Finish(c, backToLink(c, link.ID), views.Success, "The earlier destination is back.")
+		return h.Pages.Finish(c, backToLink(c, link.ID), ui.Success, "The earlier destination is back.")
 	}
-	refused, err := framed.Refuse(c, err)
+	refused, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, backToLink(c, link.ID), views.Danger, refused.Text)
+	return h.Pages.Finish(c, backToLink(c, link.ID), ui.Danger, refused.Text)
 }

@@ -1,38 +1,32 @@
-package dashboard
+package links
 
 import (
-	"fmt"
 	"net/url"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/analytics"
-	"terse/app/fault"
-	"terse/app/forms"
 	"terse/app/links"
-	"terse/views"
-	"terse/web/framed"
+	"terse/internal/fault"
+	"terse/internal/forms"
+	"terse/paths"
+	linkviews "terse/views/links"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
-func linkPath(id int64) string { return fmt.Sprintf("%s/%d", linksPath, id) }
-
 // backToLink is the link's page with the range and filters that it had, which its forms carry in their query.
 func backToLink(c echo.Context, id int64) string {
-	return (&url.URL{Path: linkPath(id), RawQuery: c.QueryParams().Encode()}).String()
+	return (&url.URL{Path: paths.Link(id), RawQuery: c.QueryParams().Encode()}).String()
 }
 
 func (h *Handler) linkInPath(c echo.Context) (*links.Link, error) {
-	return h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
+	return h.Links.Get(c.Request().Context(), page.Actor(c), page.ParseID(c.Param("id")))
 }
 
 func (h *Handler) update(c echo.Context, link *links.Link, patch links.Patch) error {
-	ctx, actor := c.Request().Context(), page.Actor(c)
-	err := h.Limits.CreateMany(ctx, actor, page.Address(c), patch.Cost(link))
-	if err == nil {
-		_, err = h.Links.Update(ctx, actor, link.ID, patch)
-	}
+	_, err := h.Links.Update(c.Request().Context(), page.Actor(c), link.ID, patch)
 	return err
 }
 
@@ -44,7 +38,7 @@ func (h *Handler) showLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.drawLink(c, link, savedForm(c, link), framed.Refusal{}, framed.Refusal{})
+	return h.drawLink(c, link, savedForm(c, link), layout.Refusal{}, layout.Refusal{})
 }
 
 func (h *Handler) editLink(c echo.Context) error {
@@ -52,7 +46,7 @@ func (h *Handler) editLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	sent, err := framed.Sent(c)
+	sent, err := page.Sent(c)
 	if err != nil {
 		return err
 	}
@@ -73,21 +67,17 @@ func (h *Handler) editLink(c echo.Context) error {
 		err = h.update(c, link, patch)
 	}
 	if err == nil {
-		return h.Pages.Finish(c, backToLink(c, link.ID), views.Success, "Changes saved.")
+		return h.Pages.Finish(c, backToLink(c, link.ID), ui.Success, "Changes saved.")
 	}
-	refused, err := framed.Refuse(c, err)
+	refused, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
-	return h.drawLink(c, link, form, refused, framed.Refusal{})
+	return h.drawLink(c, link, form, refused, layout.Refusal{})
 }
 
-func (h *Handler) drawLink(c echo.Context, link *links.Link, form *forms.Form, refused, refusedAppeal framed.Refusal) error {
-	state, err := h.readState(c, linkPath(link.ID), scopeOf(link), framed.Zone(c))
-	if err != nil {
-		return err
-	}
-	report, badRange, err := h.ownReport(c, state)
+func (h *Handler) drawLink(c echo.Context, link *links.Link, form *forms.Form, refused, refusedAppeal layout.Refusal) error {
+	report, badRange, err := h.Reports.LinkReport(c, link)
 	if err != nil {
 		return err
 	}
@@ -95,11 +85,11 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form *forms.Form, r
 	if err != nil {
 		return err
 	}
-	v, err := h.Pages.Viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
-	view := views.LinkPageView{
+	view := linkviews.LinkPageView{
 		Frame: v.Frame, Link: linkView(v, link), Form: h.formView(c, v, form, refused),
 		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)), Analytics: report, Routes: routesOf(link),
 	}
@@ -107,11 +97,13 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form *forms.Form, r
 	if view.History, err = h.historyView(c, v, link); err != nil {
 		return err
 	}
-	if view.Names, err = h.Links.NamesOf(c.Request().Context(), link); err != nil {
+	names, err := h.Links.NamesOf(c.Request().Context(), link)
+	if err != nil {
 		return err
 	}
+	view.Names = linkviews.NamesView{First: names.First, Earlier: names.Earlier, DroppedNext: names.DroppedNext}
 	if token != "" {
-		view.SharedURL = h.Config.BaseURL + analytics.SharedPath + token
+		view.SharedURL = h.Config.BaseURL + paths.SharedStats(token)
 	}
 	if view.Health, err = h.linkHealth(c, v, link); err != nil {
 		return err
@@ -119,5 +111,5 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form *forms.Form, r
 	if view.Appeal, err = h.appealView(c, v, link, refusedAppeal); err != nil {
 		return err
 	}
-	return page.Render(c, max(refused.Status(), refusedAppeal.Status(), badRange.Status()), views.LinkPage(view))
+	return page.Render(c, max(refused.Status(), refusedAppeal.Status(), badRange.Status()), linkviews.LinkPage(view))
 }

@@ -1,4 +1,4 @@
-package dashboard
+package links
 
 import (
 	"maps"
@@ -8,10 +8,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
 	"terse/app/links"
-	"terse/views"
-	"terse/web/framed"
+	"terse/internal/fault"
+	"terse/paths"
+	linkviews "terse/views/links"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -36,20 +38,20 @@ func (h *Handler) askToDrop(c echo.Context, link *links.Link, name string) error
 	edit.Del("_csrf")
 	edit.Del("confirmed")
 	edit.Set(dropField, name)
-	return h.askAboutName(c, link, views.QuestionView{
+	return h.askAboutName(c, link, ui.QuestionView{
 		Title: "Let /" + name + " stop working?", Confirm: "Save changes", Fields: edit,
 		Text: "A link keeps its first name and its last five. With the new one, visitors to /" + name + " are told that the link has ended.",
 	})
 }
 
-func (h *Handler) askAboutName(c echo.Context, link *links.Link, question views.QuestionView) error {
-	v, err := h.Pages.Viewer(c, views.LinksSection)
+func (h *Handler) askAboutName(c echo.Context, link *links.Link, question ui.QuestionView) error {
+	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
 	question.Frame, question.Action, question.Cancel = v.Frame, c.Request().URL.RequestURI(), backToLink(c, link.ID)
 	question.Items = []string{linkView(v, link).Name()}
-	return page.Render(c, http.StatusOK, views.QuestionPage(question))
+	return page.Render(c, http.StatusOK, ui.QuestionPage(question))
 }
 
 func (h *Handler) removeName(c echo.Context) error {
@@ -58,43 +60,43 @@ func (h *Handler) removeName(c echo.Context) error {
 		return err
 	}
 	name := c.FormValue("name")
-	if !framed.Confirmed(c) {
-		return h.askAboutName(c, link, views.QuestionView{
+	if !page.Confirmed(c) {
+		return h.askAboutName(c, link, ui.QuestionView{
 			Title: "Remove the name /" + name + "?", Confirm: "Remove", Fields: url.Values{"name": {name}},
 			Text: "It stops leading to this link at once, wherever it was shared or printed. You can then give it to another link.",
 		})
 	}
 	err = h.Links.RemoveName(c.Request().Context(), page.Actor(c), link, name)
 	if refusal, refused := fault.As(err); refused {
-		return h.Pages.Finish(c, backToLink(c, link.ID), views.Danger, refusal.Message)
+		return h.Pages.Finish(c, backToLink(c, link.ID), ui.Danger, refusal.Message)
 	} else if err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, backToLink(c, link.ID), views.Success, "The name /"+name+" is removed.")
+	return h.Pages.Finish(c, backToLink(c, link.ID), ui.Success, "The name /"+name+" is removed.")
 }
 
 // checkAlias says of an alias, as it is typed, whether it is free and which name it would displace.
 func (h *Handler) checkAlias(c echo.Context) error {
 	alias := strings.TrimSpace(c.QueryParam("alias"))
 	if alias == "" {
-		return page.Render(c, http.StatusOK, views.FieldNote(links.FieldAlias, "", views.AliasHint))
+		return page.Render(c, http.StatusOK, ui.FieldNote(links.FieldAlias, "", linkviews.AliasHint))
 	}
-	tone, text := views.Success, "This alias is available."
+	tone, text := ui.Success, "This alias is available."
 	if dropped, err := h.tryAlias(c, alias); err != nil {
-		refused, err := framed.Refuse(c, err)
+		refused, err := layout.Refuse(c, err)
 		if err != nil {
 			return err
 		}
-		tone, text = views.Danger, refused.Text
+		tone, text = ui.Danger, refused.Text
 	} else if dropped != "" {
-		tone, text = views.Warning, "This alias is available, but with it the earlier name /"+dropped+" stops working."
+		tone, text = ui.Warning, "This alias is available, but with it the earlier name /"+dropped+" stops working."
 	}
-	return page.Render(c, http.StatusOK, views.FieldNote(links.FieldAlias, tone, text))
+	return page.Render(c, http.StatusOK, ui.FieldNote(links.FieldAlias, tone, text))
 }
 
 func (h *Handler) tryAlias(c echo.Context, alias string) (dropped string, err error) {
 	ctx, actor := c.Request().Context(), page.Actor(c)
-	switch link, err := h.Links.Get(ctx, actor, framed.ParseID(c.QueryParam("link"))); {
+	switch link, err := h.Links.Get(ctx, actor, page.ParseID(c.QueryParam("link"))); {
 	case fault.Is(err, fault.NotFound): // It is for a new link.
 		return "", h.Links.CheckAlias(ctx, actor, 0, c.QueryParam("domain"), alias)
 	case err != nil:

@@ -1,4 +1,4 @@
-package dashboard
+package links
 
 import (
 	"cmp"
@@ -7,15 +7,17 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/qr"
-	"terse/views"
-	"terse/web/framed"
+	"terse/app/redirect"
+	"terse/internal/qr"
+	"terse/paths"
+	linkviews "terse/views/links"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
 // showQR answers the one form with a preview or a download, so that a refused style is explained for both.
 func (h *Handler) showQR(c echo.Context) error {
-	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id")))
+	link, err := h.Links.Get(c.Request().Context(), page.Actor(c), page.ParseID(c.Param("id")))
 	if err != nil {
 		return err
 	}
@@ -24,20 +26,22 @@ func (h *Handler) showQR(c echo.Context) error {
 	if download == qr.PNG {
 		format = qr.PNG
 	}
-	image, err := qr.Draw(link.ShortURL, format, style)
+	image, err := qr.Draw(redirect.ScanURL(link.ShortURL), format, style)
 	if err == nil && download == format {
 		c.Response().Header().Set(echo.HeaderContentDisposition, page.Attachment(link.Code+"-qr."+string(format)))
 		return c.Blob(http.StatusOK, format.ContentType(), image)
 	}
-	refused, err := framed.Refuse(c, err)
+	refused, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
-	v, err := h.Pages.Viewer(c, views.LinksSection)
+	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
-	return page.Render(c, refused.Status(), views.QRPage(views.QRView{Frame: v.Frame, Link: linkView(v, link), Style: style, SVG: string(image), Problem: refused.Problem}))
+	return page.Render(c, refused.Status(), linkviews.QRPage(linkviews.QRView{
+		Frame: v.Frame, Link: linkView(v, link), Style: style, SVG: string(image), Problem: refused.Problem,
+	}))
 }
 
 func qrStyle(c echo.Context) qr.Style {
@@ -45,6 +49,7 @@ func qrStyle(c echo.Context) qr.Style {
 	if size := c.QueryParam(qr.FieldSize); size != "" {
 		style.Size, _ = strconv.Atoi(size) // Anything but a number gives 0, which is refused by name.
 	}
-	style.Color, style.Background = cmp.Or(c.QueryParam(qr.FieldColor), style.Color), cmp.Or(c.QueryParam(qr.FieldBackground), style.Background)
+	style.Color = cmp.Or(c.QueryParam(qr.FieldColor), style.Color)
+	style.Background = cmp.Or(c.QueryParam(qr.FieldBackground), style.Background)
 	return style
 }

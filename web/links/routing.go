@@ -1,4 +1,4 @@
-package dashboard
+package links
 
 import (
 	"fmt"
@@ -8,14 +8,16 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/audience"
-	"terse/app/forms"
 	"terse/app/links"
-	"terse/app/rollup"
-	"terse/app/routing"
+	"terse/app/redirect"
+	"terse/app/visitor"
+	"terse/internal/forms"
 	"terse/models"
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	linkviews "terse/views/links"
+	"terse/views/ui"
+	webanalytics "terse/web/analytics"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -26,24 +28,25 @@ func (h *Handler) showRouting(c echo.Context) error {
 	}
 	view := savedRouting(link)
 	view.Form = forms.New(routingFields(view))
-	return h.drawRouting(c, link, view, framed.Refusal{})
+	return h.drawRouting(c, link, view, layout.Refusal{})
 }
 
-func savedRouting(link *links.Link) (view views.RoutingView) {
+func savedRouting(link *links.Link) (view linkviews.RoutingView) {
 	list := forms.List
 	for _, rule := range link.Controls().Rules {
-		view.Rules = append(view.Rules, views.RuleForm{
-			Countries: list(rule.Countries), Devices: list(rule.Devices), Systems: list(rule.Systems), Languages: list(rule.Languages), URL: rule.URL,
+		view.Rules = append(view.Rules, linkviews.RuleForm{
+			Countries: list(rule.Countries), Devices: list(rule.Devices),
+			Systems: list(rule.Systems), Languages: list(rule.Languages), URL: rule.URL,
 		})
 	}
 	for _, share := range link.Controls().Split {
-		view.Split = append(view.Split, views.ShareForm{Weight: strconv.Itoa(share.Weight), URL: share.URL})
+		view.Split = append(view.Split, linkviews.ShareForm{Weight: strconv.Itoa(share.Weight), URL: share.URL})
 	}
 	return view
 }
 
 // routingFields makes one field of each list, since a row means something only in its place among the others.
-func routingFields(view views.RoutingView) []forms.Field {
+func routingFields(view linkviews.RoutingView) []forms.Field {
 	var rules, split []string
 	for _, rule := range view.Rules {
 		var conditions []string
@@ -65,11 +68,11 @@ func (h *Handler) saveRouting(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	sent, err := framed.Sent(c)
+	sent, err := page.Sent(c)
 	if err != nil {
 		return err
 	}
-	typed, view, path := typedRouting(c), savedRouting(link), linkPath(link.ID)+"/routing"
+	typed, view, path := typedRouting(c), savedRouting(link), paths.LinkRouting(link.ID)
 	for _, list := range routingFields(typed) {
 		sent.Set(list.Name, list.Saved)
 	}
@@ -88,9 +91,9 @@ func (h *Handler) saveRouting(c echo.Context) error {
 		patch.Controls.Split = new(splitOf(typed.Split))
 	}
 	if err = h.update(c, link, patch); err == nil {
-		return h.Pages.Finish(c, path, views.Success, "Saved. It applies from the next visit.")
+		return h.Pages.Finish(c, path, ui.Success, "Saved. It applies from the next visit.")
 	}
-	refused, err := framed.Refuse(c, err)
+	refused, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
@@ -103,7 +106,7 @@ func (h *Handler) saveRouting(c echo.Context) error {
 	return h.drawRouting(c, link, view, refused)
 }
 
-func rulesOf(rows []views.RuleForm) (rules []models.Rule) {
+func rulesOf(rows []linkviews.RuleForm) (rules []models.Rule) {
 	names := func(list string) []string { return strings.Split(list, ",") }
 	for _, row := range rows {
 		rules = append(rules, models.Rule{
@@ -113,7 +116,7 @@ func rulesOf(rows []views.RuleForm) (rules []models.Rule) {
 	return rules
 }
 
-func splitOf(rows []views.ShareForm) (split []models.Share) {
+func splitOf(rows []linkviews.ShareForm) (split []models.Share) {
 	for _, row := range rows {
 		weight, _ := strconv.Atoi(strings.Trim(row.Weight, " %")) // Anything else is 0, which is refused.
 		split = append(split, models.Share{URL: row.URL, Weight: weight})
@@ -122,51 +125,54 @@ func splitOf(rows []views.ShareForm) (split []models.Share) {
 }
 
 // typedRouting reads the rows that have something in them, as the pressed button leaves them.
-func typedRouting(c echo.Context) (view views.RoutingView) {
+func typedRouting(c echo.Context) (view linkviews.RoutingView) {
 	field := func(name string, row int) string { return strings.TrimSpace(c.FormValue(name + strconv.Itoa(row))) }
 	pressed := func(button string, row int) bool { return c.FormValue(button) == strconv.Itoa(row) }
-	for i := range routing.MaxRules {
-		row := views.RuleForm{
-			Countries: field("countries", i), Devices: field("devices", i), Systems: field("systems", i), Languages: field("languages", i), URL: field("rule_url", i),
+	for i := range redirect.MaxRules {
+		row := linkviews.RuleForm{
+			Countries: field("countries", i), Devices: field("devices", i), Systems: field("systems", i),
+			Languages: field("languages", i), URL: field("rule_url", i),
 		}
 		switch {
-		case row == views.RuleForm{} || pressed("remove_rule", i):
+		case row == linkviews.RuleForm{} || pressed("remove_rule", i):
 		case pressed("raise_rule", i):
 			view.Rules = slices.Insert(view.Rules, max(len(view.Rules)-1, 0), row)
 		default:
 			view.Rules = append(view.Rules, row)
 		}
 	}
-	for i := range routing.MaxShares {
-		if row := (views.ShareForm{Weight: field("weight", i), URL: field("share_url", i)}); row != (views.ShareForm{}) && !pressed("remove_share", i) {
+	for i := range redirect.MaxShares {
+		row := linkviews.ShareForm{Weight: field("weight", i), URL: field("share_url", i)}
+		if row != (linkviews.ShareForm{}) && !pressed("remove_share", i) {
 			view.Split = append(view.Split, row)
 		}
 	}
 	return view
 }
 
-func (h *Handler) drawRouting(c echo.Context, link *links.Link, view views.RoutingView, refused framed.Refusal) error {
-	v, err := h.Pages.Viewer(c, views.LinksSection)
+func (h *Handler) drawRouting(c echo.Context, link *links.Link, view linkviews.RoutingView, refused layout.Refusal) error {
+	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
-	view.Frame, view.Link, view.Problem, view.Devices, view.Systems = v.Frame, linkView(v, link), refused.Problem, audience.Devices(), audience.Systems()
-	if len(view.Rules) < routing.MaxRules {
-		view.Rules = append(view.Rules, views.RuleForm{})
+	view.Frame, view.Link, view.Problem = v.Frame, linkView(v, link), refused.Problem
+	view.Devices, view.Systems = visitor.Devices(), visitor.Systems()
+	if len(view.Rules) < redirect.MaxRules {
+		view.Rules = append(view.Rules, linkviews.RuleForm{})
 	}
-	if len(view.Split) < routing.MaxShares {
-		view.Split = append(view.Split, views.ShareForm{})
+	if len(view.Split) < redirect.MaxShares {
+		view.Split = append(view.Split, linkviews.ShareForm{})
 	}
-	return page.Render(c, refused.Status(), views.RoutingPage(view))
+	return page.Render(c, refused.Status(), linkviews.RoutingPage(view))
 }
 
 // routesOf puts a link's rules and split into words, in the order in which they apply.
-func routesOf(link *links.Link) (routes []views.Route) {
+func routesOf(link *links.Link) (routes []linkviews.Route) {
 	control := link.Controls()
 	for _, rule := range control.Rules {
 		countries := make([]string, len(rule.Countries))
 		for i, code := range rule.Countries {
-			countries[i] = labelOf(rollup.Country, code).Text
+			countries[i] = webanalytics.CountryName(code)
 		}
 		var conditions []string
 		for _, names := range [][]string{countries, rule.Devices, rule.Systems, rule.Languages} {
@@ -174,17 +180,17 @@ func routesOf(link *links.Link) (routes []views.Route) {
 				conditions = append(conditions, strings.Join(names, " or "))
 			}
 		}
-		routes = append(routes, views.Route{Who: strings.Join(conditions, " · "), URL: rule.URL})
+		routes = append(routes, linkviews.Route{Who: strings.Join(conditions, " · "), URL: rule.URL})
 	}
 	whom, left := "visitors", 100
 	if len(routes) > 0 {
 		whom = "the rest"
 	}
 	for _, share := range control.Split {
-		routes, left = append(routes, views.Route{Who: fmt.Sprintf("%d%% of %s", share.Weight, whom), URL: share.URL}), left-share.Weight
+		routes, left = append(routes, linkviews.Route{Who: fmt.Sprintf("%d%% of %s", share.Weight, whom), URL: share.URL}), left-share.Weight
 	}
 	if len(routes) > 0 && left > 0 {
-		routes = append(routes, views.Route{Who: "Everyone else", URL: link.Destination})
+		routes = append(routes, linkviews.Route{Who: "Everyone else", URL: link.Destination})
 	}
 	return routes
 }

@@ -1,15 +1,12 @@
-package dashboard
+package links
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/labstack/echo/v4"
 
 	"terse/app/analytics"
 	"terse/app/links"
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	"terse/views/ui"
 	"terse/web/page"
 )
 
@@ -18,11 +15,11 @@ func scopeOf(link *links.Link) analytics.Scope {
 }
 
 func (h *Handler) shareLink(c echo.Context) error {
-	link := analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID, LinkID: framed.ParseID(c.Param("id"))}
+	link := analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID, LinkID: page.ParseID(c.Param("id"))}
 	if _, _, err := h.Analytics.Share(c.Request().Context(), page.Actor(c), link.LinkID); err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, backToLink(c, link.LinkID), views.Success, "Anyone with the address can now see these statistics.")
+	return h.Pages.Finish(c, backToLink(c, link.LinkID), ui.Success, "Anyone with the address can now see these statistics.")
 }
 
 func (h *Handler) unshareLink(c echo.Context) error {
@@ -30,35 +27,15 @@ func (h *Handler) unshareLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if framed.Confirmed(c) {
-		if err := h.Analytics.Unshare(c.Request().Context(), scopeOf(link)); err != nil {
+	if page.Confirmed(c) {
+		if err := h.Analytics.Unshare(c.Request().Context(), page.Actor(c), link.ID); err != nil {
 			return err
 		}
-		return h.Pages.Finish(c, backToLink(c, link.ID), views.Success, "These statistics are private again.")
+		return h.Pages.Finish(c, backToLink(c, link.ID), ui.Success, "These statistics are private again.")
 	}
-	return h.Pages.Ask(c, views.LinksSection, views.QuestionView{
+	return h.Pages.Ask(c, paths.Links, ui.QuestionView{
 		Title: "Stop sharing these statistics?", Items: []string{link.ShortURL},
 		Text:    "The shared address stops working for everyone. Sharing again makes a new one.",
 		Confirm: "Stop sharing", Cancel: backToLink(c, link.ID),
 	})
-}
-
-func (h *Handler) showShared(c echo.Context) error {
-	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
-	token := c.Param("token")
-	link, err := h.Analytics.Shared(c.Request().Context(), token)
-	if err != nil {
-		return err
-	}
-	state, err := h.readState(c, analytics.SharedPath+token, link.Scope, framed.BrowserZone(c))
-	if err != nil {
-		return err
-	}
-	state = state.forThePublic()
-	report, refused, err := h.report(c, &state)
-	if err != nil {
-		return err
-	}
-	_, host, _ := strings.Cut(h.Config.BaseURL, "://")
-	return page.Render(c, refused.Status(), views.SharedPage(cmp.Or(link.Host, host)+"/"+link.Code, report))
 }

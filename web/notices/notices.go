@@ -1,4 +1,4 @@
-package dashboard
+package notices
 
 import (
 	"net/http"
@@ -6,32 +6,33 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/notices"
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	noticeviews "terse/views/notices"
+	"terse/views/ui"
 	"terse/web/page"
 )
 
 func (h *Handler) listNotices(c echo.Context) error {
-	v, err := h.Pages.Viewer(c, views.NoticesSection)
+	v, err := h.Pages.Viewer(c, paths.Notices)
 	if err != nil {
 		return err
 	}
-	found, next, err := h.Notices.List(c.Request().Context(), v.UserID, framed.ParseID(c.QueryParam("cursor")))
+	found, next, err := h.Notices.List(c.Request().Context(), v.UserID, page.ParseID(c.QueryParam("cursor")))
 	if err != nil {
 		return err
 	}
-	view := views.NoticesView{Frame: v.Frame, NextCursor: next, Older: c.QueryParam("cursor") != "", KeptDays: notices.KeptDays}
+	view := noticeviews.NoticesView{Frame: v.Frame, NextCursor: next, Older: c.QueryParam("cursor") != "", KeptDays: notices.KeptDays}
 	for _, notice := range found {
-		view.Notices = append(view.Notices, views.NoticeView{
+		view.Notices = append(view.Notices, noticeviews.NoticeView{
 			ID: notice.ID, Title: notice.Title, Body: notice.Body, Path: notice.Path, At: v.Moment(notice.CreatedAt), Unread: notice.ReadAt == nil,
 		})
 	}
-	return page.Render(c, http.StatusOK, views.NoticesPage(view))
+	return page.Render(c, http.StatusOK, noticeviews.NoticesPage(view))
 }
 
 func (h *Handler) readNotices(c echo.Context) error {
-	if err := h.Notices.MarkRead(c.Request().Context(), page.Actor(c).UserID, framed.ParseID(c.FormValue("through"))); err != nil {
+	if err := h.Notices.MarkRead(c.Request().Context(), page.Actor(c), page.ParseID(c.FormValue("through"))); err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, string(views.NoticesSection), views.Success, "Marked as read.")
+	return h.Pages.Finish(c, paths.Notices, ui.Success, "Marked as read.")
 }

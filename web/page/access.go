@@ -8,64 +8,63 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/accounts"
-	"terse/app/fault"
+	"terse/app/access"
 	"terse/auth"
+	"terse/internal/fault"
+	"terse/paths"
 )
 
-// access is what a role needs to read and to write.
-type access struct{ read, write accounts.Permission }
+// needs is what a role must have to read and to write.
+type needs struct{ read, write access.Permission }
 
 var (
 	// ordinary holds for every area that is not listed, so a new route is closed to viewers' writes.
-	ordinary = access{accounts.ViewLinks, accounts.EditLinks}
+	ordinary = needs{access.ViewLinks, access.EditLinks}
 	// personal areas are about the user and not the workspace. Every role has ViewLinks.
-	personal = access{accounts.ViewLinks, accounts.ViewLinks}
+	personal = needs{access.ViewLinks, access.ViewLinks}
 	// editorial areas show what was uploaded, which may hold the hashes of passwords.
-	editorial = access{accounts.EditLinks, accounts.EditLinks}
-	managed   = access{accounts.ViewLinks, accounts.ManageWorkspace}
-	private   = access{accounts.ManageWorkspace, accounts.ManageWorkspace}
+	editorial = needs{access.EditLinks, access.EditLinks}
+	managed   = needs{access.ViewLinks, access.ManageWorkspace}
+	private   = needs{access.ManageWorkspace, access.ManageWorkspace}
 )
 
 // areas are named by the first two segments of their routes.
-var areas = map[string]access{
-	"/app/settings":    personal,
-	"/app/notices":     personal,
-	"/app/workspaces":  personal,
+var areas = map[string]needs{
+	paths.Settings:     personal,
+	paths.Notices:      personal,
+	paths.Workspaces:   personal,
 	"/app/invitations": personal,
-	"/app/upgrade":     personal,
+	paths.Upgrade:      personal,
 	"/v1/me":           personal,
 	"/v1/notices":      personal,
 	"/v1/admin":        personal,
 
-	"/app/imports": editorial,
-	"/v1/imports":  editorial,
+	paths.Imports: editorial,
+	"/v1/imports": editorial,
 
 	"/app/workspace": managed,
-	"/app/members":   managed,
-	"/app/domains":   managed,
+	paths.Members:    managed,
+	paths.Domains:    managed,
 	"/v1/workspace":  managed,
 	"/v1/members":    managed,
 	"/v1/domains":    managed,
 
-	"/app/webhooks":   private,
+	paths.Webhooks:    private,
 	"/v1/webhooks":    private,
 	"/v1/invitations": private,
 }
 
-// Permit refuses an actor whose role or key does not reach the request's route. The dashboard and the API both pass through it.
-func Permit(c echo.Context, actor accounts.Actor) error {
-	needs, listed := areas[area(c.Path())]
+// Permit gives the services' refusal early, before a body is read or a record looked up, so that a caller who may not
+// hears that and not what else is wrong with the request. The services refuse for themselves without it.
+func Permit(c echo.Context, actor access.Actor) error {
+	needed, listed := areas[area(c.Path())]
 	if !listed {
-		needs = ordinary
+		needed = ordinary
 	}
 	if method := c.Request().Method; method == http.MethodGet || method == http.MethodHead {
-		return actor.Require(needs.read)
+		return actor.Require(needed.read)
 	}
-	if actor.ReadOnly {
-		return fault.New(fault.Forbidden, "This API key is read-only. To change something, make a key that may write in Settings.")
-	}
-	return actor.Require(needs.write)
+	return actor.RequireWrite(needed.write)
 }
 
 func area(route string) string {
@@ -76,7 +75,7 @@ func area(route string) string {
 // RequireRole applies Permit to everything beneath /app, however it is mounted.
 func RequireRole(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if actor, signedIn := auth.ActorFrom(c.Request().Context()); signedIn && strings.HasPrefix(c.Path(), "/app") {
+		if actor, signedIn := auth.ActorFrom(c.Request().Context()); signedIn && strings.HasPrefix(c.Path(), paths.Dashboard) {
 			if err := cmp.Or(checkSameWorkspace(c, actor), Permit(c, actor)); err != nil {
 				return err
 			}
@@ -86,12 +85,13 @@ func RequireRole(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // checkSameWorkspace refuses a form, a poll or a download from a page that was drawn before another tab switched workspace.
-func checkSameWorkspace(c echo.Context, actor accounts.Actor) error {
-	if areas[area(c.Path())] == personal && c.Path() != "/app/settings/keys" {
+func checkSameWorkspace(c echo.Context, actor access.Actor) error {
+	if areas[area(c.Path())] == personal && c.Path() != paths.Keys {
 		return nil
 	}
 	if drawnFor := c.Request().FormValue("_workspace"); drawnFor != "" && drawnFor != strconv.FormatInt(actor.WorkspaceID, 10) {
-		return fault.New(fault.Conflict, "That page belongs to another workspace, and this browser is now in “%s”. Nothing was changed. Switch back, or reload the page.", actor.WorkspaceName)
+		return fault.New(fault.Conflict, "That page belongs to another workspace, and this browser is now in “%s”. "+
+			"Nothing was changed. Switch back, or reload the page.", actor.WorkspaceName)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 )
 
 // uploadTime lets 50 MiB arrive at 1 Mbit/s. Other requests get far less.
@@ -30,7 +30,7 @@ func Buffer(c echo.Context, limit int64) error {
 		return echo.NewHTTPError(http.StatusUnsupportedMediaType, "Send the body uncompressed.")
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, limit))
-	if _, past := errors.AsType[*http.MaxBytesError](err); past {
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 		return bodyTooLarge(limit)
 	}
 	if err != nil {
@@ -56,7 +56,7 @@ func Receive(c echo.Context, limit int64, tooLarge error, read func() error) err
 	body := &watchedBody{ReadCloser: http.MaxBytesReader(c.Response().Writer, request.Body, limit)}
 	request.Body = body
 	err := read()
-	if _, past := errors.AsType[*http.MaxBytesError](body.failure); past {
+	if _, tooLong := errors.AsType[*http.MaxBytesError](body.failure); tooLong {
 		return tooLarge
 	}
 	if body.failure != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -35,7 +35,9 @@ var (
 
 // FailureOf words a fault.
 func FailureOf(refusal *fault.Error) Failure {
-	return Failure{Status: Status(refusal.Kind), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field, Citations: refusal.Citations}
+	return Failure{
+		Status: Status(refusal.Kind), Kind: refusal.Kind, Message: refusal.Message, Field: refusal.Field, Citations: refusal.Citations,
+	}
 }
 
 // Explain sets the headers that go with an error, and logs one that is not the caller's to see.

@@ -1,12 +1,11 @@
-package framed
+package page
 
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
-
-	"terse/views"
 )
 
 // Sent is the fields of the form that was posted.
@@ -18,7 +17,17 @@ func Sent(c echo.Context) (url.Values, error) {
 	return sent, nil
 }
 
-// Unchanged is Finish for a form that had nothing to save.
-func (p *Pages) Unchanged(c echo.Context, path string) error {
-	return p.Finish(c, path, views.Success, "Nothing was changed.")
+// Confirmed reports whether the form is the answer to a ui.QuestionPage.
+func Confirmed(c echo.Context) bool { return c.FormValue("confirmed") != "" }
+
+// FormatID writes an id for a path or a query.
+func FormatID(id int64) string { return strconv.FormatInt(id, 10) }
+
+// ParseID gives 0, which is nobody's id, for anything but a number. That makes it an ordinary 404.
+func ParseID(text string) int64 {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0
+	}
+	return id
 }

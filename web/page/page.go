@@ -13,8 +13,9 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"terse/app/accounts"
+	"terse/app/access"
 	"terse/auth"
+	"terse/views/ui"
 )
 
 // Routes adds routes that all pass through the same guards.
@@ -56,8 +57,12 @@ func (r Routes) Guard(handler echo.HandlerFunc) echo.HandlerFunc {
 
 // Render draws the whole component first, so that a failure gives an error page and not half a page.
 func Render(c echo.Context, status int, component templ.Component) error {
+	ctx := c.Request().Context()
+	if actor, signedIn := auth.ActorFrom(ctx); signedIn {
+		ctx = ui.WithWorkspace(ctx, actor.WorkspaceID)
+	}
 	var html bytes.Buffer
-	if err := component.Render(c.Request().Context(), &html); err != nil {
+	if err := component.Render(ctx, &html); err != nil {
 		return err
 	}
 	Protect(c.Response().Header())
@@ -84,7 +89,7 @@ func CSRF(c echo.Context) string {
 }
 
 // Actor is the signed-in user, on a route that requires one.
-func Actor(c echo.Context) accounts.Actor {
+func Actor(c echo.Context) access.Actor {
 	actor, _ := auth.ActorFrom(c.Request().Context())
 	return actor
 }

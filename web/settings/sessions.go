@@ -1,35 +1,39 @@
-package account
+package settings
 
 import (
 	"github.com/labstack/echo/v4"
 
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	settingsviews "terse/views/settings"
+	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
-func (h *Handler) sessions(c echo.Context, v framed.Viewer) (sessions []views.SessionView, err error) {
+func (h *Handler) sessions(c echo.Context, v layout.Viewer) (sessions []settingsviews.SessionView, err error) {
 	browsers, err := h.Sessions.List(c.Request().Context(), v.Actor, h.SessionToken(c))
 	for _, browser := range browsers {
 		name := browser.Agent.Browser + " on " + browser.Agent.System
 		if browser.Agent.Bot {
 			name = "A program or an unknown browser"
 		}
-		sessions = append(sessions, views.SessionView{ID: browser.ID, Browser: name, SignedIn: v.Moment(browser.SignedIn), Current: browser.Current})
+		sessions = append(sessions, settingsviews.SessionView{
+			ID: browser.ID, Browser: name, SignedIn: v.Moment(browser.SignedIn), Current: browser.Current,
+		})
 	}
 	return sessions, err
 }
 
 func (h *Handler) endSession(c echo.Context) error {
-	if err := h.Sessions.EndOne(c.Request().Context(), page.Actor(c), framed.ParseID(c.Param("id"))); err != nil {
+	if err := h.Sessions.EndOne(c.Request().Context(), page.Actor(c), page.ParseID(c.Param("id"))); err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, settingsPath, views.Success, "That browser is signed out.")
+	return h.Pages.Finish(c, paths.Settings, ui.Success, "That browser is signed out.")
 }
 
 func (h *Handler) endOtherSessions(c echo.Context) error {
 	if err := h.Sessions.EndOthers(c.Request().Context(), page.Actor(c), h.SessionToken(c)); err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, settingsPath, views.Success, "Every other browser is signed out.")
+	return h.Pages.Finish(c, paths.Settings, ui.Success, "Every other browser is signed out.")
 }

@@ -9,12 +9,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
 	"terse/auth"
-	"terse/views"
+	"terse/internal/fault"
+	"terse/paths"
+	"terse/views/ui"
 )
-
-const settingsPath = "/app/settings"
 
 // SessionToken is the token of the request's login session.
 func (h *Handler) SessionToken(c echo.Context) string { return h.cookie(c, sessionCookie) }
@@ -46,14 +45,15 @@ func (h *Handler) finishConnecting(c echo.Context, provider *auth.Provider, kept
 	actor, signedIn := auth.ActorFrom(ctx)
 	if !signedIn {
 		h.clearCookie(c, attemptCookie(provider))
-		return h.showLogin(c, http.StatusUnauthorized, settingsPath,
+		return h.showLogin(c, http.StatusUnauthorized, paths.Settings,
 			fmt.Sprintf("You were signed out, so %s was not connected. Sign in and try again.", provider.Name))
 	}
 	if cancelled(c) {
-		return h.toSettings(c, views.Danger, "Connecting %s was cancelled or not allowed.", provider.Name)
+		return h.toSettings(c, ui.Danger, "Connecting %s was cancelled or not allowed.", provider.Name)
 	}
 	if !kept.answeredBy(c) || !hmac.Equal([]byte(kept.binding), []byte(h.binding(c, kept.Attempt))) {
-		return h.toSettings(c, views.Danger, "%s was not connected, because that attempt began in another tab or login session. Try again.", provider.Name)
+		return h.toSettings(c, ui.Danger,
+			"%s was not connected, because that attempt began in another tab or login session. Try again.", provider.Name)
 	}
 	identity, err := h.identify(c, provider, kept.Attempt)
 	if err != nil {
@@ -61,19 +61,20 @@ func (h *Handler) finishConnecting(c echo.Context, provider *auth.Provider, kept
 	}
 	err = h.Accounts.Connect(ctx, actor, identity)
 	if refusal, refused := fault.As(err); refused {
-		return h.toSettings(c, views.Danger, "%s", refusal.Message)
+		return h.toSettings(c, ui.Danger, "%s", refusal.Message)
 	}
 	if err != nil {
 		return err
 	}
-	return h.toSettings(c, views.Success, "%s is connected.", provider.Name)
+	return h.toSettings(c, ui.Success, "%s is connected.", provider.Name)
 }
 
 func (h *Handler) connectingFailed(c echo.Context, provider *auth.Provider, cause error) error {
 	h.Log.WarnContext(c.Request().Context(), "sign-in failed", "provider", provider.ID, "error", cause)
-	return h.toSettings(c, views.Danger, "Connecting %s did not work. Try again; if it keeps failing, the server’s log has the reason.", provider.Name)
+	return h.toSettings(c, ui.Danger,
+		"Connecting %s did not work. Try again; if it keeps failing, the server’s log has the reason.", provider.Name)
 }
 
-func (h *Handler) toSettings(c echo.Context, tone views.Tone, format string, args ...any) error {
-	return h.Pages.Finish(c, shedFragment(c, settingsPath), tone, fmt.Sprintf(format, args...))
+func (h *Handler) toSettings(c echo.Context, tone ui.Tone, format string, args ...any) error {
+	return h.Pages.Finish(c, shedFragment(c, paths.Settings), tone, fmt.Sprintf(format, args...))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/auth"
+	"terse/paths"
 )
 
 const (
@@ -70,7 +71,7 @@ func (h *Handler) keepAttempt(c echo.Context, provider *auth.Provider, kept kept
 func (h *Handler) keptAttempt(c echo.Context, provider *auth.Provider) keptAttempt {
 	parts := strings.Split(h.cookie(c, attemptCookie(provider)), ".")
 	if len(parts) != 5 {
-		return keptAttempt{next: home}
+		return keptAttempt{next: paths.Links}
 	}
 	return keptAttempt{
 		Attempt: auth.Attempt{State: parts[0], Nonce: parts[1], Verifier: parts[2]}, next: decodePath(parts[3]), binding: parts[4],

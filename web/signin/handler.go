@@ -9,10 +9,11 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/config"
-	"terse/app/limits"
+	"terse/app/ratelimit"
 	"terse/auth"
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	signinviews "terse/views/signin"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -20,11 +21,11 @@ import (
 type Handler struct {
 	Sessions    *auth.Sessions
 	LoginLinks  *auth.LoginLinks
-	ReturnPaths auth.ReturnPaths
+	ReturnPaths *auth.ReturnPaths
 	Providers   auth.Providers
 	Accounts    *accounts.Service
-	Limits      *limits.Service
-	Pages       *framed.Pages
+	Limits      *ratelimit.Service
+	Pages       *layout.Pages
 	Config      *config.Config
 	// Log gets the reason why a provider failed, which the page leaves out.
 	Log *slog.Logger
@@ -32,14 +33,14 @@ type Handler struct {
 
 // Mount adds the routes.
 func (h *Handler) Mount(routes page.Routes) {
-	routes.GET("/login", h.login)
-	routes.Add(http.MethodHead, "/login", h.login)
+	routes.GET(paths.Login, h.login)
+	routes.Add(http.MethodHead, paths.Login, h.login)
 	routes.GET(auth.LoginLinkPath+":token", h.showLink, h.limit)
 	routes.POST(auth.LoginLinkPath+":token", h.spendLink, h.limit)
 	routes.GET("/auth/:provider", h.begin, h.limit)
 	routes.GET("/auth/:provider/callback", h.callback, h.limit)
-	routes.POST(settingsPath+"/providers/:provider/connect", h.beginConnecting, h.Require, h.limit)
-	routes.POST("/auth/logout", h.logout)
+	routes.POST(paths.Settings+"/providers/:provider/connect", h.beginConnecting, h.Require, h.limit)
+	routes.POST(paths.Logout, h.logout)
 }
 
 func (h *Handler) limit(next echo.HandlerFunc) echo.HandlerFunc {
@@ -64,10 +65,10 @@ func (h *Handler) login(c echo.Context) error {
 
 // showLogin also answers a sign-in that failed, so that the way to try again is beside the reason.
 func (h *Handler) showLogin(c echo.Context, status int, next, problem string) error {
-	view := views.LoginView{Problem: problem}
+	view := signinviews.LoginView{Problem: problem}
 	next = h.orRemembered(c, next)
 	for _, provider := range h.Providers {
-		view.Providers = append(view.Providers, views.LoginProvider{Name: provider.Name, Href: withNext(provider.StartURL, next)})
+		view.Providers = append(view.Providers, signinviews.LoginProvider{Name: provider.Name, Href: withNext(provider.StartURL, next)})
 	}
-	return page.Render(c, status, views.Login(view))
+	return page.Render(c, status, signinviews.Login(view))
 }

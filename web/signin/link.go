@@ -7,8 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
-	"terse/views"
+	"terse/internal/fault"
+	"terse/paths"
+	signinviews "terse/views/signin"
 	"terse/web/page"
 )
 
@@ -18,10 +19,10 @@ func (h *Handler) showLink(c echo.Context) error {
 		return h.refuseLink(c, err)
 	}
 	if offer.FirstAdmin {
-		return page.Render(c, http.StatusOK, views.FirstAdmin(views.FirstAdminView{CSRF: page.CSRF(c)}))
+		return page.Render(c, http.StatusOK, signinviews.FirstAdmin(signinviews.FirstAdminView{CSRF: page.CSRF(c)}))
 	}
 	account := cmp.Or(offer.Actor.Email, offer.Actor.Name, "user "+strconv.FormatInt(offer.Actor.UserID, 10))
-	return page.Render(c, http.StatusOK, views.LoginLink(views.LoginLinkView{CSRF: page.CSRF(c), Account: account}))
+	return page.Render(c, http.StatusOK, signinviews.LoginLink(signinviews.LoginLinkView{CSRF: page.CSRF(c), Account: account}))
 }
 
 func (h *Handler) spendLink(c echo.Context) error {
@@ -29,17 +30,17 @@ func (h *Handler) spendLink(c echo.Context) error {
 	if err != nil {
 		return h.refuseLink(c, err)
 	}
-	return h.enter(c, userID, home, "")
+	return h.enter(c, userID, paths.Links, "")
 }
 
 func (h *Handler) refuseLink(c echo.Context, err error) error {
 	refusal, ok := fault.As(err)
 	switch {
 	case ok && refusal.Field == "email":
-		view := views.FirstAdminView{CSRF: page.CSRF(c), Email: c.FormValue("email"), Error: refusal.Message}
-		return page.Render(c, page.Status(refusal.Kind), views.FirstAdmin(view))
+		view := signinviews.FirstAdminView{CSRF: page.CSRF(c), Email: c.FormValue("email"), Error: refusal.Message}
+		return page.Render(c, page.Status(refusal.Kind), signinviews.FirstAdmin(view))
 	case ok && refusal.Kind == fault.Gone:
-		return h.showLogin(c, http.StatusGone, home, refusal.Message)
+		return h.showLogin(c, http.StatusGone, paths.Links, refusal.Message)
 	}
 	return err
 }

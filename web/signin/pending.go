@@ -7,9 +7,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
 	"terse/auth"
-	"terse/views"
+	"terse/internal/fault"
+	"terse/paths"
+	"terse/views/ui"
 	"terse/web/page"
 )
 
@@ -18,8 +19,6 @@ const (
 	pendingCookie = "terse_pending"
 	// maxCarriedPath keeps an answer with two cookies for the path within the 4 KiB of headers that nginx takes.
 	maxCarriedPath = 900
-	// standInPath, with a token, travels in place of a longer path. It is no route.
-	standInPath = "/app/pending/"
 )
 
 // remember notes the page that someone wants, and returns it in a form that fits a query or a cookie.
@@ -33,10 +32,10 @@ func (h *Handler) remember(c echo.Context, wanted string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		next = standInPath + token
+		next = paths.PendingReturn(token)
 	}
 	// What a script in an old tab asks for must not replace what the person asked for.
-	if mode := c.Request().Header.Get("Sec-Fetch-Mode"); next != home && (mode == "" || mode == "navigate") {
+	if mode := c.Request().Header.Get("Sec-Fetch-Mode"); next != paths.Links && (mode == "" || mode == "navigate") {
 		h.setCookie(c, pendingCookie, encodePath(next), auth.ReturnLifetime)
 	}
 	return next, nil
@@ -44,7 +43,7 @@ func (h *Handler) remember(c echo.Context, wanted string) (string, error) {
 
 // orRemembered prefers the page that this attempt names, since another tab may want another.
 func (h *Handler) orRemembered(c echo.Context, next string) string {
-	if next != home {
+	if next != paths.Links {
 		return next
 	}
 	return decodePath(h.cookie(c, pendingCookie))
@@ -55,17 +54,17 @@ func (h *Handler) resume(c echo.Context, next, remark string) (err error) {
 	if h.cookie(c, pendingCookie) != "" {
 		h.clearCookie(c, pendingCookie)
 	}
-	if token, standsIn := strings.CutPrefix(next, standInPath); standsIn {
+	if token, standsIn := strings.CutPrefix(next, paths.PendingReturn("")); standsIn {
 		next, err = h.ReturnPaths.Find(c.Request().Context(), token)
 	}
 	if lost, ok := fault.As(err); ok {
-		return h.Pages.Finish(c, shedFragment(c, home), views.Danger, strings.TrimSpace(remark+" "+lost.Message))
+		return h.Pages.Finish(c, shedFragment(c, paths.Links), ui.Danger, strings.TrimSpace(remark+" "+lost.Message))
 	}
 	switch {
 	case err != nil:
 		return err
 	case remark != "":
-		return h.Pages.Finish(c, shedFragment(c, next), views.Success, remark)
+		return h.Pages.Finish(c, shedFragment(c, next), ui.Success, remark)
 	}
 	return c.Redirect(http.StatusSeeOther, shedFragment(c, next))
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
-	"terse/app/fault"
 	"terse/auth"
+	"terse/internal/fault"
 )
 
 var errNoProvider = fault.New(fault.NotFound, "That way of signing in is not set up here.")
@@ -51,11 +51,11 @@ func (h *Handler) callback(c echo.Context) error {
 	if err != nil {
 		return h.providerFailed(c, provider, kept.next, err)
 	}
-	arrival, err := h.Accounts.SignIn(c.Request().Context(), identity)
+	result, err := h.Accounts.SignIn(c.Request().Context(), identity)
 	if err != nil {
 		return err
 	}
-	return h.enter(c, arrival.ID, kept.next, h.explainMatch(c.Request().Context(), provider, arrival))
+	return h.enter(c, result.ID, kept.next, h.explainMatch(c.Request().Context(), provider, result))
 }
 
 // cancelled is asked before the state, which Facebook may leave out of a refusal.

@@ -6,8 +6,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/fault"
 	"terse/auth"
+	"terse/internal/fault"
+	"terse/paths"
+	"terse/web/page"
 )
 
 // Identify notes whose session the request carries, if anyone's.
@@ -24,6 +26,7 @@ func (h *Handler) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
+		actor.Address = page.Address(c)
 		c.SetRequest(request.WithContext(auth.WithActor(request.Context(), actor)))
 		return next(c)
 	}
@@ -36,7 +39,7 @@ func (h *Handler) Require(next echo.HandlerFunc) echo.HandlerFunc {
 		if _, signedIn := auth.ActorFrom(request.Context()); signedIn {
 			return next(c)
 		}
-		wanted := home
+		wanted := paths.Links
 		if request.Method == http.MethodGet || isAlsoAPage(c) {
 			wanted = request.URL.RequestURI()
 		}
@@ -44,7 +47,7 @@ func (h *Handler) Require(next echo.HandlerFunc) echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
-		return c.Redirect(http.StatusSeeOther, withNext("/login", back))
+		return c.Redirect(http.StatusSeeOther, withNext(paths.Login, back))
 	}
 }
 

@@ -1,17 +1,20 @@
-package dashboard
+package upgrade
 
 import (
+	"terse/app/plans"
 	"terse/models"
-	"terse/views"
+	upgradeviews "terse/views/upgrade"
+	"terse/web/layout"
 )
 
-func tierViews(tiers []models.Tier, currentID int64) []views.TierView {
-	shown := make([]views.TierView, len(tiers))
+// TierViews shows tiers, and marks the one that has currentID.
+func TierViews(tiers []models.Tier, currentID int64) []upgradeviews.TierView {
+	shown := make([]upgradeviews.TierView, len(tiers))
 	for i, tier := range tiers {
-		shown[i] = views.TierView{
-			Name: tier.Name, Links: int64(tier.MaxLinks), LifetimeDays: tier.LifetimeDays, DetailDays: tier.DetailDays,
-			CreateRate: int64(tier.CreateRate), Current: tier.ID == currentID,
-			Members: tier.MaxMembers, Domains: tier.MaxDomains, Webhooks: tier.MaxWebhooks,
+		shown[i] = upgradeviews.TierView{
+			Name: tier.Name, Links: tier.MaxLinks, LinksText: plans.LinksLimit.Format(tier.MaxLinks),
+			LifetimeDays: tier.LifetimeDays, DetailDays: tier.DetailDays, CreateRate: layout.Limit(tier.CreateRate), Current: tier.ID == currentID,
+			Members: layout.Limit(tier.MaxMembers), Domains: layout.Limit(tier.MaxDomains), Webhooks: layout.Limit(tier.MaxWebhooks),
 		}
 	}
 	return shown

@@ -1,4 +1,4 @@
-package dashboard
+package upgrade
 
 import (
 	"net/http"
@@ -8,33 +8,24 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/billing"
-	"terse/app/fault"
+	"terse/internal/fault"
 	"terse/models"
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	"terse/views/ui"
+	upgradeviews "terse/views/upgrade"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
-// mountUpgrade adds routes that concern the user's own account, whichever workspace they are in.
-func (h *Handler) mountUpgrade(routes page.Routes) {
-	routes.GET(billing.PagePath, func(c echo.Context) error { return h.drawUpgrade(c, nil) })
-	routes.POST(billing.PagePath+"/request", h.askForUpgrade)
-	if h.Billing.Selling() {
-		routes.POST(billing.PagePath+"/checkout", h.checkOut)
-		routes.POST(billing.PagePath+"/portal", h.openPortal)
-		routes.GET(billing.ReturnPath, h.returnFromStripe)
-	}
-}
-
 func (h *Handler) askForUpgrade(c echo.Context) error {
-	if err := h.Billing.Ask(c.Request().Context(), page.Actor(c).UserID, c.FormValue("tier"), c.FormValue("note")); err != nil {
+	if err := h.Billing.Ask(c.Request().Context(), page.Actor(c), c.FormValue("tier"), c.FormValue("note")); err != nil {
 		return h.drawUpgrade(c, err)
 	}
-	return h.Pages.Finish(c, billing.PagePath, views.Success, "Request sent.")
+	return h.Pages.Finish(c, paths.Upgrade, ui.Success, "Request sent.")
 }
 
 func (h *Handler) checkOut(c echo.Context) error {
-	address, err := h.Billing.Checkout(c.Request().Context(), page.Actor(c).UserID, c.FormValue("tier"))
+	address, err := h.Billing.Checkout(c.Request().Context(), page.Actor(c), c.FormValue("tier"))
 	if err != nil {
 		return h.drawUpgrade(c, err)
 	}
@@ -42,7 +33,7 @@ func (h *Handler) checkOut(c echo.Context) error {
 }
 
 func (h *Handler) openPortal(c echo.Context) error {
-	address, err := h.Billing.Portal(c.Request().Context(), page.Actor(c).UserID)
+	address, err := h.Billing.Portal(c.Request().Context(), page.Actor(c))
 	if err != nil {
 		return h.drawUpgrade(c, err)
 	}
@@ -53,25 +44,25 @@ func (h *Handler) openPortal(c echo.Context) error {
 func (h *Handler) returnFromStripe(c echo.Context) error {
 	err := h.Billing.Sync(c.Request().Context(), page.Actor(c).UserID)
 	if fault.Is(err, fault.Unavailable) {
-		return h.Pages.Finish(c, billing.PagePath, views.Danger, "Stripe is slow to answer. Any change that you made will show here soon.")
+		return h.Pages.Finish(c, paths.Upgrade, ui.Danger, "Stripe is slow to answer. Any change that you made will show here soon.")
 	}
 	if err != nil {
 		return err
 	}
-	return c.Redirect(http.StatusSeeOther, billing.PagePath)
+	return c.Redirect(http.StatusSeeOther, paths.Upgrade)
 }
 
 // drawUpgrade draws the page. If one of its forms failed, cause says why.
 func (h *Handler) drawUpgrade(c echo.Context, cause error) error {
-	refused, err := framed.Refuse(c, cause)
+	refused, err := layout.Refuse(c, cause)
 	if err != nil {
 		return err
 	}
-	v, err := h.Pages.Viewer(c, views.UpgradeSection)
+	v, err := h.Pages.Viewer(c, paths.Upgrade)
 	if err != nil {
 		return err
 	}
-	standing, err := h.Billing.Standing(c.Request().Context(), v.UserID)
+	status, err := h.Billing.Status(c.Request().Context(), v.UserID)
 	if err != nil {
 		return err
 	}
@@ -79,51 +70,59 @@ func (h *Handler) drawUpgrade(c echo.Context, cause error) error {
 	if err != nil {
 		return err
 	}
-	tiers = slices.DeleteFunc(tiers, func(tier models.Tier) bool { return !tier.Listed && tier.ID != standing.Tier.ID })
-	view := views.UpgradeView{
-		Frame: v.Frame, Tier: standing.Tier.Name, Visiting: v.Plan.OwnerID != v.UserID, Tiers: tierViews(tiers, standing.Tier.ID),
-		Note: standing.Request.Note, Problem: refused.Problem,
+	tiers = slices.DeleteFunc(tiers, func(tier models.Tier) bool { return !tier.Listed && tier.ID != status.Tier.ID })
+	view := upgradeviews.UpgradeView{
+		Frame: v.Frame, Tier: status.Tier.Name, Visiting: v.Plan.OwnerID != v.UserID, Tiers: TierViews(tiers, status.Tier.ID),
+		Note: status.Request.Note, MaxNote: billing.MaxNote, Problem: refused.Problem,
 	}
 	for i, tier := range tiers {
 		switch {
-		case !standing.CanUpgradeTo(tier):
+		case !status.CanUpgradeTo(tier):
 		case !h.Billing.ForSale(tier):
-			view.Askable = append(view.Askable, views.Option{Value: tier.Name, Label: views.Capital(tier.Name)})
-			if tier.ID == standing.Request.TierID {
+			view.Askable = append(view.Askable, ui.Option{Value: tier.Name, Label: ui.Capital(tier.Name)})
+			if tier.ID == status.Request.TierID {
 				view.Asked, view.Wanted = tier.Name, tier.Name
 			}
-		case standing.Customer.Status == "":
-			view.Tiers[i].Action = views.CheckoutForm(v.Frame.CSRF, tier.Name)
+		case status.Customer.Status == "":
+			view.Tiers[i].Action = upgradeviews.CheckoutForm(v.Frame.CSRF, tier.Name)
 		}
 	}
 	if refused.Field == "note" {
 		view.Wanted, view.Note = c.FormValue("tier"), c.FormValue("note")
 	}
-	if h.Billing.Selling() && standing.Customer.StripeID != "" {
-		view.Billing = new(billingView(v, standing.Customer.Subscription))
-		if view.Billing.Outlook, err = h.Billing.Outlook(c.Request().Context(), standing); err != nil {
+	if h.Billing.Selling() && status.Customer.StripeID != "" {
+		view.Billing = new(billingView(v, status.Customer.Subscription))
+		if view.Billing.Outlook, err = h.Billing.Outlook(c.Request().Context(), status); err != nil {
 			return err
 		}
 	}
-	return page.Render(c, refused.Status(), views.UpgradePage(view))
+	return page.Render(c, refused.Status(), upgradeviews.UpgradePage(view))
 }
 
-func billingView(v framed.Viewer, subscription models.Subscription) views.BillingView {
+func billingView(v layout.Viewer, subscription models.Subscription) upgradeviews.BillingView {
 	paying := billing.Paying(subscription, v.Now)
 	switch {
 	case subscription.Status == "":
-		return views.BillingView{Label: "None", Text: "You are not being charged. Any earlier invoices are under Manage billing."}
+		return upgradeviews.BillingView{Label: "None", Text: "You are not being charged. Any earlier invoices are under Manage billing."}
 	case subscription.GraceEndsAt != nil && paying:
-		return views.BillingView{Tone: views.Danger, Label: "Payment failed", Text: "To keep your tier, update your payment method by", At: v.OptionalMoment(subscription.GraceEndsAt)}
+		return upgradeviews.BillingView{
+			Tone: ui.Danger, Label: "Payment failed", Text: "To keep your tier, update your payment method by",
+			At: v.OptionalMoment(subscription.GraceEndsAt),
+		}
 	case subscription.GraceEndsAt != nil:
-		return views.BillingView{Tone: views.Danger, Label: "Unpaid", Text: "Pay the open invoice to get your tier back."}
+		return upgradeviews.BillingView{Tone: ui.Danger, Label: "Unpaid", Text: "Pay the open invoice to get your tier back."}
 	case subscription.EndsAt != nil:
-		return views.BillingView{Tone: views.Warning, Label: "Cancelled", Text: "It will not renew, and runs until", At: v.OptionalMoment(subscription.EndsAt)}
+		return upgradeviews.BillingView{
+			Tone: ui.Warning, Label: "Cancelled", Text: "It will not renew, and runs until", At: v.OptionalMoment(subscription.EndsAt),
+		}
 	case paying:
-		return views.BillingView{Tone: views.Success, Label: "Active", Text: "It renews on", At: v.OptionalMoment(subscription.RenewsAt)}
+		return upgradeviews.BillingView{Tone: ui.Success, Label: "Active", Text: "It renews on", At: v.OptionalMoment(subscription.RenewsAt)}
 	case subscription.TierID == nil:
-		return views.BillingView{Tone: views.Warning, Label: "No tier", Text: "Its price belongs to no tier here. Ask an admin of this site."}
+		return upgradeviews.BillingView{Tone: ui.Warning, Label: "No tier", Text: "Its price belongs to no tier here. Ask an admin of this site."}
 	default:
-		return views.BillingView{Tone: views.Warning, Label: views.Capital(strings.ReplaceAll(subscription.Status, "_", " ")), Text: "Your tier changes once a payment goes through."}
+		return upgradeviews.BillingView{
+			Tone: ui.Warning, Label: ui.Capital(strings.ReplaceAll(subscription.Status, "_", " ")),
+			Text: "Your tier changes once a payment goes through.",
+		}
 	}
 }

@@ -6,39 +6,42 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/moderation"
-	"terse/views"
-	"terse/web/framed"
+	"terse/paths"
+	"terse/views/ui"
+	visitviews "terse/views/visit"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
-const reportSentPath = "/report/sent"
-
 // MountReports adds the form by which anyone reports a link, to routes that guard forms.
 func (h *Handler) MountReports(routes page.Routes) {
-	routes.GET("/report", func(c echo.Context) error {
-		return drawReport(c, moderation.Complaint{Link: c.QueryParam("link")}, framed.Refusal{})
+	routes.GET(paths.Report, func(c echo.Context) error {
+		return drawReport(c, moderation.Complaint{Link: c.QueryParam("link")}, layout.Refusal{})
 	})
-	routes.POST("/report", h.report)
-	routes.GET(reportSentPath, func(c echo.Context) error { return page.Render(c, http.StatusOK, views.ReportSent()) })
+	routes.POST(paths.Report, h.report)
+	routes.GET(paths.ReportSent, func(c echo.Context) error { return page.Render(c, http.StatusOK, visitviews.ReportSent()) })
 }
 
 func (h *Handler) report(c echo.Context) error {
 	ctx := c.Request().Context()
 	complaint := moderation.Complaint{Link: c.FormValue("link"), Category: c.FormValue("category"), Words: c.FormValue("words")}
-	err := h.Limits.Report(ctx, page.Address(c))
+	err := h.Moderation.Report(ctx, page.Address(c), complaint)
 	if err == nil {
-		err = h.Moderation.Report(ctx, complaint)
+		return c.Redirect(http.StatusSeeOther, paths.ReportSent)
 	}
-	if err == nil {
-		return c.Redirect(http.StatusSeeOther, reportSentPath)
-	}
-	refused, err := framed.Refuse(c, err)
+	refused, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
 	return drawReport(c, complaint, refused)
 }
 
-func drawReport(c echo.Context, complaint moderation.Complaint, refused framed.Refusal) error {
-	return page.Render(c, refused.Status(), views.ReportPage(page.CSRF(c), complaint, refused.Problem))
+func drawReport(c echo.Context, complaint moderation.Complaint, refused layout.Refusal) error {
+	view := visitviews.ReportView{
+		CSRF: page.CSRF(c), Link: complaint.Link, Category: complaint.Category, Words: complaint.Words, Problem: refused.Problem,
+	}
+	for _, category := range moderation.Categories {
+		view.Categories = append(view.Categories, ui.Option{Value: category.Name, Label: category.Label})
+	}
+	return page.Render(c, refused.Status(), visitviews.ReportPage(view))
 }

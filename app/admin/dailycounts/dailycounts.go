@@ -1,6 +1,6 @@
-// Package tally counts what happens on the whole installation by UTC day, so that the admin's
+// Package dailycounts counts what happens on the whole installation by UTC day, so that the admin's
 // charts read neither links nor clicks. A count is never taken back.
-package tally
+package dailycounts
 
 import (
 	"gorm.io/gorm"

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"terse/app/clicks"
-	"terse/app/rollup"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -23,7 +23,7 @@ const (
 type visit struct {
 	linkID  int64
 	at      time.Time
-	profile *rollup.Profile
+	profile *clicks.Profile
 	bot     bool
 	mark    int64
 	// first is set on a visitor's first click on the link that UTC day.
@@ -34,13 +34,13 @@ type visit struct {
 type Batch struct {
 	folder   *Folder
 	visits   []visit
-	profiles map[rollup.Profile]*rollup.Profile
+	profiles map[clicks.Profile]*clicks.Profile
 	markers  map[int64]*marker
 }
 
 // NewBatch returns an empty batch.
 func (f *Folder) NewBatch() *Batch {
-	return &Batch{folder: f, profiles: map[rollup.Profile]*rollup.Profile{}, markers: map[int64]*marker{}}
+	return &Batch{folder: f, profiles: map[clicks.Profile]*clicks.Profile{}, markers: map[int64]*marker{}}
 }
 
 // Add takes in one visit.
@@ -48,29 +48,29 @@ func (b *Batch) Add(ctx context.Context, record *clicks.Record) (err error) {
 	profile, bot := b.folder.classifier.Describe(record)
 	added := visit{linkID: record.LinkID, at: record.At, bot: bot}
 	if !bot {
-		day := rollup.DayOf(record.At)
+		day := clicks.DayOf(record.At)
 		if b.markers[day] == nil {
 			if b.markers[day], err = newMarker(ctx, b.folder.db, day); err != nil {
 				return err
 			}
 		}
-		added.mark, added.profile = b.markers[day].mark(record), b.shared(profile)
+		added.mark, added.profile = b.markers[day].mark(record), b.intern(profile)
 	}
 	b.visits = append(b.visits, added)
 	return nil
 }
 
 // AddSample takes in a made-up visit, which has no visitor to recognise. A nil profile is a bot's.
-func (b *Batch) AddSample(linkID int64, at time.Time, profile *rollup.Profile, first bool) {
+func (b *Batch) AddSample(linkID int64, at time.Time, profile *clicks.Profile, first bool) {
 	added := visit{linkID: linkID, at: at, bot: profile == nil, first: first}
 	if profile != nil {
-		added.profile = b.shared(*profile)
+		added.profile = b.intern(*profile)
 	}
 	b.visits = append(b.visits, added)
 }
 
-// shared returns one copy of each profile, of which a batch has far fewer than visits.
-func (b *Batch) shared(profile rollup.Profile) *rollup.Profile {
+// intern returns one copy of each profile, of which a batch has far fewer than visits.
+func (b *Batch) intern(profile clicks.Profile) *clicks.Profile {
 	known := b.profiles[profile]
 	if known == nil {
 		known = new(profile)
@@ -89,7 +89,7 @@ func (b *Batch) Store(tx *models.Tx) error {
 	if err := flagFirstClicks(tx, visits); err != nil {
 		return err
 	}
-	for day, visits := range groupBy(visits, func(v *visit) int64 { return rollup.DayOf(v.at) }) {
+	for day, visits := range groupBy(visits, func(v *visit) int64 { return clicks.DayOf(v.at) }) {
 		if err := b.folder.storeDay(tx, day, visits, workspaces); err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func workspacesOf(tx *models.Tx, linkIDs []int64) (map[int64]int64, error) {
 	workspaces := make(map[int64]int64, len(linkIDs))
 	for ids := range slices.Chunk(linkIDs, rowsPerStatement) {
 		var links []struct{ ID, WorkspaceID int64 }
-		if err := tx.Model(&models.Link{}).Where("id IN ?", ids).Find(&links).Error; err != nil {
+		if err := linkquery.ByIDs(tx.DB, ids).Select("id", "workspace_id").Find(&links).Error; err != nil {
 			return nil, err
 		}
 		for _, link := range links {

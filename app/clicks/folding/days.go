@@ -6,8 +6,8 @@ import (
 
 	"gorm.io/gorm/clause"
 
-	"terse/app/rollup"
-	"terse/app/tally"
+	"terse/app/admin/dailycounts"
+	"terse/app/clicks"
 	"terse/models"
 )
 
@@ -20,13 +20,13 @@ const (
 
 // day is a models.ClickDay, decoded.
 type day struct {
-	series rollup.Series
-	detail rollup.Detail
+	series clicks.Series
+	detail clicks.Detail
 }
 
 // storeDay adds one UTC day's visits to every table. However many clicks a link has, that is three rows.
 func (f *Folder) storeDay(tx *models.Tx, number int64, visits []visit, workspaces map[int64]int64) error {
-	tally.Add(tx, tally.Redirects, number, workspaces[visits[0].linkID], len(visits))
+	dailycounts.Add(tx, dailycounts.Redirects, number, workspaces[visits[0].linkID], len(visits))
 	byLink := groupBy(visits, func(v *visit) int64 { return v.linkID })
 	repairedIn := map[int64]bool{}
 	err := updateDays(tx, models.LinkDays, number, byLink, func(stored models.ClickDay) (day, error) {
@@ -48,8 +48,8 @@ func (f *Folder) storeDay(tx *models.Tx, number int64, visits []visit, workspace
 	var totals []models.ClickTotal
 	for _, linkID := range slices.Sorted(maps.Keys(byLink)) {
 		visits = append(visits, byLink[linkID]...)
-		if clicks := figuresOf(byLink[linkID]...).Clicks; clicks > 0 {
-			totals = append(totals, models.ClickTotal{LinkID: linkID, Clicks: clicks})
+		if counted := figuresOf(byLink[linkID]...).Clicks; counted > 0 {
+			totals = append(totals, models.ClickTotal{LinkID: linkID, Clicks: counted})
 		}
 	}
 	byWorkspace := groupBy(visits, func(v *visit) int64 { return workspaces[v.linkID] })
@@ -65,9 +65,9 @@ func (f *Folder) storeDay(tx *models.Tx, number int64, visits []visit, workspace
 	if err != nil {
 		return err
 	}
-	clicks := slices.DeleteFunc(visits, func(v visit) bool { return v.bot })
-	for quarter, clicks := range groupBy(clicks, func(v *visit) int64 { return rollup.QuarterOf(v.at) }) {
-		if err := f.updateQuarters(tx, quarter, clicks, workspaces); err != nil {
+	counted := slices.DeleteFunc(visits, func(v visit) bool { return v.bot })
+	for quarter, counted := range groupBy(counted, func(v *visit) int64 { return clicks.QuarterOf(v.at) }) {
+		if err := f.updateQuarters(tx, quarter, counted, workspaces); err != nil {
 			return err
 		}
 	}
@@ -115,7 +115,7 @@ func findDays(tx *models.Tx, table models.DayTable, number int64, ids ...int64) 
 }
 
 func decodeDay(row models.ClickDay) (figures day, err error) {
-	if figures.series, err = rollup.DecodeSeries(row.Series); err != nil {
+	if figures.series, err = clicks.DecodeSeries(row.Series); err != nil {
 		return figures, err
 	}
 	err = figures.detail.AddEncoded(row.Detail)
@@ -142,17 +142,17 @@ func (d *day) row(id, number int64) models.ClickDay {
 func (d *day) add(visits []visit, mostNames int) {
 	for i := range visits {
 		v := &visits[i]
-		d.series.Add(rollup.QuarterOf(v.at)%rollup.QuartersPerDay, figuresOf(*v))
+		d.series.Add(clicks.QuarterOf(v.at)%clicks.QuartersPerDay, figuresOf(*v))
 		if v.bot {
 			continue
 		}
-		d.detail.Remember(rollup.Click{LinkID: v.linkID, At: v.at, Profile: *v.profile})
+		d.detail.Remember(clicks.Click{LinkID: v.linkID, At: v.at, Profile: *v.profile})
 		v.profile = d.detail.Fit(v.profile, mostNames)
 		d.detail.Add(v.linkID, v.profile, 1)
 	}
 }
 
-func figuresOf(visits ...visit) (figures rollup.Figures) {
+func figuresOf(visits ...visit) (figures clicks.Figures) {
 	for i := range visits {
 		if visits[i].bot {
 			figures.Bots++

@@ -10,9 +10,9 @@ import (
 
 	"gorm.io/gorm/clause"
 
-	"terse/app/audience"
 	"terse/app/clicks"
-	"terse/app/panics"
+	"terse/app/visitor"
+	"terse/internal/panics"
 	"terse/models"
 )
 
@@ -22,13 +22,13 @@ const batchBytes = 8 << 20
 // Folder folds visits into the database. Only one goroutine may use it.
 type Folder struct {
 	db         *models.DB
-	classifier *audience.Classifier
-	repairer   Repairer
+	classifier *visitor.Classifier
+	repairer   *Repairer
 }
 
 // New returns a folder.
-func New(db *models.DB, classifier *audience.Classifier, log *slog.Logger) *Folder {
-	return &Folder{db: db, classifier: classifier, repairer: Repairer{DB: db, Log: log}}
+func New(db *models.DB, classifier *visitor.Classifier, log *slog.Logger) *Folder {
+	return &Folder{db: db, classifier: classifier, repairer: NewRepairer(db, log)}
 }
 
 // Drain folds and removes the segments that are sealed when it is called.

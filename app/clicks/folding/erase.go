@@ -5,8 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"terse/app/clicks"
+	"terse/app/links/linkquery"
 	"terse/app/plans"
-	"terse/app/rollup"
 	"terse/models"
 )
 
@@ -77,9 +78,9 @@ func linksWithDetail(tx *models.Tx, workspaceID, number int64) (ids []int64, err
 	if err != nil {
 		return nil, err
 	}
-	if detail := new(rollup.Detail); detail.AddEncoded(stored[0].Detail) == nil {
+	if detail := new(clicks.Detail); detail.AddEncoded(stored[0].Detail) == nil {
 		return slices.Collect(maps.Keys(detail.Links)), nil
 	}
-	err = tx.Model(&models.Link{}).Where("workspace_id = ?", workspaceID).Pluck("id", &ids).Error
+	err = linkquery.InWorkspace(tx.DB, workspaceID).Pluck("id", &ids).Error
 	return ids, err
 }

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"terse/app/events"
+	"terse/app/webhooks/events"
 	"terse/models"
 )
 

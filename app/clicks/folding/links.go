@@ -1,7 +1,7 @@
 package folding
 
 import (
-	"terse/app/rollup"
+	"terse/app/clicks"
 	"terse/models"
 )
 
@@ -23,7 +23,7 @@ func ErasableAtOnce(tx *models.Tx, linkIDs []int64) (count int, err error) {
 }
 
 // EraseLinks deletes the figures of a workspace's links, and takes them out of each of its days at once.
-func (r Repairer) EraseLinks(tx *models.Tx, workspaceID int64, linkIDs []int64) error {
+func (r *Repairer) EraseLinks(tx *models.Tx, workspaceID int64, linkIDs []int64) error {
 	if err := lockWorkspaces(tx, workspaceID); err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (r Repairer) EraseLinks(tx *models.Tx, workspaceID int64, linkIDs []int64) 
 	return tx.Where("link_id IN ?", linkIDs).Delete(&models.ClickTotal{}).Error
 }
 
-func (r Repairer) eraseFromDay(tx *models.Tx, workspaceID, number int64, linkIDs []int64) error {
+func (r *Repairer) eraseFromDay(tx *models.Tx, workspaceID, number int64, linkIDs []int64) error {
 	var parts []models.ClickDay
 	if err := tx.Raw("DELETE FROM link_days WHERE day = ? AND id IN ? RETURNING *", number, linkIDs).Scan(&parts).Error; err != nil {
 		return err
@@ -66,8 +66,8 @@ func (r Repairer) eraseFromDay(tx *models.Tx, workspaceID, number int64, linkIDs
 	}
 	whole.detail.Trim(maxWorkspaceNames)
 	// Only the other links' days know which clicks move up into the live view.
-	live := number >= rollup.DayOf(tx.NowFunc())-1
-	if !sound || (live && latest == rollup.LatestKept && len(whole.detail.Latest) < latest) {
+	live := number >= clicks.DayOf(tx.NowFunc())-1
+	if !sound || (live && latest == clicks.LatestKept && len(whole.detail.Latest) < latest) {
 		if whole, err = r.rebuildWorkspaceDay(tx, stored[0]); err != nil {
 			return err
 		}

@@ -7,13 +7,13 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
 	"terse/models"
 )
 
-func (f *Folder) updateQuarters(tx *models.Tx, quarter int64, clicks []visit, workspaces map[int64]int64) error {
-	byLink := groupBy(clicks, func(v *visit) int64 { return v.linkID })
-	var cells []rollup.Cell
+func (f *Folder) updateQuarters(tx *models.Tx, quarter int64, visits []visit, workspaces map[int64]int64) error {
+	byLink := groupBy(visits, func(v *visit) int64 { return v.linkID })
+	var cells []clicks.Cell
 	for ids := range slices.Chunk(slices.Sorted(maps.Keys(byLink)), rowsPerStatement) {
 		var found []models.LinkQuarter
 		err := tx.Where("quarter = ? AND link_id IN ?", quarter, ids).Find(&found).Error
@@ -30,7 +30,7 @@ func (f *Folder) updateQuarters(tx *models.Tx, quarter int64, clicks []visit, wo
 				return err
 			}
 			cells = addToCells(cells, byLink[id])
-			rows[i] = models.LinkQuarter{LinkID: id, Quarter: quarter, WorkspaceID: workspaces[id], Profiles: rollup.EncodeCells(cells)}
+			rows[i] = models.LinkQuarter{LinkID: id, Quarter: quarter, WorkspaceID: workspaces[id], Profiles: clicks.EncodeCells(cells)}
 		}
 		err = tx.Clauses(clause.OnConflict{
 			Columns:   []clause.Column{{Name: "link_id"}, {Name: "quarter"}},
@@ -44,19 +44,19 @@ func (f *Folder) updateQuarters(tx *models.Tx, quarter int64, clicks []visit, wo
 }
 
 func quartersOfDay(tx *models.Tx, number int64) *gorm.DB {
-	return tx.Where("quarter >= ? AND quarter < ?", number*rollup.QuartersPerDay, (number+1)*rollup.QuartersPerDay)
+	return tx.Where("quarter >= ? AND quarter < ?", number*clicks.QuartersPerDay, (number+1)*clicks.QuartersPerDay)
 }
 
-func addToCells(cells []rollup.Cell, clicks []visit) []rollup.Cell {
-	places := make(map[rollup.Profile]int, len(cells))
+func addToCells(cells []clicks.Cell, visits []visit) []clicks.Cell {
+	places := make(map[clicks.Profile]int, len(cells))
 	for i := range cells {
 		places[cells[i].Profile] = i
 	}
-	for _, click := range clicks {
+	for _, click := range visits {
 		place, known := places[*click.profile]
 		if !known {
 			place = len(cells)
-			places[*click.profile], cells = place, append(cells, rollup.Cell{Profile: *click.profile})
+			places[*click.profile], cells = place, append(cells, clicks.Cell{Profile: *click.profile})
 		}
 		cells[place].Clicks++
 		cells[place].Visitors += figuresOf(click).Visitors

@@ -4,29 +4,35 @@ import (
 	"log/slog"
 	"slices"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
 // Repairer sets damaged figures aside and rebuilds them: a link's day from its quarters, and a workspace's day from its links'.
 // Whoever meets damage goes through it, so that one row stops nobody.
 type Repairer struct {
-	DB  *models.DB
-	Log *slog.Logger
+	db  *models.DB
+	log *slog.Logger
+}
+
+// NewRepairer returns a repairer.
+func NewRepairer(db *models.DB, log *slog.Logger) *Repairer {
+	return &Repairer{db: db, log: log}
 }
 
 // SetAside keeps damaged values for the operator. The caller replaces them in the same transaction.
-func (r Repairer) SetAside(tx *models.Tx, values ...models.DamagedValue) error {
+func (r *Repairer) SetAside(tx *models.Tx, values ...models.DamagedValue) error {
 	tx.AfterCommit(func() {
 		for _, value := range values {
-			r.Log.Error("a damaged value was set aside", "value", value.String())
+			r.log.Error("a damaged value was set aside", "value", value.String())
 		}
 	})
 	return tx.Insert(values)
 }
 
 // repairDay leaves every figure of a workspace's day readable.
-func (r Repairer) repairDay(tx *models.Tx, workspaceID, number int64) error {
+func (r *Repairer) repairDay(tx *models.Tx, workspaceID, number int64) error {
 	if err := lockWorkspaces(tx, workspaceID); err != nil {
 		return err
 	}
@@ -51,13 +57,13 @@ func (r Repairer) repairDay(tx *models.Tx, workspaceID, number int64) error {
 }
 
 // rebuildWorkspaceDay adds up the links' days, and returns what should replace the stored row.
-func (r Repairer) rebuildWorkspaceDay(tx *models.Tx, stored models.ClickDay) (whole day, err error) {
+func (r *Repairer) rebuildWorkspaceDay(tx *models.Tx, stored models.ClickDay) (whole day, err error) {
 	if err := r.SetAside(tx, damageInDay(models.WorkspaceDays, stored.ID, stored)...); err != nil {
 		return whole, err
 	}
 	var visited []int64
-	err = tx.Table("links l").Joins("JOIN link_days d ON d.id = l.id AND d.day = ?", stored.Day).
-		Where("l.workspace_id = ?", stored.ID).Pluck("l.id", &visited).Error
+	err = linkquery.InWorkspace(tx.DB, stored.ID).Joins("JOIN link_days d ON d.id = l.id AND d.day = ?", stored.Day).
+		Pluck("l.id", &visited).Error
 	if err != nil {
 		return whole, err
 	}
@@ -82,11 +88,11 @@ func (r Repairer) rebuildWorkspaceDay(tx *models.Tx, stored models.ClickDay) (wh
 }
 
 // repairLinkDay replaces whichever of a row's two values is damaged. The workspace's day must be rebuilt afterwards.
-func (r Repairer) repairLinkDay(tx *models.Tx, workspaceID int64, stored models.ClickDay) (figures day, err error) {
+func (r *Repairer) repairLinkDay(tx *models.Tx, workspaceID int64, stored models.ClickDay) (figures day, err error) {
 	if err := r.SetAside(tx, damageInDay(models.LinkDays, workspaceID, stored)...); err != nil {
 		return figures, err
 	}
-	if figures.series, err = rollup.DecodeSeries(stored.Series); err != nil {
+	if figures.series, err = clicks.DecodeSeries(stored.Series); err != nil {
 		if figures.series, err = r.rebuildSeries(tx, stored.ID, stored.Day); err != nil {
 			return figures, err
 		}
@@ -102,7 +108,7 @@ func (r Repairer) repairLinkDay(tx *models.Tx, workspaceID int64, stored models.
 }
 
 // rebuildSeries goes by the link's total for the clicks whose quarters are gone, and puts those at the start of the day.
-func (r Repairer) rebuildSeries(tx *models.Tx, linkID, number int64) (rebuilt rollup.Series, err error) {
+func (r *Repairer) rebuildSeries(tx *models.Tx, linkID, number int64) (rebuilt clicks.Series, err error) {
 	var total models.ClickTotal
 	if err := tx.Where("link_id = ?", linkID).Find(&total).Error; err != nil {
 		return nil, err
@@ -113,7 +119,7 @@ func (r Repairer) rebuildSeries(tx *models.Tx, linkID, number int64) (rebuilt ro
 	}
 	unplaced := total.Clicks
 	for _, row := range days {
-		series, err := rollup.DecodeSeries(row.Series)
+		series, err := clicks.DecodeSeries(row.Series)
 		if err != nil {
 			sum, err := r.sumQuarters(tx, linkID, row.Day)
 			if err != nil {
@@ -126,24 +132,24 @@ func (r Repairer) rebuildSeries(tx *models.Tx, linkID, number int64) (rebuilt ro
 		}
 	}
 	if unplaced > 0 {
-		rebuilt.Add(0, rollup.Figures{Clicks: unplaced})
+		rebuilt.Add(0, clicks.Figures{Clicks: unplaced})
 	}
 	return rebuilt, nil
 }
 
 // sumQuarters adds up a link's day again. Quarters hold neither bots nor the latest clicks.
-func (r Repairer) sumQuarters(tx *models.Tx, linkID, number int64) (sum day, err error) {
+func (r *Repairer) sumQuarters(tx *models.Tx, linkID, number int64) (sum day, err error) {
 	var rows []models.LinkQuarter
 	if err := quartersOfDay(tx, number).Where("link_id = ?", linkID).Find(&rows).Error; err != nil {
 		return sum, err
 	}
-	var cells []rollup.Cell
+	var cells []clicks.Cell
 	for _, row := range rows {
 		if cells, err = r.cellsOf(tx, cells, row); err != nil {
 			return sum, err
 		}
 		for _, cell := range cells {
-			sum.series.Add(row.Quarter%rollup.QuartersPerDay, rollup.Figures{Clicks: cell.Clicks, Visitors: cell.Visitors})
+			sum.series.Add(row.Quarter%clicks.QuartersPerDay, clicks.Figures{Clicks: cell.Clicks, Visitors: cell.Visitors})
 			sum.detail.Add(linkID, &cell.Profile, cell.Clicks)
 		}
 	}
@@ -151,8 +157,8 @@ func (r Repairer) sumQuarters(tx *models.Tx, linkID, number int64) (sum day, err
 }
 
 // cellsOf decodes a quarter into a buffer. A damaged one is dropped, since nothing finer is kept to rebuild it from.
-func (r Repairer) cellsOf(tx *models.Tx, buffer []rollup.Cell, row models.LinkQuarter) ([]rollup.Cell, error) {
-	if cells, err := rollup.DecodeCells(buffer[:0], row.Profiles); err == nil {
+func (r *Repairer) cellsOf(tx *models.Tx, buffer []clicks.Cell, row models.LinkQuarter) ([]clicks.Cell, error) {
+	if cells, err := clicks.DecodeCells(buffer[:0], row.Profiles); err == nil {
 		return cells, nil
 	}
 	if err := r.SetAside(tx, damageInQuarter(row)...); err != nil {

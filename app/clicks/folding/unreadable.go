@@ -7,7 +7,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"terse/app/rollup"
+	"terse/app/clicks"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -24,7 +25,7 @@ func (u UnreadableDay) Error() string {
 // UnreadableLinkDay is UnreadableDay for a reader that knows only the link.
 func UnreadableLinkDay(view *gorm.DB, row models.ClickDay) error {
 	var link models.Link
-	if err := view.Select("workspace_id").Where("id = ?", row.ID).Take(&link).Error; err != nil {
+	if err := linkquery.ByID(view, row.ID).Select("workspace_id").Take(&link).Error; err != nil {
 		return err
 	}
 	return UnreadableDay{WorkspaceID: link.WorkspaceID, Day: row.Day}
@@ -34,7 +35,7 @@ func UnreadableLinkDay(view *gorm.DB, row models.ClickDay) error {
 type Snapshot func(ctx context.Context, queries func(*gorm.DB) error) error
 
 // Read runs queries in a snapshot. Each time that they return an UnreadableDay, it repairs that day and runs them again.
-func (r Repairer) Read(ctx context.Context, snapshot Snapshot, queries func(*gorm.DB) error) error {
+func (r *Repairer) Read(ctx context.Context, snapshot Snapshot, queries func(*gorm.DB) error) error {
 	repaired := map[UnreadableDay]bool{}
 	for {
 		err := snapshot(ctx, queries)
@@ -50,13 +51,13 @@ func (r Repairer) Read(ctx context.Context, snapshot Snapshot, queries func(*gor
 }
 
 // Repair sets aside and rebuilds whatever is damaged in a day.
-func (r Repairer) Repair(ctx context.Context, day UnreadableDay) error {
-	return r.DB.Write(ctx, func(tx *models.Tx) error { return r.repairDay(tx, day.WorkspaceID, day.Day) })
+func (r *Repairer) Repair(ctx context.Context, day UnreadableDay) error {
+	return r.db.Write(ctx, func(tx *models.Tx) error { return r.repairDay(tx, day.WorkspaceID, day.Day) })
 }
 
 // RepairAll repairs whatever FindDamage finds, and says how many values that was.
-func (r Repairer) RepairAll(ctx context.Context) (int, error) {
-	found, err := FindDamage(ctx, r.DB)
+func (r *Repairer) RepairAll(ctx context.Context) (int, error) {
+	found, err := FindDamage(ctx, r.db)
 	days := map[UnreadableDay]bool{}
 	for _, value := range found {
 		days[UnreadableDay{WorkspaceID: value.WorkspaceID, Day: *value.Day}] = true
@@ -68,8 +69,8 @@ func (r Repairer) RepairAll(ctx context.Context) (int, error) {
 }
 
 // Forget deletes what was set aside, and says how many values that was.
-func (r Repairer) Forget(ctx context.Context) (count int64, err error) {
-	err = r.DB.Write(ctx, func(tx *models.Tx) error {
+func (r *Repairer) Forget(ctx context.Context) (count int64, err error) {
+	err = r.db.Write(ctx, func(tx *models.Tx) error {
 		deleted := tx.Exec("DELETE FROM damaged_values")
 		count = deleted.RowsAffected
 		return deleted.Error
@@ -87,7 +88,7 @@ func FindDamage(ctx context.Context, db *models.DB) (found []models.DamagedValue
 		table models.DayTable
 		query string
 	}{
-		{models.LinkDays, "SELECT d.*, l.workspace_id FROM link_days d JOIN links l ON l.id = d.id"},
+		{models.LinkDays, "SELECT d.*, l.workspace_id FROM link_days d JOIN " + linkquery.Table + " ON l.id = d.id"},
 		{models.WorkspaceDays, "SELECT d.*, d.id AS workspace_id FROM workspace_days d"},
 	} {
 		err := scan(ctx, db, kind.query, "d.id, d.day", func(row ownedDay) (int64, int64) {
@@ -128,20 +129,20 @@ func damageInDay(table models.DayTable, workspaceID int64, row models.ClickDay) 
 		}
 		damaged = append(damaged, value)
 	}
-	if _, err := rollup.DecodeSeries(row.Series); err != nil {
+	if _, err := clicks.DecodeSeries(row.Series); err != nil {
 		add("series", row.Series)
 	}
-	if new(rollup.Detail).AddEncoded(row.Detail) != nil {
+	if new(clicks.Detail).AddEncoded(row.Detail) != nil {
 		add("detail", row.Detail)
 	}
 	return damaged
 }
 
 func damageInQuarter(row models.LinkQuarter) (damaged []models.DamagedValue) {
-	if _, err := rollup.DecodeCells(nil, row.Profiles); err != nil {
+	if _, err := clicks.DecodeCells(nil, row.Profiles); err != nil {
 		damaged = append(damaged, models.DamagedValue{
 			Place: "link_quarters.profiles", WorkspaceID: row.WorkspaceID, LinkID: &row.LinkID,
-			Day: new(row.Quarter / rollup.QuartersPerDay), Content: row.Profiles,
+			Day: new(row.Quarter / clicks.QuartersPerDay), Content: row.Profiles,
 		})
 	}
 	return damaged

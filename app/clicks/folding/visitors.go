@@ -13,7 +13,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/clicks"
-	"terse/app/rollup"
 	"terse/models"
 )
 
@@ -82,7 +81,7 @@ func flagFirstClicks(tx *models.Tx, visits []visit) error {
 
 // EraseOldVisitors deletes the keys and marks from before yesterday, whose visits may still be arriving.
 func EraseOldVisitors(ctx context.Context, db *models.DB) error {
-	yesterday := rollup.DayOf(db.Now()) - 1
+	yesterday := clicks.DayOf(db.Now()) - 1
 	for more := true; more; {
 		err := db.Write(ctx, func(tx *models.Tx) error {
 			if err := tx.Where("day < ?", yesterday).Delete(&models.VisitorKey{}).Error; err != nil {

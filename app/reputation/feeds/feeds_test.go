@@ -78,7 +78,8 @@ func BenchmarkMillionEntries(b *testing.B) {
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
 	var size float64
-	require.NoError(b, set.db.Read(b.Context()).Raw("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&size).Error)
+	require.NoError(b, set.db.Read(b.Context()).
+		Raw("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&size).Error)
 	b.ReportMetric(loading.Seconds(), "s-to-load")
 	b.ReportMetric(float64(memory.HeapAlloc)/1e6, "MB-heap-kept")
 	b.ReportMetric(float64(memory.HeapSys)/1e6, "MB-heap-peak")

@@ -6,6 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -29,7 +30,8 @@ func queueLinks(tx *models.Tx, event string, workspaces, links any, blockReason 
 		return err
 	}
 	var ids []int64
-	err = tx.Model(&models.Link{}).Where("id IN (?) AND workspace_id IN ?", links, slices.Collect(maps.Keys(listening))).Order("id").Pluck("id", &ids).Error
+	err = linkquery.All(tx.DB).Where("id IN (?) AND workspace_id IN ?", links, slices.Collect(maps.Keys(listening))).
+		Order("id").Pluck("id", &ids).Error
 	if err != nil {
 		return err
 	}
@@ -80,6 +82,6 @@ type hostedLink struct {
 func (l hostedLink) name() Name { return Name{ID: l.ID, Code: l.Code, Domain: l.Host} }
 
 func readLinks(db *gorm.DB, ids []int64) (links []hostedLink, err error) {
-	err = db.Raw("SELECT l.*, coalesce(h.name, '') AS host FROM links l LEFT JOIN hosts h ON h.id = l.domain_id WHERE l.id IN ? ORDER BY l.id", ids).Scan(&links).Error
+	err = linkquery.ByIDs(db, ids).Select("l.*, " + linkquery.Host + " AS host").Order("l.id").Scan(&links).Error
 	return links, err
 }

@@ -1,0 +1,135 @@
+// Package redirect decides what a visitor to a short link gets, from the cache whenever it can. The cached redirect of a
+// plain link does no SQL and no parsing of the user agent.
+package redirect
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"terse/app/clicks"
+	"terse/app/config"
+	"terse/app/domains"
+	"terse/app/invalidation"
+	"terse/app/ratelimit"
+	"terse/app/slugs"
+	"terse/app/visitor"
+	"terse/internal/fault"
+	"terse/models"
+)
+
+var ownSite = &domains.Site{ID: models.DefaultDomain}
+
+// Service decides visits.
+type Service struct {
+	db       *models.DB
+	feed     *invalidation.Feed
+	resolver *Resolver
+	hosts    *domains.Directory
+	limits   *ratelimit.Service
+	visitors *visitor.Classifier
+	ownHost  string
+	// cdnLifetime is how long a CDN may keep a redirect.
+	cdnLifetime time.Duration
+	log         *slog.Logger
+	outages     rate.Sometimes
+}
+
+// New returns the service.
+func New(
+	db *models.DB, feed *invalidation.Feed, resolver *Resolver, hosts *domains.Directory, limits *ratelimit.Service,
+	visitors *visitor.Classifier, config *config.Config, log *slog.Logger,
+) *Service {
+	return &Service{
+		db: db, feed: feed, resolver: resolver, hosts: hosts, limits: limits, visitors: visitors, log: log,
+		ownHost: config.Public().Host, cdnLifetime: config.EdgeLifetime, outages: rate.Sometimes{Interval: 10 * time.Second},
+	}
+}
+
+// Decide answers a visit. It fails for a caller past the rate limit, and when neither a cache nor the database answers.
+func (s *Service) Decide(ctx context.Context, visit *Visit) (d Decision, err error) {
+	site := s.siteOf(visit.Host)
+	if site == nil {
+		d.show(http.StatusNotFound, UnknownHostPage)
+		return d, nil
+	}
+	now := s.db.Now()
+	if err := s.limits.Visit(visit.Address, now); err != nil {
+		return d, err
+	}
+	name, previewing := strings.CutSuffix(TrimName(visit.Path), "+")
+	if d.Link, err = s.resolver.Resolve(site.ID, name, now); err != nil {
+		return d, s.unavailable(err)
+	}
+	d.Domain, d.Name = site.Name, name
+	d.Click = clicks.Record{
+		LinkID: d.Link.LinkID, At: now, Address: visit.Address, UserAgent: visit.UserAgent, Referrer: visit.Referrer, Country: visit.Country,
+	}
+	// These are never clicks, whoever sends them.
+	counts := visit.Method != http.MethodHead && !previewing && !visit.prefetch()
+	if d.Link.Control != nil {
+		if counts, err = s.applyControls(ctx, visit, &d, counts); err != nil || d.Page != NoPage {
+			return d, err
+		}
+	}
+
+	switch outcome := d.Link.Outcome; {
+	case outcome == Gone:
+		d.show(http.StatusGone, GonePage)
+	case outcome == Blocked:
+		d.show(http.StatusForbidden, BlockedPage)
+	case outcome == NotStarted:
+		d.notFound(site.NotFound, NotStartedPage)
+	case outcome == NotFound && name == "" && site != ownSite:
+		d.notFound(site.Root, NotFoundPage)
+	case outcome == NotFound:
+		s.limits.Missed(visit.Address, now)
+		d.notFound(site.NotFound, NotFoundPage)
+	case previewing:
+		d.show(http.StatusOK, PreviewPage)
+	default:
+		d.follow(visit.Query)
+		d.Counted = counts
+		if s.cdnLifetime > 0 {
+			d.CDN = cdnCaching(slugs.KeyOf(site.ID, name), &d.Link, s.cdnLifetime)
+		}
+	}
+	return d, nil
+}
+
+// siteOf is nil beneath a custom domain, where Terse's own links must not answer.
+func (s *Service) siteOf(host string) *domains.Site {
+	if host == s.ownHost {
+		return ownSite
+	}
+	if site := s.hosts.Find(host); site != nil || s.hosts.Beneath(host) {
+		return site
+	}
+	return ownSite
+}
+
+func (s *Service) unavailable(cause error) error {
+	s.outages.Do(func() { s.log.Error("a link could not be looked up", "error", cause) })
+	refusal := fault.New(fault.Unavailable, "This link cannot be looked up just now. Try again in a moment.")
+	refusal.RetryAfter = time.Second
+	return refusal
+}
+
+// follow redirects to where the link leads.
+func (d *Decision) follow(query string) {
+	location := d.Link.Location
+	if d.Link.Outcome == Fallback {
+		d.Click.Destination = location
+	}
+	if d.Link.Control != nil && d.Link.Control.ForwardQuery {
+		location = forwardQuery(location, query)
+	}
+	if scanned(query) {
+		d.Click.Source = clicks.QRCode
+	}
+	d.redirect(location)
+}

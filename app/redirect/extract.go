@@ -1,0 +1,39 @@
+package redirect
+
+import (
+	"net/netip"
+
+	"terse/internal/fault"
+)
+
+// Extract returns where a name leads, without a click. It spends the visits' allowance, or it would be the way to guess
+// names at full speed.
+func (s *Service) Extract(caller netip.Addr, domainID int64, name string) (string, error) {
+	now := s.db.Now()
+	if err := s.limits.Visit(caller, now); err != nil {
+		return "", err
+	}
+	answer, err := s.resolver.Resolve(domainID, name, now)
+	if err != nil {
+		return "", err
+	}
+	if answer.Outcome == UsedUp {
+		answer = answer.Ended()
+	}
+	switch answer.Outcome {
+	case Live, Fallback:
+		if answer.Control != nil && answer.Control.Guarded() {
+			return "", fault.New(fault.Forbidden, "This link has a password or a click limit, so only a visit shows where it leads.")
+		}
+		return answer.Destination, nil
+	case Gone:
+		return "", fault.New(fault.Gone, "This link has expired, or its owner removed it.")
+	case NotStarted:
+		return "", fault.New(fault.NotFound, "This link has not started yet.")
+	case Blocked:
+		return "", fault.New(fault.Blocked, "This link has been blocked.")
+	default:
+		s.limits.Missed(caller, now)
+		return "", fault.New(fault.NotFound, "There is no such link.")
+	}
+}

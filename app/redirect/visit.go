@@ -1,0 +1,92 @@
+package redirect
+
+import (
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"terse/app/clicks"
+)
+
+// PurposeHeaders are those in which browsers say that nobody has clicked yet.
+var PurposeHeaders = [...]string{"Sec-Purpose", "Purpose", "X-Moz", "X-Purpose"}
+
+// Visit is a request for a short link, as any listener can give it.
+type Visit struct {
+	// Path is unescaped, and Query is as it was sent.
+	Method, Host, Path, Query string
+	Address                   netip.Addr
+
+	UserAgent, Referrer, AcceptLanguage string
+	// Purposes holds the values of PurposeHeaders.
+	Purposes [len(PurposeHeaders)]string
+	// Country is what a trusted proxy says, if one does.
+	Country string
+	// Form is what a POST carries.
+	Form PasswordForm
+}
+
+// PasswordForm is the one form that is posted to a short link.
+type PasswordForm struct {
+	// Referrer is that of the visit which drew the form.
+	Password, Referrer, Nonce string
+}
+
+// prefetch reports whether a browser is fetching the link before anyone has clicked it.
+func (v *Visit) prefetch() bool {
+	for _, purpose := range v.Purposes {
+		if purpose = strings.ToLower(purpose); strings.HasPrefix(purpose, "prefetch") || strings.HasPrefix(purpose, "preview") {
+			return true
+		}
+	}
+	return false
+}
+
+// Page is what a visitor sees in place of a redirect.
+type Page int
+
+// The pages.
+const (
+	NoPage Page = iota
+	UnknownHostPage
+	NotFoundPage
+	NotStartedPage
+	GonePage
+	BlockedPage
+	PreviewPage
+	PasswordPage
+	// ClickLimitPage is for the requests that must not spend a click, and so may not learn the destination.
+	ClickLimitPage
+)
+
+// Decision is the answer to a Visit: a redirect to Location, or else a Page.
+type Decision struct {
+	Status   int
+	Location string
+	Page     Page
+	// Counted says that Click is to be recorded before the answer is sent.
+	Counted bool
+	Click   clicks.Record
+	CDN     CDNCaching
+
+	// Domain is the custom domain that was asked, or empty for Terse's own.
+	Domain string
+	Name   string
+	Link   Answer
+	// Refusal is why a password did not open the link.
+	Refusal error
+}
+
+func (d *Decision) show(status int, page Page) { d.Status, d.Page = status, page }
+
+// redirect uses 302, because browsers keep a 301 and would miss later edits and clicks.
+func (d *Decision) redirect(location string) { d.Status, d.Location = http.StatusFound, location }
+
+// notFound sends the visitor where the domain's owner chose, if anywhere.
+func (d *Decision) notFound(chosen string, otherwise Page) {
+	if chosen == "" {
+		d.show(http.StatusNotFound, otherwise)
+	} else {
+		d.redirect(chosen)
+	}
+}

@@ -1,0 +1,32 @@
+package spreadsheet
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestTextGoesOnAfterAnyRow(t *testing.T) {
+	t.Parallel()
+	padding := strings.Repeat(",", 2*MaxColumns)
+	full := append([]string{"a"}, make([]string, MaxColumns-1)...)
+	for written, want := range map[string]Row{
+		"\"a\rb\", NULL,\"NULL\"":          {Cells: []string{"a\nb", "NULL", "NULL"}, Nulls: []int{1}},
+		`5" disk,\N`:                       {Cells: []string{`5" disk`, `\N`}, Nulls: []int{1}},
+		`a,"open,b`:                        {Cells: []string{"a", "open,b"}, Broken: true},
+		"a" + padding:                      {Cells: full},
+		"a" + padding + `"b` + "\n" + `c"`: {Cells: append(slices.Clone(full), overflow)},
+	} {
+		file := "\r\n" + written + "\n\n\"x\",NULL"
+		var rows []Row
+		for row, err := range Text(io.NewSectionReader(strings.NewReader(file), 0, int64(len(file))), ',') {
+			require.NoError(t, err, written)
+			rows = append(rows, row)
+		}
+		want.Number = 2
+		require.Equal(t, []Row{want, {Number: 4, Cells: []string{"x", "NULL"}, Nulls: []int{1}}}, rows, written)
+	}
+}

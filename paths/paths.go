@@ -1,0 +1,83 @@
+// Package paths spells the address of each page once, for the routes, the views, and the notices and mail that lead there.
+package paths
+
+import "strconv"
+
+// Dashboard is above every page of a signed-in user, except the admin console's.
+const Dashboard = "/app"
+
+// The pages about links.
+const (
+	Links        = "/app/links"
+	BlockedLinks = Links + "?status=blocked"
+	// NewLink is the paste box, filled in from the query's url and title.
+	NewLink     = Links + "/new"
+	RenewLinks  = Links + "/renew"
+	DeleteLinks = Links + "/delete"
+	TagLinks    = Links + "/tag"
+	AliasCheck  = "/app/alias"
+	DeadLinks   = "/app/dead-links"
+	Imports     = "/app/imports"
+	Export      = "/app/export"
+)
+
+// The dashboard's other pages.
+const (
+	Analytics       = "/app/analytics"
+	AnalyticsExport = Analytics + "/export"
+	// AnalyticsLive is polled every second by each open analytics page.
+	AnalyticsLive     = Analytics + "/live"
+	Domains           = "/app/domains"
+	Webhooks          = "/app/webhooks"
+	Notices           = "/app/notices"
+	Settings          = "/app/settings"
+	Keys              = Settings + "/keys"
+	Members           = "/app/members"
+	MemberInvitations = Members + "/invitations"
+	Workspaces        = "/app/workspaces"
+	WorkspaceName     = "/app/workspace/name"
+	Upgrade           = "/app/upgrade"
+	// CheckoutReturn is where Stripe sends a user back to.
+	CheckoutReturn = Upgrade + "/return"
+)
+
+// The pages outside the dashboard.
+const (
+	Login      = "/login"
+	Logout     = "/auth/logout"
+	Report     = "/report"
+	ReportSent = Report + "/sent"
+	APIDocs    = "/v1/docs"
+)
+
+// Link is a link's page.
+func Link(id int64) string { return numbered(Links, id) }
+
+// LinkRouting is where a link's rules and split are edited.
+func LinkRouting(id int64) string { return Link(id) + "/routing" }
+
+// Import is an import's page.
+func Import(id int64) string { return numbered(Imports, id) }
+
+// Domain is a custom domain's page.
+func Domain(id int64) string { return numbered(Domains, id) }
+
+// Webhook is a webhook's page.
+func Webhook(id int64) string { return numbered(Webhooks, id) }
+
+// Workspace is above the forms that switch to a workspace and leave it.
+func Workspace(id int64) string { return numbered(Workspaces, id) }
+
+// Invitation lies in the dashboard, so that signing in comes back to it.
+func Invitation(token string) string { return "/app/invitations/" + token }
+
+// PendingReturn stands in for an address too long to carry through sign-in.
+func PendingReturn(token string) string { return "/app/pending/" + token }
+
+// SharedStats is the public page of a link's statistics.
+func SharedStats(token string) string { return "/app/shared/" + token }
+
+// DeletionReceipt says how far the deletion of an account has come.
+func DeletionReceipt(code string) string { return "/auth/deletions/" + code }
+
+func numbered(list string, id int64) string { return list + "/" + strconv.FormatInt(id, 10) }

@@ -1,0 +1,59 @@
+package support
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"terse/tests/harness"
+)
+
+func tableNames(t *testing.T, app *harness.App) []string {
+	t.Helper()
+	names, err := app.Server.DB.Read(t.Context()).Migrator().GetTables()
+	require.NoError(t, err)
+	return slices.DeleteFunc(names, func(name string) bool {
+		return strings.HasPrefix(name, "sqlite_") || strings.HasPrefix(name, "slugs_") // The latter are partitions.
+	})
+}
+
+// RowsByTable counts the rows of every table.
+func RowsByTable(t *testing.T, app *harness.App) map[string]int {
+	t.Helper()
+	counts := map[string]int{}
+	for _, table := range tableNames(t, app) {
+		counts[table] = CountRows(t, app, table)
+	}
+	return counts
+}
+
+// StoredText is every row of every table, a line each.
+func StoredText(t *testing.T, app *harness.App) string {
+	t.Helper()
+	var text strings.Builder
+	for _, table := range tableNames(t, app) {
+		var rows []map[string]any
+		require.NoError(t, app.Server.DB.Read(t.Context()).Table(table).Find(&rows).Error)
+		for _, row := range rows {
+			_, _ = fmt.Fprintf(&text, "%s: %q\n", table, row)
+		}
+	}
+	return text.String()
+}
+
+// CountRows counts what follows FROM in a query: a table, and perhaps a WHERE clause.
+func CountRows(t *testing.T, app *harness.App, rows string) (count int) {
+	t.Helper()
+	require.NoError(t, app.Server.DB.Read(t.Context()).Raw("SELECT count(*) FROM "+rows).Scan(&count).Error)
+	return count
+}
+
+// StoredRows reads a model's whole table.
+func StoredRows[Record any](t *testing.T, app *harness.App) (rows []Record) {
+	t.Helper()
+	require.NoError(t, app.Server.DB.Read(t.Context()).Find(&rows).Error)
+	return rows
+}

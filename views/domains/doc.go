@@ -1,0 +1,2 @@
+// Package domains draws the pages for custom domains.
+package domains

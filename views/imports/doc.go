@@ -1,0 +1,2 @@
+// Package imports draws an import's upload, preview and progress.
+package imports

@@ -1,0 +1,2 @@
+// Package notices draws a user's notices.
+package notices

@@ -1,0 +1,2 @@
+// Package public draws the landing page and the page that answers a failed request.
+package public

@@ -1,0 +1,2 @@
+// Package team draws the pages for workspaces, members and invitations.
+package team

@@ -1,0 +1,2 @@
+// Package upgrade draws the tiers, and the ways to move to another.
+package upgrade
