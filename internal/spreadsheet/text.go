@@ -1,6 +1,7 @@
 package spreadsheet
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -8,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"terse/internal/fault"
 )
@@ -20,93 +19,119 @@ const WholeLines = '\x1f'
 // overflow stands for all the cells past MaxColumns, so that the row still shows as too wide.
 const overflow = "…"
 
-// Decode reads a file as UTF-8, or as its byte-order mark says.
-func Decode(file *io.SectionReader) io.Reader {
-	return transform.NewReader(io.NewSectionReader(file, 0, file.Size()), unicode.BOMOverride(transform.Nop))
-}
-
 // Text reads CSV with any separator.
 func Text(file *io.SectionReader, separator rune) Rows {
 	return func(yield func(Row, error) bool) {
-		source := newLines(file)
-		reader := csv.NewReader(source)
-		reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-		reader.TrimLeadingSpace = separator != '\t' // It would take a tab for white space, and lose the empty cells.
-		for number := 1; source.nextRow(); number++ {
-			row, err := readRow(reader, source, number)
-			if err != nil {
-				yield(Row{}, err)
-				return
-			}
+		t := &text{separator: separator, utf16: beginsWith(file, "\xff\xfe") || beginsWith(file, "\xfe\xff")}
+		t.allowance.R = &lineFeeds{source: Decode(file)}
+		t.rewind()
+		row, err := t.next()
+		for ; err == nil; row, err = t.next() {
 			if tidy(row.Cells) && !yield(row, nil) {
 				return
 			}
 		}
-		if source.err != nil {
-			yield(Row{}, source.err)
+		if !errors.Is(err, io.EOF) {
+			yield(Row{}, err)
 		}
 	}
 }
 
-func readRow(reader *csv.Reader, source *lines, number int) (Row, error) {
-	row := Row{Number: number}
-	if number > maxRowNumber {
-		return row, fault.New(fault.TooLarge, "With its empty ones, the file has more rows than the limit of %s.", humanize.Comma(maxRowNumber))
-	}
-	if source.skipEmpty() {
-		return row, nil
-	}
-	reader.LazyQuotes = false
+type text struct {
+	separator rune
+	utf16     bool
+	reader    *csv.Reader
+	allowance io.LimitedReader
+	// ahead is what reader has fetched, and no row has taken.
+	ahead       bytes.Buffer
+	rows, lines int
+}
+
+func (t *text) newReader(source io.Reader) *csv.Reader {
+	reader := csv.NewReader(source)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = t.separator, -1, true
+	reader.TrimLeadingSpace = t.separator != '\t' // It would take a tab for white space, and lose the empty cells.
+	return reader
+}
+
+// rewind goes back to the end of the last row.
+func (t *text) rewind() {
+	t.reader = t.newReader(io.MultiReader(bytes.NewReader(t.ahead.Bytes()), io.TeeReader(&t.allowance, &t.ahead)))
+}
+
+func (t *text) next() (Row, error) {
+	t.allowance.N = int64(MaxRowBytes + 1 - t.ahead.Len())
+	reader, start := t.reader, t.reader.InputOffset()
 	cells, err := reader.Read()
-	if stray, ok := errors.AsType[*csv.ParseError](err); ok {
+	read := string(t.ahead.Bytes()[:reader.InputOffset()-start])
+	written := strings.TrimLeft(read, "\n")
+	empty := len(t.ahead.Next(len(read) - len(written)))
+	t.rows, t.lines = t.rows+empty, t.lines+empty
+	firstLine, more, _ := strings.Cut(written, "\n")
+
+	switch tooLong := len(read) > MaxRowBytes; {
+	case t.rows+min(len(written), 1) > maxRowNumber:
+		return Row{}, fault.New(fault.TooLarge, "With its empty ones, the file has more rows than the limit of %s.", humanize.Comma(maxRowNumber))
+	case tooLong && empty > 0:
+		t.rewind()
+		return Row{}, nil
+	case tooLong && more == "":
+		return Row{}, fault.New(fault.TooLarge, "Line %d is longer than the limit of 1 MiB. Check that this is a CSV file.", t.lines+1)
+	case tooLong:
+		return Row{}, fault.New(fault.TooLarge,
+			"Row %d has a quoted cell that is longer than the limit of 1 MiB, or a quotation mark that is not closed.", t.rows+1)
+	}
+
+	row := Row{Number: t.rows + 1}
+	if _, stray := errors.AsType[*csv.ParseError](err); stray {
 		// A mark within a cell that is not quoted, as in 5" disk, is plain text.
-		plain := errors.Is(err, csv.ErrBareQuote) && stray.Line == stray.StartLine
-		row.Broken = !plain && (len(cells) < MaxColumns || stray.Line > stray.StartLine)
-		// On more than its own line, LazyQuotes would swallow the rows that follow.
-		source.repeatAs(narrow(source.held[0], reader.Comma))
+		row.Broken = more != "" || (!errors.Is(err, csv.ErrBareQuote) && len(cells) < MaxColumns)
+		if more != "" {
+			// The row ends with its line, so that a mark which is never closed does not swallow the rows after it.
+			written = written[:len(firstLine)+1]
+			defer t.rewind()
+		}
+		reader = t.newReader(strings.NewReader(firstLine))
 		reader.LazyQuotes = true
 		cells, err = reader.Read()
 	}
-	if err != nil { // Only source can have failed, and only for this.
-		return row, fault.New(fault.TooLarge,
-			"Row %d has a quoted cell that is longer than the limit of 1 MiB, or a quotation mark that is not closed.", number)
+	if err != nil {
+		return row, err
 	}
+	row.Cells, row.Nulls = t.keep(reader, cells, written)
+	return row, t.take(written)
+}
 
+// take moves past a row.
+func (t *text) take(written string) error {
+	t.ahead.Next(len(written))
+	t.rows++
+	for line := range strings.Lines(written) {
+		t.lines++
+		if err := checkLine(t.lines, line, t.utf16); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keep copies the cells up to MaxColumns, and says which of them are a database's mark for no value.
+func (t *text) keep(reader *csv.Reader, cells []string, written string) (kept []string, nulls []int) {
+	lines := strings.Split(written, "\n")
 	first, _ := reader.FieldPos(0)
 	writtenFrom := func(cell int) string {
 		line, column := reader.FieldPos(cell)
-		return source.held[line-first][column-1:]
+		return lines[line-first][column-1:]
 	}
-	row.Cells = slices.Clone(cells[:min(len(cells), MaxColumns)])
-	for i, cell := range row.Cells {
+	kept = slices.Clone(cells[:min(len(cells), MaxColumns)])
+	for i, cell := range kept {
 		if isNull(cell) && writtenFrom(i)[0] != '"' {
-			row.Nulls = append(row.Nulls, i)
+			nulls = append(nulls, i)
 		}
 	}
-	if len(cells) > MaxColumns && (reader.LazyQuotes || !isPadding(writtenFrom(MaxColumns), reader.Comma)) {
-		row.Cells = append(row.Cells, overflow)
+	// Spreadsheets pad a row with empty cells.
+	if len(cells) > MaxColumns && strings.Trim(writtenFrom(MaxColumns), string(t.separator)+" \t") != "" {
+		kept = append(kept, overflow)
 	}
-	return row, nil
-}
-
-// isPadding reports whether text holds only the empty cells that a spreadsheet puts after a row.
-func isPadding(text string, separator rune) bool {
-	return strings.Trim(text, string(separator)+" ") == ""
-}
-
-// narrow cuts a line at MaxColumns, since LazyQuotes could take all that follows into one cell.
-func narrow(line string, separator rune) string {
-	cells, quoted := 0, false
-	for i, character := range line {
-		if quoted = quoted != (character == '"'); quoted || character != separator {
-			continue
-		}
-		if cells++; cells == MaxColumns {
-			if isPadding(line[i:], separator) {
-				return line[:i]
-			}
-			return line[:i+1] + overflow
-		}
-	}
-	return line
+	return kept, nulls
 }
