@@ -10,7 +10,7 @@ import (
 
 	"terse/app/blocks"
 	"terse/app/destination"
-	"terse/app/redirect"
+	"terse/app/redirect/routing"
 	"terse/internal/dates"
 	"terse/internal/fault"
 	"terse/models"
@@ -74,10 +74,10 @@ func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlE
 	if e.values.MaxClicks < 0 || e.values.MaxClicks > MaxClickLimit {
 		return e, ErrBadClickLimit
 	}
-	if e.values.Rules, err = redirect.ParseRules(valueOf(asked.Rules)); err != nil {
+	if e.values.Rules, err = routing.ParseRules(valueOf(asked.Rules)); err != nil {
 		return e, fault.Blame(FieldRules, err)
 	}
-	if e.values.Split, err = redirect.ParseSplit(valueOf(asked.Split)); err != nil {
+	if e.values.Split, err = routing.ParseSplit(valueOf(asked.Split)); err != nil {
 		return e, fault.Blame(FieldSplit, err)
 	}
 	e.values.PasswordHash, err = parsePassword(valueOf(asked.Password), valueOf(asked.PasswordHash))

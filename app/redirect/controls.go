@@ -9,6 +9,7 @@ import (
 	"terse/app/destination"
 	"terse/app/links/linkquery"
 	"terse/app/ratelimit"
+	"terse/app/redirect/routing"
 	"terse/internal/fault"
 	"terse/internal/password"
 	"terse/models"
@@ -99,7 +100,7 @@ func (s *Service) route(visit *Visit, d *Decision) {
 	control := d.Link.Control
 	if len(control.Rules)+len(control.Split) > 0 {
 		agent := s.visitors.Agent(visit.UserAgent)
-		if chosen := chooseDestination(d.Link.LinkID, control, &traits{
+		if chosen := routing.Choose(d.Link.LinkID, control, &routing.Traits{
 			Country: s.visitors.Country(visit.Address, visit.Country), Device: agent.Device, System: agent.System,
 			AcceptLanguage: visit.AcceptLanguage, Network: ratelimit.Network(visit.Address), UserAgent: visit.UserAgent,
 		}); chosen != "" {

@@ -3,7 +3,7 @@ package api
 import (
 	"cmp"
 
-	"terse/app/destination"
+	"terse/app/destination/utm"
 )
 
 // UTM is the campaign parameters to set in a destination.
@@ -16,16 +16,16 @@ type UTM struct {
 }
 
 func (u UTM) setIn(longURL string) string {
-	values := destination.UTM{}
+	values := utm.Values{}
 	for name, field := range map[string]optional[string]{
-		destination.UTMSource: u.Source, destination.UTMMedium: u.Medium, destination.UTMCampaign: u.Campaign,
-		destination.UTMTerm: u.Term, destination.UTMContent: u.Content,
+		utm.Source: u.Source, utm.Medium: u.Medium, utm.Campaign: u.Campaign,
+		utm.Term: u.Term, utm.Content: u.Content,
 	} {
 		if field.Value != nil {
 			values[name] = *field.Value
 		}
 	}
-	return destination.SetUTM(longURL, values)
+	return utm.Set(longURL, values)
 }
 
 // patch returns the destination that a change asks for, which is the present one if it names none.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/destination"
+	"terse/app/destination/utm"
 	"terse/app/links"
 	"terse/internal/dates"
 	"terse/internal/forms"
@@ -34,7 +34,7 @@ func linkField(name, saved string) forms.Field {
 }
 
 func linkFields(link *links.Link, zone *time.Location) []forms.Field {
-	control, campaign := link.Controls(), destination.ReadUTM(link.Destination)
+	control, campaign := link.Controls(), utm.Read(link.Destination)
 	var start, end, limit string
 	if at := control.Start(); at != nil {
 		start = at.In(zone).Format(datetimeLocal)
@@ -58,7 +58,7 @@ func linkFields(link *links.Link, zone *time.Location) []forms.Field {
 		linkField(links.FieldMaxClicks, limit),
 		linkField(links.FieldForwardQuery, forms.Ticked(control.ForwardQuery)),
 	}
-	for _, name := range destination.UTMNames {
+	for _, name := range utm.Names {
 		fields = append(fields, forms.Field{Name: name, Label: name, Saved: campaign[name]})
 	}
 	return fields

@@ -1,7 +1,7 @@
 package links
 
 import (
-	"terse/app/destination"
+	"terse/app/destination/utm"
 	"terse/app/links"
 	"terse/internal/fault"
 	"terse/internal/forms"
@@ -9,11 +9,11 @@ import (
 )
 
 var utmFields = []ui.FieldView{
-	{Name: destination.UTMSource, Label: "Source", Hint: "Such as newsletter."},
-	{Name: destination.UTMMedium, Label: "Medium", Hint: "Such as email."},
-	{Name: destination.UTMCampaign, Label: "Campaign", Hint: "Such as launch."},
-	{Name: destination.UTMTerm, Label: "Term", Hint: "Such as shoes."},
-	{Name: destination.UTMContent, Label: "Content", Hint: "Such as banner."},
+	{Name: utm.Source, Label: "Source", Hint: "Such as newsletter."},
+	{Name: utm.Medium, Label: "Medium", Hint: "Such as email."},
+	{Name: utm.Campaign, Label: "Campaign", Hint: "Such as launch."},
+	{Name: utm.Term, Label: "Term", Hint: "Such as shoes."},
+	{Name: utm.Content, Label: "Content", Hint: "Such as banner."},
 }
 
 // errDestinationMoved stops UTM fields from being saved into a destination that was replaced during the request.
@@ -23,19 +23,19 @@ var errDestinationMoved = fault.New(fault.Conflict, "The destination was changed
 // has a value of its own, or if only its parameters were edited, since one may have been deleted there.
 func destinationOf(form *forms.Form, saved string) string {
 	address := form.Value(links.FieldLongURL)
-	own, anotherPage, values := destination.ReadUTM(address), withoutUTM(address) != withoutUTM(saved), destination.UTM{}
-	for _, name := range destination.UTMNames {
+	own, anotherPage, values := utm.Read(address), withoutUTM(address) != withoutUTM(saved), utm.Values{}
+	for _, name := range utm.Names {
 		if form.Change(name) != nil || (anotherPage && own[name] == "" && form.Value(name) != "") {
 			values[name] = form.Value(name)
 		}
 	}
-	return destination.SetUTM(address, values)
+	return utm.Set(address, values)
 }
 
 func withoutUTM(address string) string {
-	none := destination.UTM{}
-	for _, name := range destination.UTMNames {
+	none := utm.Values{}
+	for _, name := range utm.Names {
 		none[name] = ""
 	}
-	return destination.SetUTM(address, none)
+	return utm.Set(address, none)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/links"
-	"terse/app/redirect"
+	"terse/app/redirect/routing"
 	"terse/app/visitor"
 	"terse/internal/forms"
 	"terse/models"
@@ -128,7 +128,7 @@ func splitOf(rows []linkviews.ShareForm) (split []models.Share) {
 func typedRouting(c echo.Context) (view linkviews.RoutingView) {
 	field := func(name string, row int) string { return strings.TrimSpace(c.FormValue(name + strconv.Itoa(row))) }
 	pressed := func(button string, row int) bool { return c.FormValue(button) == strconv.Itoa(row) }
-	for i := range redirect.MaxRules {
+	for i := range routing.MaxRules {
 		row := linkviews.RuleForm{
 			Countries: field("countries", i), Devices: field("devices", i), Systems: field("systems", i),
 			Languages: field("languages", i), URL: field("rule_url", i),
@@ -141,7 +141,7 @@ func typedRouting(c echo.Context) (view linkviews.RoutingView) {
 			view.Rules = append(view.Rules, row)
 		}
 	}
-	for i := range redirect.MaxShares {
+	for i := range routing.MaxShares {
 		row := linkviews.ShareForm{Weight: field("weight", i), URL: field("share_url", i)}
 		if row != (linkviews.ShareForm{}) && !pressed("remove_share", i) {
 			view.Split = append(view.Split, row)
@@ -157,10 +157,10 @@ func (h *Handler) drawRouting(c echo.Context, link *links.Link, view linkviews.R
 	}
 	view.Frame, view.Link, view.Problem = v.Frame, linkView(v, link), refused.Problem
 	view.Devices, view.Systems = visitor.Devices(), visitor.Systems()
-	if len(view.Rules) < redirect.MaxRules {
+	if len(view.Rules) < routing.MaxRules {
 		view.Rules = append(view.Rules, linkviews.RuleForm{})
 	}
-	if len(view.Split) < redirect.MaxShares {
+	if len(view.Split) < routing.MaxShares {
 		view.Split = append(view.Split, linkviews.ShareForm{})
 	}
 	return page.Render(c, refused.Status(), linkviews.RoutingPage(view))

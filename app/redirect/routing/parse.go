@@ -1,4 +1,4 @@
-package redirect
+package routing
 
 import (
 	"fmt"
@@ -24,7 +24,7 @@ const (
 
 var errNoCondition = fault.New(fault.Invalid, "Give it a country, a device, a system or a language, or it would take every visitor.")
 
-// ParseRules returns the rules with each name in the spelling that chooseDestination compares.
+// ParseRules returns the rules with each name in the spelling that Choose compares.
 func ParseRules(typed []models.Rule) (rules []models.Rule, err error) {
 	if len(typed) > MaxRules {
 		return nil, fault.New(fault.Invalid, "A link has %d rules at most.", MaxRules)

@@ -1,4 +1,4 @@
-package destination
+package utm
 
 import (
 	"testing"
@@ -7,10 +7,10 @@ import (
 )
 
 func TestSetTouchesOnlyItsOwnParameters(t *testing.T) {
-	news := UTM{UTMSource: "news"}
+	news := Values{Source: "news"}
 	for _, row := range []struct {
 		typed  string
-		values UTM
+		values Values
 		want   string
 	}{
 		{"https://example.com", news, "https://example.com?utm_source=news"},
@@ -27,23 +27,23 @@ func TestSetTouchesOnlyItsOwnParameters(t *testing.T) {
 			"https://example.com/?xutm_source=1&utm_sources=2&UTM_SOURCE=3",
 			news, "https://example.com/?xutm_source=1&utm_sources=2&UTM_SOURCE=3&utm_source=news",
 		},
-		{"https://example.com/?utm_term=a+b&utm_medium=x", UTM{UTMTerm: "a b"}, "https://example.com/?utm_term=a+b&utm_medium=x"},
+		{"https://example.com/?utm_term=a+b&utm_medium=x", Values{Term: "a b"}, "https://example.com/?utm_term=a+b&utm_medium=x"},
 		{
-			"https://example.com/", UTM{UTMContent: "a&b=c #1+é", UTMSource: " s "},
+			"https://example.com/", Values{Content: "a&b=c #1+é", Source: " s "},
 			"https://example.com/?utm_source=s&utm_content=a%26b%3Dc%20%231%2B%C3%A9",
 		},
-		{"https://example.com/?utm_source=old#top", UTM{UTMSource: ""}, "https://example.com/#top"},
-		{"https://example.com/?a&utm_source&b", UTM{UTMSource: ""}, "https://example.com/?a&b"},
-		{"https://example.com/?", UTM{UTMSource: ""}, "https://example.com/?"},
+		{"https://example.com/?utm_source=old#top", Values{Source: ""}, "https://example.com/#top"},
+		{"https://example.com/?a&utm_source&b", Values{Source: ""}, "https://example.com/?a&b"},
+		{"https://example.com/?", Values{Source: ""}, "https://example.com/?"},
 		{"", news, ""},
 	} {
-		require.Equal(t, row.want, SetUTM(row.typed, row.values), row.typed)
+		require.Equal(t, row.want, Set(row.typed, row.values), row.typed)
 	}
 }
 
 func TestWhatIsReadCanBeSetAgainWithoutChange(t *testing.T) {
 	const address = "https://example.com/?utm_term=a+b&utm_source=caf%c3%a9&utm_medium=%FF%0A&utm_content=100%#utm_campaign=no"
-	values := ReadUTM(address)
-	require.Equal(t, UTM{UTMTerm: "a b", UTMSource: "café", UTMMedium: "%FF%0A", UTMContent: "100%"}, values)
-	require.Equal(t, address, SetUTM(address, values))
+	values := Read(address)
+	require.Equal(t, Values{Term: "a b", Source: "café", Medium: "%FF%0A", Content: "100%"}, values)
+	require.Equal(t, address, Set(address, values))
 }

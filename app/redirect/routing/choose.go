@@ -1,4 +1,5 @@
-package redirect
+// Package routing picks which of a link's destinations a visitor gets, by its rules and its split.
+package routing
 
 import (
 	"crypto/sha256"
@@ -12,8 +13,8 @@ import (
 	"terse/models"
 )
 
-// traits is what rules and splits know of a visit.
-type traits struct {
+// Traits is what rules and splits know of a visit.
+type Traits struct {
 	Country, Device, System string
 	// AcceptLanguage is the header as it came.
 	AcceptLanguage string
@@ -21,9 +22,9 @@ type traits struct {
 	UserAgent      string
 }
 
-// chooseDestination returns the address of the first rule that matches, or else of the visitor's side of the
+// Choose returns the address of the first rule that matches, or else of the visitor's side of the
 // split. It is empty for those who go to the link's own destination.
-func chooseDestination(linkID int64, control *models.Control, who *traits) string {
+func Choose(linkID int64, control *models.Control, who *Traits) string {
 	if len(control.Rules) > 0 {
 		spoken := firstLanguage(who.AcceptLanguage)
 		for i := range control.Rules {
@@ -46,7 +47,7 @@ func chooseDestination(linkID int64, control *models.Control, who *traits) strin
 	return ""
 }
 
-func matches(rule *models.Rule, who *traits, spoken language.Tag) bool {
+func matches(rule *models.Rule, who *Traits, spoken language.Tag) bool {
 	among := func(names []string, name string) bool { return len(names) == 0 || slices.Contains(names, name) }
 	covers := func(tag string) bool { return speaks(spoken, language.Make(tag)) }
 	return among(rule.Countries, who.Country) && among(rule.Devices, who.Device) && among(rule.Systems, who.System) &&

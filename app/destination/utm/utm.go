@@ -1,4 +1,5 @@
-package destination
+// Package utm reads and sets the campaign parameters of a destination.
+package utm
 
 import (
 	"net/url"
@@ -10,18 +11,18 @@ import (
 
 // The parameters' names.
 const (
-	UTMSource   = "utm_source"
-	UTMMedium   = "utm_medium"
-	UTMCampaign = "utm_campaign"
-	UTMTerm     = "utm_term"
-	UTMContent  = "utm_content"
+	Source   = "utm_source"
+	Medium   = "utm_medium"
+	Campaign = "utm_campaign"
+	Term     = "utm_term"
+	Content  = "utm_content"
 )
 
-// UTMNames is the order in which parameters are added.
-var UTMNames = []string{UTMSource, UTMMedium, UTMCampaign, UTMTerm, UTMContent}
+// Names is the order in which parameters are added.
+var Names = []string{Source, Medium, Campaign, Term, Content}
 
-// UTM holds parameters by name.
-type UTM map[string]string
+// Values holds parameters by name.
+type Values map[string]string
 
 // address is a URL cut around its query, with every byte kept.
 type address struct {
@@ -48,10 +49,10 @@ func (a address) String() string {
 	return a.path + "?" + strings.Join(a.pairs, "&") + a.fragment
 }
 
-// ReadUTM returns the parameters that an address has. A value that is not a line of text stays escaped.
-func ReadUTM(text string) UTM {
-	values, pairs := UTM{}, cutQuery(text).pairs
-	for _, name := range UTMNames {
+// Read returns the parameters that an address has. A value that is not a line of text stays escaped.
+func Read(text string) Values {
+	values, pairs := Values{}, cutQuery(text).pairs
+	for _, name := range Names {
 		if at := slices.IndexFunc(pairs, named(name)); at >= 0 {
 			values[name] = valueOf(pairs[at])
 		}
@@ -59,15 +60,15 @@ func ReadUTM(text string) UTM {
 	return values
 }
 
-// SetUTM gives an address these parameters, and removes those whose value is empty. Every other byte stays as it is,
+// Set gives an address these parameters, and removes those whose value is empty. Every other byte stays as it is,
 // because a query that is parsed and rebuilt comes back reordered and escaped differently.
-func SetUTM(text string, values UTM) string {
+func Set(text string, values Values) string {
 	trimmed := strings.TrimSpace(text)
 	if trimmed == "" || len(values) == 0 {
 		return text
 	}
 	a := cutQuery(trimmed)
-	for _, name := range UTMNames {
+	for _, name := range Names {
 		if value, given := values[name]; given {
 			a.set(name, strings.TrimSpace(value))
 		}
