@@ -35,7 +35,9 @@ const (
 	Members           = "/app/members"
 	MemberInvitations = Members + "/invitations"
 	Workspaces        = "/app/workspaces"
-	WorkspaceName     = "/app/workspace/name"
+	CurrentWorkspace  = "/app/workspace"
+	WorkspaceName     = CurrentWorkspace + "/name"
+	Invitations       = "/app/invitations"
 	Upgrade           = "/app/upgrade"
 	// CheckoutReturn is where Stripe sends a user back to.
 	CheckoutReturn = Upgrade + "/return"
@@ -69,7 +71,7 @@ func Webhook(id int64) string { return numbered(Webhooks, id) }
 func Workspace(id int64) string { return numbered(Workspaces, id) }
 
 // Invitation lies in the dashboard, so that signing in comes back to it.
-func Invitation(token string) string { return "/app/invitations/" + token }
+func Invitation(token string) string { return Invitations + "/" + token }
 
 // PendingReturn stands in for an address too long to carry through sign-in.
 func PendingReturn(token string) string { return "/app/pending/" + token }

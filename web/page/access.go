@@ -30,24 +30,24 @@ var (
 
 // areas are named by the first two segments of their routes.
 var areas = map[string]needs{
-	paths.Settings:     personal,
-	paths.Notices:      personal,
-	paths.Workspaces:   personal,
-	"/app/invitations": personal,
-	paths.Upgrade:      personal,
-	"/v1/me":           personal,
-	"/v1/notices":      personal,
-	"/v1/admin":        personal,
+	paths.Settings:    personal,
+	paths.Notices:     personal,
+	paths.Workspaces:  personal,
+	paths.Invitations: personal,
+	paths.Upgrade:     personal,
+	"/v1/me":          personal,
+	"/v1/notices":     personal,
+	"/v1/admin":       personal,
 
 	paths.Imports: editorial,
 	"/v1/imports": editorial,
 
-	"/app/workspace": managed,
-	paths.Members:    managed,
-	paths.Domains:    managed,
-	"/v1/workspace":  managed,
-	"/v1/members":    managed,
-	"/v1/domains":    managed,
+	paths.CurrentWorkspace: managed,
+	paths.Members:          managed,
+	paths.Domains:          managed,
+	"/v1/workspace":        managed,
+	"/v1/members":          managed,
+	"/v1/domains":          managed,
 
 	paths.Webhooks:    private,
 	"/v1/webhooks":    private,
