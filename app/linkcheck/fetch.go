@@ -11,6 +11,7 @@ import (
 	"code.dny.dev/ssrf"
 
 	"terse/app/destination"
+	"terse/app/linkcheck/pagetitle"
 	"terse/internal/safehttp"
 )
 
@@ -76,7 +77,7 @@ func (f *fetcher) fetch(ctx context.Context, address string, withTitle bool, now
 	found := finding{verdict: judge(response.Status), outcome: response.Outcome()}
 	switch {
 	case found.verdict == served && withTitle:
-		found.title = titleOf(response)
+		found.title = pagetitle.Of(response)
 	case response.Status == http.StatusTooManyRequests:
 		found.rest = min(response.RetryAfter(now, defaultBackoff), maxBackoff)
 	case response.Status == http.StatusServiceUnavailable:

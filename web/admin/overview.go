@@ -10,6 +10,7 @@ import (
 	"terse/app/reputation"
 	adminviews "terse/views/admin"
 	"terse/views/ui"
+	"terse/views/ui/chart"
 	"terse/web/layout"
 	"terse/web/page"
 )
@@ -41,13 +42,13 @@ func (h *Handler) showOverview(c echo.Context) error {
 		Days: days, ReadsPerWrite: overview.ReadsPerWrite(), Sources: statesOf(v, overview.Sources), Services: statesOf(v, overview.Services),
 	}
 	for _, trend := range trends {
-		chart := ui.ChartView{Unit: trend.unit, Period: "Day"}
+		line := chart.View{Unit: trend.unit, Period: "Day"}
 		for _, day := range overview.Days {
-			chart.Points = append(chart.Points, ui.Point{
+			line.Points = append(line.Points, chart.Point{
 				Label: day.Start.Format("Mon 2 Jan 2006"), Tick: day.Start.Format("2 Jan"), Value: day.Counts[trend.measure],
 			})
 		}
-		view.Trends = append(view.Trends, adminviews.Trend{Title: trend.title, Sum: overview.Sum[trend.measure], Chart: chart})
+		view.Trends = append(view.Trends, adminviews.Trend{Title: trend.title, Sum: overview.Sum[trend.measure], Chart: line})
 	}
 	return page.Render(c, http.StatusOK, adminviews.OverviewPage(view))
 }

@@ -7,6 +7,7 @@ import (
 	"terse/app/clicks"
 	analyticsviews "terse/views/analytics"
 	"terse/views/ui"
+	"terse/views/ui/chart"
 )
 
 // measure is a figure that the chart can show. The default one has no name.
@@ -75,7 +76,7 @@ func (s reportState) tooOld(report *analytics.Report) string {
 	return "older than the " + ui.Days(report.DetailDays) + " of detail that your tier keeps"
 }
 
-func (s reportState) chart(report *analytics.Report, measure measure) ui.ChartView {
+func (s reportState) chart(report *analytics.Report, measure measure) chart.View {
 	period := report.Period
 	format := map[analytics.Interval]struct{ label, tick string }{
 		analytics.Hour:  {"2 Jan, 15:04", "15:04"},
@@ -83,18 +84,18 @@ func (s reportState) chart(report *analytics.Report, measure measure) ui.ChartVi
 		analytics.Week:  {"From 2 Jan 2006", "2 Jan"},
 		analytics.Month: {"January 2006", "Jan 2006"},
 	}[period.Interval]
-	chart := ui.ChartView{Unit: measure.unit, Period: ui.Capital(string(period.Interval))}
+	view := chart.View{Unit: measure.unit, Period: ui.Capital(string(period.Interval))}
 	for i, point := range report.Series {
 		// Hours that have not come would read as a fall to nothing. A line needs two points, though.
 		if i >= 2 && point.Start.After(s.now) {
 			break
 		}
 		start := point.Start.In(period.Zone)
-		chart.Points = append(chart.Points, ui.Point{
+		view.Points = append(view.Points, chart.Point{
 			Label: start.Format(format.label), Tick: start.Format(format.tick), Value: measure.of(point.Figures),
 		})
 	}
-	return chart
+	return view
 }
 
 func caption(period analytics.Period) string {

@@ -1,4 +1,4 @@
-package linkcheck
+package pagetitle
 
 import (
 	"bytes"

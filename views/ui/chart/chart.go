@@ -1,4 +1,5 @@
-package ui
+// Package chart draws figures over time as SVG.
+package chart
 
 import (
 	"fmt"
@@ -6,8 +7,8 @@ import (
 	"strings"
 )
 
-// ChartView is one measure over evenly spaced periods.
-type ChartView struct {
+// View is one measure over evenly spaced periods.
+type View struct {
 	// Unit is the singular of what is counted, such as "click".
 	Unit string
 	// Period heads the first column of the table, such as "Day".
@@ -26,7 +27,7 @@ const (
 	mostTicks = 6
 )
 
-func (v ChartView) values() []int64 {
+func (v View) values() []int64 {
 	values := make([]int64, len(v.Points))
 	for i, point := range v.Points {
 		values[i] = point.Value
@@ -35,7 +36,7 @@ func (v ChartView) values() []int64 {
 }
 
 // ceiling is the top of the axis: the least that clears every value with round grid lines.
-func (v ChartView) ceiling() int64 {
+func (v View) ceiling() int64 {
 	peak := slices.Max(append(v.values(), 1))
 	for magnitude := int64(1); ; magnitude *= 10 {
 		for _, step := range []int64{1, 2, 3, 5} {
@@ -47,10 +48,10 @@ func (v ChartView) ceiling() int64 {
 }
 
 // span is the number of gaps between points.
-func (v ChartView) span() int64 { return int64(max(len(v.Points)-1, 1)) }
+func (v View) span() int64 { return int64(max(len(v.Points)-1, 1)) }
 
 // tick numbers the labelled points from the latest, which is always one of them.
-func (v ChartView) tick(i int) (number int, labelled bool) {
+func (v View) tick(i int) (number int, labelled bool) {
 	every := (len(v.Points) + mostTicks - 1) / mostTicks
 	back := len(v.Points) - 1 - i
 	return back / every, back%every == 0

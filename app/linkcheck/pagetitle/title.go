@@ -1,4 +1,5 @@
-package linkcheck
+// Package pagetitle reads the title of a page that was fetched, as a browser would.
+package pagetitle
 
 import (
 	"bytes"
@@ -13,8 +14,8 @@ import (
 	"terse/internal/safehttp"
 )
 
-// titleOf returns the text of an HTML page's title, or nothing.
-func titleOf(page safehttp.Response) string {
+// Of returns the text of an HTML page's title, or nothing.
+func Of(page safehttp.Response) string {
 	contentType := page.Header.Get("Content-Type")
 	if kind, _, _ := mime.ParseMediaType(contentType); kind != "text/html" && kind != "application/xhtml+xml" {
 		return ""
