@@ -14,7 +14,7 @@ import (
 	"terse/views/ui"
 )
 
-// ReportView is the form that reports a link, as v.
+// ReportView is the form that reports a link, as typed.
 type ReportView struct {
 	CSRF                  string
 	Link, Category, Words string

@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -112,7 +111,7 @@ func (h *Handler) changeUser(c call, emailOrID string, changes accounts.Changes)
 	if err != nil {
 		return nil, err
 	}
-	changed, err := h.Accounts.Profile(c, c.actor, strconv.FormatInt(user.ID, 10))
+	changed, err := h.Accounts.Profile(c, c.actor, page.FormatID(user.ID))
 	return &oneUser{userOf(changed)}, err
 }
 

@@ -27,7 +27,7 @@ func (h *Handler) renewLinks(c echo.Context) error {
 	dated := func(link *links.Link) bool { return link.RequestedEnd() != nil && link.End().After(h.Now()) }
 	if slices.ContainsFunc(chosen.Links, dated) && !page.Confirmed(c) {
 		return h.askAbout(c, chosen.Links, ui.QuestionView{
-			Title: "Drop the chosen end date?", Confirm: "Renew", Action: paths.Links + "/renew",
+			Title: "Drop the chosen end date?", Confirm: "Renew", Action: paths.RenewLinks,
 			Text: "Renewing gives a link the tier’s whole lifetime from now, in place of any end date that you chose.",
 		}, layout.Refusal{})
 	}
@@ -61,7 +61,7 @@ func (h *Handler) deleteLinks(c echo.Context) error {
 }
 
 func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
-	question := ui.QuestionView{Title: "Delete this link?", Confirm: "Delete", Action: paths.Links + "/delete"}
+	question := ui.QuestionView{Title: "Delete this link?", Confirm: "Delete", Action: paths.DeleteLinks}
 	lapsed := 0
 	for _, link := range chosen {
 		if link.Expired(h.Now()) {
@@ -114,7 +114,7 @@ func (h *Handler) tagLinks(c echo.Context) error {
 func (h *Handler) askForTags(c echo.Context, chosen []*links.Link, refused layout.Refusal) error {
 	return h.askAbout(c, chosen, ui.QuestionView{
 		Title: "Tag " + ui.Count(int64(len(chosen)), "link"), Text: "Separate tags with commas. Other tags stay as they are.",
-		Confirm: "Save tags", Action: paths.Links + "/tag",
+		Confirm: "Save tags", Action: paths.TagLinks,
 		Inputs: []ui.FieldView{
 			{Name: "add", Label: "Add", Value: c.FormValue("add"), Error: refused.Text},
 			{Name: "remove", Label: "Remove", Value: c.FormValue("remove")},
@@ -129,7 +129,7 @@ func (h *Handler) askAbout(c echo.Context, chosen []*links.Link, question ui.Que
 	}
 	question.Frame, question.Cancel, question.Fields = v.Frame, back(c), url.Values{"back": {back(c)}}
 	for i, link := range chosen {
-		question.Fields.Add("id", fmt.Sprint(link.ID))
+		question.Fields.Add("id", page.FormatID(link.ID))
 		if i < namedInQuestion {
 			question.Items = append(question.Items, linkView(v, link).Name())
 		}

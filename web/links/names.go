@@ -49,9 +49,8 @@ func (h *Handler) askAboutName(c echo.Context, link *links.Link, question ui.Que
 	if err != nil {
 		return err
 	}
-	question.Frame, question.Action, question.Cancel = v.Frame, c.Request().URL.RequestURI(), backToLink(c, link.ID)
-	question.Items = []string{linkView(v, link).Name()}
-	return page.Render(c, http.StatusOK, ui.QuestionPage(question))
+	question.Items, question.Cancel = []string{linkView(v, link).Name()}, backToLink(c, link.ID)
+	return v.Ask(c, question)
 }
 
 func (h *Handler) removeName(c echo.Context) error {

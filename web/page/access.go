@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -89,7 +88,7 @@ func checkSameWorkspace(c echo.Context, actor access.Actor) error {
 	if areas[area(c.Path())] == personal && c.Path() != paths.Keys {
 		return nil
 	}
-	if drawnFor := c.Request().FormValue("_workspace"); drawnFor != "" && drawnFor != strconv.FormatInt(actor.WorkspaceID, 10) {
+	if drawnFor := c.Request().FormValue("_workspace"); drawnFor != "" && drawnFor != FormatID(actor.WorkspaceID) {
 		return fault.New(fault.Conflict, "That page belongs to another workspace, and this browser is now in “%s”. "+
 			"Nothing was changed. Switch back, or reload the page.", actor.WorkspaceName)
 	}

@@ -3,10 +3,10 @@ package signin
 import (
 	"cmp"
 	"net/http"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/access"
 	"terse/internal/fault"
 	"terse/paths"
 	signinviews "terse/views/signin"
@@ -21,7 +21,7 @@ func (h *Handler) showLink(c echo.Context) error {
 	if offer.FirstAdmin {
 		return page.Render(c, http.StatusOK, signinviews.FirstAdmin(signinviews.FirstAdminView{CSRF: page.CSRF(c)}))
 	}
-	account := cmp.Or(offer.Actor.Email, offer.Actor.Name, "user "+strconv.FormatInt(offer.Actor.UserID, 10))
+	account := cmp.Or(offer.Actor.Email, offer.Actor.Name, access.Unnamed(offer.Actor.UserID))
 	return page.Render(c, http.StatusOK, signinviews.LoginLink(signinviews.LoginLinkView{CSRF: page.CSRF(c), Account: account}))
 }
 
