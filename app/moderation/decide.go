@@ -55,14 +55,7 @@ func (s *Service) Decide(ctx context.Context, actor access.Actor, linkID int64, 
 		case Reopen:
 			return refile(tx, link, Dismissed, Open, "reopen reports", reason)
 		case BlockLink:
-			block := blocks.OnLink(link)
-			if err := s.uphold(tx, link, &block, reason); err != nil {
-				return err
-			}
-			if decision.Seen != "" && decision.Seen != digestOf(link.Destinations()) {
-				return nil
-			}
-			return blocks.RefuseDestinations(tx, &block)
+			return s.blockLink(tx, link, reason, decision.Seen)
 		case BlockHost:
 			block, err := onChosenHost(link, decision.Host)
 			if err != nil {
@@ -73,6 +66,17 @@ func (s *Service) Decide(ctx context.Context, actor access.Actor, linkID int64, 
 			return fault.New(fault.Invalid, "The action must be dismiss, reopen, block_link, block_host or suspend_owner.").On("action")
 		}
 	})
+}
+
+func (s *Service) blockLink(tx *models.Tx, link *models.Link, reason, seen string) error {
+	block := blocks.OnLink(link)
+	if err := s.uphold(tx, link, &block, reason); err != nil {
+		return err
+	}
+	if seen != "" && seen != digestOf(link.Destinations()) {
+		return nil
+	}
+	return blocks.RefuseDestinations(tx, &block)
 }
 
 func onChosenHost(link *models.Link, host string) (models.Block, error) {

@@ -20,6 +20,7 @@ func (h *Handler) mountLinks(routes page.Routes) {
 	routes.GET(paths.AdminReports, h.showQueue)
 	routes.GET(paths.AdminLinks, h.searchLinks)
 	routes.POST(paths.AdminLinks+"/release", h.releaseName)
+	routes.POST(paths.AdminBlockLinks, h.blockSelected)
 	routes.GET(paths.AdminLinks+"/:id", func(c echo.Context) error { return h.drawCase(c, nil) })
 	routes.POST(paths.AdminLinks+"/:id/decide", h.decide)
 	routes.POST(paths.AdminLinks+"/:id/appeal", h.answerAppeal)

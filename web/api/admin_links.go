@@ -21,6 +21,12 @@ type AppealAnswer struct {
 	Reason  string `json:"reason" doc:"The owner is told it."`
 }
 
+// BulkBlock is links to block for one reason.
+type BulkBlock struct {
+	Links  []moderation.Selected `json:"links" nullable:"false" doc:"From 1 to 200."`
+	Reason string                `json:"reason" doc:"Owners see it."`
+}
+
 type oneCase struct{ Body moderation.LinkCase }
 
 func moderating(method, path, id, summary string) huma.Operation {
@@ -56,6 +62,11 @@ func (h *Handler) mountAdminLinks() {
 	) (*oneCase, error) {
 		return h.caseAfter(c, in.ID, h.Moderation.Decide(c, c.actor, in.ID, in.Body))
 	})
+	operation(h, moderating(http.MethodPost, "/links/block", "blockLinks", "Block several links, each as block_link does"),
+		func(c call, in *struct{ Body BulkBlock }) (*struct{ Body moderation.BulkOutcome }, error) {
+			outcome, err := h.Moderation.BlockMany(c, c.actor, in.Body.Links, in.Body.Reason)
+			return &struct{ Body moderation.BulkOutcome }{outcome}, err
+		})
 	operation(h, moderating(http.MethodPost, "/links/{id}/appeal", "answerAppeal", "Accept or reject a link's open appeal"),
 		func(c call, in *struct {
 			Numbered
