@@ -20,6 +20,8 @@ const (
 	stripeTimeout = 10 * time.Second
 )
 
+var errNotOnOffer = fault.New(fault.Invalid, "That tier is not on offer. Choose one from this page.")
+
 // Service keeps each user's tier in step with their subscription.
 type Service struct {
 	db     *models.DB
@@ -84,11 +86,20 @@ func (s *Service) upgradeTo(ctx context.Context, userID int64, name string) (mod
 	tier, err := plans.FindTier(s.db.Read(ctx), name)
 	switch {
 	case fault.Is(err, fault.Invalid) || (err == nil && !tier.Listed):
-		return tier, fault.New(fault.Invalid, "That tier is not on offer. Choose one from this page.")
+		return tier, errNotOnOffer
 	case err == nil && !status.CanUpgradeTo(tier):
 		return tier, fault.New(fault.Conflict, "You are already on the %s tier.", status.Tier.Name)
 	}
 	return tier, err
+}
+
+// holdTier keeps a tier from being deleted until the commit, and refuses one that has been.
+func holdTier(tx *models.Tx, id int64) error {
+	err := tx.Locking().Take(&models.Tier{}, id).Error
+	if models.Missing(err) {
+		return errNotOnOffer
+	}
+	return err
 }
 
 // explain keeps Stripe's own words for the operator, who alone can act on them.

@@ -139,8 +139,11 @@ func (s *Service) openSession(ctx context.Context, customer models.Customer, tie
 		return "", s.explain(err)
 	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
+		if err := holdTier(tx, tier.ID); err != nil {
+			return err
+		}
 		return won(tx.Model(&models.Customer{}).Where("stripe_id = ? AND checkout_id = ?", customer.StripeID, customer.CheckoutID).
-			Update("checkout_id", session.ID))
+			Updates(models.Customer{CheckoutID: session.ID, CheckoutTierID: &tier.ID, CheckoutEndsAt: instant(session.ExpiresAt)}))
 	})
 	if err != nil {
 		return "", err

@@ -43,7 +43,7 @@ func (s *Service) Forget(ctx context.Context, userID int64) error {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		if err := s.save(tx, begun, nil); err != nil {
+		if err := s.save(tx, begun, subscriptions{}); err != nil {
 			return err
 		}
 		return accounts.Audit(tx, "forget subscription", userID, customer.StripeID)

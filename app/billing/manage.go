@@ -7,6 +7,7 @@ import (
 
 	"terse/app/access"
 	"terse/internal/fault"
+	"terse/models"
 	"terse/paths"
 )
 
@@ -44,14 +45,19 @@ func (s *Service) Cancel(ctx context.Context, userID int64) error {
 	if _, err := s.keepOpenOnly(ctx, customer.CheckoutID, ""); err != nil {
 		return err
 	}
-	running, err := s.running(ctx, customer)
+	found, err := s.fetch(ctx, customer)
 	if err != nil {
 		return err
 	}
-	for _, subscription := range running {
-		if _, err := s.stripe.V1Subscriptions.Cancel(ctx, subscription.ID, nil); err != nil && !gone(err) {
+	for _, subscription := range found.running {
+		ended, err := s.stripe.V1Subscriptions.Cancel(ctx, subscription.ID, nil)
+		if err != nil && !gone(err) {
 			return s.explain(err)
 		}
+		if err == nil && ended.Status == stripe.SubscriptionStatusCanceled {
+			found.cancelled = append(found.cancelled, ended)
+		}
 	}
-	return nil
+	// Stripe's events will find no customer here.
+	return s.db.Write(ctx, func(tx *models.Tx) error { return s.countCancellations(tx, found.cancelled...) })
 }

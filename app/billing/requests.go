@@ -41,6 +41,9 @@ func (s *Service) Ask(ctx context.Context, actor access.Actor, tierName, note st
 		return err
 	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
+		if err := holdTier(tx, tier.ID); err != nil {
+			return err
+		}
 		if err := tx.Locking().Take(&models.User{}, actor.UserID).Error; err != nil {
 			return err
 		}

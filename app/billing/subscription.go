@@ -17,20 +17,32 @@ const (
 	priceKey = "terse_price"
 )
 
-// running fetches the customer's subscriptions that have not ended, newest first.
-func (s *Service) running(ctx context.Context, customer models.Customer) (found []*stripe.Subscription, err error) {
-	for subscription, err := range s.stripe.V1Subscriptions.List(ctx, &stripe.SubscriptionListParams{Customer: &customer.StripeID}).All(ctx) {
-		if gone(err) {
-			return nil, s.explain(s.confirmDeleted(ctx, customer))
-		}
-		if err != nil {
-			return nil, s.explain(err)
-		}
-		if subscription.Status != stripe.SubscriptionStatusCanceled && subscription.Status != stripe.SubscriptionStatusIncompleteExpired {
-			found = append(found, subscription)
+// subscriptions are a customer's, newest first. One whose first payment never went through is neither running nor cancelled.
+type subscriptions struct{ running, cancelled []*stripe.Subscription }
+
+func (s *Service) fetch(ctx context.Context, customer models.Customer) (found subscriptions, err error) {
+	all := &stripe.SubscriptionListParams{Customer: &customer.StripeID, Status: new("all")}
+	for subscription, err := range s.stripe.V1Subscriptions.List(ctx, all).All(ctx) {
+		switch {
+		case gone(err):
+			return endedWith(customer), s.explain(s.confirmDeleted(ctx, customer))
+		case err != nil:
+			return found, s.explain(err)
+		case subscription.Status == stripe.SubscriptionStatusCanceled:
+			found.cancelled = append(found.cancelled, subscription)
+		case subscription.Status != stripe.SubscriptionStatusIncompleteExpired:
+			found.running = append(found.running, subscription)
 		}
 	}
 	return found, nil
+}
+
+// endedWith is what deleting a customer in Stripe has cancelled, and can no longer be listed.
+func endedWith(customer models.Customer) subscriptions {
+	if customer.SubscriptionID == "" || customer.Status == string(stripe.SubscriptionStatusIncomplete) {
+		return subscriptions{}
+	}
+	return subscriptions{cancelled: []*stripe.Subscription{{ID: customer.SubscriptionID}}}
 }
 
 // confirmDeleted keeps a wrong key from ending a subscription. A customer with none has nothing to lose.
@@ -81,9 +93,8 @@ func (r reading) best(fetched []*stripe.Subscription) (best models.Subscription)
 
 func (r reading) read(from *stripe.Subscription, item *stripe.SubscriptionItem) models.Subscription {
 	read := models.Subscription{
-		Status: string(from.Status), Price: item.Price.ID, TierID: r.tierOf(item.Price.ID, from.Metadata),
-		RenewsAt: instant(item.CurrentPeriodEnd),
-		EndsAt:   instant(from.CancelAt),
+		SubscriptionID: from.ID, Status: string(from.Status), Price: item.Price.ID, TierID: r.tierOf(item.Price.ID, from.Metadata),
+		RenewsAt: instant(item.CurrentPeriodEnd), EndsAt: instant(from.CancelAt), Monthly: monthly(from), Currency: string(from.Currency),
 	}
 	if read.EndsAt == nil && from.CancelAtPeriodEnd {
 		read.EndsAt = read.RenewsAt

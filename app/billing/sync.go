@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/stripe/stripe-go/v86"
-
 	"terse/app/plans"
 	"terse/models"
 )
@@ -26,10 +24,11 @@ func (s *Service) Sync(ctx context.Context, userID int64) error {
 	if err != nil || begun.StripeID == "" {
 		return err
 	}
-	fetched, err := s.running(ctx, begun)
+	fetched, err := s.fetch(ctx, begun)
 	if err != nil {
 		return err
 	}
+	s.addCurrencies(ctx, fetched.running)
 	return s.db.Write(ctx, func(tx *models.Tx) error { return s.save(tx, begun, fetched) })
 }
 
@@ -43,7 +42,7 @@ func (s *Service) beginFetch(ctx context.Context, userID int64) (begun models.Cu
 	return begun, err
 }
 
-func (s *Service) save(tx *models.Tx, begun models.Customer, fetched []*stripe.Subscription) error {
+func (s *Service) save(tx *models.Tx, begun models.Customer, fetched subscriptions) error {
 	// Tiers are locked before users, and which tier is needed is not known yet. This also holds back an admin's grant.
 	var tiers []models.Tier
 	var user models.User
@@ -62,7 +61,7 @@ func (s *Service) save(tx *models.Tx, begun models.Customer, fetched []*stripe.S
 	for _, tier := range tiers {
 		r.tiers[tier.ID] = tier
 	}
-	after := r.best(fetched)
+	after := r.best(fetched.running)
 	if after.Status != "" && after.TierID == nil {
 		s.log.Warn("a subscription's price is no tier's", "customer", customer.StripeID, "price", after.Price)
 	}
@@ -84,7 +83,10 @@ func (s *Service) save(tx *models.Tx, begun models.Customer, fetched []*stripe.S
 	if err := warnOfLapse(tx, &customer, r.before, due, granted, r.now); err != nil {
 		return err
 	}
-	return tx.Select("*").Omit("fetches_begun", "checkout_id").Updates(&customer).Error
+	if err := s.countCancellations(tx, fetched.cancelled...); err != nil {
+		return err
+	}
+	return tx.Select("*").Omit("fetches_begun", "checkout_id", "checkout_tier_id", "checkout_ends_at").Updates(&customer).Error
 }
 
 func nextCheck(subscription models.Subscription, now time.Time) time.Time {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -30,9 +29,10 @@ type Stripe struct {
 	t  testing.TB
 	mu sync.Mutex
 	// now is the clock of billing periods. Signatures use the real one.
-	now    func() time.Time
-	ids    int
-	prices []string
+	now        func() time.Time
+	ids        int
+	prices     map[string]StripePrice
+	priceReads int
 	// customers is false for one that was deleted.
 	customers     map[string]bool
 	sessions      map[string]*stripeSession
@@ -43,11 +43,14 @@ type Stripe struct {
 	afterList     func()
 }
 
-// NewStripe starts an account that has these recurring prices.
+// NewStripe starts an account that has these prices, each of $9 a month.
 func NewStripe(t testing.TB, prices ...string) *Stripe {
 	s := &Stripe{
-		t: t, now: time.Now, prices: prices, customers: map[string]bool{},
+		t: t, now: time.Now, prices: map[string]StripePrice{}, customers: map[string]bool{},
 		sessions: map[string]*stripeSession{}, portals: map[string]stripePortal{},
+	}
+	for _, id := range prices {
+		s.PutPrice(id, StripePrice{Amount: 900, Currency: "usd", Interval: "month"})
 	}
 	routes := http.NewServeMux()
 	for pattern, handle := range map[string]func(*http.Request) (int, stripeObject){
@@ -185,14 +188,6 @@ func inOtherMode(r *http.Request) (int, stripeObject) {
 		return stripeRefusal(http.StatusNotFound, "resource_missing", "id", "No such object: '"+id+"'"+hint)
 	}
 	return stripeRefusal(http.StatusBadRequest, "resource_missing", "customer", "No such customer: '"+r.FormValue("customer")+"'"+hint)
-}
-
-func (s *Stripe) getPrice(r *http.Request) (int, stripeObject) {
-	id := r.PathValue("id")
-	if !slices.Contains(s.prices, id) {
-		return stripeMissing("price", "id", id)
-	}
-	return http.StatusOK, stripeObject{"id": id, "object": "price", "active": true, "type": "recurring"}
 }
 
 func (s *Stripe) createCustomer(r *http.Request) (int, stripeObject) {

@@ -3,7 +3,6 @@ package fakes
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 )
@@ -32,7 +31,7 @@ func (s *Stripe) createSession(r *http.Request) (int, stripeObject) {
 	switch {
 	case !s.customers[customer]:
 		return stripeMissing("customer", "customer", customer)
-	case !slices.Contains(s.prices, price):
+	case s.prices[price].Currency == "":
 		return stripeMissing("price", "line_items[0][price]", price)
 	case r.FormValue("mode") != "subscription":
 		return stripeRefusal(http.StatusBadRequest, "", "mode", "A recurring price needs subscription mode.")
@@ -101,11 +100,11 @@ func (s *Stripe) checkoutPage(w http.ResponseWriter, r *http.Request) {
 	default:
 		session.status = "complete"
 		subscription := &StripeSubscription{
-			Status: "active", Price: session.price, PeriodEnd: s.now().Add(StripePeriod),
+			Status: "active", Price: session.price, Quantity: 1, PeriodEnd: s.now().Add(StripePeriod),
 			id: s.newID("sub"), customer: session.customer, metadata: session.subscriptionMetadata,
 		}
 		s.subscriptions = append(s.subscriptions, subscription)
-		s.emit("customer.subscription.created", subscription.object())
+		s.emit("customer.subscription.created", s.subscriptionObject(subscription))
 		s.emit("invoice.paid", s.invoice(subscription))
 		s.emit("checkout.session.completed", s.sessionObject(session))
 		http.Redirect(w, r, session.successURL, http.StatusSeeOther)
@@ -137,7 +136,7 @@ func (s *Stripe) portalPage(w http.ResponseWriter, r *http.Request) {
 		for _, subscription := range s.subscriptions {
 			if subscription.customer == portal.customer && subscription.Status != "canceled" {
 				subscription.CancelAt = subscription.PeriodEnd
-				s.emit("customer.subscription.updated", subscription.object())
+				s.emit("customer.subscription.updated", s.subscriptionObject(subscription))
 			}
 		}
 		http.Redirect(w, r, portal.returnURL, http.StatusSeeOther)

@@ -1,6 +1,7 @@
 package fakes
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/json"
@@ -16,21 +17,33 @@ type StripeSubscription struct {
 	PeriodEnd, CancelAt time.Time
 	CancelAtPeriodEnd   bool
 
+	Quantity int64
+	// Currency is empty for the price's own.
+	Currency         string
+	CollectionPaused bool
+
 	id, customer string
 	metadata     map[string]string
+	endedAt      time.Time
 }
 
-func (s *StripeSubscription) object() stripeObject {
+func (s *Stripe) subscriptionObject(from *StripeSubscription) stripeObject {
 	item := stripeObject{
-		"object": "subscription_item", "current_period_end": s.PeriodEnd.Unix(),
-		"price": stripeObject{"id": s.Price, "object": "price"}, "quantity": 1,
+		"object": "subscription_item", "current_period_end": from.PeriodEnd.Unix(), "price": s.priceObject(from.Price), "quantity": from.Quantity,
 	}
 	reply := stripeObject{
-		"id": s.id, "object": "subscription", "customer": s.customer, "status": s.Status, "metadata": s.metadata,
-		"cancel_at": nil, "cancel_at_period_end": s.CancelAtPeriodEnd, "items": stripeObject{"object": "list", "data": []stripeObject{item}},
+		"id": from.id, "object": "subscription", "customer": from.customer, "status": from.Status, "metadata": from.metadata,
+		"currency": cmp.Or(from.Currency, s.prices[from.Price].Currency), "ended_at": nil, "pause_collection": nil,
+		"cancel_at": nil, "cancel_at_period_end": from.CancelAtPeriodEnd, "items": stripeObject{"object": "list", "data": []stripeObject{item}},
 	}
-	if !s.CancelAt.IsZero() {
-		reply["cancel_at"] = s.CancelAt.Unix()
+	if !from.CancelAt.IsZero() {
+		reply["cancel_at"] = from.CancelAt.Unix()
+	}
+	if from.Status == "canceled" {
+		reply["ended_at"] = from.endedAt.Unix()
+	}
+	if from.CollectionPaused {
+		reply["pause_collection"] = stripeObject{"behavior": "void"}
 	}
 	return reply
 }
@@ -56,11 +69,11 @@ func (s *Stripe) change(subscription *StripeSubscription, edit func(*StripeSubsc
 	kind := "customer.subscription.updated"
 	switch edit(subscription); subscription.Status {
 	case "canceled":
-		kind = "customer.subscription.deleted"
+		kind, subscription.endedAt = "customer.subscription.deleted", cmp.Or(subscription.endedAt, s.now())
 	case "past_due":
 		s.emit("invoice.payment_failed", s.invoice(subscription))
 	}
-	s.emit(kind, subscription.object())
+	s.emit(kind, s.subscriptionObject(subscription))
 }
 
 // Statuses lists those of all subscriptions, oldest first.
@@ -81,7 +94,7 @@ func (s *Stripe) endCancelled() {
 			end = subscription.PeriodEnd
 		}
 		if subscription.Status != "canceled" && !end.IsZero() && !s.now().Before(end) {
-			s.change(subscription, func(ended *StripeSubscription) { ended.Status = "canceled" })
+			s.change(subscription, func(ended *StripeSubscription) { ended.Status, ended.endedAt = "canceled", end })
 		}
 	}
 }
@@ -95,7 +108,7 @@ func (s *Stripe) listSubscriptions(r *http.Request) (int, stripeObject) {
 	found := []stripeObject{}
 	for _, subscription := range slices.Backward(s.subscriptions) {
 		if subscription.customer == customer && (subscription.Status != "canceled" || r.FormValue("status") == "all") {
-			found = append(found, subscription.object())
+			found = append(found, s.subscriptionObject(subscription))
 		}
 	}
 	return http.StatusOK, stripeObject{"object": "list", "url": "/v1/subscriptions", "has_more": false, "data": found}
@@ -105,7 +118,7 @@ func (s *Stripe) cancelSubscription(r *http.Request) (int, stripeObject) {
 	for _, subscription := range s.subscriptions {
 		if subscription.id == r.PathValue("id") && subscription.Status != "canceled" {
 			s.change(subscription, func(ended *StripeSubscription) { ended.Status = "canceled" })
-			return http.StatusOK, subscription.object()
+			return http.StatusOK, s.subscriptionObject(subscription)
 		}
 	}
 	return stripeMissing("subscription", "id", r.PathValue("id"))
