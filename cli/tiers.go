@@ -13,8 +13,9 @@ import (
 )
 
 type tierCommands struct {
-	Set  tierSetCommand  `cmd:"" help:"Change a tier, or make one that starts from the free tier's limits."`
-	List tierListCommand `cmd:"" help:"List the tiers."`
+	Set    tierSetCommand    `cmd:"" help:"Change a tier, or make one that starts from the free tier's limits."`
+	List   tierListCommand   `cmd:"" help:"List the tiers."`
+	Delete tierDeleteCommand `cmd:"" help:"Delete a tier that nothing uses."`
 }
 
 type tierSetCommand struct {
@@ -28,12 +29,13 @@ type tierSetCommand struct {
 	Webhooks   *int    `placeholder:"N" help:"Webhooks of each workspace."`
 	Listed     *bool   `negatable:"" help:"Whether the tier is shown on the landing page."`
 	Price      *string `placeholder:"ID" help:"The recurring Stripe price at which it is sold. Give --price= to stop selling it."`
+	PriceText  *string `placeholder:"TEXT" help:"The price to show unless Stripe sells it, such as '€90 a year'. Give --price-text= to show none."`
 }
 
 func (c *tierSetCommand) Run(ctx context.Context, node *server.Server) error {
 	edits := plans.TierChanges{
 		Links: c.Links, Rate: c.Rate, DetailDays: c.DetailDays, Members: c.Members, Domains: c.Domains,
-		Webhooks: c.Webhooks, Listed: c.Listed, Price: c.Price,
+		Webhooks: c.Webhooks, Listed: c.Listed, Price: c.Price, PriceText: c.PriceText,
 	}
 	if c.Days != nil {
 		days, err := strconv.Atoi(*c.Days)
@@ -44,6 +46,14 @@ func (c *tierSetCommand) Run(ctx context.Context, node *server.Server) error {
 	}
 	tier, err := node.Plans.SetTier(ctx, access.Operator, c.Name, edits)
 	return printResult(describeTier(tier), err)
+}
+
+type tierDeleteCommand struct {
+	Name string `arg:"" help:"The tier's name."`
+}
+
+func (c *tierDeleteCommand) Run(ctx context.Context, node *server.Server) error {
+	return printResult("Deleted "+c.Name, node.Plans.DeleteTier(ctx, access.Operator, c.Name))
 }
 
 type tierListCommand struct{}
@@ -64,6 +74,9 @@ func describeTier(tier models.Tier) string {
 	price := ""
 	if tier.StripePrice != "" {
 		price = " price=" + tier.StripePrice
+	}
+	if tier.PriceText != "" {
+		price += " price-text=" + strconv.Quote(tier.PriceText)
 	}
 	return fmt.Sprintf("%s links=%d days=%s rate=%d detail-days=%d members=%d domains=%d webhooks=%d listed=%t",
 		tier.Name, tier.MaxLinks, days, tier.CreateRate, tier.DetailDays, tier.MaxMembers, tier.MaxDomains, tier.MaxWebhooks, tier.Listed) + price

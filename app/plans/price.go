@@ -1,27 +1,56 @@
 package plans
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
 	"gorm.io/gorm"
 
 	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
+// MaxPriceText is the most characters in a tier's price text.
+const MaxPriceText = 40
+
 var priceID = regexp.MustCompile(`^(price|plan)_\w{1,200}$`)
 
-func withPrice(tier models.Tier, typed string) (models.Tier, error) {
-	switch tier.StripePrice = strings.TrimSpace(typed); {
-	case tier.StripePrice == "":
-		return tier, nil
-	case tier.Name == models.DefaultTier || tier.Name == models.AnonymousTier:
-		return tier, fault.New(fault.Invalid, "The %s tier cannot have a price, since people get it without asking.", tier.Name).On("price")
-	case !priceID.MatchString(tier.StripePrice):
+// Unpriced reports whether people get the tier without asking, so that it can have no price.
+func Unpriced(tierName string) bool {
+	return tierName == models.DefaultTier || tierName == models.AnonymousTier
+}
+
+func (c TierChanges) priced(tier models.Tier) (_ models.Tier, err error) {
+	if c.Price != nil {
+		tier.StripePrice = strings.TrimSpace(*c.Price)
+	}
+	if c.PriceText != nil {
+		if tier.PriceText, err = text.Line("price_text", "A price text", strings.TrimSpace(*c.PriceText), MaxPriceText); err != nil {
+			return tier, err
+		}
+	}
+	const unpriced = "The %s tier cannot have a price, since people get it without asking."
+	switch {
+	case tier.StripePrice != "" && Unpriced(tier.Name):
+		return tier, fault.New(fault.Invalid, unpriced, tier.Name).On("price")
+	case tier.PriceText != "" && Unpriced(tier.Name):
+		return tier, fault.New(fault.Invalid, unpriced, tier.Name).On("price_text")
+	case tier.StripePrice != "" && !priceID.MatchString(tier.StripePrice):
 		return tier, fault.New(fault.Invalid, "Give the id of a recurring price in Stripe, which begins with price_.").On("price")
 	}
 	return tier, nil
+}
+
+func priceDifferences(before, after models.Tier) (lines []string) {
+	if before.StripePrice != after.StripePrice {
+		lines = append(lines, "Price: "+cmp.Or(before.StripePrice, "none")+" → "+cmp.Or(after.StripePrice, "none"))
+	}
+	if before.PriceText != after.PriceText {
+		lines = append(lines, "Price text: "+cmp.Or(before.PriceText, "none")+" → "+cmp.Or(after.PriceText, "none"))
+	}
+	return lines
 }
 
 // checkPriceUnused keeps a price to one tier, since a subscription names only its price.

@@ -56,6 +56,15 @@ func FindTier(db *gorm.DB, name string) (tier models.Tier, err error) {
 	return tier, fault.New(fault.Invalid, "There is no tier named %q. The tiers are: %s.", name, strings.Join(names, ", ")).On("tier")
 }
 
+// existingTier is FindTier for a tier that is the subject of a request, and not one of its inputs.
+func existingTier(db *gorm.DB, name string) (models.Tier, error) {
+	tier, err := FindTier(db, name)
+	if fault.Is(err, fault.Invalid) {
+		return tier, fault.New(fault.NotFound, "There is no tier named %q.", name)
+	}
+	return tier, err
+}
+
 // SetTier changes a tier, or makes one as AddTier does. Any checks see the tier under its lock, and may refuse.
 func (s *Service) SetTier(
 	ctx context.Context, actor access.Actor, name string, edits TierChanges, checks ...func(current models.Tier) error,
@@ -129,6 +138,11 @@ func addTier(tx *models.Tx, name string, edits TierChanges) (tier models.Tier, e
 	if err != nil {
 		return tier, err
 	}
+	return tier, audit.Record(tx, "add tier", name, describe(tier))
+}
+
+// describe words a whole tier for the audit log.
+func describe(tier models.Tier) string {
 	values := make([]string, len(Limits))
 	for i, limit := range Limits {
 		values[i] = limit.Label + ": " + limit.Of(tier)
@@ -136,7 +150,10 @@ func addTier(tx *models.Tx, name string, edits TierChanges) (tier models.Tier, e
 	if tier.StripePrice != "" {
 		values = append(values, "Price: "+tier.StripePrice)
 	}
-	return tier, audit.Record(tx, "add tier", name, strings.Join(values, "; "))
+	if tier.PriceText != "" {
+		values = append(values, "Price text: "+tier.PriceText)
+	}
+	return strings.Join(values, "; ")
 }
 
 // foldName also replaces the bytes that PostgreSQL cannot compare, with a character that no name has.

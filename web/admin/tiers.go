@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/plans"
@@ -26,6 +27,7 @@ func (h *Handler) mountTiers(routes page.Routes) {
 	routes.POST(paths.AdminNewTier, h.addTier)
 	routes.GET(paths.AdminTiers+"/:id", h.showTier)
 	routes.POST(paths.AdminTiers+"/:id", h.editTier)
+	routes.POST(paths.AdminTiers+"/:id/delete", h.deleteTier)
 }
 
 func (h *Handler) listTiers(c echo.Context) error {
@@ -47,6 +49,9 @@ func (h *Handler) listTiers(c echo.Context) error {
 		}
 		if tier.StripePrice != "" {
 			rows[i].Limits = append(rows[i].Limits, ui.Option{Label: "Stripe price", Value: tier.StripePrice})
+		}
+		if tier.PriceText != "" {
+			rows[i].Limits = append(rows[i].Limits, ui.Option{Label: "Price text", Value: tier.PriceText})
 		}
 	}
 	return page.Render(c, http.StatusOK, adminviews.TiersPage(v.Frame, rows))
@@ -154,7 +159,8 @@ func tierFields(tier models.Tier) (fields []forms.Field) {
 	}
 	return append(fields,
 		forms.Field{Name: "listed", Label: "Public", Saved: forms.Ticked(tier.Listed)},
-		forms.Field{Name: "price", Label: "Stripe price", Saved: tier.StripePrice})
+		forms.Field{Name: "price", Label: "Stripe price", Saved: tier.StripePrice},
+		forms.Field{Name: "price_text", Label: "Price text", Saved: tier.PriceText})
 }
 
 // offeredFields leaves out a price that the form has no input for, which would read as cleared.
@@ -163,7 +169,7 @@ func (h *Handler) offeredFields(tier models.Tier) []forms.Field {
 }
 
 func (h *Handler) sells(tier string) bool {
-	return h.Billing.Selling() && tier != models.DefaultTier && tier != models.AnonymousTier
+	return h.Billing.Selling() && !plans.Unpriced(tier)
 }
 
 func tierChanges(typed func(field string) *string) (plans.TierChanges, error) {
@@ -171,7 +177,7 @@ func tierChanges(typed func(field string) *string) (plans.TierChanges, error) {
 	if listed := typed("listed"); listed != nil {
 		edits.Listed = new(*listed != "")
 	}
-	edits.Price = typed("price")
+	edits.Price, edits.PriceText = typed("price"), typed("price_text")
 	return edits, err
 }
 
@@ -194,11 +200,24 @@ func (h *Handler) drawTier(c echo.Context, name string, form *forms.Form, cause 
 			Name: limit.Field, Label: limit.Label, Hint: limit.Hint, Value: form.Value(limit.Field), Error: refused.On(limit.Field),
 		})
 	}
+	textHint := "What the public is told that it costs. With none, it is “On request”."
 	if h.sells(name) {
+		textHint = "Shown if there is no Stripe price. With neither, it is “On request”."
 		view.Limits = append(view.Limits, ui.FieldView{
 			Name: "price", Label: "Stripe price", Placeholder: "price_…", Hint: "The id of a recurring price. With none, users ask for this tier.",
 			Value: form.Value("price"), Error: refused.On("price"),
 		})
+	}
+	if !plans.Unpriced(name) {
+		view.Limits = append(view.Limits, ui.FieldView{
+			Name: "price_text", Label: "Price text", Placeholder: "€90 a year", Value: form.Value("price_text"), Error: refused.On("price_text"),
+			Hint: textHint, Attrs: templ.Attributes{"maxlength": plans.MaxPriceText},
+		})
+	}
+	if name != "" {
+		if view.Deletion, err = h.tierDeletion(c, name); err != nil {
+			return err
+		}
 	}
 	return page.Render(c, refused.Status(), adminviews.TierFormPage(view))
 }

@@ -23,6 +23,7 @@ type TierLimits struct {
 	Webhooks   *int    `json:"webhooks,omitempty" doc:"Webhooks of each workspace."`
 	Listed     *bool   `json:"listed,omitempty" doc:"Whether the tier is shown to the public."`
 	Price      *string `json:"price,omitempty" doc:"The id of the recurring Stripe price at which it is sold. Send an empty one to stop selling it."`
+	PriceText  *string `json:"price_text,omitempty" doc:"The price to show unless Stripe sells it, in up to 40 characters. Send an empty one to show none."`
 }
 
 // NewTier is a name with limits.
@@ -74,6 +75,15 @@ func (h *Handler) mountAdminTiers() {
 		Summary: "Change a tier, or see what that would touch", Tags: adminTiersTag,
 		Description: "An absent limit keeps its value. Live links get a new lifetime from today.",
 	}, h.updateTier)
+	operation(h, huma.Operation{
+		OperationID: "deleteTier", Method: http.MethodDelete, Path: tiers + "/{name}", Summary: "Delete a tier", Tags: adminTiersTag,
+		Description: "While anything uses the tier, the answer is a 409 that says what.",
+	}, func(c call, in *struct {
+		Name string `path:"name"`
+	},
+	) (*struct{}, error) {
+		return nil, h.Plans.DeleteTier(c, c.actor, page.Param(c.echo, in.Name))
+	})
 }
 
 func (h *Handler) updateTier(c call, in *TierEdit) (*struct{ Body TierImpact }, error) {
@@ -94,6 +104,9 @@ func tierOf(tier plans.Usage) Tier {
 	}
 	if tier.StripePrice != "" {
 		limits.Price = &tier.StripePrice
+	}
+	if tier.PriceText != "" {
+		limits.PriceText = &tier.PriceText
 	}
 	return Tier{NewTier: NewTier{Name: tier.Name, TierLimits: limits}, Users: tier.Users, LiveLinks: tier.Links}
 }
