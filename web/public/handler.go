@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terse/app/anonymous"
+	"terse/app/billing"
 	"terse/app/config"
 	"terse/app/plans"
 	"terse/auth"
@@ -15,7 +16,8 @@ import (
 
 // Handler serves the pages.
 type Handler struct {
-	Plans *plans.Service
+	Plans   *plans.Service
+	Billing *billing.Service
 	// Anonymous is nil unless links can be made with no account.
 	Anonymous *anonymous.Service
 	Providers auth.Providers

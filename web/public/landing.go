@@ -23,7 +23,11 @@ func (h *Handler) drawLanding(c echo.Context, box publicviews.ShortenView, refus
 	if err != nil {
 		return err
 	}
-	view := publicviews.LandingView{Host: h.Config.Public().Host, Tiers: upgrade.TierViews(tiers, 0)}
+	quotes, err := h.Billing.Quotes(ctx, tiers)
+	if err != nil {
+		return err
+	}
+	view := publicviews.LandingView{Host: h.Config.Public().Host, Tiers: upgrade.TierViews(tiers, quotes, 0)}
 	_, view.SignedIn = auth.ActorFrom(ctx)
 	for _, provider := range h.Providers {
 		view.Providers = append(view.Providers, signinviews.LoginProvider{Name: provider.Name, Href: provider.StartURL})

@@ -71,11 +71,18 @@ func (h *Handler) drawUpgrade(c echo.Context, cause error) error {
 		return err
 	}
 	tiers = slices.DeleteFunc(tiers, func(tier models.Tier) bool { return !tier.Listed && tier.ID != status.Tier.ID })
+	quotes, err := h.Billing.Quotes(c.Request().Context(), tiers)
+	if err != nil {
+		return err
+	}
 	view := upgradeviews.UpgradeView{
-		Frame: v.Frame, Tier: status.Tier.Name, Visiting: v.Plan.OwnerID != v.UserID, Tiers: TierViews(tiers, status.Tier.ID),
+		Frame: v.Frame, Tier: status.Tier.Name, Visiting: v.Plan.OwnerID != v.UserID, Tiers: TierViews(tiers, quotes, status.Tier.ID),
 		Note: status.Request.Note, MaxNote: billing.MaxNote, Problem: refused.Problem,
 	}
 	for i, tier := range tiers {
+		if paid := status.Customer; paid.TierID != nil && *paid.TierID == tier.ID && paid.Price != tier.StripePrice {
+			view.Tiers[i].Price, view.Tiers[i].Period = "You keep your earlier price", ""
+		}
 		switch {
 		case !status.CanUpgradeTo(tier):
 		case !h.Billing.ForSale(tier):
