@@ -39,6 +39,8 @@ type Overview struct {
 	Days              []Day
 	Sum               Counts
 	Sources, Services []reputation.State
+	// Active counts the users who used a session or an API key in those days.
+	Active int64
 }
 
 // Counts is how many of each thing were made or served.
@@ -83,6 +85,9 @@ func (s *Service) Overview(ctx context.Context, actor access.Actor, days int) (o
 	err = s.db.Read(ctx).Raw(`SELECT count(nullif(id, ?)) AS users, CAST(coalesce(sum(url_count), 0) AS BIGINT) AS live_links,
 		(SELECT count(*) FROM blocks) AS blocks FROM users`, models.PoolOwnerID).Scan(&overview.Totals).Error
 	if err != nil {
+		return overview, err
+	}
+	if err := s.db.Read(ctx).Table("active_users").Where("active_at >= ?", start).Count(&overview.Active).Error; err != nil {
 		return overview, err
 	}
 	if overview.OpenReports, err = moderation.CountWaitingReports(s.db.Read(ctx)); err != nil {

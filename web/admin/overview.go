@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/admin/dailycounts"
+	"terse/app/billing"
 	"terse/app/reputation"
 	adminviews "terse/views/admin"
 	"terse/views/ui"
@@ -33,6 +34,10 @@ func (h *Handler) showOverview(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	revenue, err := h.Billing.Revenue(c.Request().Context(), page.Actor(c), overview.Days[0].Start)
+	if err != nil {
+		return err
+	}
 	v, err := h.viewer(c)
 	if err != nil {
 		return err
@@ -40,6 +45,7 @@ func (h *Handler) showOverview(c echo.Context) error {
 	view := adminviews.OverviewView{
 		Frame: v.Frame, Users: overview.Users, LiveLinks: overview.LiveLinks, Blocks: overview.Blocks, OpenReports: overview.OpenReports,
 		Days: days, ReadsPerWrite: overview.ReadsPerWrite(), Sources: statesOf(v, overview.Sources), Services: statesOf(v, overview.Services),
+		SignUps: overview.Sum[dailycounts.Users], Active: overview.Active, Revenue: revenueView(revenue),
 	}
 	for _, trend := range trends {
 		line := chart.View{Unit: trend.unit, Period: "Day"}
@@ -51,6 +57,17 @@ func (h *Handler) showOverview(c echo.Context) error {
 		view.Trends = append(view.Trends, adminviews.Trend{Title: trend.title, Sum: overview.Sum[trend.measure], Chart: line})
 	}
 	return page.Render(c, http.StatusOK, adminviews.OverviewPage(view))
+}
+
+func revenueView(found *billing.Revenue) *adminviews.RevenueView {
+	if found == nil {
+		return nil
+	}
+	view := adminviews.RevenueView{Paying: found.Paying, Ending: found.Ending, Unknown: found.Unknown, Cancellations: found.Cancellations}
+	for _, sum := range found.Monthly {
+		view.Monthly = append(view.Monthly, sum.String())
+	}
+	return &view
 }
 
 func statesOf(v layout.Viewer, found []reputation.State) (states []adminviews.SourceState) {
