@@ -37,6 +37,7 @@ const (
 type Keys struct {
 	db       *models.DB
 	accounts *accounts.Service
+	activity activity
 }
 
 // NewKeys returns the service.
@@ -130,6 +131,7 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (access.Actor, e
 	if err == nil {
 		actor.KeyID, actor.ReadOnly = key.ID, key.ReadOnly
 		k.noteUse(ctx, key)
+		k.activity.note(ctx, k.db, key.UserID)
 	}
 	return actor, err
 }

@@ -20,6 +20,7 @@ const SessionLifetime = 30 * 24 * time.Hour
 type Sessions struct {
 	db       *models.DB
 	accounts *accounts.Service
+	activity activity
 }
 
 // NewSessions returns the service.
@@ -55,7 +56,11 @@ func (s *Sessions) Authenticate(ctx context.Context, token string) (access.Actor
 	if err != nil {
 		return access.Actor{}, err
 	}
-	return s.accounts.Actor(ctx, session.UserID, session.WorkspaceID)
+	actor, err := s.accounts.Actor(ctx, session.UserID, session.WorkspaceID)
+	if err == nil {
+		s.activity.note(ctx, s.db, session.UserID)
+	}
+	return actor, err
 }
 
 // End makes a token worthless, wherever copies of it are.

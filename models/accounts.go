@@ -25,6 +25,8 @@ type Tier struct {
 	Listed bool
 	// StripePrice is the id of the price at which the tier is sold, if it is.
 	StripePrice string
+	// PriceText is what the public is told that the tier costs, unless Stripe sells it.
+	PriceText string
 }
 
 // LifetimeEnd is when a link made or renewed at now expires, or nil if it never does.

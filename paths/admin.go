@@ -8,6 +8,7 @@ const (
 	AdminNewTier      = AdminTiers + "/new"
 	AdminUpgrades     = Admin + "/upgrades"
 	AdminLinks        = Admin + "/links"
+	AdminBlockLinks   = AdminLinks + "/block"
 	AdminBlocks       = Admin + "/blocks"
 	AdminBlocklist    = Admin + "/blocklist"
 	AdminBlocklistAdd = AdminBlocklist + "/add"

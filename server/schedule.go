@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terse/app/anonymous"
+	"terse/app/billing"
 	"terse/app/clicks/folding"
 	"terse/app/domains"
 	"terse/app/notices"
@@ -46,6 +47,7 @@ func (s *Server) schedule() []jobs.Job {
 	}
 	if s.Billing.Selling() {
 		all = append(all, jobs.Job{Name: "reconcile subscriptions", Every: time.Minute, Run: s.Billing.Reconcile})
+		all = append(all, jobs.Job{Name: "refresh prices", Every: billing.PricesEvery, Run: s.Billing.RefreshPrices})
 	}
 	if s.LinkCheck.Enabled() {
 		all = append(all, jobs.Job{Name: "tell of dead links", Every: time.Hour, Run: s.LinkCheck.TellOwners})

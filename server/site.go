@@ -47,7 +47,7 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 		Imports: &imports.Handler{ImportExport: s.ImportExport, Pages: pages, Now: s.DB.Now, Log: s.Log},
 		Team:    &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
 		Public: &public.Handler{
-			Plans: s.Plans, Anonymous: s.Anonymous, Providers: providers, Pages: pages, Config: s.Config, Now: s.DB.Now,
+			Plans: s.Plans, Billing: s.Billing, Anonymous: s.Anonymous, Providers: providers, Pages: pages, Config: s.Config, Now: s.DB.Now,
 		},
 		Links: &links.Handler{
 			Links: s.Links, Analytics: s.Analytics, LinkCheck: s.LinkCheck, Hosts: s.Hosts, Workspaces: s.Workspaces, Moderation: s.Moderation,

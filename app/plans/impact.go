@@ -7,7 +7,6 @@ import (
 
 	"terse/app/access"
 	"terse/app/links/linkquery"
-	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -44,11 +43,7 @@ func usages(db *gorm.DB) *gorm.DB {
 
 // Tier returns the tier of that name.
 func (s *Service) Tier(ctx context.Context, name string) (models.Tier, error) {
-	tier, err := FindTier(s.db.Read(ctx), name)
-	if fault.Is(err, fault.Invalid) {
-		return tier, fault.New(fault.NotFound, "There is no tier named %q.", name)
-	}
-	return tier, err
+	return existingTier(s.db.Read(ctx), name)
 }
 
 // Preview says what SetTier would do to a tier that exists, and changes nothing.

@@ -1,7 +1,6 @@
 package plans
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -27,6 +26,8 @@ type TierChanges struct {
 	Listed                     *bool
 	// Price is the id of a price in Stripe, or empty for none.
 	Price *string
+	// PriceText is shown in place of a price from Stripe, or empty for none.
+	PriceText *string
 }
 
 // Limit is one of a tier's numbers.
@@ -162,10 +163,7 @@ func (c TierChanges) applied(tier models.Tier) (models.Tier, error) {
 	if tier.Listed && tier.Name == models.AnonymousTier {
 		return tier, fault.New(fault.Invalid, "The anonymous tier cannot be public, since no account can be on it.").On("listed")
 	}
-	if c.Price != nil {
-		return withPrice(tier, *c.Price)
-	}
-	return tier, nil
+	return c.priced(tier)
 }
 
 // differences words what has changed, such as "Live links: 10 → 25".
@@ -179,8 +177,5 @@ func differences(before, after models.Tier) (lines []string) {
 		answer := map[bool]string{true: "yes", false: "no"}
 		lines = append(lines, "Public: "+answer[before.Listed]+" → "+answer[after.Listed])
 	}
-	if before.StripePrice != after.StripePrice {
-		lines = append(lines, "Price: "+cmp.Or(before.StripePrice, "none")+" → "+cmp.Or(after.StripePrice, "none"))
-	}
-	return lines
+	return append(lines, priceDifferences(before, after)...)
 }

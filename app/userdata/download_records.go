@@ -12,6 +12,7 @@ const accountQuery = `SELECT u.id, u.email, u.name, t.name AS tier, u.link_limit
 var sections = []section{
 	listed[identity]("identities", "SELECT * FROM identities WHERE user_id = @user ORDER BY created_at"),
 	listed[session]("sessions", "SELECT * FROM sessions WHERE user_id = @user ORDER BY id"),
+	listed[activity]("activity", "SELECT * FROM active_users WHERE user_id = @user"),
 	listed[apiKey]("api_keys", "SELECT * FROM api_keys WHERE user_id = @user ORDER BY id"),
 	listed[notice]("notices", "SELECT * FROM notices WHERE user_id = @user ORDER BY id"),
 	listed[workspace]("workspaces", `SELECT w.id, w.name, w.created_at, coalesce(m.role, 'owner') AS role
@@ -54,6 +55,10 @@ type session struct {
 	UserAgent string    `json:"user_agent"`
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at"`
+}
+
+type activity struct {
+	ActiveAt time.Time `json:"last_active_day"`
 }
 
 type apiKey struct {

@@ -25,7 +25,7 @@ var (
 		ImportExport.Get ImportExport.List ImportExport.Forecast ImportExport.WriteRemarks
 		Moderation.Blocklist Moderation.Case Moderation.RefusedDestinations Moderation.Retired Moderation.Search
 		Moderation.Waiting Moderation.Weigh Plans.Usages Plans.Preview Webhooks.List Webhooks.Get Webhooks.Log
-		Workspaces.Invitations Workspaces.Invitation`)
+		Workspaces.Invitations Workspaces.Invitation Billing.Revenue Moderation.Selection Plans.CheckDeletable`)
 	writesToOwnAccount = names(`Accounts.SetTimeZone Accounts.Connect Accounts.Disconnect Billing.Checkout Billing.Portal Billing.Ask
 		Keys.Create Keys.Revoke Notices.MarkRead Sessions.EndOne Sessions.EndOthers Sessions.Switch UserData.Delete
 		Workspaces.Create Workspaces.Accept Workspaces.Leave`)
@@ -38,11 +38,11 @@ var (
 		Billing.Outlook Blocks.Remaining Blocks.Match Blocks.ClearSites Gate.States ImportExport.Remarks LinkCheck.Health
 		Links.NamesOf Links.DroppedBy Links.History Links.Restoring Links.Walk Moderation.Warning Moderation.LastCheck
 		Notices.List Notices.Unread Plans.DetailDays Plans.Tier Plans.Of Plans.TierOf Plans.Tiers Plans.ListedTiers
-		UserData.Receipt Workspaces.Offer Workspaces.Of Workspaces.Find Workspaces.Holding Workspaces.Contents`)
+		UserData.Receipt Workspaces.Offer Workspaces.Of Workspaces.Find Workspaces.Holding Workspaces.Contents Billing.Quotes`)
 	beforeSignIn = names(`Accounts.SignIn Anonymous.Create Keys.Authenticate LoginLinks.IssueFirstAdmin LoginLinks.Inspect
 		LoginLinks.Spend Moderation.Report Sessions.Start Sessions.Authenticate Sessions.End`)
 	// Jobs, the events of Stripe and Facebook, and steps of other methods.
-	byTerseItself = names(`Billing.Forget Billing.Receive Billing.Cancel Billing.Sync Billing.Reconcile
+	byTerseItself = names(`Billing.Forget Billing.Receive Billing.Cancel Billing.Sync Billing.Reconcile Billing.RefreshPrices
 		Domains.RecheckDue Domains.VerifyDue Gate.ForBatch Gate.Check Gate.Pace Gate.Recheck Gate.Listed Gate.Sweep
 		ImportExport.Prune ImportExport.Work LinkCheck.TellOwners Links.RepairControls Links.PurgeExpired Links.FillTitle
 		Moderation.Prune Notices.WarnOfExpiry Notices.Prune Plans.ReleaseExpired UserData.Resume UserData.Forget

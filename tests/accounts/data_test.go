@@ -155,8 +155,10 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 
 	require.Empty(t, regexp.MustCompile(`(?im)^.*(private|tokyo).*$`).FindAllString(support.StoredText(t, l.App), -1))
 	after := support.RowsByTable(t, l.App)
-	// The host keeps a link, and notices of their new quota and of who joined.
-	for table, left := range map[string]int{"slugs": 6, "hosts": 1, "erasures": 1, "links": 1, "notices": 2} {
+	// The host keeps a link, their day of activity, and notices of their new quota and of who joined.
+	for table, left := range map[string]int{
+		"slugs": 6, "hosts": 1, "erasures": 1, "cancellations": 1, "links": 1, "notices": 2, "active_users": 1,
+	} {
 		before[table] += left
 	}
 	// These belong to the site, and the search above found nothing of the user's in them.

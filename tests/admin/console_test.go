@@ -129,7 +129,7 @@ func TestTheOverviewCountsByDay(t *testing.T) {
 
 	today := app.Clock.Now().Truncate(support.OneDay)
 	require.JSONEq(t, fmt.Sprintf(`{"users": 2, "live_links": 3, "blocks": 1, "open_reports": 1, "reads_per_write": 2.5,
-		"sources": [], "services": [], "series": [
+		"sign_ups": 2, "active_accounts": 2, "sources": [], "services": [], "series": [
 		{"start": %q, "links": 3, "redirects": 0, "users": 2, "blocks": 0},
 		{"start": %q, "links": 1, "redirects": 10, "users": 0, "blocks": 1}]}`,
 		today.Add(-support.OneDay).Format(time.RFC3339), today.Format(time.RFC3339)), root.Get("/v1/admin/overview?days=2").Body)
