@@ -28,6 +28,9 @@ func (g *Gate) Allow(ctx context.Context, actor access.Actor, pattern, reason st
 	}
 	allowance := models.Allowance{Pattern: scope.Pattern, Anchor: scope.Anchor, MatchKey: scope.MatchKey, Reason: strings.TrimSpace(reason)}
 	err = g.db.Write(ctx, func(tx *models.Tx) error {
+		if err := blocks.Settle(tx); err != nil {
+			return err
+		}
 		again := clause.OnConflict{
 			Columns: []clause.Column{{Name: "anchor"}, {Name: "match_key"}}, DoUpdates: clause.AssignmentColumns([]string{"reason"}),
 		}

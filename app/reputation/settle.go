@@ -42,6 +42,12 @@ func (g *Gate) settle(
 		if found := linkquery.ByID(tx.Locking(), linkID).Find(&link); found.RowsAffected == 0 {
 			return found.Error
 		}
+		// Without it, an allowance made after the allowlist is read would release the link, and this would block it again.
+		if slices.ContainsFunc(findings, is(Refused)) {
+			if err := blocks.Settle(tx); err != nil {
+				return err
+			}
+		}
 		if current, err := openToJudgement(tx.DB, &link); err != nil || !slices.Equal(current, judged) {
 			return err
 		}
