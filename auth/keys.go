@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strings"
@@ -47,7 +48,7 @@ func NewKeys(db *models.DB, accounts *accounts.Service) *Keys {
 
 // Create returns the new key, which cannot be read again.
 func (k *Keys) Create(ctx context.Context, actor access.Actor, name string, may Access) (string, error) {
-	if err := actor.RequireOwnWrite(); err != nil {
+	if err := cmp.Or(actor.RequireOwnWrite(), actor.RequirePasskey()); err != nil {
 		return "", err
 	}
 	name = strings.TrimSpace(name)

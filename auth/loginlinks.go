@@ -9,6 +9,7 @@ import (
 
 	"terse/app/access"
 	"terse/app/accounts"
+	"terse/app/site"
 	"terse/internal/fault"
 	"terse/models"
 )
@@ -16,15 +17,18 @@ import (
 // LoginLinkPath is followed by the token, so a log must not record what comes after it.
 const LoginLinkPath = "/login/link/"
 
-const loginLinkLifetime = 15 * time.Minute
+// LoginLinkLifetime is that of every link that signs in, mailed or not.
+const LoginLinkLifetime = 15 * time.Minute
 
-var errDeadLoginLink = fault.New(fault.Gone,
-	"This sign-in link has been used or has expired. Each works once, for %.0f minutes.", loginLinkLifetime.Minutes())
+// ErrDeadLoginLink is the answer to a token that is no link's, or no longer.
+var ErrDeadLoginLink = fault.New(fault.Gone,
+	"This sign-in link has been used or has expired. Each works once, for %.0f minutes.", LoginLinkLifetime.Minutes())
 
 // LoginLinks are one-time ways in that need no provider.
 type LoginLinks struct {
 	db       *models.DB
 	accounts *accounts.Service
+	site     *site.Service
 	baseURL  string
 }
 
@@ -36,8 +40,8 @@ type LoginOffer struct {
 }
 
 // NewLoginLinks returns the service.
-func NewLoginLinks(db *models.DB, accounts *accounts.Service, baseURL string) *LoginLinks {
-	return &LoginLinks{db: db, accounts: accounts, baseURL: baseURL}
+func NewLoginLinks(db *models.DB, accounts *accounts.Service, site *site.Service, baseURL string) *LoginLinks {
+	return &LoginLinks{db: db, accounts: accounts, site: site, baseURL: baseURL}
 }
 
 // Issue returns a URL that signs the user in.
@@ -57,7 +61,7 @@ func (l *LoginLinks) IssueFirstAdmin(ctx context.Context) (string, error) { retu
 
 func (l *LoginLinks) issue(ctx context.Context, userID *int64) (string, error) {
 	token := rand.Text()
-	link := models.LoginLink{TokenHash: models.HashToken(token), UserID: userID, ExpiresAt: l.db.Now().Add(loginLinkLifetime)}
+	link := models.LoginLink{TokenHash: models.HashToken(token), UserID: userID, ExpiresAt: l.db.Now().Add(LoginLinkLifetime)}
 	err := l.db.Write(ctx, func(tx *models.Tx) error {
 		if err := tx.Create(&link).Error; err != nil || userID == nil {
 			return err
@@ -87,30 +91,32 @@ func (l *LoginLinks) Inspect(ctx context.Context, token string) (LoginOffer, err
 	return LoginOffer{FirstAdmin: true}, err
 }
 
-// Spend uses the link up and returns whom to sign in. Only a first-admin link reads the address,
-// and a bad one leaves it unspent.
-func (l *LoginLinks) Spend(ctx context.Context, token, email string) (userID int64, err error) {
+// Founder is what the first admin says. The purpose may be left for later.
+type Founder struct{ Email, Purpose string }
+
+// Spend uses the link up and returns whom to sign in. Only a first-admin link reads the founder,
+// and a bad answer leaves it unspent.
+func (l *LoginLinks) Spend(ctx context.Context, token string, founder Founder) (userID int64, err error) {
 	err = l.db.Write(ctx, func(tx *models.Tx) error {
 		link, err := l.find(tx.DB, token)
 		if err != nil {
 			return err
 		}
-		// Of those who found the link at once, only one deletes a row.
-		spent := tx.Where("token_hash = ?", link.TokenHash).Delete(&models.LoginLink{})
-		switch {
-		case spent.Error != nil:
-			return spent.Error
-		case spent.RowsAffected == 0:
-			return errDeadLoginLink
-		case link.UserID != nil:
+		if err := spend(tx.Where("token_hash = ?", link.TokenHash), &models.LoginLink{}); err != nil {
+			return err
+		}
+		if link.UserID != nil {
 			userID = *link.UserID
 			return nil
 		}
-		admin, err := l.accounts.MakeFirstAdmin(tx, email)
-		if err == nil {
-			userID = admin.ID
+		admin, err := l.accounts.MakeFirstAdmin(tx, founder.Email)
+		if err != nil {
+			return err
 		}
-		return err
+		if userID = admin.ID; founder.Purpose == "" {
+			return nil
+		}
+		return l.site.Found(tx, founder.Purpose)
 	})
 	return userID, err
 }
@@ -118,7 +124,7 @@ func (l *LoginLinks) Spend(ctx context.Context, token, email string) (userID int
 func (l *LoginLinks) find(db *gorm.DB, token string) (link models.LoginLink, err error) {
 	err = db.Where("token_hash = ? AND expires_at > ?", models.HashToken(token), l.db.Now()).Take(&link).Error
 	if models.Missing(err) {
-		return link, errDeadLoginLink
+		return link, ErrDeadLoginLink
 	}
 	return link, err
 }

@@ -1,5 +1,5 @@
 // Package auth finds out who is asking: through an OpenID Connect provider, a login session,
-// a one-time sign-in link or an API key.
+// a one-time sign-in link, a passkey or an API key.
 package auth
 
 import (

@@ -69,10 +69,13 @@ type userSetCommand struct {
 	userFlags `embed:""`
 	Suspend   *string `xor:"status" placeholder:"REASON" help:"Stop the user's links, login sessions and keys."`
 	Restore   bool    `xor:"status" help:"End a suspension."`
+
+	RemovePasskeys bool `help:"Forget the user's passkeys, and end the login sessions that used one."`
 }
 
 func (c *userSetCommand) Run(ctx context.Context, node *server.Server) error {
 	changes, err := c.changes()
+	changes.RemovePasskeys = c.RemovePasskeys
 	switch {
 	case err != nil:
 		return err
@@ -80,8 +83,8 @@ func (c *userSetCommand) Run(ctx context.Context, node *server.Server) error {
 		changes.Suspended, changes.Reason = new(true), *c.Suspend
 	case c.Restore:
 		changes.Suspended = new(false)
-	case changes.Tier == nil && changes.Quota == nil && changes.Admin == nil:
-		return errors.New("say what to change, with --tier, --quota, --admin, --no-admin, --suspend or --restore")
+	case changes.Tier == nil && changes.Quota == nil && changes.Admin == nil && !c.RemovePasskeys:
+		return errors.New("say what to change, with --tier, --quota, --admin, --no-admin, --suspend, --restore or --remove-passkeys")
 	}
 	if _, err := node.Accounts.Set(ctx, access.Operator, c.Email, changes); err != nil {
 		return err

@@ -31,6 +31,7 @@ type commandLine struct {
 	User      userCommands     `cmd:"" help:"Make or change an account."`
 	LoginLink loginLinkCommand `cmd:"" help:"Print a one-time sign-in link, which lasts 15 minutes."`
 	Key       keyCommands      `cmd:"" help:"Make an API key."`
+	Site      siteCommands     `cmd:"" help:"Show or change the site's name, look and rules on sign-up."`
 	Tier      tierCommands     `cmd:"" help:"Make, change or list tiers."`
 	Block     blockCommands    `cmd:"" help:"Block or unblock a host or a URL prefix."`
 	Allow     allowCommands    `cmd:"" help:"Exempt a host or a URL prefix from the reputation sources."`

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// DefaultTier is the tier that a new user gets.
+// DefaultTier is the lowest tier, which a new user gets unless the site names another.
 const DefaultTier = "free"
 
 // Tier is a set of limits that admins edit.
@@ -54,6 +54,8 @@ type User struct {
 	TimeZone    string
 	SuspendedAt *time.Time
 	CreatedAt   time.Time
+	// LastWorkspaceID is where they last switched to, or 0. They may have left it since.
+	LastWorkspaceID int64
 }
 
 // Identity ties a provider's subject to a user.
@@ -81,6 +83,10 @@ type Session struct {
 	UserAgent   string
 	CreatedAt   time.Time
 	ExpiresAt   time.Time
+	ByPasskey   bool
+	// LookingAt is a customer's workspace, which an admin sees in place of their own until LookingUntil.
+	LookingAt    int64
+	LookingUntil *time.Time
 }
 
 // LoginLink is a one-time way in. With no user, it makes the first admin.

@@ -25,6 +25,8 @@ type Invitation struct {
 	ID          int64
 	WorkspaceID int64
 	TokenHash   []byte
+	// MailedHash is of a second token, which only the mail to Email holds. That one vouches for the address.
+	MailedHash []byte
 	// Email says whom it was meant for, and may be empty.
 	Email     string
 	Role      Role

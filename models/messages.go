@@ -28,3 +28,11 @@ type Notice struct {
 	// MailAfter puts off the next try, after a failure.
 	MailAfter *time.Time
 }
+
+// MailFailure is the latest message of one kind that could not be sent to an address.
+type MailFailure struct {
+	Recipient string `gorm:"primaryKey"`
+	Kind      string `gorm:"primaryKey"`
+	Reason    string
+	FailedAt  time.Time
+}

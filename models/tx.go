@@ -14,7 +14,7 @@ import (
 
 // Tx is a write transaction.
 //
-// To rule out deadlocks on PostgreSQL, locks are taken in one order: admins, a tier, a workspace, users by id,
+// To rule out deadlocks on PostgreSQL, locks are taken in one order: admins, the site, a tier, a workspace, users by id,
 // the lifting of blocks, slugs, statistics, and last the change feed's counter.
 type Tx struct {
 	*gorm.DB

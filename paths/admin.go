@@ -4,6 +4,7 @@ package paths
 const (
 	Admin             = "/admin"
 	AdminUsers        = Admin + "/users"
+	AdminWorkspaces   = Admin + "/workspaces"
 	AdminTiers        = Admin + "/tiers"
 	AdminNewTier      = AdminTiers + "/new"
 	AdminUpgrades     = Admin + "/upgrades"
@@ -18,6 +19,10 @@ const (
 	AdminReports      = Admin + "/reports"
 	AdminAnonymous    = Admin + "/anonymous"
 	AdminAudit        = Admin + "/audit"
+	AdminSite         = Admin + "/site"
+	AdminPurpose      = AdminSite + "/purpose"
+	AdminSetup        = Admin + "/setup"
+	AdminUnsentMail   = Admin + "/unsent-mail"
 )
 
 // AdminUser is the console's page for a user.
@@ -28,3 +33,6 @@ func AdminTier(id int64) string { return numbered(AdminTiers, id) }
 
 // AdminLink is the console's page for a link.
 func AdminLink(id int64) string { return numbered(AdminLinks, id) }
+
+// AdminLook is the form that shows an admin a workspace.
+func AdminLook(workspaceID int64) string { return numbered(AdminWorkspaces, workspaceID) + "/look" }

@@ -1,7 +1,10 @@
 // Package paths spells the address of each page once, for the routes, the views, and the notices and mail that lead there.
 package paths
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Dashboard is above every page of a signed-in user, except the admin console's.
 const Dashboard = "/app"
@@ -32,6 +35,8 @@ const (
 	Notices           = "/app/notices"
 	Settings          = "/app/settings"
 	Keys              = Settings + "/keys"
+	Passkeys          = Settings + "/passkeys"
+	ConfirmAddress    = Settings + "/confirm-address"
 	Members           = "/app/members"
 	MemberInvitations = Members + "/invitations"
 	Workspaces        = "/app/workspaces"
@@ -45,11 +50,17 @@ const (
 
 // The pages outside the dashboard.
 const (
-	Login      = "/login"
-	Logout     = "/auth/logout"
-	Report     = "/report"
-	ReportSent = Report + "/sent"
-	APIDocs    = "/v1/docs"
+	Login  = "/login"
+	Logout = "/auth/logout"
+	// EmailSignIn takes the address to mail a link to, and PasskeySignIn a passkey's answer.
+	EmailSignIn   = "/auth/email"
+	PasskeySignIn = "/auth/passkey"
+	EndLook       = "/auth/end-look"
+	Terms         = "/app/terms"
+	Privacy       = "/app/privacy"
+	Report        = "/report"
+	ReportSent    = Report + "/sent"
+	APIDocs       = "/v1/docs"
 )
 
 // Link is a link's page.
@@ -72,6 +83,24 @@ func Workspace(id int64) string { return numbered(Workspaces, id) }
 
 // Invitation lies in the dashboard, so that signing in comes back to it.
 func Invitation(token string) string { return Invitations + "/" + token }
+
+// InvitationToken is the token in an invitation's path, or empty for any other page.
+func InvitationToken(path string) string {
+	path, _, _ = strings.Cut(path, "?")
+	if token, found := strings.CutPrefix(path, Invitation("")); found {
+		return token
+	}
+	return ""
+}
+
+// Passkey is above the forms that rename and remove a passkey.
+func Passkey(id int64) string { return numbered(Passkeys, id) }
+
+// PasskeyOptions is where the script of a form that posts a passkey's answer gets its challenge.
+func PasskeyOptions(action string) string { return action + "/options" }
+
+// SiteFile is a file that is made from the site's look. The version changes whenever the file does.
+func SiteFile(version, name string) string { return "/static/site/" + version + "/" + name }
 
 // PendingReturn stands in for an address too long to carry through sign-in.
 func PendingReturn(token string) string { return "/app/pending/" + token }

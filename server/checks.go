@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"terse/app/destination"
@@ -15,7 +16,13 @@ const serviceTimeout = 5 * time.Second
 
 // Checks lists what `terse doctor` looks at: the data folder, each configured service, and the records.
 func (s *Server) Checks() []doctor.Check {
-	checks := doctor.Room(s.DB, s.Config.DataDir)
+	certificates := doctor.Check{Name: "each stored certificate has its private key", Run: domains.NewCertificateStorage(s.DB).Check}
+	return slices.Concat(
+		doctor.Room(s.DB, s.Config.DataDir), s.sourceChecks(), s.serviceChecks(), []doctor.Check{certificates}, doctor.Invariants(s.DB))
+}
+
+// sourceChecks covers the reputation sources.
+func (s *Server) sourceChecks() (checks []doctor.Check) {
 	for _, source := range s.sources {
 		checks = append(checks, serviceCheck(source.Name()+" answers", func(ctx context.Context) error {
 			example, err := destination.Parse("https://example.com/")
@@ -34,16 +41,19 @@ func (s *Server) Checks() []doctor.Check {
 			return errors.Join(err, feed.Probe(ctx))
 		}))
 	}
-	checks = append(checks, s.serviceChecks()...)
-	checks = append(checks, doctor.Check{Name: "each stored certificate has its private key", Run: domains.NewCertificateStorage(s.DB).Check})
-	return append(checks, doctor.Invariants(s.DB)...)
+	return checks
 }
 
-// serviceChecks covers the services other than reputation sources.
-func (s *Server) serviceChecks() (checks []doctor.Check) {
+func (s *Server) providerChecks() (checks []doctor.Check) {
 	for _, provider := range auth.NewProviders(s.Config) {
 		checks = append(checks, serviceCheck("the sign-in provider "+provider.Name+" answers", provider.Probe))
 	}
+	return checks
+}
+
+// serviceChecks covers the services other than reputation sources.
+func (s *Server) serviceChecks() []doctor.Check {
+	checks := s.providerChecks()
 	if s.Redis != nil {
 		checks = append(checks, serviceCheck("Redis answers", s.Redis.Ping))
 	}

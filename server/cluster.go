@@ -57,6 +57,7 @@ func (s *Server) watchers(ctx context.Context) []func() {
 		func() {
 			jobs.Repeat(ctx, s.Log, "read the custom domains", invalidation.PollInterval, s.Hosts.Refresh)
 		},
+		func() { jobs.Repeat(ctx, s.Log, "read the site's values", invalidation.PollInterval, s.Site.Refresh) },
 		func() { s.Shedder.Watch(ctx, s.Resolver.Served) },
 	}
 	if s.DB.Postgres() {

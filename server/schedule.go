@@ -30,6 +30,7 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "prune idempotency keys", Every: time.Hour, Run: s.Idempotency.Prune},
 		{Name: "prune link passes", Every: time.Hour, Run: func(ctx context.Context) error { return redirect.PrunePasses(ctx, s.DB) }},
 		{Name: "prune notices", Every: time.Hour, Run: s.Notices.Prune},
+		{Name: "prune unsent mail", Every: time.Hour, Run: s.Notices.PruneMailFailures},
 		{Name: "forget unsettled anonymous uses", Every: time.Hour, Run: func(ctx context.Context) error {
 			return anonymous.ForgetUnsettled(ctx, s.DB)
 		}},
@@ -53,7 +54,7 @@ func (s *Server) schedule() []jobs.Job {
 		all = append(all, jobs.Job{Name: "tell of dead links", Every: time.Hour, Run: s.LinkCheck.TellOwners})
 	}
 	if s.Mail != nil {
-		post := notices.NewPost(s.DB, s.Mail, s.Config.BaseURL)
+		post := notices.NewPost(s.DB, s.outbox, s.Config.BaseURL)
 		all = append(all, jobs.Job{Name: "mail notices", Every: notices.PostEvery, Run: post.Deliver})
 	}
 	return all

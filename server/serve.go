@@ -19,6 +19,7 @@ import (
 	"terse/app/linkcheck"
 	"terse/app/visitor"
 	"terse/app/webhooks"
+	"terse/auth"
 	"terse/jobs"
 	"terse/models"
 	"terse/web"
@@ -58,6 +59,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		running.Go(watch)
 	}
 	running.Go(func() { jobs.FoldClicks(background, s.Log, folder, journal, journalRoot) })
+	// Someone waits for each of these, so the nodes that take the requests send them.
+	if s.Config.Role.Includes(config.RoleApp) && s.Mail != nil {
+		running.Go(func() {
+			jobs.Repeat(background, s.Log, "mail sign-in links", auth.MailPollEvery, s.MailedLinks.Deliver)
+		})
+	}
 	if s.Config.Role.Includes(config.RoleWorker) {
 		running.Go(func() { jobs.SendWebhooks(background, s.Log, webhooks.NewCourier(s.Webhooks, s.Log)) })
 		if s.LinkCheck.Enabled() {
@@ -69,7 +76,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		})
 	}
 
-	err = s.serveHTTP(ctx, listener, s.site(journal))
+	err = s.serveHTTP(ctx, listener, s.handlers(journal))
 	stopBackground()
 	running.Wait()
 

@@ -11,6 +11,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/admin"
+	"terse/app/admin/setup"
 	"terse/app/analytics"
 	"terse/app/anonymous"
 	"terse/app/billing"
@@ -30,6 +31,7 @@ import (
 	"terse/app/redirect"
 	"terse/app/reputation"
 	"terse/app/reputation/feeds"
+	"terse/app/site"
 	"terse/app/slugs"
 	"terse/app/userdata"
 	"terse/app/visitor"
@@ -39,6 +41,7 @@ import (
 	"terse/internal/metrics"
 	"terse/internal/redis"
 	"terse/models"
+	"terse/web/brand"
 )
 
 // Options are what a Server takes from its surroundings.
@@ -78,16 +81,23 @@ type Server struct {
 	LinkCheck    *linkcheck.Service
 	Links        *links.Service
 	LoginLinks   *auth.LoginLinks
+	MailedLinks  *auth.MailedLinks
 	Moderation   *moderation.Service
 	Notices      *notices.Service
+	Passkeys     *auth.Passkeys
 	Plans        *plans.Service
 	Sessions     *auth.Sessions
+	Setup        *setup.Service
+	Site         *site.Service
 	UserData     *userdata.Service
 	Webhooks     *webhooks.Service
 	Workspaces   *workspaces.Service
 	// Anonymous is nil unless the settings turn it on.
 	Anonymous *anonymous.Service
 
+	brand *brand.Brand
+	// outbox is nil if Mail is.
+	outbox   *notices.Outbox
 	codes    *slugs.Generator
 	sources  []*reputation.Service
 	visitors *visitor.Classifier

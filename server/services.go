@@ -6,6 +6,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/admin"
+	"terse/app/admin/setup"
 	"terse/app/analytics"
 	"terse/app/anonymous"
 	"terse/app/billing"
@@ -25,12 +26,14 @@ import (
 	"terse/app/redirect"
 	"terse/app/reputation"
 	"terse/app/reputation/feeds"
+	"terse/app/site"
 	"terse/app/slugs"
 	"terse/app/userdata"
 	"terse/app/visitor"
 	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
+	"terse/web/brand"
 )
 
 // wire builds every service, each from a constructor that takes what it uses, in the order in which they need each other.
@@ -40,6 +43,13 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	}
 	cfg, db, log := s.Config, s.DB, s.Log
 	s.Plans = plans.New(db, s.Feed)
+	if s.Site, err = site.Open(ctx, db, s.Feed, s.Plans, cfg); err != nil {
+		return err
+	}
+	s.brand = &brand.Brand{Site: s.Site, BaseURL: cfg.BaseURL}
+	if s.Mail != nil {
+		s.outbox = notices.NewOutbox(db, s.Mail, s.brand.Letterhead)
+	}
 	s.Limits = ratelimit.New(cfg.RateLimits, s.Plans, db.Now)
 	if s.Redis != nil {
 		ratelimit.UseRedis(s.Limits, s.Redis)
@@ -49,9 +59,11 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Repairer = folding.NewRepairer(db, log)
 	s.Accounts = accounts.New(db, s.Plans, s.Blocks, cfg.AdminEmails)
 	s.Keys = auth.NewKeys(db, s.Accounts)
-	s.LoginLinks = auth.NewLoginLinks(db, s.Accounts, cfg.BaseURL)
-	s.Sessions = auth.NewSessions(db, s.Accounts)
-	s.Workspaces = workspaces.New(db, s.Plans, s.Limits, s.Mail, cfg.BaseURL, log)
+	s.LoginLinks = auth.NewLoginLinks(db, s.Accounts, s.Site, cfg.BaseURL)
+	s.Sessions = auth.NewSessions(db, s.Accounts, s.Site)
+	s.Passkeys = auth.NewPasskeys(db, s.Site, cfg)
+	s.Workspaces = workspaces.New(db, s.Accounts, s.Plans, s.Site, s.Limits, s.outbox, cfg.BaseURL, log)
+	s.MailedLinks = auth.NewMailedLinks(db, s.Accounts, s.Workspaces, s.Site, s.Limits, s.outbox, cfg.BaseURL)
 	s.Billing = billing.New(db, s.Plans, cfg, log)
 	s.Notices = notices.New(db)
 	s.Idempotency = idempotency.New(db)
@@ -64,6 +76,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Moderation = moderation.New(db, s.Feed, s.Accounts, s.Blocks, s.Gate, s.Links, s.Hosts, s.Limits, cfg.BaseURL)
 	s.UserData = userdata.New(db, s.Links, s.Domains, s.Billing, s.Repairer, log)
 	s.Admin = admin.New(db, s.Gate, s.serviceChecks())
+	s.Setup = setup.New(cfg, s.Site, s.Backups(), s.outbox, s.providerChecks(), s.sourceChecks())
 	if cfg.Anonymous {
 		s.Anonymous, err = anonymous.Open(ctx, db, s.Links, s.Blocks, s.Limits)
 	}
@@ -118,7 +131,8 @@ func (s *Server) reputationSources() (sources []*reputation.Service) {
 }
 
 func (s *Server) linksBehind(gate *reputation.Gate) *links.Service {
-	return links.New(s.DB, s.Feed, s.codes, gate, s.Resolver, s.Hosts, s.Repairer, s.Limits, s.Shedder.Creates, s.Config.DateOrder, s.Log)
+	return links.New(s.DB, s.Feed, s.codes, gate, s.Resolver, s.Hosts, s.Site, s.Repairer, s.Limits, s.Shedder.Creates,
+		s.Config.DateOrder, s.Log)
 }
 
 // Demo returns the maker of sample data. Its gate has no outside source, whose calls cost money.

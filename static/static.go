@@ -32,6 +32,23 @@ var version = sync.OnceValue(func() string {
 // Path gives the URL of a file, such as "app.css". The URL changes whenever the file does.
 func Path(name string) string { return prefix + version() + "/" + name }
 
+// Accent is the colour that the stylesheet and the mark come with.
+const Accent = "#3451d8"
+
+// Mark is the built-in logo in other colours.
+func Mark(ground, ink string) []byte {
+	mark, _ := assets.ReadFile("assets/favicon.svg") // Reading an embedded file cannot fail.
+	return []byte(strings.NewReplacer(Accent, ground, "#fff", ink).Replace(string(mark)))
+}
+
+// Caching is the Cache-Control of a file whose URL has a version, which may not be the file's current one.
+func Caching(current bool) string {
+	if current {
+		return "public, max-age=31536000, immutable"
+	}
+	return "no-store"
+}
+
 // Handler serves the URLs that Path gives.
 func Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -42,11 +59,7 @@ func Handler() http.Handler {
 			return
 		}
 		// During a rolling upgrade, a page from another release gets this one's files, but must not keep them.
-		caching := "no-store"
-		if requested == version() {
-			caching = "public, max-age=31536000, immutable"
-		}
-		w.Header().Set("Cache-Control", caching)
+		w.Header().Set("Cache-Control", Caching(requested == version()))
 		http.ServeFileFS(w, r, assets, file)
 	})
 }

@@ -10,8 +10,10 @@ import (
 	"terse/app/billing"
 	"terse/app/importexport"
 	"terse/app/moderation"
+	"terse/app/site"
 	"terse/internal/fault"
 	"terse/paths"
+	"terse/web/admin"
 	"terse/web/api"
 	"terse/web/imports"
 	"terse/web/page"
@@ -19,10 +21,12 @@ import (
 
 const maxBodyBytes = 64 << 10
 
-// largerBodies is the limit of each route that takes a file or another company's event.
+// largerBodies is the limit of each route that takes a file, a document or another company's event.
 var largerBodies = map[string]int64{
 	api.StripeEventsPath:    billing.MaxEventBytes,
 	paths.AdminBlocklistAdd: moderation.MaxListBytes,
+	paths.AdminSite:         admin.MaxSiteFormBytes,
+	api.SitePath:            site.MaxRequestBytes,
 	api.BlocklistPath:       moderation.MaxListBytes,
 }
 

@@ -32,6 +32,7 @@ func (s Site) onCustomDomain(r *http.Request) bool {
 func (s Site) visitsRouter() *echo.Echo {
 	e := echo.New()
 	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
+	e.Renderer = s.Brand
 	e.HTTPErrorHandler = func(err error, c echo.Context) {
 		if c.Response().Committed {
 			return
@@ -50,6 +51,7 @@ func (s Site) visitsRouter() *echo.Echo {
 		s.Visits.Mount(bare)
 	}
 	bare.GET("/static/*", echo.WrapHandler(static.Handler()), compress)
+	s.Brand.MountFiles(bare)
 	return e
 }
 

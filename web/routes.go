@@ -16,6 +16,7 @@ import (
 	"terse/web/admin"
 	"terse/web/analytics"
 	"terse/web/api"
+	"terse/web/brand"
 	webdomains "terse/web/domains"
 	"terse/web/imports"
 	"terse/web/links"
@@ -37,6 +38,7 @@ type Site struct {
 	Hosts     *domains.Directory
 	Limits    *ratelimit.Service
 	Metrics   *metrics.Metrics
+	Brand     *brand.Brand
 	Visits    *visit.Handler
 	API       *api.Handler
 	SignIn    *signin.Handler
@@ -59,7 +61,7 @@ type Site struct {
 func (s Site) Router() *echo.Echo {
 	e := echo.New()
 	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
-	e.HTTPErrorHandler = s.answerError
+	e.HTTPErrorHandler, e.Renderer = s.answerError, s.Brand
 
 	if s.Config.MetricsListen != "" {
 		e.Use(measure(s.Metrics))
@@ -74,6 +76,7 @@ func (s Site) Router() *echo.Echo {
 		bare.Add(method, "/readyz", s.ready)
 		bare.Add(method, "/static/*", echo.WrapHandler(static.Handler()), compress)
 	}
+	s.Brand.MountFiles(bare)
 
 	if !s.Config.Role.Includes(config.RoleApp) {
 		return e
@@ -82,12 +85,14 @@ func (s Site) Router() *echo.Echo {
 	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.requireHTTPS, s.limitRequests, limitBody)
 	s.API.Mount(e, logged)
 	s.Analytics.MountShared(logged.With(protectHeaders))
+	s.Brand.MountLegal(logged)
 	s.Settings.MountPublic(logged.With(protectHeaders))
 
 	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
 	s.SignIn.Mount(pages)
 	s.Visits.MountReports(pages)
 	s.Public.Mount(pages)
+	s.Team.MountInvitation(pages.With(s.SignIn.RequireOrSignUp))
 
 	signedIn := pages.With(s.SignIn.Require)
 	s.Links.Mount(signedIn)

@@ -27,6 +27,10 @@ type Actor struct {
 	// KeyID is the API key that the user came with, if any. A ReadOnly one changes nothing, whatever their role.
 	KeyID    int64
 	ReadOnly bool
+	// Looking means that an admin sees a workspace that they are no member of. They are ReadOnly.
+	Looking bool `gorm:"-"`
+	// NeedsPasskey is set for an admin who signed in another way, where the console needs a passkey.
+	NeedsPasskey bool `gorm:"-"`
 	// Address is where the request came from, for the rate limits. Callers without one share an allowance.
 	Address netip.Addr `gorm:"-"`
 	// Unmetered callers spend no allowance: commands, and the anonymous pool, which has limits of its own.
@@ -41,6 +45,9 @@ func (a Actor) AsAdmin(ctx context.Context) (context.Context, error) {
 	if !a.Admin {
 		return ctx, fault.New(fault.Forbidden, "Only an admin can do this.")
 	}
+	if err := a.RequirePasskey(); err != nil {
+		return ctx, err
+	}
 	if a == Operator { // A command brings its own author and deadline.
 		return ctx, nil
 	}
@@ -51,9 +58,17 @@ func (a Actor) AsAdmin(ctx context.Context) (context.Context, error) {
 // AsWritingAdmin is AsAdmin for a change.
 func (a Actor) AsWritingAdmin(ctx context.Context) (context.Context, error) {
 	if a.ReadOnly {
-		return ctx, errReadOnly()
+		return ctx, a.errReadOnly()
 	}
 	return a.AsAdmin(ctx)
+}
+
+// RequirePasskey guards the console, and whatever would lead round its passkey, such as a new API key.
+func (a Actor) RequirePasskey() error {
+	if a.NeedsPasskey {
+		return fault.New(fault.Forbidden, "An admin must sign in with a passkey to do this. Open Admin to do that.")
+	}
+	return nil
 }
 
 // Unnamed is what stands for a user who has no e-mail address.

@@ -44,7 +44,7 @@ func (a Actor) Require(permission Permission) error {
 // RequireWrite is Require for a change, which no read-only key may make.
 func (a Actor) RequireWrite(permission Permission) error {
 	if a.ReadOnly {
-		return errReadOnly()
+		return a.errReadOnly()
 	}
 	return a.Require(permission)
 }
@@ -52,6 +52,9 @@ func (a Actor) RequireWrite(permission Permission) error {
 // RequireOwnWrite is for a change to the user's own account, which every role may make.
 func (a Actor) RequireOwnWrite() error { return a.RequireWrite(ViewLinks) }
 
-func errReadOnly() error {
+func (a Actor) errReadOnly() error {
+	if a.Looking {
+		return fault.New(fault.Forbidden, "You are looking at “%s” as an admin, and can change nothing. Stop looking first.", a.WorkspaceName)
+	}
 	return fault.New(fault.Forbidden, "This API key is read-only. To change something, make a key that may write in Settings.")
 }

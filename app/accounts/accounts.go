@@ -3,11 +3,11 @@ package accounts
 
 import (
 	"context"
-	"net/mail"
 	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"terse/app/access"
 	"terse/app/admin/audit"
@@ -16,13 +16,9 @@ import (
 	"terse/app/clicks"
 	"terse/app/plans"
 	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
-
-const maxEmailBytes = 254
-
-// FirstWorkspace names the workspace that a user is given.
-const FirstWorkspace = "Personal"
 
 // Service manages accounts.
 type Service struct {
@@ -46,14 +42,31 @@ func find(db *gorm.DB, emailOrID string) (*models.User, error) {
 	if id, err := strconv.ParseInt(emailOrID, 10, 64); err == nil {
 		db = db.Where("id = ? AND id <> ?", id, models.PoolOwnerID)
 	} else {
-		db = db.Where("email_key = ?", strings.ReplaceAll(emailKey(emailOrID), "\x00", " ")) // PostgreSQL cannot compare a NUL.
+		db = db.Where("email_key = ?", strings.ReplaceAll(text.EmailKey(emailOrID), "\x00", " ")) // PostgreSQL cannot compare a NUL.
 	}
 	var user models.User
 	err := db.Take(&user).Error
 	if models.Missing(err) {
-		return nil, fault.New(fault.NotFound, "There is no user %q.", emailOrID)
+		return nil, errNoUser(emailOrID)
 	}
 	return &user, err
+}
+
+func errNoUser(emailOrID string) error {
+	if strings.Contains(emailOrID, "@") {
+		return fault.New(fault.NotFound, "There is no user %q. An account whose address is unverified goes by its id.", emailOrID)
+	}
+	return fault.New(fault.NotFound, "There is no user %q.", emailOrID)
+}
+
+// Namesakes lists the accounts that show an address which nobody vouched for.
+func (s *Service) Namesakes(ctx context.Context, actor access.Actor, email string) (ids []int64, err error) {
+	if ctx, err = actor.AsAdmin(ctx); err != nil {
+		return nil, err
+	}
+	err = s.db.Read(ctx).Model(&models.User{}).Where("email_key IS NULL AND lower(email) = lower(?)", email).
+		Order("id").Pluck("id", &ids).Error
+	return ids, err
 }
 
 // Add makes an account for an address that an admin vouches for.
@@ -65,7 +78,12 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, email string, cha
 		return nil, err
 	}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
-		user = &models.User{Email: email, EmailKey: new(emailKey(email))}
+		if changes.Admin != nil { // That lock comes before the site's.
+			if err := tx.Lock(models.LockAdmins, ""); err != nil {
+				return err
+			}
+		}
+		user = &models.User{Email: email, EmailKey: new(text.EmailKey(email))}
 		if err := create(tx, user); err != nil {
 			return err
 		}
@@ -112,16 +130,16 @@ func (s *Service) announce(tx *models.Tx, before, after models.User) error {
 
 // create stores a user on the default tier, with a workspace of their own.
 func create(tx *models.Tx, user *models.User) error {
-	tier, err := plans.FindTier(tx.DB, models.DefaultTier)
-	if err != nil {
+	// Sharing the site's row waits out a change of purpose, which moves everyone on the default tier.
+	if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthShare}).Model(&models.Site{}).
+		Select("default_tier_id").Scan(&user.TierID).Error; err != nil {
 		return err
 	}
-	user.TierID = tier.ID
 	if err := tx.Create(user).Error; err != nil {
 		return err
 	}
 	dailycounts.Add(tx, dailycounts.Users, clicks.DayOf(user.CreatedAt), user.ID, 1)
-	return tx.Create(&models.Workspace{OwnerID: user.ID, Name: FirstWorkspace}).Error
+	return GiveWorkspace(tx, user)
 }
 
 // Label names a user to admins. An address that nobody vouched for could be anyone's, so it does not stand alone.
@@ -142,21 +160,4 @@ func Audit(tx *models.Tx, action string, userID int64, detail string) error {
 }
 
 // ParseEmail accepts a bare address.
-func ParseEmail(typed string) (string, error) {
-	typed = strings.TrimSpace(typed)
-	address, err := mail.ParseAddress(typed)
-	if err != nil || address.Address != typed || len(typed) > maxEmailBytes {
-		return "", fault.New(fault.Invalid, "%q is not an e-mail address. Write it as name@example.com.", typed).On("email")
-	}
-	return typed, nil
-}
-
-// emailKey lowers ASCII only: Unicode would turn the Kelvin sign into someone else's k.
-func emailKey(email string) string {
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
-		}
-		return r
-	}, strings.TrimSpace(email))
-}
+func ParseEmail(typed string) (string, error) { return text.Email("email", typed) }

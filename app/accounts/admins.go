@@ -8,6 +8,7 @@ import (
 
 	"terse/app/admin/audit"
 	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -34,7 +35,7 @@ func (s *Service) MakeFirstAdmin(tx *models.Tx, email string) (*models.User, err
 	}
 	user, err := find(tx.DB, email)
 	if fault.Is(err, fault.NotFound) {
-		user = &models.User{Email: email, EmailKey: new(emailKey(email))}
+		user = &models.User{Email: email, EmailKey: new(text.EmailKey(email))}
 		err = create(tx, user)
 	}
 	if err != nil {

@@ -18,6 +18,8 @@ type Changes struct {
 	Suspended *bool
 	// Reason goes with a suspension.
 	Reason string
+	// RemovePasskeys is the way back in for someone who has lost theirs.
+	RemovePasskeys bool
 	// CheckPlan, if set, may refuse the changes. It sees the user's tier and own quota under their lock.
 	CheckPlan func(tier string, quota Quota) error
 }
@@ -60,6 +62,9 @@ func (s *Service) change(tx *models.Tx, user *models.User, changes Changes) (err
 	}
 	if err == nil && changes.Admin != nil {
 		err = setAdmin(tx, user.ID, *changes.Admin)
+	}
+	if err == nil && changes.RemovePasskeys {
+		err = removePasskeys(tx, user)
 	}
 	if err == nil && changes.Suspended != nil {
 		if *changes.Suspended {

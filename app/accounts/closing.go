@@ -8,7 +8,9 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/access"
+	"terse/app/notices"
 	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -74,15 +76,26 @@ func Close(tx *models.Tx, userID int64) error {
 	}
 	for _, held := range []any{
 		&models.Session{}, &models.LoginLink{}, &models.APIKey{}, &models.Identity{}, &models.Member{}, &models.Notice{},
+		&models.Passkey{}, &models.MailedLink{},
 	} {
 		if err := tx.Where("user_id = ?", userID).Delete(held).Error; err != nil {
 			return err
 		}
 	}
 	if user.EmailKey != nil {
-		if err := tx.Where("lower(email) = ?", *user.EmailKey).Delete(&models.Invitation{}).Error; err != nil {
+		err := errors.Join(
+			tx.Where("lower(email) = lower(?)", user.Email).Delete(&models.Invitation{}).Error,
+			tx.Where("lower(email) = lower(?)", user.Email).Delete(&models.MailedLink{}).Error,
+			tx.Where("recipient = ?", *user.EmailKey).Delete(&models.MailFailure{}).Error,
+		)
+		if err != nil {
 			return err
 		}
+	}
+	// That is the only mail to an address that nobody vouched for. Any other failure is about its real holder.
+	err = tx.Where("recipient = ? AND kind = ?", text.EmailKey(user.Email), notices.ConfirmationMail).Delete(&models.MailFailure{}).Error
+	if err != nil {
+		return err
 	}
 	if err := Anonymize(tx, user); err != nil {
 		return err
@@ -106,6 +119,7 @@ func Anonymize(tx *models.Tx, user *models.User) error {
 	length := utf8.RuneCountInString(lead)
 	return errors.Join(
 		tx.Exec("UPDATE notices SET title = ? || substr(title, ?) WHERE substr(title, 1, ?) = ?", number, length, length, lead).Error,
+		ForgetName(tx, user, &models.User{ID: user.ID}),
 		entries().Where(about).Update("subject", number).Error,
 		entries().Where("author_id = ?", user.ID).Update("author", number).Error,
 		tx.Model(&models.User{}).Where("id = ?", user.ID).Updates(map[string]any{"email": "", "email_key": nil, "name": ""}).Error,

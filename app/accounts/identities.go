@@ -44,29 +44,26 @@ func (s *Service) Connect(ctx context.Context, actor access.Actor, identity Iden
 	return err
 }
 
-// Disconnect removes a way in. An account that no address identifies must keep one at a provider that is still offered.
+// Disconnect removes a way in. An account that no address identifies must keep a passkey, or a provider that is still offered.
 func (s *Service) Disconnect(ctx context.Context, actor access.Actor, provider, subject string, offered []string) error {
 	if err := actor.RequireOwnWrite(); err != nil {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		var user models.User
-		if err := tx.Locking().Where("id = ?", actor.UserID).Take(&user).Error; err != nil {
+		if err := tx.Locking().Select("id").Where("id = ?", actor.UserID).Take(&models.User{}).Error; err != nil {
 			return err
 		}
 		var identities []models.Identity
-		if err := tx.Where("user_id = ?", user.ID).Find(&identities).Error; err != nil {
+		if err := tx.Where("user_id = ?", actor.UserID).Find(&identities).Error; err != nil {
 			return err
 		}
 		at := slices.IndexFunc(identities, func(held models.Identity) bool { return held.Provider == provider && held.Subject == subject })
 		if at < 0 {
 			return ErrNoIdentity
 		}
-		leaving := identities[at]
-		works := func(held models.Identity) bool { return slices.Contains(offered, held.Provider) }
-		if user.EmailKey == nil && !slices.ContainsFunc(slices.Delete(identities, at, at+1), works) {
-			return fault.New(fault.Conflict, "This is your only way to sign in. Connect another first, or delete the account.")
+		if err := tx.Delete(&identities[at]).Error; err != nil {
+			return err
 		}
-		return tx.Delete(&leaving).Error
+		return KeepAWayIn(tx, actor.UserID, offered)
 	})
 }

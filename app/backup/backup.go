@@ -101,5 +101,24 @@ func (s *Service) Rotate(ctx context.Context, folder string, kept int) error {
 	return err
 }
 
+// Rehearse writes a backup into a folder and deletes it again, so that it displaces none. It returns the size in bytes.
+func (s *Service) Rehearse(ctx context.Context, folder string) (size int64, err error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return 0, err
+	}
+	err = withScratch(folder, func(scratch string) error {
+		file := filepath.Join(scratch, models.SQLiteFile)
+		if err := s.saveAs(ctx, file); err != nil {
+			return err
+		}
+		saved, err := os.Stat(file)
+		if err == nil {
+			size = saved.Size()
+		}
+		return err
+	})
+	return size, err
+}
+
 // Close closes the database, for a service that has one to itself.
 func (s *Service) Close() error { return s.db.Close() }

@@ -110,6 +110,8 @@ func startEpoch(tx *models.Tx, before []models.Counter, margin int64) error {
 		tx.Create(&everything).Error,
 		tx.Exec("DELETE FROM sessions").Error,
 		tx.Exec("DELETE FROM login_links").Error,
+		tx.Exec("DELETE FROM mailed_links").Error,
+		tx.Exec("DELETE FROM passkey_challenges").Error,
 		tx.Where("name = ?", models.EpochSecret).Delete(&models.Secret{}).Error,
 	)
 }

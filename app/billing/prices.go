@@ -16,7 +16,7 @@ import (
 
 const (
 	// PricesEvery is how often RefreshPrices should run, and so how soon a new price shows.
-	PricesEvery = 10 * time.Second
+	PricesEvery = 2 * time.Second
 	// A price is fetched again after priceKept, or after priceRetry if Stripe did not give it.
 	priceKept, priceRetry = time.Hour, time.Minute
 )
@@ -36,16 +36,20 @@ func (s *Service) Quotes(ctx context.Context, tiers []models.Tier) ([]Quote, err
 	for _, price := range stored {
 		prices[price.StripeID] = price
 	}
+	var defaultTierID int64
+	if err := s.db.Read(ctx).Model(&models.Site{}).Select("default_tier_id").Scan(&defaultTierID).Error; err != nil {
+		return nil, err
+	}
 	quotes := make([]Quote, len(tiers))
 	for i, tier := range tiers {
-		quotes[i] = s.quote(tier, prices[tier.StripePrice])
+		quotes[i] = s.quote(tier, prices[tier.StripePrice], tier.ID == defaultTierID)
 	}
 	return quotes, nil
 }
 
-func (s *Service) quote(tier models.Tier, price models.Price) Quote {
+func (s *Service) quote(tier models.Tier, price models.Price, givenToAll bool) Quote {
 	switch {
-	case plans.Unpriced(tier.Name):
+	case plans.Unpriced(tier.Name) || givenToAll:
 		return Quote{Price: "No charge"}
 	case !s.ForSale(tier):
 		return Quote{Price: cmp.Or(tier.PriceText, "On request")}

@@ -121,3 +121,8 @@ func (c *Config) Public() *url.URL {
 
 // Secure reports whether browsers reach Terse over HTTPS.
 func (c *Config) Secure() bool { return c.Public().Scheme == "https" }
+
+// HasProvider reports whether people can sign in through any provider.
+func (c *Config) HasProvider() bool {
+	return c.Google.ClientID != "" || c.Facebook.ClientID != "" || c.OIDC.ClientID != ""
+}

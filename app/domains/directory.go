@@ -148,9 +148,9 @@ func (d *Directory) load(ctx context.Context) error {
 	defer d.loading.Unlock()
 	l := &listing{sites: map[string]*Site{}, byWorkspace: map[int64][]string{}, readAt: d.db.Now()}
 	var sites []*Site
-	err := d.db.Poll(ctx, func(db *gorm.DB) error {
+	err := d.db.Poll(ctx, func(db *gorm.DB) (err error) {
 		// The position comes first, so that the hosts are at least as new as it is.
-		if err := db.Raw("SELECT value FROM counters WHERE name = ?", invalidation.Counter).Scan(&l.position).Error; err != nil {
+		if l.position, err = invalidation.Latest(db); err != nil {
 			return err
 		}
 		return db.Raw(`SELECT h.id, h.name, coalesce(w.id, 0) AS workspace_id, coalesce(w.owner_id, 0) AS owner_id, `+

@@ -74,7 +74,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, typed string) (*m
 		case slices.Contains(claimed, host):
 			return fault.New(fault.Conflict, "This workspace already has %s.", host).On(FieldHost)
 		case tier.MaxDomains == 0:
-			return fault.New(fault.QuotaExceeded, "The %s tier has no custom domains. Upgrade to add one.", tier.Name)
+			return plans.NotInTier(tx.DB, tier, "custom domains")
 		case len(claimed) >= tier.MaxDomains:
 			return plans.OverLimit(tx.DB, tier, "The %s tier allows %s in a workspace. Remove one",
 				tier.Name, english.Plural(tier.MaxDomains, "custom domain", ""))

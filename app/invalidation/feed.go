@@ -71,14 +71,21 @@ type Feed struct {
 
 // Open starts at the feed's present position, and distrusts any answer read before it.
 func Open(ctx context.Context, db *models.DB) (*Feed, error) {
-	var counter models.Counter
-	if err := db.Read(ctx).Where("name = ?", Counter).Take(&counter).Error; err != nil {
+	position, err := Latest(db.Read(ctx))
+	if err != nil {
 		return nil, err
 	}
 	return &Feed{
-		db: db, readAt: time.Now(), position: counter.Value, everything: counter.Value,
+		db: db, readAt: time.Now(), position: position, everything: position,
 		slugs: map[slugs.Key]int64{}, owners: map[int64]int64{}, sites: map[SiteHash]int64{},
 	}, nil
+}
+
+// Latest is the position of the last change that the database has.
+func Latest(db *gorm.DB) (int64, error) {
+	var counter models.Counter
+	err := db.Where("name = ?", Counter).Take(&counter).Error
+	return counter.Value, err
 }
 
 // Replay reads the rows that are kept, so that older answers in Redis can be judged one by one. Call it before serving.

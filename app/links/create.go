@@ -50,8 +50,9 @@ type draft struct {
 	expiry    expiryRequest
 	zone      *time.Location
 	refuseNew error
-	// role is that of whoever asks, for the advice in a refusal.
-	role models.Role
+	// role is that of whoever asks, and private says that the site sells nothing. Both are for the advice in a refusal.
+	role    models.Role
+	private bool
 	// imported is nil unless the link is imported.
 	imported *importState
 
@@ -199,9 +200,17 @@ func (s *Service) announce(drafts []*draft) {
 
 func (s *Service) giveCode(ctx context.Context, d *draft) (err error) {
 	if !d.link.Aliased {
-		d.link.Code, err = s.codes.Next(ctx)
+		d.link.Code, err = s.nextCode(ctx)
 	}
 	return err
+}
+
+func (s *Service) nextCode(ctx context.Context) (string, error) {
+	for {
+		if code, err := s.codes.Next(ctx); err != nil || !s.site.Current().Reserves(code) {
+			return code, err
+		}
+	}
 }
 
 func (s *Service) resultOf(ctx context.Context, actor access.Actor, d *draft) (Result, error) {
@@ -222,7 +231,7 @@ func (s *Service) resultOf(ctx context.Context, actor access.Actor, d *draft) (R
 func (s *Service) newDraft(ctx context.Context, actor access.Actor, input Input) (d *draft, err error) {
 	d = &draft{
 		link: models.Link{WorkspaceID: actor.WorkspaceID, CreatedBy: actor.UserID, HoldsSlot: true},
-		zone: input.Zone, refuseNew: input.RefuseNew, role: actor.Role,
+		zone: input.Zone, refuseNew: input.RefuseNew, role: actor.Role, private: s.site.Current().Private(),
 	}
 	if d.url, err = parseDestination(input.LongURL); err != nil {
 		return nil, err
@@ -237,7 +246,7 @@ func (s *Service) newDraft(ctx context.Context, actor access.Actor, input Input)
 	}
 	if strings.TrimSpace(input.Alias) != "" {
 		d.link.Aliased = true
-		if d.link.Code, err = parseAlias(input.Alias); err != nil {
+		if d.link.Code, err = s.parseAlias(actor, d.link.DomainID, input.Alias); err != nil {
 			return nil, err
 		}
 	}
@@ -274,15 +283,15 @@ func dedupeKey(request string) []byte {
 
 // CheckAlias says whether an alias is free for a new link, or with a linkID for that one.
 func (s *Service) CheckAlias(ctx context.Context, actor access.Actor, linkID int64, domain, typed string) error {
-	alias, err := parseAlias(typed)
-	if err != nil {
-		return err
-	}
 	host, err := s.parseDomain(domain)
 	if err != nil {
 		return err
 	}
 	domainID, err := heldDomain(s.db.Read(ctx), actor.WorkspaceID, host)
+	if err != nil {
+		return err
+	}
+	alias, err := s.parseAlias(actor, domainID, typed)
 	if err != nil {
 		return err
 	}

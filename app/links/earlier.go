@@ -39,12 +39,12 @@ func (s *Service) NamesOf(ctx context.Context, link *Link) (names Names, err err
 
 // DroppedBy returns the name that would stop working if a link were given an alias, as Patch takes it.
 // It refuses an alias that the link cannot have.
-func (s *Service) DroppedBy(ctx context.Context, link *Link, alias string) (string, error) {
+func (s *Service) DroppedBy(ctx context.Context, actor access.Actor, link *Link, alias string) (string, error) {
 	if alias == link.Code || (alias == "" && !link.Aliased) {
 		return "", nil
 	}
 	if alias != "" {
-		if err := s.CheckAlias(ctx, access.Actor{WorkspaceID: link.WorkspaceID}, link.ID, link.Host, alias); err != nil {
+		if err := s.CheckAlias(ctx, actor, link.ID, link.Host, alias); err != nil {
 			return "", err
 		}
 	}

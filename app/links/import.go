@@ -88,7 +88,7 @@ func withoutNil(drafts []*draft) []*draft {
 // shown that the draft would be saved, or a file far past the quota, or run twice, would cost a call for each row.
 func (s *Service) prepare(ctx context.Context, gate *reputation.Gate, d *draft, first bool) (err error) {
 	if !d.imported.named() && (first || errors.Is(d.refusal, slugs.ErrCodeTaken)) {
-		if d.link.Code, err = s.codes.Next(ctx); err != nil {
+		if d.link.Code, err = s.nextCode(ctx); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/access"
 	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/internal/fault"
@@ -26,10 +27,10 @@ func refuseNames(kind fault.Kind, lost []lostName) error {
 }
 
 // takeNames refuses a request only if none of its names is valid, since any of them may be the one in print.
-func (d *draft) takeNames(names []slugs.Name) error {
+func (s *Service) takeNames(actor access.Actor, d *draft, names []slugs.Name) error {
 	imported := d.imported
 	for _, name := range names {
-		text, err := slugs.ParseAlias(name.Text)
+		text, err := s.parseAlias(actor, d.link.DomainID, name.Text)
 		switch valid := (slugs.Name{Text: text, Kind: name.Kind}); {
 		case err != nil:
 			lost := lostName{name.Text, fmt.Sprintf("The name %.80q cannot be used. %s", name.Text, err)}

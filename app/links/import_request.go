@@ -102,7 +102,7 @@ func (s *Service) newImportDraft(ctx context.Context, actor access.Actor, reques
 	}
 	if len(request.Names) > 0 {
 		link.DedupeKey = nil
-		return d, d.takeNames(request.Names)
+		return d, s.takeNames(actor, d, request.Names)
 	}
 	// A row with no name repeats by its destination, but only a plain one may answer a plain create.
 	reusable := link.DedupeKey != nil && request.ExpiresAt.IsZero() && !request.Blocked

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"terse/app/access"
 	"terse/app/blocks"
 	"terse/app/destination"
 	"terse/app/slugs"
@@ -30,8 +31,12 @@ func setDestination(link *models.Link, url destination.URL, checkedAt time.Time)
 	link.Destination, link.Site, link.MatchKey, link.CheckedAt = url.Text, target.Site, target.Key, checkedAt
 }
 
-func parseAlias(typed string) (string, error) {
+// parseAlias accepts a new name on a domain.
+func (s *Service) parseAlias(actor access.Actor, domainID int64, typed string) (string, error) {
 	alias, err := slugs.ParseAlias(typed)
+	if err == nil && !actor.Admin && domainID == models.DefaultDomain && s.site.Current().Reserves(alias) {
+		err = fault.New(fault.Invalid, "The name %q is reserved. Choose another alias.", alias)
+	}
 	return alias, fault.Blame(FieldAlias, err)
 }
 

@@ -232,7 +232,7 @@ func (in *insertion) checkStillAllowed(d *draft) error {
 func (d *draft) checkTierHasDomains(tier models.Tier) error {
 	if d.host != "" && tier.MaxDomains == 0 {
 		return fault.New(fault.QuotaExceeded, "The %s tier has no custom domains. To make new links on %s, %s.",
-			tier.Name, d.host, plans.UpgradeAdvice(d.role)).On(FieldDomain)
+			tier.Name, d.host, plans.MoreAdvice(d.role, d.private)).On(FieldDomain)
 	}
 	return nil
 }

@@ -29,13 +29,15 @@ type expiryRequest struct {
 	zone *time.Location
 	// anyLength lets the tier shorten an end that it would otherwise refuse.
 	anyLength bool
+	// private says that the site sells nothing, for the advice in a refusal.
+	private bool
 }
 
 func (s *Service) parseExpiry(typed string, zone *time.Location) (request expiryRequest, err error) {
 	if strings.TrimSpace(typed) == "" {
 		return request, nil
 	}
-	request.zone = zoneOrUTC(zone)
+	request.zone, request.private = zoneOrUTC(zone), s.site.Current().Private()
 	if request.Expiry, err = dates.ParseExpiry(typed, request.zone, s.dateOrder); err != nil {
 		return request, fault.Blame(FieldExpiry, err)
 	}
@@ -64,7 +66,7 @@ func (r expiryRequest) within(tier models.Tier, role models.Role, now time.Time)
 		latest = lastDay.Format(dates.LongTime)
 	}
 	return nil, fault.New(fault.Invalid, "The %s tier keeps links for %s at most. Choose %s or earlier, or %s.",
-		tier.Name, english.Plural(tier.LifetimeDays, "day", ""), latest, plans.UpgradeAdvice(role)).On(FieldExpiry)
+		tier.Name, english.Plural(tier.LifetimeDays, "day", ""), latest, plans.MoreAdvice(role, r.private)).On(FieldExpiry)
 }
 
 // setEnd gives a link the end that its owner asks for, as far as the tier allows.

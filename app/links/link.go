@@ -12,6 +12,7 @@ import (
 	"terse/app/ratelimit"
 	"terse/app/redirect"
 	"terse/app/reputation"
+	"terse/app/site"
 	"terse/app/slugs"
 	"terse/internal/batch"
 	"terse/internal/fault"
@@ -26,6 +27,7 @@ type Service struct {
 	gate     *reputation.Gate
 	resolver *redirect.Resolver
 	hosts    *domains.Directory
+	site     *site.Service
 	repairer *folding.Repairer
 	limits   *ratelimit.Service
 	// lane sheds creates when the node is overloaded.
@@ -40,10 +42,11 @@ type Service struct {
 // New returns the service.
 func New(
 	db *models.DB, feed *invalidation.Feed, codes *slugs.Generator, gate *reputation.Gate, resolver *redirect.Resolver,
-	hosts *domains.Directory, repairer *folding.Repairer, limits *ratelimit.Service, lane *ratelimit.Lane, dateOrder string, log *slog.Logger,
+	hosts *domains.Directory, site *site.Service, repairer *folding.Repairer, limits *ratelimit.Service, lane *ratelimit.Lane,
+	dateOrder string, log *slog.Logger,
 ) *Service {
 	s := &Service{
-		db: db, feed: feed, codes: codes, gate: gate, resolver: resolver, hosts: hosts, repairer: repairer,
+		db: db, feed: feed, codes: codes, gate: gate, resolver: resolver, hosts: hosts, site: site, repairer: repairer,
 		limits: limits, lane: lane, dateOrder: dateOrder, log: log,
 	}
 	s.inserts.Run, s.inserts.Max = s.insertBatch, MaxBatch

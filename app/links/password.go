@@ -14,7 +14,7 @@ const MaxPassword = password.MaxBytes
 func parsePassword(typed, exported string) (hash string, err error) {
 	if typed == "" {
 		if exported != "" && (!password.IsHash(exported) || !text.IsLine(exported)) {
-			return "", fault.New(fault.Invalid, "The password's hash is not one that Terse made.").On(FieldPassword)
+			return "", fault.New(fault.Invalid, "The password's hash is not one from an export.").On(FieldPassword)
 		}
 		return exported, nil
 	}

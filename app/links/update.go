@@ -81,7 +81,7 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patc
 	if err := s.limits.Create(ctx, actor, patch.cost(current)); err != nil {
 		return nil, err
 	}
-	e, err := s.newEdit(current, patch)
+	e, err := s.newEdit(actor, current, patch)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patc
 	}
 	for err = slugs.ErrCodeTaken; errors.Is(err, slugs.ErrCodeTaken); {
 		if e.kind == models.SlugCode {
-			if e.name, err = s.codes.Next(ctx); err != nil {
+			if e.name, err = s.nextCode(ctx); err != nil {
 				return nil, err
 			}
 		}
@@ -121,7 +121,7 @@ func (s *Service) Renew(ctx context.Context, actor access.Actor, id int64) (*Lin
 	return s.Update(ctx, actor, id, Patch{Expiry: new("")})
 }
 
-func (s *Service) newEdit(current *Link, patch Patch) (e *edit, err error) {
+func (s *Service) newEdit(actor access.Actor, current *Link, patch Patch) (e *edit, err error) {
 	if err := s.keepDomain(current, patch.Domain); err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (s *Service) newEdit(current *Link, patch Patch) (e *edit, err error) {
 		}
 	default:
 		e.kind = models.SlugAlias
-		if e.name, err = parseAlias(*patch.Alias); err != nil {
+		if e.name, err = s.parseAlias(actor, current.DomainID, *patch.Alias); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,7 @@
 package notices
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -14,9 +15,10 @@ import (
 	"strings"
 	"time"
 
-	"terse/internal/text"
-
 	gomail "github.com/wneessen/go-mail"
+
+	"terse/app/site"
+	"terse/internal/text"
 )
 
 const timeout = 10 * time.Second
@@ -42,7 +44,20 @@ var (
 )
 
 // Email is an e-mail to one person. Its subject and body may hold any text.
-type Email struct{ To, Subject, Body string }
+type Email struct {
+	To, Subject, Body string
+	// Button, if set, is a line of the Body that HTML draws as a button.
+	Button Button
+	// A Letterhead sets these. Sender is a name for an address that has none of its own, and Logo is a PNG that the HTML shows.
+	Sender, HTML string
+	Logo         []byte
+}
+
+// Button is what a message asks its reader to open.
+type Button struct{ Label, URL string }
+
+// LogoID is the content id by which a message's HTML finds its logo.
+const LogoID = "logo.png"
 
 // Mailer sends from one address.
 type Mailer struct {
@@ -121,15 +136,10 @@ func (s *Mailer) Check(ctx context.Context) error {
 
 // Send returns nil once the server has taken the message.
 func (s *Mailer) Send(ctx context.Context, message Email) error {
-	letter := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	letter.FromMailAddress(s.from)
-	if err := letter.To(message.To); err != nil {
-		return fmt.Errorf("%w: %w", ErrRejected, err)
+	letter, err := s.compose(message)
+	if err != nil {
+		return err
 	}
-	letter.Subject(oneLine(message.Subject))
-	letter.SetGenHeader("Auto-Submitted", "auto-generated")
-	letter.SetBodyString(gomail.TypeTextPlain, message.Body)
-
 	connection, err := s.client.DialToSMTPClientWithContext(ctx)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrMailUnreachable, err)
@@ -146,6 +156,27 @@ func (s *Mailer) Send(ctx context.Context, message Email) error {
 		return fmt.Errorf("%w: %s", ErrRejected, words)
 	}
 	return errors.New(words)
+}
+
+func (s *Mailer) compose(message Email) (*gomail.Msg, error) {
+	letter, from := gomail.NewMsg(gomail.WithNoDefaultUserAgent()), *s.from
+	if message.Sender != "" && (from.Name == "" || from.Name == site.DefaultName) {
+		from.Name = oneLine(message.Sender)
+	}
+	letter.FromMailAddress(&from)
+	if err := letter.To(message.To); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrRejected, err)
+	}
+	letter.Subject(oneLine(message.Subject))
+	letter.SetGenHeader("Auto-Submitted", "auto-generated")
+	letter.SetBodyString(gomail.TypeTextPlain, message.Body)
+	if message.HTML != "" {
+		letter.AddAlternativeString(gomail.TypeTextHTML, message.HTML)
+	}
+	if len(message.Logo) == 0 {
+		return letter, nil
+	}
+	return letter, letter.EmbedReader(LogoID, bytes.NewReader(message.Logo))
 }
 
 func blamesRecipient(err error) bool {

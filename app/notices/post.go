@@ -24,13 +24,13 @@ const (
 // Post mails notices.
 type Post struct {
 	db      *models.DB
-	mailer  *Mailer
+	outbox  *Outbox
 	baseURL string
 }
 
 // NewPost returns the post.
-func NewPost(db *models.DB, mailer *Mailer, baseURL string) *Post {
-	return &Post{db: db, mailer: mailer, baseURL: baseURL}
+func NewPost(db *models.DB, outbox *Outbox, baseURL string) *Post {
+	return &Post{db: db, outbox: outbox, baseURL: baseURL}
 }
 
 func waiting(db *gorm.DB, now time.Time) *gorm.DB {
@@ -68,7 +68,7 @@ func (p *Post) deliverTo(ctx context.Context, reader models.User, now time.Time)
 	if err := waiting(p.db.Read(ctx), now).Where("user_id = ?", reader.ID).Order("id").Find(&news).Error; err != nil || len(news) == 0 {
 		return err
 	}
-	err := p.mailer.Send(ctx, p.letter(reader, news))
+	err := p.outbox.Send(ctx, NoticesMail, p.letter(reader, news))
 	column, value := "mailed_at", now
 	switch {
 	case errors.Is(err, ErrMailUnreachable):

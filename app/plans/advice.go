@@ -11,23 +11,18 @@ import (
 	"terse/models"
 )
 
-// UpgradeAdvice words how someone gets past a limit of a workspace's tier. Only its owner's upgrade does that.
-func UpgradeAdvice(role models.Role) string {
-	switch role {
-	case models.RoleOwner:
-		return "upgrade"
-	case access.NoAccount:
+// MoreAdvice words how someone gets past a limit of a workspace's tier. Only its owner's upgrade does that, and none lifts
+// a fixed one: the owner's own quota, any on the top tier, or any on a site that sells nothing.
+func MoreAdvice(role models.Role, fixed bool) string {
+	switch {
+	case role == access.NoAccount:
 		return "sign in"
+	case fixed:
+		return "ask an admin for more"
+	case role == models.RoleOwner:
+		return "upgrade"
 	}
 	return "ask the workspace's owner to upgrade"
-}
-
-// MoreAdvice is UpgradeAdvice for a count. No upgrade lifts a fixed one: the owner's own quota, or any on the top tier.
-func MoreAdvice(role models.Role, fixed bool) string {
-	if fixed {
-		return "ask an admin for more"
-	}
-	return UpgradeAdvice(role)
 }
 
 // Offered reports whether a tier is public, and a step up from the one held.
@@ -49,4 +44,16 @@ func OverLimit(db *gorm.DB, tier models.Tier, format string, args ...any) error 
 		return err
 	}
 	return fault.New(fault.QuotaExceeded, "%s, or %s.", fmt.Sprintf(format, args...), MoreAdvice(models.RoleOwner, top))
+}
+
+// NotInTier refuses an owner a feature that their tier lacks, such as "webhooks".
+func NotInTier(db *gorm.DB, tier models.Tier, feature string) error {
+	top, err := IsTop(db, tier)
+	if err != nil {
+		return err
+	}
+	if top {
+		return fault.New(fault.QuotaExceeded, "The %s tier has no %s. Ask an admin for them.", tier.Name, feature)
+	}
+	return fault.New(fault.QuotaExceeded, "The %s tier has no %s. Upgrade to use them.", tier.Name, feature)
 }

@@ -63,6 +63,11 @@ func (s *Service) checkUnused(db *gorm.DB, tier models.Tier) error {
 	case models.AnonymousTier:
 		return refuse("links made with no account are on it")
 	}
+	if given, err := givenToNewAccounts(db, tier); err != nil {
+		return err
+	} else if given {
+		return refuse("new accounts get it")
+	}
 	customers := func() *gorm.DB { return db.Table("customers c").Joins("JOIN users u ON u.id = c.user_id") }
 	var causes []string
 	for _, use := range []struct {

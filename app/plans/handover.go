@@ -32,7 +32,7 @@ func (s *Service) Hand(tx *models.Tx, workspace models.Workspace, heirID int64) 
 	}
 	if room := max(to.Limit-to.Used, 0); int(moving) > room {
 		return change, fault.New(fault.QuotaExceeded,
-			"This workspace has %s, and the new owner's quota has room for %d. Delete some, or ask them to upgrade.",
+			"This workspace has %s, and the new owner's quota has room for %d. Delete some, or wait until they have more room.",
 			english.Plural(int(moving), "live link", ""), room)
 	}
 	from.Used -= int(moving)

@@ -60,7 +60,7 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, name string, 
 		return impact, err
 	}
 	db := s.db.Read(ctx)
-	if err := checkPriceUnused(db, after); err != nil {
+	if err := checkSaleable(db, after); err != nil {
 		return impact, err
 	}
 	if err := usages(db).Where("t.id = ?", before.ID).Take(&impact.Usage).Error; err != nil {

@@ -51,10 +51,7 @@ func (s *Service) Move(tx *models.Tx, userID int64, tierName string) (from, to m
 
 // applyToUsers carries an edit of a tier over to everyone on it.
 func (s *Service) applyToUsers(tx *models.Tx, before, tier models.Tier) error {
-	// Locking the owners first keeps to the lock order, and holds back creates that would use the old lifetime.
-	var owners int64
-	members := tx.Locking().Model(&models.User{}).Select("id").Where("tier_id = ?", tier.ID).Order("id")
-	if err := tx.Table("(?) AS members", members).Count(&owners).Error; err != nil || owners == 0 {
+	if owners, err := lockOwners(tx, tier.ID); err != nil || owners == 0 {
 		return err
 	}
 	now := s.db.Now()
@@ -66,6 +63,13 @@ func (s *Service) applyToUsers(tx *models.Tx, before, tier models.Tier) error {
 	}
 	s.feed.Publish(tx, invalidation.Everything())
 	return s.applyLifetime(tx, onTier(tx.DB, tier.ID), tier)
+}
+
+// lockOwners comes before a change to their links. It keeps to the lock order, and holds back creates that would use the old lifetime.
+func lockOwners(tx *models.Tx, tierID int64) (owners int64, err error) {
+	members := tx.Locking().Model(&models.User{}).Select("id").Where("tier_id = ?", tierID).Order("id")
+	err = tx.Table("(?) AS members", members).Count(&owners).Error
+	return owners, err
 }
 
 // applyLifetime is ExpiryInForce for many links at once. Links that have expired stay expired.

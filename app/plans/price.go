@@ -53,8 +53,19 @@ func priceDifferences(before, after models.Tier) (lines []string) {
 	return lines
 }
 
-// checkPriceUnused keeps a price to one tier, since a subscription names only its price.
-func checkPriceUnused(db *gorm.DB, tier models.Tier) error {
+func givenToNewAccounts(db *gorm.DB, tier models.Tier) (given bool, err error) {
+	err = db.Raw("SELECT default_tier_id = ? FROM site", tier.ID).Scan(&given).Error
+	return given, err
+}
+
+// checkSaleable keeps a price to one tier, since a subscription names only its price, and off the tier that every new account gets.
+func checkSaleable(db *gorm.DB, tier models.Tier) error {
+	if given, err := givenToNewAccounts(db, tier); err != nil {
+		return err
+	} else if given && tier.StripePrice != "" {
+		return fault.New(fault.Invalid, "New accounts get the %s tier without paying. Choose another for them under Site first.", tier.Name).
+			On("price")
+	}
 	var others []string
 	err := db.Model(&models.Tier{}).Where("stripe_price <> '' AND stripe_price = ? AND id <> ?", tier.StripePrice, tier.ID).
 		Pluck("name", &others).Error

@@ -89,7 +89,7 @@ func (s *Service) SetTier(
 		if tier, err = edits.applied(before); err != nil || tier == before {
 			return err
 		}
-		if err := checkPriceUnused(tx.DB, tier); err != nil {
+		if err := checkSaleable(tx.DB, tier); err != nil {
 			return err
 		}
 		if err := audit.Record(tx, "edit tier", tier.Name, strings.Join(differences(before, tier), "; ")); err != nil {
@@ -129,7 +129,7 @@ func addTier(tx *models.Tx, name string, edits TierChanges) (tier models.Tier, e
 	if tier, err = edits.applied(tier); err != nil {
 		return tier, err
 	}
-	if err := checkPriceUnused(tx.DB, tier); err != nil {
+	if err := checkSaleable(tx.DB, tier); err != nil {
 		return tier, err
 	}
 	if err = tx.Create(&tier).Error; models.Duplicate(err) {

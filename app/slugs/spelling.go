@@ -68,7 +68,7 @@ func ParseAlias(typed string) (string, error) {
 		}
 	}
 	if IsReserved(alias) {
-		return "", fault.New(fault.Invalid, "The name %q is reserved for Terse's own pages. Choose another alias.", alias)
+		return "", fault.New(fault.Invalid, "The name %q is reserved for this site's own pages. Choose another alias.", alias)
 	}
 	return alias, nil
 }

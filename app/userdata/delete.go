@@ -2,6 +2,7 @@
 package userdata
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -80,7 +81,8 @@ func (s *Service) Outlook(ctx context.Context, actor access.Actor) (outlook Outl
 
 // Delete deletes the user's own account, and returns the code of its receipt.
 func (s *Service) Delete(ctx context.Context, actor access.Actor) (string, error) {
-	if err := actor.RequireOwnWrite(); err != nil {
+	// An address in TERSE_ADMIN_EMAILS would come back as an admin who has no passkey yet.
+	if err := cmp.Or(actor.RequireOwnWrite(), actor.RequirePasskey()); err != nil {
 		return "", err
 	}
 	request := models.Erasure{Code: rand.Text(), UserID: &actor.UserID, CreatedAt: s.db.Now()}

@@ -35,8 +35,8 @@ func decide(tx *models.Tx, identity models.Identity, offered []string, request *
 	if err != nil || user.ID == 0 {
 		return err
 	}
-	var identities int64
-	if err := tx.Model(&models.Identity{}).Where("user_id = ? AND provider IN ?", user.ID, offered).Count(&identities).Error; err != nil {
+	ways, err := accounts.WaysInOf(tx.DB, user.ID, offered)
+	if err != nil {
 		return err
 	}
 	// A suspended account keeps its identity, or the same sign-in would come back as a new account.
@@ -44,7 +44,7 @@ func decide(tx *models.Tx, identity models.Identity, offered []string, request *
 		request.State, request.Reason = models.ErasureRefused, accounts.ErrKeptSuspended.Message
 		return nil
 	}
-	if identities == 1 && user.EmailKey == nil {
+	if ways == (accounts.WaysIn{Identities: 1}) {
 		request.State, request.UserID = models.ErasureWaiting, &user.ID
 		return nil
 	}
@@ -55,6 +55,9 @@ func decide(tx *models.Tx, identity models.Identity, offered []string, request *
 	// Nothing records where a name or an unvouched address came from, so they go too.
 	if user.EmailKey == nil {
 		return accounts.Anonymize(tx, &user)
+	}
+	if err := accounts.ForgetName(tx, &user, &models.User{Email: user.Email}); err != nil {
+		return err
 	}
 	return tx.Model(&user).Update("name", "").Error
 }

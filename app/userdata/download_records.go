@@ -11,6 +11,7 @@ const accountQuery = `SELECT u.id, u.email, u.name, t.name AS tier, u.link_limit
 
 var sections = []section{
 	listed[identity]("identities", "SELECT * FROM identities WHERE user_id = @user ORDER BY created_at"),
+	listed[passkey]("passkeys", "SELECT * FROM passkeys WHERE user_id = @user ORDER BY id"),
 	listed[session]("sessions", "SELECT * FROM sessions WHERE user_id = @user ORDER BY id"),
 	listed[activity]("activity", "SELECT * FROM active_users WHERE user_id = @user"),
 	listed[apiKey]("api_keys", "SELECT * FROM api_keys WHERE user_id = @user ORDER BY id"),
@@ -49,6 +50,12 @@ type identity struct {
 	Provider  string    `json:"provider"`
 	Subject   string    `json:"subject"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+type passkey struct {
+	Name       string     `json:"name"`
+	CreatedAt  time.Time  `json:"created_at"`
+	LastUsedAt *time.Time `json:"last_used_at"`
 }
 
 type session struct {

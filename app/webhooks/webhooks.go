@@ -96,7 +96,7 @@ func checkRoom(tx *models.Tx, workspaceID int64) error {
 func lockAllowing(tx *models.Tx, workspaceID int64) (*plans.Plan, error) {
 	plan, err := plans.Lock(tx, workspaceID)
 	if err == nil && plan.Tier.MaxWebhooks == 0 {
-		err = fault.New(fault.QuotaExceeded, "The %s tier has no webhooks. Upgrade to use them.", plan.Tier.Name)
+		err = plans.NotInTier(tx.DB, plan.Tier, "webhooks")
 	}
 	return plan, err
 }

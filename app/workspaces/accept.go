@@ -1,15 +1,18 @@
 package workspaces
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"terse/app/access"
 	"terse/app/notices"
 	"terse/internal/fault"
+	"terse/internal/text"
 	"terse/models"
 	"terse/paths"
 )
@@ -24,9 +27,13 @@ type Offer struct {
 	Owner     Person
 	// Belongs means that the user is already in the workspace.
 	Belongs bool
+	// Vouches means that it was opened by the link in its mail, which only the holder of its address has seen.
+	Vouches bool
+	// AddressTaken means that an account has that address. It is looked up only if the offer Vouches.
+	AddressTaken bool
 }
 
-// Offer reads an invitation without spending it, since mail scanners open links too.
+// Offer reads an invitation without spending it, since mail scanners open links too. The user is 0 for someone who has no account.
 func (s *Service) Offer(ctx context.Context, userID int64, token string) (offer Offer, err error) {
 	err = s.db.Snapshot(ctx, func(view *gorm.DB) error {
 		offer, err = s.offer(view, userID, token)
@@ -35,8 +42,18 @@ func (s *Service) Offer(ctx context.Context, userID int64, token string) (offer 
 	return offer, err
 }
 
-func (s *Service) offer(db *gorm.DB, userID int64, token string) (offer Offer, err error) {
-	if err = pending(db, s.db.Now()).Where("token_hash = ?", models.HashToken(token)).Take(&offer.Invitation).Error; models.Missing(err) {
+func (s *Service) offer(db *gorm.DB, userID int64, token string) (Offer, error) {
+	hash := models.HashToken(token)
+	offer, err := s.offerWhere(db, userID, gorm.Expr("(token_hash = ? OR mailed_hash = ?)", hash, hash))
+	if offer.Vouches = bytes.Equal(offer.MailedHash, hash); err != nil || !offer.Vouches {
+		return offer, err
+	}
+	err = db.Raw("SELECT EXISTS (SELECT 1 FROM users WHERE email_key = ?)", text.EmailKey(offer.Email)).Scan(&offer.AddressTaken).Error
+	return offer, err
+}
+
+func (s *Service) offerWhere(db *gorm.DB, userID int64, which clause.Expr) (offer Offer, err error) {
+	if err = pending(db, s.db.Now()).Where(which).Order("id DESC").Take(&offer.Invitation).Error; models.Missing(err) {
 		return offer, errSpent
 	}
 	if err != nil {

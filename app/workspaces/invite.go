@@ -24,7 +24,7 @@ const (
 	InvitationDays = 7
 )
 
-// Issued is an invitation that has just been made. Its URL cannot be read again.
+// Issued is an invitation that has just been made. Its URL cannot be read again, and is not the one in its mail.
 type Issued struct {
 	models.Invitation
 	URL    string
@@ -53,6 +53,10 @@ func (s *Service) Invite(ctx context.Context, actor access.Actor, email string, 
 		WorkspaceID: actor.WorkspaceID, TokenHash: models.HashToken(token), Email: email,
 		Role: role, ExpiresAt: now.AddDate(0, 0, InvitationDays),
 	}}
+	mailedToken := rand.Text()
+	if s.Mails() && email != "" {
+		issued.MailedHash = models.HashToken(mailedToken)
+	}
 	var inviter Person
 	err = s.asOwner(ctx, actor, func(tx *models.Tx, workspace models.Workspace) error {
 		if err := clearFor(tx, workspace.ID, email); err != nil {
@@ -78,8 +82,8 @@ func (s *Service) Invite(ctx context.Context, actor access.Actor, email string, 
 	if err != nil {
 		return Issued{}, err
 	}
-	if s.mailer != nil && email != "" {
-		failure := s.mailer.Send(ctx, letter(inviter, actor.WorkspaceName, issued))
+	if issued.MailedHash != nil {
+		failure := s.outbox.Send(ctx, notices.InvitationMail, s.letter(inviter, actor.WorkspaceName, issued.Invitation, mailedToken))
 		if issued.Mailed = failure == nil; !issued.Mailed {
 			s.log.Warn("an invitation could not be mailed", "invitation", issued.ID, "error", failure)
 		}
@@ -113,11 +117,16 @@ func freePlaces(tx *models.Tx, workspaceID int64) (models.Tier, int64, error) {
 	return plan.Tier, int64(plan.Tier.MaxMembers) - 1 - members, err
 }
 
-func letter(inviter Person, workspace string, issued Issued) notices.Email {
-	return notices.Email{To: issued.Email, Subject: "You are invited to a workspace on Terse", Body: fmt.Sprintf(
-		"%s invites you to the workspace “%s”, with the role of %s.\n\n%s\n\nThe link works once, for %d days. "+
+func (s *Service) letter(inviter Person, workspace string, invitation models.Invitation, token string) notices.Email {
+	url, siteName := s.baseURL+paths.Invitation(token), s.site.Current().Name
+	return notices.Email{
+		To: invitation.Email, Subject: fmt.Sprintf("%s invites you to “%s” on %s", inviter.Label(), workspace, siteName),
+		Button: notices.Button{Label: "Open the invitation", URL: url},
+		Body: fmt.Sprintf("%s invites you to the workspace “%s” on %s, with the role of %s.\n\n%s\n\n"+
+			"The link works once, for %d days. It stands for your address, so do not pass it on. "+
 			"If you did not expect it, ignore this message.\n",
-		inviter.Label(), workspace, issued.Role, issued.URL, InvitationDays)}
+			inviter.Label(), workspace, siteName, invitation.Role, url, InvitationDays),
+	}
 }
 
 // Invitations lists those that can still be accepted, newest first.
@@ -126,7 +135,7 @@ func (s *Service) Invitations(ctx context.Context, actor access.Actor) (open []m
 		return open, err
 	}
 	err = pending(s.db.Read(ctx), s.db.Now()).Where("workspace_id = ?", actor.WorkspaceID).
-		Omit("token_hash").Order("id DESC").Find(&open).Error
+		Omit("token_hash", "mailed_hash").Order("id DESC").Find(&open).Error
 	return open, err
 }
 
@@ -137,7 +146,7 @@ func (s *Service) Invitation(ctx context.Context, actor access.Actor, id int64) 
 	if err := actor.Require(access.ManageWorkspace); err != nil {
 		return found, err
 	}
-	err = s.db.Read(ctx).Where("workspace_id = ? AND id = ?", actor.WorkspaceID, id).Omit("token_hash").Take(&found).Error
+	err = s.db.Read(ctx).Where("workspace_id = ? AND id = ?", actor.WorkspaceID, id).Omit("token_hash", "mailed_hash").Take(&found).Error
 	if models.Missing(err) {
 		err = errNoInvitation
 	}

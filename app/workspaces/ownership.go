@@ -66,11 +66,15 @@ func (s *Service) PassOwnership(ctx context.Context, actor access.Actor, heirID 
 		if err != nil {
 			return err
 		}
-		return tellHeir(tx, workspace, change, turnedOff)
+		renamed, err := accounts.RenameAfterHeir(tx, &workspace, actor.UserID, heirID)
+		if err != nil {
+			return err
+		}
+		return tellHeir(tx, workspace, change, turnedOff, renamed)
 	})
 }
 
-func tellHeir(tx *models.Tx, workspace models.Workspace, change plans.Change, webhooksOff int) error {
+func tellHeir(tx *models.Tx, workspace models.Workspace, change plans.Change, webhooksOff int, renamed bool) error {
 	sentences, err := change.Consequences(tx.DB)
 	if err != nil {
 		return err
@@ -78,6 +82,9 @@ func tellHeir(tx *models.Tx, workspace models.Workspace, change plans.Change, we
 	if webhooksOff > 0 {
 		sentences = append(sentences, fmt.Sprintf("Turned off: %s that the former owner set up. Look them over under Webhooks.",
 			english.Plural(webhooksOff, "webhook", "")))
+	}
+	if renamed {
+		sentences = append(sentences, "It was named after its former owner, and so has a new name. Change that under Members.")
 	}
 	const always = "Its links count against your quota and have your tier's lifetime. Its former owner is now an editor. "
 	return notices.Send(tx, models.Notice{
@@ -91,5 +98,9 @@ func keepAWorkspace(tx *models.Tx, userID int64) error {
 	if owned, err := countOwned(tx, userID); err != nil || owned > 0 {
 		return err
 	}
-	return tx.Create(&models.Workspace{OwnerID: userID, Name: accounts.FirstWorkspace}).Error
+	var user models.User
+	if err := tx.Where("id = ?", userID).Take(&user).Error; err != nil {
+		return err
+	}
+	return accounts.GiveWorkspace(tx, &user)
 }

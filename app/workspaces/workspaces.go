@@ -9,10 +9,12 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/access"
+	"terse/app/accounts"
 	"terse/app/links/linkquery"
 	"terse/app/notices"
 	"terse/app/plans"
 	"terse/app/ratelimit"
+	"terse/app/site"
 	"terse/internal/fault"
 	"terse/internal/text"
 	"terse/models"
@@ -27,34 +29,39 @@ var errNoWorkspace = fault.New(fault.NotFound, "There is no such workspace.")
 
 // Service manages workspaces and their members.
 type Service struct {
-	db     *models.DB
-	plans  *plans.Service
-	limits *ratelimit.Service
-	// mailer is nil if there is no SMTP server.
-	mailer  *notices.Mailer
+	db       *models.DB
+	accounts *accounts.Service
+	plans    *plans.Service
+	site     *site.Service
+	limits   *ratelimit.Service
+	// outbox is nil if there is no SMTP server.
+	outbox  *notices.Outbox
 	baseURL string
 	log     *slog.Logger
 }
 
 // New returns the service.
 func New(
-	db *models.DB, plans *plans.Service, limits *ratelimit.Service, mailer *notices.Mailer, baseURL string, log *slog.Logger,
+	db *models.DB, accounts *accounts.Service, plans *plans.Service, site *site.Service, limits *ratelimit.Service,
+	outbox *notices.Outbox, baseURL string, log *slog.Logger,
 ) *Service {
-	return &Service{db: db, plans: plans, limits: limits, mailer: mailer, baseURL: baseURL, log: log}
+	return &Service{db: db, accounts: accounts, plans: plans, site: site, limits: limits, outbox: outbox, baseURL: baseURL, log: log}
 }
 
 // Mails reports whether an invitation with an address is sent to it.
-func (s *Service) Mails() bool { return s.mailer != nil }
+func (s *Service) Mails() bool { return s.outbox != nil }
 
 // Membership is a workspace, with one user's role in it.
 type Membership struct {
-	ID   int64
-	Name string
-	Role models.Role
+	ID    int64
+	Name  string
+	Role  models.Role
+	Owner Person `gorm:"embedded;embeddedPrefix:owner_"`
 }
 
 func memberships(db *gorm.DB, userID int64) *gorm.DB {
-	return db.Table("workspaces w").Select("w.id, w.name, coalesce(m.role, 'owner') AS role").
+	return db.Table("workspaces w").Joins("JOIN users o ON o.id = w.owner_id").
+		Select(`w.id, w.name, coalesce(m.role, 'owner') AS role, o.id AS owner_user_id, o.email AS owner_email, o.email_key AS owner_email_key`).
 		Joins("LEFT JOIN members m ON m.workspace_id = w.id AND m.user_id = ?", userID).
 		Where("w.id IN (SELECT id FROM workspaces WHERE owner_id = ? UNION ALL SELECT workspace_id FROM members WHERE user_id = ?)",
 			userID, userID)

@@ -3,6 +3,8 @@ import { fields } from "./dom.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
 
+const ticks = ["checkbox", "radio"];
+
 /** @param {ParentNode} root */
 const postingForms = (root) => [...root.querySelectorAll("form")].filter((form) => form.matches("[id][method=post]"));
 
@@ -30,7 +32,7 @@ function edited(control) {
   if (control instanceof HTMLSelectElement) {
     return control.selectedIndex !== Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
   }
-  if (control instanceof HTMLInputElement && control.type === "checkbox") return control.checked !== control.defaultChecked;
+  if (control instanceof HTMLInputElement && ticks.includes(control.type)) return control.checked !== control.defaultChecked;
   return control.value !== control.defaultValue;
 }
 
@@ -91,7 +93,7 @@ function keepLateChanges(form, fresh, body) {
 function copy(form, fresh, name) {
   const typed = controls(form).filter((control) => control.name === name);
   for (const control of controls(fresh).filter((other) => other.name === name)) {
-    if (control instanceof HTMLInputElement && control.type === "checkbox") {
+    if (control instanceof HTMLInputElement && ticks.includes(control.type)) {
       control.checked = typed.some((box) => box.value === control.value && box.matches(":checked"));
     } else {
       control.value = typed[0].value;

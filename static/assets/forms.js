@@ -19,7 +19,7 @@ on("submit", "form[data-swap]", HTMLFormElement, (form, event) => {
       const response = await fetch(action, { method: "POST", body, signal: AbortSignal.timeout(patience) });
       await show(response, form, (old) => keepDrafts(old, action.pathname, form, body));
     } catch {
-      toast("danger", "Terse could not be reached. Check your connection and try again.");
+      toast("danger", "The server could not be reached. Check your connection and try again.");
     } finally {
       form.ariaBusy = null;
     }
@@ -100,4 +100,5 @@ async function swap(page, restore) {
 
   const made = find("#made [data-copy]", HTMLElement)?.dataset.copy;
   if (made && (await copy(made))) toast("success", "Short link copied to the clipboard.");
+  find("[data-fresh-secret] [data-copy]", HTMLElement)?.click();
 }

@@ -19,16 +19,18 @@ var (
 	readsForAnyMember = names(`Accounts.Identities Domains.List Domains.Get ImportExport.Export Keys.List
 		LinkCheck.DeadAmong LinkCheck.ListDead Links.CheckAlias Links.Forecast Links.Get Links.Find Links.FindOn Links.List
 		Links.Select Links.Tags Moderation.BlockStatusOf Sessions.List UserData.Outlook UserData.Download
-		Workspaces.People Workspaces.Member`)
+		Workspaces.People Workspaces.Member Accounts.WaysIn Links.DroppedBy Passkeys.List Passkeys.Get`)
 	readsForSome = names(`Accounts.Profile Accounts.Search Admin.Overview Admin.AuditLog Admin.AuditChoices
 		Anonymous.Reach Anonymous.BlockedSources Billing.Requests Billing.Waiting Domains.Managed Gate.Allowlist Gate.Examine
 		ImportExport.Get ImportExport.List ImportExport.Forecast ImportExport.WriteRemarks
 		Moderation.Blocklist Moderation.Case Moderation.RefusedDestinations Moderation.Retired Moderation.Search
 		Moderation.Waiting Moderation.Weigh Plans.Usages Plans.Preview Webhooks.List Webhooks.Get Webhooks.Log
-		Workspaces.Invitations Workspaces.Invitation Billing.Revenue Moderation.Selection Plans.CheckDeletable`)
+		Workspaces.Invitations Workspaces.Invitation Billing.Revenue Moderation.Selection Plans.CheckDeletable
+		Accounts.Namesakes Notices.MailFailures Setup.Steps Site.Get`)
 	writesToOwnAccount = names(`Accounts.SetTimeZone Accounts.Connect Accounts.Disconnect Billing.Checkout Billing.Portal Billing.Ask
 		Keys.Create Keys.Revoke Notices.MarkRead Sessions.EndOne Sessions.EndOthers Sessions.Switch UserData.Delete
-		Workspaces.Create Workspaces.Accept Workspaces.Leave`)
+		Workspaces.Create Workspaces.Accept Workspaces.Leave MailedLinks.RequestConfirmation MailedLinks.Confirm
+		Passkeys.BeginAdding Passkeys.Add Passkeys.Rename Passkeys.Remove`)
 )
 
 // A method that takes no caller must be listed here, so that a new one cannot go without by oversight.
@@ -36,17 +38,19 @@ var (
 	readsByID = names(`Accounts.Actor Accounts.Home Accounts.Find Accounts.HasAdmin Analytics.Busiest Analytics.Export Analytics.Live
 		Analytics.Report Analytics.Sparklines Analytics.ShareToken Analytics.Shared Anonymous.Tier Billing.Status Billing.Check
 		Billing.Outlook Blocks.Remaining Blocks.Match Blocks.ClearSites Gate.States ImportExport.Remarks LinkCheck.Health
-		Links.NamesOf Links.DroppedBy Links.History Links.Restoring Links.Walk Moderation.Warning Moderation.LastCheck
+		Accounts.Resume Links.NamesOf Links.History Links.Restoring Links.Walk Moderation.Warning Moderation.LastCheck
 		Notices.List Notices.Unread Plans.DetailDays Plans.Tier Plans.Of Plans.TierOf Plans.Tiers Plans.ListedTiers
 		UserData.Receipt Workspaces.Offer Workspaces.Of Workspaces.Find Workspaces.Holding Workspaces.Contents Billing.Quotes`)
 	beforeSignIn = names(`Accounts.SignIn Anonymous.Create Keys.Authenticate LoginLinks.IssueFirstAdmin LoginLinks.Inspect
-		LoginLinks.Spend Moderation.Report Sessions.Start Sessions.Authenticate Sessions.End`)
+		LoginLinks.Spend Moderation.Report Sessions.Start Sessions.Authenticate Sessions.End Sessions.AuthenticateInDashboard
+		Sessions.EndLook MailedLinks.Request MailedLinks.Inspect MailedLinks.Spend Passkeys.BeginSignIn Passkeys.SignIn
+		Workspaces.SignUp Workspaces.Admit Workspaces.Awaits`)
 	// Jobs, the events of Stripe and Facebook, and steps of other methods.
 	byTerseItself = names(`Billing.Forget Billing.Receive Billing.Cancel Billing.Sync Billing.Reconcile Billing.RefreshPrices
 		Domains.RecheckDue Domains.VerifyDue Gate.ForBatch Gate.Check Gate.Pace Gate.Recheck Gate.Listed Gate.Sweep
 		ImportExport.Prune ImportExport.Work LinkCheck.TellOwners Links.RepairControls Links.PurgeExpired Links.FillTitle
 		Moderation.Prune Notices.WarnOfExpiry Notices.Prune Plans.ReleaseExpired UserData.Resume UserData.Forget
-		Webhooks.Prune Workspaces.DeleteExpired`)
+		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh`)
 	// These fields of the server are what services are made of.
 	plumbing = names(`Config Log DB Redis Mail Metrics Feed Resolver Hosts Feeds Shedder Limits Repairer Idempotency`)
 )

@@ -140,7 +140,7 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 	}
 
 	question := l.Session.Submit(support.SettingsPage+"/delete", nil).Expect(http.StatusOK).HTML()
-	require.Equal(t, []string{"Personal · 3 links", "Private <b>plans</b> · 1 link"}, support.Shown(question, "#question li"))
+	require.Equal(t, []string{"private’s workspace · 3 links", "Private <b>plans</b> · 1 link"}, support.Shown(question, "#question li"))
 	receipt := l.Session.Submit(support.FormOn(t, question, "#question", nil)).Expect(http.StatusSeeOther).Location
 	support.AwaitDeletion(t, l.App, receipt)
 	require.Equal(t, []string{"canceled"}, l.Stripe.Statuses())
@@ -162,7 +162,7 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 		before[table] += left
 	}
 	// These belong to the site, and the search above found nothing of the user's in them.
-	for _, table := range []string{"audit_entries", "tallies", "counters", "changes", "journals", "visitors", "visitor_keys"} {
+	for _, table := range []string{"audit_entries", "tallies", "counters", "changes", "journals", "visitors", "visitor_keys", "prices"} {
 		before[table] = after[table]
 	}
 	require.Equal(t, before, after)
@@ -187,6 +187,7 @@ func TestTheDownloadHasAllOfOnesOwnDataAndNoSecret(t *testing.T) {
 	var sections map[string]any
 	answer.Decode(&sections)
 	delete(sections, "members")            // An owner with members has a test of their own.
+	delete(sections, "passkeys")           // So has someone with a passkey.
 	delete(sections, "destination_checks") // So has a site that fetches pages.
 	for name, records := range sections {
 		require.NotEmpty(t, records, name)
@@ -228,7 +229,7 @@ func TestWhatStandsInTheWayOfDeletionIsExplained(t *testing.T) {
 	guest := support.JoinTeam(t, s.App, s.Pat, s.User("guest@example.com"), "editor")
 	link := guest.Shorten(support.SomePage)
 	for _, answer := range []*harness.Response{s.Session.Submit(support.SettingsPage+"/delete", nil), support.DeleteAccount(s.Session)} {
-		require.Equal(t, []string{"Personal"}, support.Shown(answer.Expect(http.StatusConflict).HTML(), "#question li"))
+		require.Equal(t, []string{"pat’s workspace"}, support.Shown(answer.Expect(http.StatusConflict).HTML(), "#question li"))
 	}
 	support.PassOwnership(s.Pat, guest).Expect(http.StatusNoContent)
 

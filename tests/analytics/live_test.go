@@ -3,6 +3,7 @@ package analytics
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -60,6 +61,7 @@ func TestTheLiveViewSaysWhyItHasStopped(t *testing.T) {
 	browser := harness.NewBrowser(t)
 	app, team := support.StartTeam(t)
 	link := team.Owner.Shorten(support.SomePage)
+	app.SignIn(team.Editor).Submit("/app/workspaces", url.Values{"name": {"Last used"}}).Expect(http.StatusSeeOther)
 	signIn, err := app.Server.LoginLinks.Issue(t.Context(), access.Operator, team.Editor.Actor.UserID)
 	require.NoError(t, err)
 	browser.Open(signIn)

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -104,16 +103,9 @@ func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 	require.NotRegexp(t, `(?m)^[^t\n]|x-evil`, f.Log.String(), "the log has no user's text, and no line of theirs")
 }
 
-// axeSetting names the file axe.min.js, which is not Go's to fetch.
-const axeSetting = "AXE_CORE"
-
 func TestAxeFindsNoViolationOnAnyPage(t *testing.T) {
 	t.Parallel()
-	axe, err := os.ReadFile(os.Getenv(axeSetting))
-	if err != nil {
-		harness.Missing(t, "axe-core ("+axeSetting+")")
-	}
-	browser, f := harness.NewBrowser(t), support.Furnish(t)
+	axe, browser, f := harness.NeedAxe(t), harness.NewBrowser(t), support.Furnish(t)
 	viewers := viewersOf(f)
 	for _, user := range []*harness.User{nil, f.Pat, f.Root} {
 		if user != nil {
@@ -130,7 +122,7 @@ func TestAxeFindsNoViolationOnAnyPage(t *testing.T) {
 					browser.Click("#operations-Links-createLink .opblock-summary-control")
 					browser.AwaitCount(".opblock-body .responses-table", 1)
 				}
-				if violations := browser.Audit(string(axe)); violations != "" {
+				if violations := browser.Audit(axe); violations != "" {
 					t.Errorf("%s\n%s", path, violations)
 				}
 			}

@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"os"
 	"strings"
+	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -11,6 +13,19 @@ import (
 const runAxe = `axe.run({resultTypes: ["violations"], rules: {"target-size": {enabled: true}}}).then(({violations}) =>
 	violations.flatMap((rule) => rule.nodes.slice(0, 4)
 		.map((node) => rule.id + " at " + node.target + ": " + node.failureSummary + "\n")).join(""))`
+
+// axeSetting names the file axe.min.js, which is not Go's to fetch.
+const axeSetting = "AXE_CORE"
+
+// NeedAxe returns the source of axe-core, or ends the test.
+func NeedAxe(t testing.TB) string {
+	t.Helper()
+	source, err := os.ReadFile(os.Getenv(axeSetting))
+	if err != nil {
+		Missing(t, "axe-core ("+axeSetting+")")
+	}
+	return string(source)
+}
 
 // Audit lists what axe-core, given as its source, finds on the page with everything unfolded: wide and light, then narrow and dark.
 func (b *Browser) Audit(axe string) string {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -42,6 +43,9 @@ func (i *Installation) Serve(args ...string) *Process {
 	p.awaitReady(p.ended)
 	return p
 }
+
+// Localhost is the public address that the binary takes unless it is given one. Passkeys work there, and not at an IP address.
+func (p *Process) Localhost() string { return strings.Replace(p.URL, "127.0.0.1", "localhost", 1) }
 
 // User adds an account and a key from the command line. The flags are those of `terse user add`.
 func (p *Process) User(email string, flags ...string) *User {

@@ -21,9 +21,8 @@ func TestARecheckUnderWayDoesNotUndoAnAllowance(t *testing.T) {
 	support.AwaitVisit(t, app, link, http.StatusForbidden)
 
 	db, allowed := app.Server.DB, make(chan error, 1)
-	sessions := func(condition string) (count int64) {
-		require.NoError(t, db.Read(t.Context()).Table("pg_stat_activity").Where("datname = current_database() AND "+condition).Count(&count).Error)
-		return count
+	sessions := func(condition string) int {
+		return support.CountRows(t, app, "pg_stat_activity WHERE datname = current_database() AND "+condition)
 	}
 	require.NoError(t, db.Write(t.Context(), func(tx *models.Tx) error {
 		tx.Extend()
@@ -41,6 +40,6 @@ func TestARecheckUnderWayDoesNotUndoAnAllowance(t *testing.T) {
 		return nil
 	}))
 	require.NoError(t, <-allowed)
-	harness.Eventually(t, int64(0), func() int64 { return sessions("backend_xid IS NOT NULL") })
+	harness.Eventually(t, 0, func() int { return sessions("backend_xid IS NOT NULL") })
 	app.Visit(link.Code).ExpectRedirect(link.LongURL)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/app/access"
+	"terse/auth"
 	"terse/tests/harness"
 	"terse/tests/support"
 )
@@ -52,7 +53,7 @@ func TestARestoreBringsEverythingBackAndGivesNoCodeTwice(t *testing.T) {
 	t.Parallel()
 	app, user := support.StartPremium(t, support.SameHost)
 	describe := fillForCopying(t, app, user)
-	_, err := app.Server.Sessions.Start(t.Context(), user.Actor.UserID, "")
+	_, err := app.Server.Sessions.Start(t.Context(), auth.Entry{UserID: user.Actor.UserID}, "")
 	require.NoError(t, err)
 	before, file := describe(user), filepath.Join(t.TempDir(), "saved.db")
 	app.MustRun("backup", file)

@@ -132,5 +132,7 @@ func (f *Furnished) furnishConsole(t *testing.T) {
 	f.Get(bookmark).Expect(http.StatusSeeOther)
 	login, err := f.Server.LoginLinks.Issue(t.Context(), access.Operator, f.Editor.Actor.UserID)
 	require.NoError(t, err)
-	f.Public = append(f.Public, "/", "/login", "/report", "/report/sent", "/v1/docs", "/nothing", "/app/shared/NOTHING", login)
+	SetSite(f.Root, harness.Fields{"terms": "# Terms\n\n" + Hostile, "privacy": Hostile, "support_email": "help@example.com"})
+	f.Public = append(f.Public, "/app/terms", "/app/privacy",
+		"/", "/login", "/report", "/report/sent", "/v1/docs", "/nothing", "/app/shared/NOTHING", login)
 }

@@ -92,8 +92,14 @@ func LongestBookmark() (path, destination string) {
 	return "/app/links/new?" + url.Values{"url": {destination}, "title": {"Привет"}}.Encode(), destination
 }
 
-// SendForm sends a form as a browser would, with its lists and text areas, and with some fields replaced.
+// SendForm sends a form as a browser would, with some fields replaced.
 func SendForm(t *testing.T, session *harness.Session, page *goquery.Document, selector string, typed url.Values) *harness.Response {
+	t.Helper()
+	return session.Submit(WholeFormOn(t, page, selector, typed))
+}
+
+// WholeFormOn is FormOn with the form's lists and text areas.
+func WholeFormOn(t *testing.T, page *goquery.Document, selector string, typed url.Values) (string, url.Values) {
 	t.Helper()
 	action, values := FormOn(t, page, selector, nil)
 	for _, area := range page.Find(selector + " textarea").EachIter() {
@@ -106,7 +112,7 @@ func SendForm(t *testing.T, session *harness.Session, page *goquery.Document, se
 		require.NotZero(t, page.Find(selector+` [name="`+name+`"]`).Length(), name)
 		values[name] = value
 	}
-	return session.Submit(action, values)
+	return action, values
 }
 
 // ConflictIn requires a conflict that shows these values: the saved one and then the typed one, for each field.

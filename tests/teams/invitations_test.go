@@ -98,13 +98,14 @@ func TestAnInvitationIsMailedAndOutlivesAFailureToMailIt(t *testing.T) {
 	support.AskToInvite(owner, harness.Fields{"email": "kim@example.com", "role": "editor"}).Expect(http.StatusCreated).Decode(&first)
 	require.True(t, first.Mailed)
 	require.Equal(t, "kim@example.com", smtp.Letters()[0].To)
-	require.Contains(t, smtp.Letters()[0].Body, first.URL)
+	require.Contains(t, smtp.Letters()[0].Body, app.URL+"/app/invitations/")
 
 	smtp.Answer("Kim@example.com", "550 No such user")
 	support.AskToInvite(owner, harness.Fields{"email": "Kim@example.com", "role": "viewer"}).Expect(http.StatusCreated).Decode(&second)
 	require.False(t, second.Mailed)
 	guest := app.SignIn(app.User("kim@example.com"))
 	guest.Submit(first.URL, nil).Expect(http.StatusGone)
+	guest.Submit(harness.LinkIn(smtp.Letters()[0].Body), nil).Expect(http.StatusGone)
 	guest.Submit(second.URL, nil).Expect(http.StatusSeeOther)
 
 	session := app.SignIn(owner)
@@ -154,6 +155,6 @@ func TestBrowserGoesFromAnInvitationToASharedLink(t *testing.T) {
 
 	browser.Click(".workspace")
 	browser.Follow(`#workspaces [aria-current="false"]`)
-	browser.AwaitText(".workspace strong", "Personal")
+	browser.Await(`document.querySelector(".workspace strong").innerText.endsWith("’s workspace")`, "true")
 	browser.AwaitCount(".link-row", 0)
 }

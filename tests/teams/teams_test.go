@@ -26,8 +26,7 @@ func TestWorkspacesKeepTheirLinksApartAndShareAQuota(t *testing.T) {
 	}
 	session.Submit("/app/workspaces", url.Values{"name": {"Shop"}}).Expect(http.StatusSeeOther)
 	session.Submit("/app/workspace/name", url.Values{"name": {"<b>Shop</b>"}}).Expect(http.StatusSeeOther)
-	require.Equal(t, "<b>Shop</b>", currentWorkspace(session))
-	require.Equal(t, "Personal", currentWorkspace(app.SignIn(user)))
+	require.Equal(t, "<b>Shop</b>", support.WorkspaceOf(session))
 	session.Submit("/app/links", url.Values{"long_url": {support.SomePage}})
 	require.Len(t, user.List("").Items, 1)
 	require.Equal(t, 2, user.Me().URLCount)
@@ -46,7 +45,7 @@ func TestRemovalAndLeavingEndAccessAndKeepLinks(t *testing.T) {
 	crew.Owner.Do(http.MethodPatch, "/v1/workspace", harness.Fields{"name": "Launch"}).Expect(http.StatusNoContent)
 	link := crew.Editor.Shorten(support.SomePage)
 	editing, viewing := support.SignInTo(app, crew.Editor), support.SignInTo(app, crew.Viewer)
-	require.Equal(t, "Launch", currentWorkspace(editing))
+	require.Equal(t, "Launch", support.WorkspaceOf(editing))
 	require.Contains(t, crew.Editor.Get("/v1/me").Body, fmt.Sprintf(`"workspace":{"id":%d,"name":"Launch"},"role":"editor"`, crew.ID))
 
 	crew.Owner.Do(http.MethodPatch, support.MemberPath(crew.Editor), harness.Fields{"role": "viewer"}).Expect(http.StatusOK)
@@ -57,7 +56,7 @@ func TestRemovalAndLeavingEndAccessAndKeepLinks(t *testing.T) {
 	viewing.Submit(leave, confirmed).Expect(http.StatusSeeOther)
 	for user, session := range map[*harness.User]*harness.Session{crew.Editor: editing, crew.Viewer: viewing} {
 		user.Get("/v1/me").ExpectProblem(http.StatusUnauthorized, "unauthorized")
-		require.Equal(t, "Personal", currentWorkspace(session))
+		require.Equal(t, string(user.Actor.Role)+"’s workspace", support.WorkspaceOf(session))
 		session.Submit(fmt.Sprintf("/app/workspaces/%d/switch", crew.ID), nil).Expect(http.StatusNotFound)
 	}
 	require.Equal(t, 3, support.CountRows(t, app, "api_keys"), "their keys for their own workspaces stay")
@@ -146,6 +145,7 @@ func TestAFormLeftOpenInAnotherWorkspaceIsRefused(t *testing.T) {
 		workspace := page.HTML().Find(`input[name="_workspace"]`).AttrOr("value", "")
 		return session.Submit("/app/links", url.Values{"long_url": {support.SomePage}, "_workspace": {workspace}})
 	}
+	session.Submit("/app/workspaces", url.Values{"name": {"Drafts"}}).Expect(http.StatusSeeOther)
 	stale := session.Open("/app/links")
 	session.Submit(fmt.Sprintf("/app/workspaces/%d/switch", team.ID), nil).Expect(http.StatusSeeOther)
 	require.Contains(t, submitFrom(stale).Expect(http.StatusConflict).Body, "another workspace")

@@ -280,7 +280,7 @@ func ImportPreviewPage(v ImportPreviewView) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, ". A later end is shortened to that, and comes back if its owner upgrades in time.")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, ". A later end is shortened to that, and comes back if its owner moves to a tier that keeps them longer, in time.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

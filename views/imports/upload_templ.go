@@ -98,7 +98,7 @@ func ImportsPage(v ImportsView) templ.Component {
 			}
 			templ_7745c5c3_Err = ui.PageHead(
 				"Import links",
-				"Move from Bitly, Dub, Shlink, Kutt, YOURLS, Rebrandly, Short.io or another Terse, and keep your short links’ names.",
+				"Move from Bitly, Dub, Shlink, Kutt, YOURLS, Rebrandly, Short.io or a service like this one, and keep your short links’ names.",
 			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -66,7 +66,7 @@ func WebhooksPage(v WebhooksView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.PageHead("Webhooks", "Have Terse tell your own server what happens to your links.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.PageHead("Webhooks", "Have "+ui.SiteOf(ctx).Name+" tell your own server what happens to your links.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

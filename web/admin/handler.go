@@ -9,12 +9,17 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/admin"
+	"terse/app/admin/setup"
 	"terse/app/anonymous"
 	"terse/app/billing"
 	"terse/app/blocks"
 	"terse/app/moderation"
+	"terse/app/notices"
 	"terse/app/plans"
 	"terse/app/reputation"
+	"terse/app/site"
+	"terse/app/workspaces"
+	"terse/auth"
 	"terse/paths"
 	adminviews "terse/views/admin"
 	"terse/web/layout"
@@ -29,15 +34,24 @@ type Handler struct {
 	Blocks     *blocks.Service
 	Gate       *reputation.Gate
 	Moderation *moderation.Service
+	Notices    *notices.Service
 	Pages      *layout.Pages
 	Plans      *plans.Service
+	Setup      *setup.Service
+	Site       *site.Service
+	Workspaces *workspaces.Service
+	LoginLinks *auth.LoginLinks
+	Passkeys   *auth.Passkeys
+	Sessions   *auth.Sessions
+	// SessionToken reads the request's session cookie.
+	SessionToken func(echo.Context) string
 	// Anonymous is nil unless links can be made with no account.
 	Anonymous *anonymous.Service
 }
 
 // Mount adds the console to the routes of a signed-in user, all behind one guard.
 func (h *Handler) Mount(signedIn page.Routes) {
-	routes := signedIn.With(requireAdmin)
+	routes := signedIn.With(h.requireAdmin)
 	routes.GET(paths.Admin, h.showOverview)
 	routes.GET(paths.Admin+"/", home)
 	h.mountUsers(routes)
@@ -47,17 +61,8 @@ func (h *Handler) Mount(signedIn page.Routes) {
 	h.mountBlocklist(routes)
 	routes.GET(paths.AdminAudit, h.showAudit)
 	h.mountAnonymous(routes)
-}
-
-func requireAdmin(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		ctx, err := page.Actor(c).AsAdmin(c.Request().Context())
-		if err != nil {
-			return err
-		}
-		c.SetRequest(c.Request().WithContext(ctx))
-		return next(c)
-	}
+	h.mountSite(routes)
+	h.mountSetup(routes)
 }
 
 func (h *Handler) viewer(c echo.Context) (layout.Viewer, error) {

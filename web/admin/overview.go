@@ -28,7 +28,9 @@ var trends = []struct {
 
 var healthTones = map[reputation.Health]ui.Tone{reputation.Working: ui.Success, reputation.Failing: ui.Danger}
 
-func (h *Handler) showOverview(c echo.Context) error {
+func (h *Handler) showOverview(c echo.Context) error { return h.drawOverview(c, tested{}) }
+
+func (h *Handler) drawOverview(c echo.Context, test tested) error {
 	days := int(page.ParseID(cmp.Or(c.QueryParam("days"), "30")))
 	overview, err := h.Admin.Overview(c.Request().Context(), page.Actor(c), days)
 	if err != nil {
@@ -46,6 +48,9 @@ func (h *Handler) showOverview(c echo.Context) error {
 		Frame: v.Frame, Users: overview.Users, LiveLinks: overview.LiveLinks, Blocks: overview.Blocks, OpenReports: overview.OpenReports,
 		Days: days, ReadsPerWrite: overview.ReadsPerWrite(), Sources: statesOf(v, overview.Sources), Services: statesOf(v, overview.Services),
 		SignUps: overview.Sum[dailycounts.Users], Active: overview.Active, Revenue: revenueView(revenue),
+	}
+	if view.Setup, err = h.setupView(c, v, test); err != nil {
+		return err
 	}
 	for _, trend := range trends {
 		line := chart.View{Unit: trend.unit, Period: "Day"}

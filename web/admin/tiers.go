@@ -42,7 +42,8 @@ func (h *Handler) listTiers(c echo.Context) error {
 	rows := make([]adminviews.TierRow, len(usages))
 	for i, tier := range usages {
 		rows[i] = adminviews.TierRow{
-			ID: tier.ID, Name: tier.Name, Listed: tier.Listed, Default: tier.Name == models.DefaultTier, Users: tier.Users, Links: tier.Links,
+			ID: tier.ID, Name: tier.Name, Listed: tier.Listed, Default: tier.ID == h.Site.Current().DefaultTierID,
+			Users: tier.Users, Links: tier.Links,
 		}
 		for _, limit := range plans.Limits {
 			rows[i].Limits = append(rows[i].Limits, ui.Option{Label: limit.Label, Value: limit.Of(tier.Tier)})

@@ -10,6 +10,7 @@ import (
 	"terse/app/admin"
 	"terse/app/blocks"
 	"terse/app/plans"
+	"terse/auth"
 	"terse/internal/forms"
 	"terse/internal/paging"
 	"terse/paths"
@@ -25,6 +26,8 @@ const historyEntries = 10
 type userForm struct {
 	user  accounts.Profile
 	typed adminviews.UserForm
+	// loginLink has just been made for the user.
+	loginLink string
 }
 
 func (f userForm) path() string { return paths.AdminUser(f.user.ID) }
@@ -140,6 +143,14 @@ func (h *Handler) drawUser(c echo.Context, form userForm, cause error) error {
 	}
 	if view.Tiers, err = h.tierOptions(c); err != nil {
 		return err
+	}
+	memberships, err := h.Workspaces.Of(c.Request().Context(), form.user.ID)
+	if err != nil {
+		return err
+	}
+	view.Support = adminviews.SupportView{LoginLink: form.loginLink, LinkMinutes: int(auth.LoginLinkLifetime.Minutes())}
+	for _, workspace := range memberships {
+		view.Support.Workspaces = append(view.Support.Workspaces, layout.WorkspaceView(workspace))
 	}
 	status, err := h.Billing.Status(c.Request().Context(), form.user.ID)
 	if err != nil {

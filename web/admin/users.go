@@ -1,7 +1,8 @@
 package admin
 
 import (
-	"net/http"
+	"cmp"
+	"fmt"
 
 	"github.com/labstack/echo/v4"
 
@@ -17,15 +18,48 @@ import (
 
 func (h *Handler) mountUsers(routes page.Routes) {
 	routes.GET(paths.AdminUsers, h.listUsers)
+	routes.POST(paths.AdminUsers, h.addUser)
 	routes.GET(paths.AdminUsers+"/:id", h.onUser(h.showUser))
 	routes.POST(paths.AdminUsers+"/:id", h.onUser(h.setPlan))
 	routes.POST(paths.AdminUsers+"/:id/suspend", h.onUser(h.suspendUser))
 	routes.POST(paths.AdminUsers+"/:id/restore", h.onUser(h.restoreUser))
 	routes.POST(paths.AdminUsers+"/:id/promote", h.onUser(h.promoteUser))
 	routes.POST(paths.AdminUsers+"/:id/demote", h.onUser(h.demoteUser))
+	routes.POST(paths.AdminUsers+"/:id/login-link", h.onUser(h.issueLoginLink))
+	routes.POST(paths.AdminWorkspaces+"/:id/look", h.look)
 }
 
 func (h *Handler) listUsers(c echo.Context) error {
+	return h.drawUsers(c, adminviews.NewUserForm{}, nil)
+}
+
+func (h *Handler) addUser(c echo.Context) error {
+	typed := adminviews.NewUserForm{Email: c.FormValue("email"), Tier: c.FormValue("tier"), Admin: c.FormValue("admin") != ""}
+	changes := accounts.Changes{Admin: &typed.Admin}
+	if typed.Tier != "" {
+		changes.Tier = &typed.Tier
+	}
+	user, err := h.Accounts.Add(c.Request().Context(), page.Actor(c), typed.Email, changes)
+	if err != nil {
+		return h.drawUsers(c, typed, err)
+	}
+	namesakes, err := h.Accounts.Namesakes(c.Request().Context(), page.Actor(c), user.Email)
+	if err != nil {
+		return err
+	}
+	if len(namesakes) > 0 {
+		return h.Pages.Finish(c, paths.AdminUser(user.ID), ui.Danger, fmt.Sprintf(
+			"User added. User %d shows the same address, unverified, and stays a separate account.", namesakes[0]))
+	}
+	return h.Pages.Finish(c, paths.AdminUser(user.ID), ui.Success, "User added. No message was sent.")
+}
+
+// drawUsers draws the list, with the new user as typed. If adding them failed, cause says why.
+func (h *Handler) drawUsers(c echo.Context, typed adminviews.NewUserForm, cause error) error {
+	refused, err := layout.Refuse(c, cause)
+	if err != nil {
+		return err
+	}
 	found, err := h.Accounts.Search(c.Request().Context(), page.Actor(c), accounts.Query{
 		Search: c.QueryParam("q"), Tier: c.QueryParam("tier"), Status: c.QueryParam("status"), Window: paging.Window{
 			Cursor: c.QueryParam("cursor"),
@@ -40,6 +74,11 @@ func (h *Handler) listUsers(c echo.Context) error {
 	}
 	view := adminviews.UsersView{
 		Frame: v.Frame, Paging: adminviews.Paging{Path: paths.AdminUsers, Query: c.QueryParams(), NextCursor: found.NextCursor},
+		New: typed, Problem: refused.Problem,
+	}
+	view.New.Tier = cmp.Or(typed.Tier, h.Site.Current().DefaultTier)
+	if view.New.Tiers, err = h.accountTiers(c); err != nil {
+		return err
 	}
 	if view.Tiers, err = h.tierOptions(c); err != nil {
 		return err
@@ -47,7 +86,7 @@ func (h *Handler) listUsers(c echo.Context) error {
 	for _, user := range found.Items {
 		view.Users = append(view.Users, userView(v, user))
 	}
-	return page.Render(c, http.StatusOK, adminviews.UsersPage(view))
+	return page.Render(c, refused.Status(), adminviews.UsersPage(view))
 }
 
 func (h *Handler) tierOptions(c echo.Context) (options []ui.Option, err error) {

@@ -41,6 +41,18 @@ type UserChanges struct {
 	Admin *bool          `json:"admin,omitempty"`
 }
 
+// NewUser is an account to make.
+type NewUser struct {
+	Email string  `json:"email" doc:"The admin vouches for it. No message is sent."`
+	Tier  *string `json:"tier,omitempty" doc:"The site's default tier if it is absent."`
+	Admin *bool   `json:"admin,omitempty"`
+}
+
+// LoginLink signs a user in.
+type LoginLink struct {
+	URL string `json:"url" doc:"It works once, for 15 minutes, and is not shown again."`
+}
+
 // Suspension says why a user is suspended.
 type Suspension struct {
 	Reason string `json:"reason" doc:"The user is told it."`
@@ -67,6 +79,13 @@ func (h *Handler) mountAdminUsers() {
 		return pageBody(found, userOf), err
 	})
 	operation(h, huma.Operation{
+		OperationID: "addUser", Method: http.MethodPost, Path: users, Summary: "Add a user", Tags: adminUsersTag,
+		DefaultStatus: http.StatusCreated, Description: "The rules on sign-up do not apply. An address that has an account is a 409.",
+	}, h.addUser)
+	operation(h, huma.Operation{
+		OperationID: "issueLoginLink", Method: http.MethodPost, Path: user + "/login-link", Summary: "Make a sign-in link", Tags: adminUsersTag,
+	}, h.issueLoginLink)
+	operation(h, huma.Operation{
 		OperationID: "getUser", Method: http.MethodGet, Path: user, Summary: "Get a user", Tags: adminUsersTag,
 	}, func(c call, in *UserName) (*oneUser, error) {
 		found, err := h.Accounts.Profile(c, c.actor, page.Param(c.echo, in.User))
@@ -92,6 +111,24 @@ func (h *Handler) mountAdminUsers() {
 	}, func(c call, in *UserName) (*oneUser, error) {
 		return h.changeUser(c, in.User, accounts.Changes{Suspended: new(false)})
 	})
+}
+
+func (h *Handler) addUser(c call, in *struct{ Body NewUser }) (*oneUser, error) {
+	user, err := h.Accounts.Add(c, c.actor, in.Body.Email, accounts.Changes{Tier: in.Body.Tier, Admin: in.Body.Admin})
+	if err != nil {
+		return nil, err
+	}
+	added, err := h.Accounts.Profile(c, c.actor, page.FormatID(user.ID))
+	return &oneUser{userOf(added)}, err
+}
+
+func (h *Handler) issueLoginLink(c call, in *UserName) (*struct{ Body LoginLink }, error) {
+	user, err := h.Accounts.Find(c, page.Param(c.echo, in.User))
+	if err != nil {
+		return nil, err
+	}
+	url, err := h.LoginLinks.Issue(c, c.actor, user.ID)
+	return &struct{ Body LoginLink }{LoginLink{URL: url}}, err
 }
 
 func (h *Handler) updateUser(c call, in *struct {

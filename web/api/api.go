@@ -29,6 +29,7 @@ import (
 	"terse/app/plans"
 	"terse/app/redirect"
 	"terse/app/reputation"
+	"terse/app/site"
 	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
@@ -60,6 +61,8 @@ type Handler struct {
 	Redirects    *redirect.Service
 	ImportExport *importexport.Service
 	LinkCheck    *linkcheck.Service
+	LoginLinks   *auth.LoginLinks
+	Site         *site.Service
 	Webhooks     *webhooks.Service
 	Workspaces   *workspaces.Service
 
@@ -116,6 +119,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountAdminUsers()
 	h.mountAdminTiers()
 	h.mountBilling(routes)
+	h.mountAdminSite()
 	h.mountAdminAudit()
 	h.addExamples()
 	mountReference(routes)

@@ -26,7 +26,7 @@ type Invitation struct {
 // IssuedInvitation is an invitation that has just been made.
 type IssuedInvitation struct {
 	Invitation
-	URL    string `json:"url" doc:"It works once, and is not shown again."`
+	URL    string `json:"url" doc:"It works once, and is not shown again. The mail has another link, which alone confirms the address."`
 	Mailed bool   `json:"mailed"`
 }
 

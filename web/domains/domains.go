@@ -116,7 +116,7 @@ func (h *Handler) verifyDomain(c echo.Context) error {
 	case err != nil:
 		return h.Pages.FinishRefused(c, path, err)
 	case !domain.Verified():
-		return h.Pages.Finish(c, path, ui.Danger, "The TXT record is not there yet. DNS can take a while, and Terse keeps looking.")
+		return h.Pages.Finish(c, path, ui.Danger, "The TXT record is not there yet. DNS can take a while, and we keep looking.")
 	}
 	return h.Pages.Finish(c, path, ui.Success, "Verified. You can now make links on "+domain.Host+".")
 }

@@ -23,5 +23,5 @@ func (p *Pages) Ask(c echo.Context, section string, question ui.QuestionView) er
 // Ask is Pages.Ask for a handler that has read its viewer already.
 func (v Viewer) Ask(c echo.Context, question ui.QuestionView) error {
 	question.Frame, question.Action, question.Cancel = v.Frame, c.Request().URL.RequestURI(), cmp.Or(question.Cancel, v.Frame.Section)
-	return page.Render(c, http.StatusOK, ui.QuestionPage(question))
+	return page.Render(c, cmp.Or(question.Status, http.StatusOK), ui.QuestionPage(question))
 }

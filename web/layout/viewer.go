@@ -8,11 +8,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/access"
+	"terse/app/accounts"
 	"terse/app/config"
 	"terse/app/domains"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/site"
 	"terse/app/workspaces"
+	"terse/auth"
 	"terse/models"
 	"terse/views/ui"
 	"terse/web/page"
@@ -20,6 +23,9 @@ import (
 
 // Pages makes the frame around a page.
 type Pages struct {
+	Accounts   *accounts.Service
+	Site       *site.Service
+	Providers  auth.Providers
 	Hosts      *domains.Directory
 	Plans      *plans.Service
 	Notices    *notices.Service
@@ -53,6 +59,10 @@ func (p *Pages) Viewer(c echo.Context, section string) (Viewer, error) {
 	if err != nil {
 		return Viewer{}, err
 	}
+	wayBack, err := p.guestsWayBack(c, actor)
+	if err != nil {
+		return Viewer{}, err
+	}
 	unread, err := p.Notices.Unread(c.Request().Context(), actor.UserID)
 	return Viewer{
 		Actor: actor, Plan: plan, Zone: Zone(c), Now: p.Now(),
@@ -60,7 +70,7 @@ func (p *Pages) Viewer(c echo.Context, section string) (Viewer, error) {
 			Section: section, Workspace: actor.WorkspaceName, Email: actor.Email, Admin: actor.Admin, TimeZone: actor.TimeZone,
 			CSRF: page.CSRF(c), Toast: p.takeToast(c), Unread: unread, Anonymous: p.Config.Anonymous,
 			WorkspaceID: actor.WorkspaceID, Workspaces: workspaceViews(memberships), Quota: quotaView(plan, actor.Role),
-			Role: string(actor.Role), Owner: actor.Role == models.RoleOwner,
+			Role: string(actor.Role), Owner: actor.Role == models.RoleOwner, Looking: actor.Looking, WayBack: wayBack,
 			CanEdit: actor.Can(access.EditLinks), CanManage: actor.Can(access.ManageWorkspace),
 			Team:     plan.Tier.MaxMembers > 1 || has.Members,
 			Domains:  plan.Tier.MaxDomains > 0 || len(p.Hosts.Of(actor.WorkspaceID)) > 0,
@@ -89,5 +99,5 @@ func workspaceViews(memberships []workspaces.Membership) (shown []ui.WorkspaceVi
 
 // WorkspaceView is a workspace as the switcher shows it.
 func WorkspaceView(m workspaces.Membership) ui.WorkspaceView {
-	return ui.WorkspaceView{ID: m.ID, Name: m.Name, Role: string(m.Role), Owned: m.Role == models.RoleOwner}
+	return ui.WorkspaceView{ID: m.ID, Name: m.Name, Role: string(m.Role), Owned: m.Role == models.RoleOwner, Owner: m.Owner.Label()}
 }

@@ -25,7 +25,7 @@ func (h *Handler) unagreedDrop(c echo.Context, link *links.Link, patch links.Pat
 	if patch.Alias == nil {
 		return "", nil
 	}
-	dropped, err := h.Links.DroppedBy(c.Request().Context(), link, *patch.Alias)
+	dropped, err := h.Links.DroppedBy(c.Request().Context(), page.Actor(c), link, *patch.Alias)
 	if dropped == c.FormValue(dropField) {
 		return "", err
 	}
@@ -101,6 +101,6 @@ func (h *Handler) tryAlias(c echo.Context, alias string) (dropped string, err er
 	case err != nil:
 		return "", err
 	default:
-		return h.Links.DroppedBy(ctx, link, alias)
+		return h.Links.DroppedBy(ctx, actor, link, alias)
 	}
 }

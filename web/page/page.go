@@ -2,7 +2,6 @@
 package page
 
 import (
-	"bytes"
 	"mime"
 	"net/http"
 	"net/netip"
@@ -15,7 +14,6 @@ import (
 
 	"terse/app/access"
 	"terse/auth"
-	"terse/views/ui"
 )
 
 // Routes adds routes that all pass through the same guards.
@@ -55,18 +53,10 @@ func (r Routes) Guard(handler echo.HandlerFunc) echo.HandlerFunc {
 	return handler
 }
 
-// Render draws the whole component first, so that a failure gives an error page and not half a page.
+// Render has the router's Renderer draw the whole component first, so that a failure gives an error page and not half a page.
 func Render(c echo.Context, status int, component templ.Component) error {
-	ctx := c.Request().Context()
-	if actor, signedIn := auth.ActorFrom(ctx); signedIn {
-		ctx = ui.WithWorkspace(ctx, actor.WorkspaceID)
-	}
-	var html bytes.Buffer
-	if err := component.Render(ctx, &html); err != nil {
-		return err
-	}
 	Protect(c.Response().Header())
-	return c.HTMLBlob(status, html.Bytes())
+	return c.Render(status, "", component)
 }
 
 // Protect sets the headers that every page has.

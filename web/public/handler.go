@@ -9,6 +9,7 @@ import (
 	"terse/app/billing"
 	"terse/app/config"
 	"terse/app/plans"
+	"terse/app/site"
 	"terse/auth"
 	"terse/web/layout"
 	"terse/web/page"
@@ -18,6 +19,7 @@ import (
 type Handler struct {
 	Plans   *plans.Service
 	Billing *billing.Service
+	Site    *site.Service
 	// Anonymous is nil unless links can be made with no account.
 	Anonymous *anonymous.Service
 	Providers auth.Providers

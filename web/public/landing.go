@@ -28,6 +28,8 @@ func (h *Handler) drawLanding(c echo.Context, box publicviews.ShortenView, refus
 		return err
 	}
 	view := publicviews.LandingView{Host: h.Config.Public().Host, Tiers: upgrade.TierViews(tiers, quotes, 0)}
+	view.OtherWays, view.Rule = h.Site.MailsLinks() || h.Site.TakesPasskeys(), h.Site.Current().SignUpRule()
+	view.SignUpByMail = h.Site.MailsLinks() && view.Rule == ""
 	_, view.SignedIn = auth.ActorFrom(ctx)
 	for _, provider := range h.Providers {
 		view.Providers = append(view.Providers, signinviews.LoginProvider{Name: provider.Name, Href: provider.StartURL})

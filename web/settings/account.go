@@ -3,7 +3,9 @@ package settings
 import (
 	"github.com/labstack/echo/v4"
 
+	"terse/paths"
 	settingsviews "terse/views/settings"
+	"terse/views/ui"
 	"terse/web/layout"
 	"terse/web/page"
 )
@@ -18,8 +20,19 @@ func (h *Handler) accountView(c echo.Context, v layout.Viewer) (view settingsvie
 		return view, err
 	}
 	if user.EmailKey == nil {
-		view.Unvouched = user.Email
+		view.Unvouched, view.CanConfirm = user.Email, h.MailedLinks.Mails()
+	}
+	if view.Passkeys, err = h.passkeysView(c, v); err != nil {
+		return view, err
 	}
 	view.Sessions, err = h.sessions(c, v)
 	return view, err
+}
+
+func (h *Handler) confirmAddress(c echo.Context) error {
+	email, err := h.MailedLinks.RequestConfirmation(c.Request().Context(), page.Actor(c))
+	if err != nil {
+		return h.Pages.FinishRefused(c, paths.Settings, err)
+	}
+	return h.Pages.Finish(c, paths.Settings, ui.Success, "We are writing to "+email+". Open the link in this browser.")
 }

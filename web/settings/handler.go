@@ -10,6 +10,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/config"
+	"terse/app/site"
 	"terse/app/userdata"
 	"terse/auth"
 	"terse/paths"
@@ -19,15 +20,18 @@ import (
 
 // Handler serves the pages.
 type Handler struct {
-	Accounts  *accounts.Service
-	Config    *config.Config
-	Log       *slog.Logger
-	Now       func() time.Time
-	Pages     *layout.Pages
-	Providers auth.Providers
-	Keys      *auth.Keys
-	Sessions  *auth.Sessions
-	UserData  *userdata.Service
+	Accounts    *accounts.Service
+	Config      *config.Config
+	Log         *slog.Logger
+	Now         func() time.Time
+	Pages       *layout.Pages
+	Providers   auth.Providers
+	Keys        *auth.Keys
+	Passkeys    *auth.Passkeys
+	MailedLinks *auth.MailedLinks
+	Site        *site.Service
+	Sessions    *auth.Sessions
+	UserData    *userdata.Service
 	// SessionToken reads the request's session cookie.
 	SessionToken func(echo.Context) string
 }
@@ -39,6 +43,11 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.POST(paths.Keys, h.createKey)
 	routes.POST(paths.Keys+"/:id/revoke", h.revokeKey)
 	routes.POST(paths.Settings+"/providers/:provider/disconnect", h.disconnect)
+	routes.POST(paths.PasskeyOptions(paths.Passkeys), h.passkeyOptions)
+	routes.POST(paths.Passkeys, h.addPasskey)
+	routes.POST(paths.Passkeys+"/:id/rename", h.renamePasskey)
+	routes.POST(paths.Passkeys+"/:id/remove", h.removePasskey)
+	routes.POST(paths.ConfirmAddress, h.confirmAddress)
 	routes.POST(paths.Settings+"/sessions/:id/end", h.endSession)
 	routes.POST(paths.Settings+"/sessions/end-others", h.endOtherSessions)
 	routes.GET(paths.Settings+"/download", h.download)

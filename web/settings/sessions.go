@@ -3,6 +3,7 @@ package settings
 import (
 	"github.com/labstack/echo/v4"
 
+	"terse/app/visitor"
 	"terse/paths"
 	settingsviews "terse/views/settings"
 	"terse/views/ui"
@@ -13,15 +14,18 @@ import (
 func (h *Handler) sessions(c echo.Context, v layout.Viewer) (sessions []settingsviews.SessionView, err error) {
 	browsers, err := h.Sessions.List(c.Request().Context(), v.Actor, h.SessionToken(c))
 	for _, browser := range browsers {
-		name := browser.Agent.Browser + " on " + browser.Agent.System
-		if browser.Agent.Bot {
-			name = "A program or an unknown browser"
-		}
 		sessions = append(sessions, settingsviews.SessionView{
-			ID: browser.ID, Browser: name, SignedIn: v.Moment(browser.SignedIn), Current: browser.Current,
+			ID: browser.ID, Browser: browserName(browser.Agent), SignedIn: v.Moment(browser.SignedIn), Current: browser.Current,
 		})
 	}
 	return sessions, err
+}
+
+func browserName(agent visitor.Agent) string {
+	if agent.Bot {
+		return "A program or an unknown browser"
+	}
+	return agent.Browser + " on " + agent.System
 }
 
 func (h *Handler) endSession(c echo.Context) error {

@@ -1,4 +1,4 @@
-// Package signin serves the ways in and out: providers, one-time links and the session cookie.
+// Package signin serves the ways in and out: providers, one-time links, passkeys, invitations and the session cookie.
 package signin
 
 import (
@@ -10,9 +10,10 @@ import (
 	"terse/app/accounts"
 	"terse/app/config"
 	"terse/app/ratelimit"
+	"terse/app/site"
+	"terse/app/workspaces"
 	"terse/auth"
 	"terse/paths"
-	signinviews "terse/views/signin"
 	"terse/web/layout"
 	"terse/web/page"
 )
@@ -21,9 +22,13 @@ import (
 type Handler struct {
 	Sessions    *auth.Sessions
 	LoginLinks  *auth.LoginLinks
+	MailedLinks *auth.MailedLinks
+	Passkeys    *auth.Passkeys
 	ReturnPaths *auth.ReturnPaths
 	Providers   auth.Providers
 	Accounts    *accounts.Service
+	Workspaces  *workspaces.Service
+	Site        *site.Service
 	Limits      *ratelimit.Service
 	Pages       *layout.Pages
 	Config      *config.Config
@@ -35,8 +40,13 @@ type Handler struct {
 func (h *Handler) Mount(routes page.Routes) {
 	routes.GET(paths.Login, h.login)
 	routes.Add(http.MethodHead, paths.Login, h.login)
-	routes.GET(auth.LoginLinkPath+":token", h.showLink, h.limit)
-	routes.POST(auth.LoginLinkPath+":token", h.spendLink, h.limit)
+	routes.GET(auth.LoginLinkPath+":token", h.onLink(h.showLink, h.showMailedLink), h.limit)
+	routes.POST(auth.LoginLinkPath+":token", h.onLink(h.spendLink, h.spendMailedLink), h.limit)
+	routes.GET(paths.EmailSignIn, func(c echo.Context) error { return c.Redirect(http.StatusSeeOther, paths.Login) })
+	routes.POST(paths.EmailSignIn, h.mailLink, h.limit)
+	routes.POST(paths.PasskeyOptions(paths.PasskeySignIn), h.passkeyOptions, h.limit)
+	routes.POST(paths.PasskeySignIn, h.signInByPasskey, h.limit)
+	routes.POST(paths.EndLook, h.endLook)
 	routes.GET("/auth/:provider", h.begin, h.limit)
 	routes.GET("/auth/:provider/callback", h.callback, h.limit)
 	routes.POST(paths.Settings+"/providers/:provider/connect", h.beginConnecting, h.Require, h.limit)
@@ -50,25 +60,4 @@ func (h *Handler) limit(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		return next(c)
 	}
-}
-
-func (h *Handler) login(c echo.Context) error {
-	if _, signedIn := auth.ActorFrom(c.Request().Context()); signedIn {
-		return h.resume(c, returnPath(c.QueryParam("next")), "")
-	}
-	next, err := h.remember(c, c.QueryParam("next"))
-	if err != nil {
-		return err
-	}
-	return h.showLogin(c, http.StatusOK, next, "")
-}
-
-// showLogin also answers a sign-in that failed, so that the way to try again is beside the reason.
-func (h *Handler) showLogin(c echo.Context, status int, next, problem string) error {
-	view := signinviews.LoginView{Problem: problem}
-	next = h.orRemembered(c, next)
-	for _, provider := range h.Providers {
-		view.Providers = append(view.Providers, signinviews.LoginProvider{Name: provider.Name, Href: withNext(provider.StartURL, next)})
-	}
-	return page.Render(c, status, signinviews.Login(view))
 }

@@ -51,11 +51,9 @@ func (h *Handler) callback(c echo.Context) error {
 	if err != nil {
 		return h.providerFailed(c, provider, kept.next, err)
 	}
-	result, err := h.Accounts.SignIn(c.Request().Context(), identity)
-	if err != nil {
-		return err
-	}
-	return h.enter(c, result.ID, kept.next, h.explainMatch(c.Request().Context(), provider, result))
+	return h.admit(c, identity, kept.next, func(result accounts.SignInResult) string {
+		return h.explainMatch(c.Request().Context(), provider, result)
+	})
 }
 
 // cancelled is asked before the state, which Facebook may leave out of a refusal.

@@ -3,6 +3,7 @@ package signin
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -19,7 +20,11 @@ func (h *Handler) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 		if token == "" {
 			return next(c)
 		}
-		actor, err := h.Sessions.Authenticate(request.Context(), token)
+		authenticate := h.Sessions.Authenticate
+		if strings.HasPrefix(c.Path(), paths.Dashboard) {
+			authenticate = h.Sessions.AuthenticateInDashboard
+		}
+		actor, err := authenticate(request.Context(), token)
 		if _, refused := fault.As(err); refused {
 			return next(c)
 		}
@@ -58,9 +63,16 @@ func isAlsoAPage(c echo.Context) bool {
 	})
 }
 
-// enter always makes a new token, so that one planted in the browser beforehand gains nothing.
-func (h *Handler) enter(c echo.Context, userID int64, next, remark string) error {
-	token, err := h.Sessions.Start(c.Request().Context(), userID, c.Request().UserAgent())
+func (h *Handler) enter(c echo.Context, entry auth.Entry, next, remark string) error {
+	if err := h.startSession(c, entry); err != nil {
+		return err
+	}
+	return h.resume(c, h.orRemembered(c, next), remark)
+}
+
+// startSession always makes a new token, so that one planted in the browser beforehand gains nothing.
+func (h *Handler) startSession(c echo.Context, entry auth.Entry) error {
+	token, err := h.Sessions.Start(c.Request().Context(), entry, c.Request().UserAgent())
 	if err != nil {
 		return err
 	}
@@ -68,7 +80,7 @@ func (h *Handler) enter(c echo.Context, userID int64, next, remark string) error
 		return err
 	}
 	h.setCookie(c, sessionCookie, token, auth.SessionLifetime)
-	return h.resume(c, h.orRemembered(c, next), remark)
+	return nil
 }
 
 func (h *Handler) logout(c echo.Context) error {

@@ -21,6 +21,6 @@ func (h *Handler) explainMatch(ctx context.Context, provider *auth.Provider, res
 	if !madeApart {
 		return ""
 	}
-	return fmt.Sprintf("This is a new account: %s did not vouch for your e-mail address, so Terse did not look for an earlier one.",
+	return fmt.Sprintf("This is a new account: %s did not vouch for your e-mail address, so we did not look for an earlier one.",
 		provider.Name)
 }

@@ -31,6 +31,10 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.POST(paths.Members+"/:id/ownership", h.passOwnership)
 	routes.POST(paths.MemberInvitations, h.invite)
 	routes.POST(paths.MemberInvitations+"/:id/revoke", h.revokeInvitation)
+}
+
+// MountInvitation adds the page at which a signed-in user accepts. Its guard answers those who are signed out.
+func (h *Handler) MountInvitation(routes page.Routes) {
 	routes.GET(paths.Invitation(":token"), h.showInvitation)
 	routes.POST(paths.Invitation(":token"), h.acceptInvitation)
 }

@@ -34,5 +34,10 @@ func Record(tx *models.Tx, action, subject, detail string) error {
 	if !byAdmin {
 		return nil
 	}
+	return RecordBy(tx, author, action, subject, detail)
+}
+
+// RecordBy logs what admins should know of, although its author need not be one.
+func RecordBy(tx *models.Tx, author Author, action, subject, detail string) error {
 	return tx.Create(&models.AuditEntry{AuthorID: author.UserID, Author: author.Name, Action: action, Subject: subject, Detail: detail}).Error
 }

@@ -22,17 +22,21 @@ import (
 	"terse/web/webhooks"
 )
 
-func (s *Server) site(journal *clicks.Journal) web.Site {
+func (s *Server) handlers(journal *clicks.Journal) web.Site {
 	providers := auth.NewProviders(s.Config)
-	pages := &layout.Pages{Hosts: s.Hosts, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices, Config: s.Config, Now: s.DB.Now}
+	pages := &layout.Pages{
+		Accounts: s.Accounts, Site: s.Site, Providers: providers, Hosts: s.Hosts, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices,
+		Config: s.Config, Now: s.DB.Now,
+	}
 	redirects := redirect.New(s.DB, s.Feed, s.Resolver, s.Hosts, s.Limits, s.visitors, s.Config, s.Log)
 	signIn := &signin.Handler{
 		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, ReturnPaths: auth.NewReturnPaths(s.DB),
+		MailedLinks: s.MailedLinks, Passkeys: s.Passkeys, Workspaces: s.Workspaces, Site: s.Site,
 		Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
 	}
 	reports := &analytics.Handler{Analytics: s.Analytics, Links: s.Links, Pages: pages, Config: s.Config, Now: s.DB.Now}
 	return web.Site{
-		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts,
+		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts, Brand: s.brand,
 		Visits: &visit.Handler{
 			Redirects: redirects, Journal: journal, Moderation: s.Moderation, Hosts: s.Hosts, Now: s.DB.Now, Log: s.Log,
 			Country: visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
@@ -41,13 +45,14 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 			Accounts: s.Accounts, Admin: s.Admin, Analytics: s.Analytics, Anonymous: s.Anonymous, Billing: s.Billing, Domains: s.Domains,
 			Gate: s.Gate, Idempotency: s.Idempotency, ImportExport: s.ImportExport, Keys: s.Keys, LinkCheck: s.LinkCheck, Links: s.Links,
 			Moderation: s.Moderation, Notices: s.Notices, Plans: s.Plans, Redirects: redirects, Webhooks: s.Webhooks, Workspaces: s.Workspaces,
-			BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
+			LoginLinks: s.LoginLinks, Site: s.Site, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 		},
 		SignIn:  signIn,
 		Imports: &imports.Handler{ImportExport: s.ImportExport, Pages: pages, Now: s.DB.Now, Log: s.Log},
 		Team:    &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
 		Public: &public.Handler{
-			Plans: s.Plans, Billing: s.Billing, Anonymous: s.Anonymous, Providers: providers, Pages: pages, Config: s.Config, Now: s.DB.Now,
+			Plans: s.Plans, Billing: s.Billing, Anonymous: s.Anonymous, Providers: providers, Site: s.Site,
+			Pages: pages, Config: s.Config, Now: s.DB.Now,
 		},
 		Links: &links.Handler{
 			Links: s.Links, Analytics: s.Analytics, LinkCheck: s.LinkCheck, Hosts: s.Hosts, Workspaces: s.Workspaces, Moderation: s.Moderation,
@@ -60,11 +65,13 @@ func (s *Server) site(journal *clicks.Journal) web.Site {
 		Upgrade:   &upgrade.Handler{Billing: s.Billing, Plans: s.Plans, Pages: pages},
 		Settings: &settings.Handler{
 			Accounts: s.Accounts, Keys: s.Keys, Sessions: s.Sessions, Providers: providers, UserData: s.UserData,
+			Passkeys: s.Passkeys, MailedLinks: s.MailedLinks, Site: s.Site,
 			Pages: pages, Config: s.Config, Now: s.DB.Now, Log: s.Log, SessionToken: signIn.SessionToken,
 		},
 		Admin: &admin.Handler{
 			Accounts: s.Accounts, Admin: s.Admin, Anonymous: s.Anonymous, Billing: s.Billing, Blocks: s.Blocks, Gate: s.Gate,
-			Moderation: s.Moderation, Plans: s.Plans, Pages: pages,
+			Moderation: s.Moderation, Plans: s.Plans, Notices: s.Notices, Setup: s.Setup, Site: s.Site, Pages: pages,
+			Workspaces: s.Workspaces, LoginLinks: s.LoginLinks, Passkeys: s.Passkeys, Sessions: s.Sessions, SessionToken: signIn.SessionToken,
 		},
 	}
 }

@@ -1,0 +1,2 @@
+// Package brand draws what is the operator's own: the terms and privacy pages, and the look of mail.
+package brand

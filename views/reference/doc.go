@@ -1,0 +1,2 @@
+// Package reference draws the page around the API's reference.
+package reference
