@@ -69,12 +69,14 @@ func run(binary, out string) error {
 // newcomer follows docs/get-started.md.
 func newcomer(server *terse) []picture {
 	return []picture{
-		{name: "first-admin", width: 720, height: 520, steps: chromedp.Steps(
+		{name: "first-admin", width: 720, height: 800, steps: chromedp.Steps(
 			chromedp.Navigate(server.firstAdmin),
 			fill("[name=email]", "you@example.com"),
+			click("[value=organisation]"),
 		)},
 		{name: "first-link", width: 1100, height: 480, steps: chromedp.Steps(
 			click("form button"),
+			click(`#nav a[href="/app/links"]`),
 			fill("#create [name=long_url]", "https://go.dev/doc/"),
 			click("#create .inline-form button"),
 			await("#made"),
