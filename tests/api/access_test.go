@@ -61,6 +61,12 @@ func TestReferencePageLoadsOnlyFromTerse(t *testing.T) {
 	}
 }
 
+func TestTheReferencePagesReleasedIconIsStillServed(t *testing.T) {
+	t.Parallel()
+	icon := harness.Start(t).Get("/v1/docs/favicon-32x32.png").Expect(http.StatusOK)
+	require.Equal(t, "image/png", icon.Header.Get("Content-Type"))
+}
+
 func TestEveryRouteButTheExtractorNeedsAKey(t *testing.T) {
 	t.Parallel()
 	app, user := support.StartPremium(t)

@@ -31,7 +31,8 @@ func mountReference(routes page.Routes) {
 	for _, name := range []string{"start.js", "style.css"} {
 		routes.GET("/v1/docs/"+name, echo.StaticFileHandler("reference/"+name, reference))
 	}
-	for _, name := range []string{"swagger-ui.css", "swagger-ui-bundle.js"} {
+	// The page has the site's icon, but the route of Swagger's is a released one.
+	for _, name := range []string{"swagger-ui.css", "swagger-ui-bundle.js", "favicon-32x32.png"} {
 		routes.GET("/v1/docs/"+name, echo.StaticFileHandler(name, swagger.FS))
 	}
 	routes.GET(problemsPath+":word", func(c echo.Context) error { return c.Redirect(http.StatusFound, "/v1/docs") })
