@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gorm.io/gorm"
+
 	"terse/app/access"
 	"terse/app/accounts"
 	"terse/app/config"
@@ -41,8 +43,12 @@ func (p *Passkeys) List(ctx context.Context, actor access.Actor) (held []models.
 }
 
 // Get returns one of the user's passkeys.
-func (p *Passkeys) Get(ctx context.Context, actor access.Actor, id int64) (held models.Passkey, err error) {
-	if err = p.db.Read(ctx).Where("id = ? AND user_id = ?", id, actor.UserID).Take(&held).Error; models.Missing(err) {
+func (p *Passkeys) Get(ctx context.Context, actor access.Actor, id int64) (models.Passkey, error) {
+	return ownPasskey(p.db.Read(ctx), actor, id)
+}
+
+func ownPasskey(db *gorm.DB, actor access.Actor, id int64) (held models.Passkey, err error) {
+	if err = db.Where("id = ? AND user_id = ?", id, actor.UserID).Take(&held).Error; models.Missing(err) {
 		return held, errNoPasskey
 	}
 	return held, err
@@ -58,10 +64,8 @@ func (p *Passkeys) Rename(ctx context.Context, actor access.Actor, id int64, nam
 		return err
 	}
 	return p.db.Write(ctx, func(tx *models.Tx) error {
-		var held models.Passkey
-		if err := tx.Locking().Where("id = ? AND user_id = ?", id, actor.UserID).Take(&held).Error; models.Missing(err) {
-			return errNoPasskey
-		} else if err != nil {
+		held, err := ownPasskey(tx.Locking(), actor, id)
+		if err != nil {
 			return err
 		}
 		if err := check(held.Name); err != nil {
@@ -104,7 +108,7 @@ func (p *Passkeys) Remove(ctx context.Context, actor access.Actor, id int64, off
 
 // lockPasskeys reads a user's passkeys under the user's lock.
 func lockPasskeys(tx *models.Tx, userID int64) (held []models.Passkey, err error) {
-	if err := tx.Locking().Select("id").Where("id = ?", userID).Take(&models.User{}).Error; err != nil {
+	if err := tx.LockUser(userID); err != nil {
 		return nil, err
 	}
 	err = tx.Where("user_id = ?", userID).Order("id").Find(&held).Error

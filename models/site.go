@@ -1,5 +1,9 @@
 package models
 
+import (
+	"gorm.io/gorm"
+)
+
 // Site is the one row of values that admins give the whole installation. Its lists have a value on each line.
 type Site struct {
 	ID                         int64
@@ -16,3 +20,9 @@ type Site struct {
 
 // TableName is singular, as there is one row.
 func (Site) TableName() string { return "site" }
+
+// DefaultTierID is the tier that new accounts get.
+func DefaultTierID(db *gorm.DB) (id int64, err error) {
+	err = db.Model(&Site{}).Select("default_tier_id").Scan(&id).Error
+	return id, err
+}

@@ -92,6 +92,11 @@ func (tx *Tx) AfterCommit(step func()) { tx.afterCommit = append(tx.afterCommit,
 // Locking makes a query hold its rows until the commit. SQLite needs nothing: it has one writer.
 func (tx *Tx) Locking() *gorm.DB { return tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}) }
 
+// LockUser holds a user's row until the commit.
+func (tx *Tx) LockUser(id int64) error {
+	return tx.Locking().Select("id").Where("id = ?", id).Take(&User{}).Error
+}
+
 // LockSpace keeps unrelated locks from colliding.
 type LockSpace int32
 

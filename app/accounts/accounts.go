@@ -129,10 +129,9 @@ func (s *Service) announce(tx *models.Tx, before, after models.User) error {
 }
 
 // create stores a user on the default tier, with a workspace of their own.
-func create(tx *models.Tx, user *models.User) error {
+func create(tx *models.Tx, user *models.User) (err error) {
 	// Sharing the site's row waits out a change of purpose, which moves everyone on the default tier.
-	if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthShare}).Model(&models.Site{}).
-		Select("default_tier_id").Scan(&user.TierID).Error; err != nil {
+	if user.TierID, err = models.DefaultTierID(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthShare})); err != nil {
 		return err
 	}
 	if err := tx.Create(user).Error; err != nil {

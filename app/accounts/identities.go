@@ -50,7 +50,7 @@ func (s *Service) Disconnect(ctx context.Context, actor access.Actor, provider, 
 		return err
 	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
-		if err := tx.Locking().Select("id").Where("id = ?", actor.UserID).Take(&models.User{}).Error; err != nil {
+		if err := tx.LockUser(actor.UserID); err != nil {
 			return err
 		}
 		var identities []models.Identity

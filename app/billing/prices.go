@@ -36,8 +36,8 @@ func (s *Service) Quotes(ctx context.Context, tiers []models.Tier) ([]Quote, err
 	for _, price := range stored {
 		prices[price.StripeID] = price
 	}
-	var defaultTierID int64
-	if err := s.db.Read(ctx).Model(&models.Site{}).Select("default_tier_id").Scan(&defaultTierID).Error; err != nil {
+	defaultTierID, err := models.DefaultTierID(s.db.Read(ctx))
+	if err != nil {
 		return nil, err
 	}
 	quotes := make([]Quote, len(tiers))

@@ -22,11 +22,8 @@ func ExpiryInForce(tier models.Tier, requested *time.Time, now time.Time) *time.
 
 // Move puts a user on another tier. Their live links get its lifetime from now, and their click detail is held.
 func (s *Service) Move(tx *models.Tx, userID int64, tierName string) (from, to models.Tier, err error) {
-	if to, err = FindTier(tx.Locking(), tierName); err != nil {
+	if to, err = FindAccountTier(tx.Locking(), tierName); err != nil {
 		return from, to, err
-	}
-	if to.Name == models.AnonymousTier {
-		return from, to, fault.New(fault.Invalid, "The anonymous tier is for callers with no account. Choose another.").On("tier")
 	}
 	before, err := loadPlan(tx.Locking(), tx.DB, userID)
 	if models.Missing(err) {
@@ -58,11 +55,19 @@ func (s *Service) applyToUsers(tx *models.Tx, before, tier models.Tier) error {
 	if err := holdDetail(tx, workspacesOn(tx.DB, tier.ID), before, tier, now); err != nil {
 		return err
 	}
-	if err := announceLowering(tx, before, tier, now); err != nil || tier.LifetimeDays == before.LifetimeDays {
+	if err := announceLowering(tx, before, tier, now); err != nil {
 		return err
 	}
+	return s.changeLifetime(tx, before, tier)
+}
+
+// changeLifetime gives the links of everyone on one tier the lifetime of another, or of the same one edited, if it differs.
+func (s *Service) changeLifetime(tx *models.Tx, from, to models.Tier) error {
+	if to.LifetimeDays == from.LifetimeDays {
+		return nil
+	}
 	s.feed.Publish(tx, invalidation.Everything())
-	return s.applyLifetime(tx, onTier(tx.DB, tier.ID), tier)
+	return s.applyLifetime(tx, onTier(tx.DB, from.ID), to)
 }
 
 // lockOwners comes before a change to their links. It keeps to the lock order, and holds back creates that would use the old lifetime.

@@ -4,7 +4,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"terse/app/admin/audit"
-	"terse/app/invalidation"
 	"terse/internal/fault"
 	"terse/models"
 )
@@ -77,11 +76,8 @@ func (s *Service) moveAll(tx *models.Tx, from, to models.Tier) error {
 	if err := holdDetail(tx, workspacesOn(tx.DB, from.ID), from, to, s.db.Now()); err != nil {
 		return err
 	}
-	if to.LifetimeDays != from.LifetimeDays {
-		s.feed.Publish(tx, invalidation.Everything())
-		if err := s.applyLifetime(tx, onTier(tx.DB, from.ID), to); err != nil {
-			return err
-		}
+	if err := s.changeLifetime(tx, from, to); err != nil {
+		return err
 	}
 	if err := tx.Model(&models.Customer{}).Where("granted_tier_id = ?", from.ID).Update("granted_tier_id", to.ID).Error; err != nil {
 		return err

@@ -53,9 +53,9 @@ func priceDifferences(before, after models.Tier) (lines []string) {
 	return lines
 }
 
-func givenToNewAccounts(db *gorm.DB, tier models.Tier) (given bool, err error) {
-	err = db.Raw("SELECT default_tier_id = ? FROM site", tier.ID).Scan(&given).Error
-	return given, err
+func givenToNewAccounts(db *gorm.DB, tier models.Tier) (bool, error) {
+	id, err := models.DefaultTierID(db)
+	return id == tier.ID, err
 }
 
 // checkSaleable keeps a price to one tier, since a subscription names only its price, and off the tier that every new account gets.

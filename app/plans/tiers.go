@@ -56,6 +56,15 @@ func FindTier(db *gorm.DB, name string) (tier models.Tier, err error) {
 	return tier, fault.New(fault.Invalid, "There is no tier named %q. The tiers are: %s.", name, strings.Join(names, ", ")).On("tier")
 }
 
+// FindAccountTier is FindTier for a tier that an account is to be on.
+func FindAccountTier(db *gorm.DB, name string) (models.Tier, error) {
+	tier, err := FindTier(db, name)
+	if err == nil && tier.Name == models.AnonymousTier {
+		err = fault.New(fault.Invalid, "The anonymous tier is for callers with no account. Choose another.").On("tier")
+	}
+	return tier, err
+}
+
 // existingTier is FindTier for a tier that is the subject of a request, and not one of its inputs.
 func existingTier(db *gorm.DB, name string) (models.Tier, error) {
 	tier, err := FindTier(db, name)

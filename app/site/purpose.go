@@ -20,9 +20,11 @@ func (s *Site) Private() bool { return s.Purpose == ForOrganisation }
 
 // Found sets the purpose in the transaction that makes the first admin.
 func (s *Service) Found(tx *models.Tx, purpose string) error {
-	return s.changeIn(tx, func(tx *models.Tx, values *Site) error {
-		return s.apply(tx, access.Operator, values, Changes{Purpose: &purpose}, nil)
-	})
+	values, err := lock(tx)
+	if err != nil {
+		return err
+	}
+	return s.save(tx, access.Operator, values, Changes{Purpose: &purpose}, nil)
 }
 
 // setPurpose does nothing for the purpose that the site has, so that it undoes no later choice.

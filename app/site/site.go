@@ -107,25 +107,3 @@ func (s *Service) load(ctx context.Context) error {
 		return err
 	})
 }
-
-// change runs work on the values under their lock, saves what it leaves, and tells every node.
-func (s *Service) change(ctx context.Context, work func(tx *models.Tx, values *Site) error) error {
-	return s.db.Write(ctx, func(tx *models.Tx) error { return s.changeIn(tx, work) })
-}
-
-func (s *Service) changeIn(tx *models.Tx, work func(tx *models.Tx, values *Site) error) error {
-	if err := tx.Locking().Select("id").Take(&models.Site{}).Error; err != nil {
-		return err
-	}
-	values, err := Read(tx.DB)
-	if err != nil {
-		return err
-	}
-	if err := work(tx, values); err != nil {
-		return err
-	}
-	s.feed.Publish(tx, invalidation.Slugs(feedKey)...)
-	// After a failure the copy is still outdated, so the next Refresh tries again.
-	tx.AfterCommit(func() { _ = s.load(context.Background()) })
-	return tx.Select("*").Updates(&values.Site).Error
-}

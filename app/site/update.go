@@ -9,6 +9,7 @@ import (
 
 	"terse/app/access"
 	"terse/app/admin/audit"
+	"terse/app/invalidation"
 	"terse/app/plans"
 	"terse/internal/fault"
 	"terse/internal/picture"
@@ -51,16 +52,38 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, changes Change
 			return nil, fault.Blame(FieldLogo, err)
 		}
 	}
-	var saved *Site
-	err = s.change(ctx, func(tx *models.Tx, values *Site) error {
-		if saved = values; check != nil {
+	var values *Site
+	err = s.db.Write(ctx, func(tx *models.Tx) (err error) {
+		if values, err = lock(tx); err != nil {
+			return err
+		}
+		if check != nil {
 			if err := check(values); err != nil {
 				return err
 			}
 		}
-		return s.apply(tx, actor, values, changes, logo)
+		return s.save(tx, actor, values, changes, logo)
 	})
-	return saved, err
+	return values, err
+}
+
+// lock reads the values, and holds them until the commit.
+func lock(tx *models.Tx) (*Site, error) {
+	if err := tx.Locking().Select("id").Take(&models.Site{}).Error; err != nil {
+		return nil, err
+	}
+	return Read(tx.DB)
+}
+
+// save applies changes to the locked values, stores them, and tells every node.
+func (s *Service) save(tx *models.Tx, actor access.Actor, values *Site, changes Changes, logo []byte) error {
+	if err := s.apply(tx, actor, values, changes, logo); err != nil {
+		return err
+	}
+	s.feed.Publish(tx, invalidation.Slugs(feedKey)...)
+	// After a failure the copy is still outdated, so the next Refresh tries again.
+	tx.AfterCommit(func() { _ = s.load(context.Background()) })
+	return tx.Select("*").Updates(&values.Site).Error
 }
 
 func (s *Service) apply(tx *models.Tx, actor access.Actor, values *Site, changes Changes, logo []byte) error {
@@ -106,12 +129,10 @@ func set(value, typed *string, parse func(string) (string, error)) (err error) {
 }
 
 func setDefaultTier(tx *models.Tx, values *Site, name string) error {
-	tier, err := plans.FindTier(tx.Locking(), cmp.Or(strings.TrimSpace(name), models.DefaultTier))
+	tier, err := plans.FindAccountTier(tx.Locking(), cmp.Or(strings.TrimSpace(name), models.DefaultTier))
 	switch {
 	case err != nil:
 		return fault.Blame(FieldDefaultTier, err)
-	case tier.Name == models.AnonymousTier:
-		return fault.New(fault.Invalid, "The anonymous tier is for callers with no account. Choose another.").On(FieldDefaultTier)
 	case tier.StripePrice != "":
 		return fault.New(fault.Invalid, "The %s tier is for sale, and every new account would get it without paying. "+
 			"Choose another, or take its price away first.", tier.Name).On(FieldDefaultTier)

@@ -111,7 +111,7 @@ func (s *Service) Create(ctx context.Context, actor access.Actor, name string) (
 	}
 	workspace = models.Workspace{OwnerID: actor.UserID, Name: name}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
-		if err := tx.Locking().Select("id").Where("id = ?", actor.UserID).Take(&models.User{}).Error; err != nil {
+		if err := tx.LockUser(actor.UserID); err != nil {
 			return err
 		}
 		owned, err := countOwned(tx, actor.UserID)

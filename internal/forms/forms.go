@@ -91,6 +91,14 @@ func (f *Form) Change(name string) *string {
 	return nil
 }
 
+// Toggled is the change to a checkbox, given what was typed into it. It is nil for one that was left as it was drawn.
+func Toggled(typed *string) *bool {
+	if typed == nil {
+		return nil
+	}
+	return new(*typed != "")
+}
+
 // Value is what a field shows: its change, or else what is saved.
 func (f *Form) Value(name string) string {
 	if typed := f.Change(name); typed != nil {

@@ -35,6 +35,14 @@ export async function parse(response) {
 }
 
 /**
+ * What an error page says.
+ * @param {Document} page
+ */
+export function complaint(page) {
+  return page.querySelector("main p")?.textContent ?? "That did not work. Try again.";
+}
+
+/**
  * The fields that a form would send.
  * @param {HTMLFormElement} form
  */

@@ -1,6 +1,6 @@
 // Posts a form marked data-swap in the background, and swaps in the page that the server answers with.
 import { copy } from "./copy.js";
-import { fields, find, on, parse, patience } from "./dom.js";
+import { complaint, fields, find, on, parse, patience } from "./dom.js";
 import { keepDrafts } from "./drafts.js";
 import { toast } from "./toast.js";
 
@@ -71,7 +71,7 @@ async function show(response, sent, restore) {
     location.assign(response.url);
   } else {
     // An error page: say what it says, and keep what was typed.
-    toast("danger", page.querySelector("main p")?.textContent ?? "That did not work. Try again.");
+    toast("danger", complaint(page));
   }
 }
 

@@ -1,5 +1,5 @@
 // Runs a form marked data-passkey: gets a challenge, has the browser answer it, and posts the answer.
-import { fields, find, on, parse, patience } from "./dom.js";
+import { complaint, fields, find, on, parse, patience } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const refusals = {
@@ -43,6 +43,6 @@ async function challenge(form) {
   const response = await fetch(form.dataset.options ?? "", request).catch(() => undefined);
   if (!response) throw new Error("The server could not be reached. Check your connection and try again.");
   if (response.redirected) throw new Error("You have been signed out. Sign in, and try again.");
-  if (!response.ok) throw new Error((await parse(response)).querySelector("main p")?.textContent ?? "That did not work. Try again.");
+  if (!response.ok) throw new Error(complaint(await parse(response)));
   return (await response.json()).publicKey;
 }

@@ -10,7 +10,6 @@ import (
 	"terse/app/site"
 	"terse/internal/forms"
 	"terse/internal/picture"
-	"terse/models"
 	"terse/paths"
 	adminviews "terse/views/admin"
 	"terse/views/ui"
@@ -63,12 +62,7 @@ func (h *Handler) saveSite(c echo.Context) error {
 }
 
 func siteChanges(form *forms.Form) site.Changes {
-	ticked := func(name string) *bool {
-		if typed := form.Change(name); typed != nil {
-			return new(*typed != "")
-		}
-		return nil
-	}
+	ticked := func(name string) *bool { return forms.Toggled(form.Change(name)) }
 	return site.Changes{
 		Name: form.Change(site.FieldName), Accent: form.Change(site.FieldAccent), SupportEmail: form.Change(site.FieldSupportEmail),
 		Terms: form.Change(site.FieldTerms), Privacy: form.Change(site.FieldPrivacy), ReservedNames: form.Change(site.FieldReservedNames),
@@ -108,14 +102,10 @@ func (h *Handler) drawSite(c echo.Context, form *forms.Form, cause error) error 
 	if err := h.Site.MailObstacle(); err != nil {
 		view.MailObstacle = err.Error()
 	}
-	if view.Tiers, err = h.accountTiers(c); err != nil {
+	tiers, err := h.tierOptions(c)
+	if err != nil {
 		return err
 	}
+	view.Tiers = forAccounts(tiers)
 	return page.Render(c, refused.Status(), adminviews.SitePage(view))
-}
-
-// accountTiers lists the tiers that an account can be on.
-func (h *Handler) accountTiers(c echo.Context) ([]ui.Option, error) {
-	options, err := h.tierOptions(c)
-	return slices.DeleteFunc(options, func(tier ui.Option) bool { return tier.Value == models.AnonymousTier }), err
 }

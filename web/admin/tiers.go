@@ -175,9 +175,7 @@ func (h *Handler) sells(tier string) bool {
 
 func tierChanges(typed func(field string) *string) (plans.TierChanges, error) {
 	edits, err := plans.ParseChanges(typed)
-	if listed := typed("listed"); listed != nil {
-		edits.Listed = new(*listed != "")
-	}
+	edits.Listed = forms.Toggled(typed("listed"))
 	edits.Price, edits.PriceText = typed("price"), typed("price_text")
 	return edits, err
 }

@@ -3,12 +3,14 @@ package admin
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/app/accounts"
 	"terse/app/plans"
 	"terse/internal/paging"
+	"terse/models"
 	"terse/paths"
 	adminviews "terse/views/admin"
 	"terse/views/ui"
@@ -76,13 +78,10 @@ func (h *Handler) drawUsers(c echo.Context, typed adminviews.NewUserForm, cause 
 		Frame: v.Frame, Paging: adminviews.Paging{Path: paths.AdminUsers, Query: c.QueryParams(), NextCursor: found.NextCursor},
 		New: typed, Problem: refused.Problem,
 	}
-	view.New.Tier = cmp.Or(typed.Tier, h.Site.Current().DefaultTier)
-	if view.New.Tiers, err = h.accountTiers(c); err != nil {
-		return err
-	}
 	if view.Tiers, err = h.tierOptions(c); err != nil {
 		return err
 	}
+	view.New.Tier, view.New.Tiers = cmp.Or(typed.Tier, h.Site.Current().DefaultTier), forAccounts(view.Tiers)
 	for _, user := range found.Items {
 		view.Users = append(view.Users, userView(v, user))
 	}
@@ -95,6 +94,11 @@ func (h *Handler) tierOptions(c echo.Context) (options []ui.Option, err error) {
 		options = append(options, ui.Option{Value: tier.Name, Label: ui.Capital(tier.Name)})
 	}
 	return options, err
+}
+
+// forAccounts keeps the tiers that an account can be on.
+func forAccounts(tiers []ui.Option) []ui.Option {
+	return slices.DeleteFunc(slices.Clone(tiers), func(tier ui.Option) bool { return tier.Value == models.AnonymousTier })
 }
 
 func userView(v layout.Viewer, user accounts.Profile) adminviews.UserView {

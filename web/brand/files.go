@@ -41,15 +41,15 @@ func (b *Brand) serveFile(c echo.Context) error {
 }
 
 func file(values *site.Site, name string) (mediaType string, content []byte) {
-	light := palette(theme.Light, values)
 	switch name {
 	case logoFile:
 		return "image/png", values.Logo
 	case markFile:
+		light := palette(theme.Light, values)
 		return "image/svg+xml", static.Mark(colour.Hex(light.Fill), colour.Hex(light.OnFill))
 	case themeFile:
-		return "text/css; charset=utf-8",
-			fmt.Appendf(nil, "%s\n@media (prefers-color-scheme: dark) { %s }\n", rule(light), rule(palette(theme.Dark, values)))
+		light, dark := palette(theme.Light, values), palette(theme.Dark, values)
+		return "text/css; charset=utf-8", fmt.Appendf(nil, "%s\n@media (prefers-color-scheme: dark) { %s }\n", rule(light), rule(dark))
 	}
 	return "", nil
 }

@@ -106,9 +106,7 @@ func patchOf(form *forms.Form, link *links.Link, zone *time.Location) (patch lin
 func controlsOf(form *forms.Form) (links.Controls, error) {
 	controls := links.Controls{
 		StartsAt: form.Change(links.FieldStartsAt), Fallback: form.Change(links.FieldFallback), Password: form.Change(links.FieldPassword),
-	}
-	if ticked := form.Change(links.FieldForwardQuery); ticked != nil {
-		controls.ForwardQuery = new(*ticked != "")
+		ForwardQuery: forms.Toggled(form.Change(links.FieldForwardQuery)),
 	}
 	if form.Change(links.FieldMaxClicks) != nil {
 		typed := strings.TrimSpace(form.Value(links.FieldMaxClicks))
