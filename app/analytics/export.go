@@ -28,6 +28,8 @@ var Names = [clicks.Dimensions]struct{ Filter, Part string }{
 	clicks.System:      {"system", "systems"},
 	clicks.Destination: {"destination", "destinations"},
 	clicks.Source:      {"source", "sources"},
+	clicks.Region:      {"region", "regions"},
+	clicks.City:        {"city", "cities"},
 }
 
 // CSVType is the media type of an Export.

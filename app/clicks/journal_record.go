@@ -31,12 +31,18 @@ type Record struct {
 	Address   netip.Addr
 	UserAgent string
 	Referrer  string
-	// Country is what a trusted CDN said, if anything.
-	Country string
+	// Country, Region and City are what a trusted CDN said, if anything.
+	Country, Region, City string
 	// Destination is where the visitor was sent, if the link has more than one.
 	Destination string
 	// Source is empty for an ordinary click.
 	Source string
+	// Nonce is that of the click's id, if it was given one.
+	Nonce string
+}
+
+func (r *Record) texts() [8]*string {
+	return [...]*string{&r.UserAgent, &r.Referrer, &r.Country, &r.Destination, &r.Source, &r.Region, &r.City, &r.Nonce}
 }
 
 // AppendTo adds the record's encoding to a buffer.
@@ -47,8 +53,8 @@ func (r *Record) AppendTo(buffer []byte) []byte {
 	buffer = binary.LittleEndian.AppendUint64(buffer, uint64(r.At.UnixMilli()))
 	address := r.Address.As16()
 	buffer = append(buffer, address[:]...)
-	for _, text := range [...]string{r.UserAgent, r.Referrer, r.Country, r.Destination, r.Source} {
-		text = text[:min(len(text), MaxTextBytes)]
+	for _, text := range r.texts() {
+		text := (*text)[:min(len(*text), MaxTextBytes)]
 		buffer = append(binary.LittleEndian.AppendUint16(buffer, uint16(len(text))), text...)
 	}
 	body := buffer[start+headerBytes:]
@@ -94,7 +100,7 @@ func decode(body []byte) Record {
 		Address: netip.AddrFrom16([16]byte(body[16:])).Unmap(),
 	}
 	texts := string(body[fixedBytes:])
-	for _, text := range [...]*string{&record.UserAgent, &record.Referrer, &record.Country, &record.Destination, &record.Source} {
+	for _, text := range record.texts() {
 		if len(texts) < 2 {
 			break
 		}

@@ -12,6 +12,8 @@ const (
 	System
 	Destination
 	Source
+	Region
+	City
 	// Dimensions is how many there are.
 	Dimensions
 )
@@ -19,8 +21,8 @@ const (
 // Profile is all that is kept of a visitor: a name in each dimension.
 type Profile [Dimensions]string
 
-// DefaultProfile is what a Profile means by an empty name. Nearly every click has these, so they are not stored or counted.
-var DefaultProfile = Profile{Destination: "Default", Source: "Link"}
+// DefaultProfile is what a Profile means by an empty name. Many installations have no other, so they are not stored or counted.
+var DefaultProfile = Profile{Destination: "Default", Source: "Link", Region: "Unknown", City: "Unknown"}
 
 // QRCode is the Source of a scan.
 const QRCode = "QR code"
