@@ -34,8 +34,33 @@ type ClickDay struct {
 	Revision int64
 }
 
-// LinkQuarter holds a link's clicks in a quarter of an hour, counted by kind of visitor.
-type LinkQuarter struct {
+// ClickBlock is single clicks of one workspace and UTC day, in the encoding of package columnar.
+type ClickBlock struct {
+	ID          int64
+	WorkspaceID int64
+	Day         int64
+	// FirstAt and LastAt, in milliseconds from the Unix epoch, bound the clicks' times. FirstLink and LastLink bound their links.
+	FirstAt, LastAt     int64
+	FirstLink, LastLink int64
+	RowCount            int64
+	Clicks, Bots        int64
+	// Settled says that merging has finished with the block.
+	Settled bool
+	// Checksum is the CRC-32C of Content.
+	Checksum int64
+	Content  []byte
+}
+
+// DeletedLink is a link whose blocks and conversions are still to be erased. Readers leave them out meanwhile.
+type DeletedLink struct {
+	LinkID      int64 `gorm:"primaryKey;autoIncrement:false"`
+	WorkspaceID int64
+	// FirstDay and LastDay bound its visits.
+	FirstDay, LastDay int64
+}
+
+// UnmovedQuarter is how Terse 1.0.0 kept a link's clicks in a quarter of an hour. A node moves these into blocks before it serves.
+type UnmovedQuarter struct {
 	LinkID int64 `gorm:"primaryKey;autoIncrement:false"`
 	// Quarter counts quarters of an hour from the Unix epoch.
 	Quarter     int64 `gorm:"primaryKey;autoIncrement:false"`
@@ -52,4 +77,8 @@ type VisitorKey struct {
 // Visitor notes that a visitor has been counted for a link and a day.
 type Visitor struct {
 	Mark int64 `gorm:"primaryKey;autoIncrement:false"`
+	// Number is what the visitor's clicks carry. It is 0 for a visitor whom Terse 1.0.0 counted.
+	Number int64
+	// FirstQuarter and LastQuarter hold the visitor's first and last clicks, counted from the start of the day.
+	FirstQuarter, LastQuarter int64
 }

@@ -15,6 +15,8 @@ type Control struct {
 	EndsAt       int64  `json:"ends_at,omitempty"`
 	Fallback     string `json:"fallback,omitempty"`
 	ForwardQuery bool   `json:"forward_query,omitempty"`
+	// TrackConversions adds a click id to the destination.
+	TrackConversions bool `json:"track_conversions,omitempty"`
 	// PasswordHash is bcrypt's.
 	PasswordHash string  `json:"password_hash,omitempty"`
 	MaxClicks    int64   `json:"max_clicks,omitempty"`
@@ -42,7 +44,7 @@ func (c Control) Guarded() bool { return c.PasswordHash != "" || c.MaxClicks > 0
 
 // Empty reports whether the link is a plain one.
 func (c Control) Empty() bool {
-	return !c.Guarded() && c.StartsAt == 0 && c.Fallback == "" && !c.ForwardQuery && len(c.Rules)+len(c.Split) == 0
+	return !c.Guarded() && c.StartsAt == 0 && c.Fallback == "" && !c.ForwardQuery && !c.TrackConversions && len(c.Rules)+len(c.Split) == 0
 }
 
 // Start is nil for a link that works from the moment it is made.

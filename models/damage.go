@@ -14,7 +14,9 @@ type DamagedValue struct {
 	// LinkID is nil for a value of the whole workspace.
 	LinkID *int64
 	// Day counts days from the Unix epoch, and is set for statistics.
-	Day       *int64
+	Day *int64
+	// BlockID is set, and not stored, for a block of clicks.
+	BlockID   int64 `gorm:"-"`
 	Content   []byte
 	CreatedAt time.Time
 }

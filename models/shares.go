@@ -11,3 +11,16 @@ type LinkShare struct {
 	CreatedBy *int64
 	CreatedAt time.Time
 }
+
+// ReportShare opens the report of a tag or a campaign to anyone who has its token.
+type ReportShare struct {
+	ID          int64
+	WorkspaceID int64
+	// Kind is the filter's name: tag or utm_campaign.
+	Kind string
+	// Folded is Name without its case.
+	Name, Folded string
+	Token        string
+	CreatedBy    int64
+	CreatedAt    time.Time
+}

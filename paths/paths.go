@@ -18,6 +18,7 @@ const (
 	RenewLinks  = Links + "/renew"
 	DeleteLinks = Links + "/delete"
 	TagLinks    = Links + "/tag"
+	TrackLinks = Links + "/track"
 	AliasCheck  = "/app/alias"
 	DeadLinks   = "/app/dead-links"
 	Imports     = "/app/imports"
@@ -28,6 +29,9 @@ const (
 const (
 	Analytics       = "/app/analytics"
 	AnalyticsExport = Analytics + "/export"
+	ClickLog        = Analytics + "/clicks"
+	ClickLogExport  = ClickLog + "/export"
+	SharedReports   = Analytics + "/shares"
 	// AnalyticsLive is polled every second by each open analytics page.
 	AnalyticsLive     = Analytics + "/live"
 	Domains           = "/app/domains"
@@ -105,8 +109,11 @@ func SiteFile(version, name string) string { return "/static/site/" + version + 
 // PendingReturn stands in for an address too long to carry through sign-in.
 func PendingReturn(token string) string { return "/app/pending/" + token }
 
-// SharedStats is the public page of a link's statistics.
+// SharedStats is the public page of the statistics of a link, a tag or a campaign.
 func SharedStats(token string) string { return "/app/shared/" + token }
+
+// UnshareReport is the form that stops sharing the report of a tag or a campaign.
+func UnshareReport(id int64) string { return numbered(SharedReports, id) + "/stop" }
 
 // DeletionReceipt says how far the deletion of an account has come.
 func DeletionReceipt(code string) string { return "/auth/deletions/" + code }

@@ -28,13 +28,13 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 		Accounts: s.Accounts, Site: s.Site, Providers: providers, Hosts: s.Hosts, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices,
 		Config: s.Config, Now: s.DB.Now,
 	}
-	redirects := redirect.New(s.DB, s.Feed, s.Resolver, s.Hosts, s.Limits, s.visitors, s.Config, s.Log)
+	redirects := redirect.New(s.DB, s.Feed, s.Resolver, s.Hosts, s.Limits, s.visitors, s.clickIDs, s.Config, s.Log)
 	signIn := &signin.Handler{
 		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, ReturnPaths: auth.NewReturnPaths(s.DB),
 		MailedLinks: s.MailedLinks, Passkeys: s.Passkeys, Workspaces: s.Workspaces, Site: s.Site,
 		Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
 	}
-	reports := &analytics.Handler{Analytics: s.Analytics, Links: s.Links, Pages: pages, Config: s.Config, Now: s.DB.Now}
+	reports := &analytics.Handler{Analytics: s.Analytics, Pages: pages, Config: s.Config, Now: s.DB.Now, Log: s.Log}
 	return web.Site{
 		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts, Brand: s.brand,
 		Visits: &visit.Handler{
@@ -45,7 +45,7 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 			Accounts: s.Accounts, Admin: s.Admin, Analytics: s.Analytics, Anonymous: s.Anonymous, Billing: s.Billing, Domains: s.Domains,
 			Gate: s.Gate, Idempotency: s.Idempotency, ImportExport: s.ImportExport, Keys: s.Keys, LinkCheck: s.LinkCheck, Links: s.Links,
 			Moderation: s.Moderation, Notices: s.Notices, Plans: s.Plans, Redirects: redirects, Webhooks: s.Webhooks, Workspaces: s.Workspaces,
-			LoginLinks: s.LoginLinks, Site: s.Site, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
+			Conversions: s.Conversions, LoginLinks: s.LoginLinks, Site: s.Site, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 		},
 		SignIn:  signIn,
 		Imports: &imports.Handler{ImportExport: s.ImportExport, Pages: pages, Now: s.DB.Now, Log: s.Log},

@@ -23,6 +23,8 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "erase old click detail", Every: time.Hour, Run: func(ctx context.Context) error {
 			return errors.Join(folding.EraseOldVisitors(ctx, s.DB), folding.EraseOldDetail(ctx, s.DB))
 		}},
+		{Name: "merge click blocks", Every: folding.MergeEvery, Run: s.Compactor.Merge},
+		{Name: "erase the clicks of deleted links", Every: folding.MergeEvery, Run: s.Compactor.EraseDeleted},
 		{Name: "delete old sessions", Every: time.Hour, Run: func(ctx context.Context) error { return auth.DeleteExpired(ctx, s.DB) }},
 		{Name: "warn of expiring links", Every: time.Hour, Run: s.Notices.WarnOfExpiry},
 		{Name: "delete expired invitations", Every: time.Hour, Run: s.Workspaces.DeleteExpired},

@@ -4,6 +4,7 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"sync/atomic"
@@ -18,6 +19,8 @@ import (
 	"terse/app/blocks"
 	"terse/app/clicks/folding"
 	"terse/app/config"
+	"terse/app/conversions"
+	"terse/app/conversions/clickid"
 	"terse/app/domains"
 	"terse/app/idempotency"
 	"terse/app/importexport"
@@ -60,20 +63,22 @@ type Server struct {
 	Mail    *notices.Mailer
 	Metrics *metrics.Metrics
 
-	Feed     *invalidation.Feed
-	Resolver *redirect.Resolver
-	Hosts    *domains.Directory
-	Gate     *reputation.Gate
-	Feeds    *feeds.Set
-	Shedder  *ratelimit.LoadShedder
-	Limits   *ratelimit.Service
-	Repairer *folding.Repairer
+	Feed      *invalidation.Feed
+	Resolver  *redirect.Resolver
+	Hosts     *domains.Directory
+	Gate      *reputation.Gate
+	Feeds     *feeds.Set
+	Shedder   *ratelimit.LoadShedder
+	Limits    *ratelimit.Service
+	Repairer  *folding.Repairer
+	Compactor *folding.Compactor
 
 	Accounts     *accounts.Service
 	Admin        *admin.Service
 	Analytics    *analytics.Service
 	Billing      *billing.Service
 	Blocks       *blocks.Service
+	Conversions  *conversions.Service
 	Domains      *domains.Service
 	Idempotency  *idempotency.Service
 	ImportExport *importexport.Service
@@ -98,6 +103,7 @@ type Server struct {
 	brand *brand.Brand
 	// outbox is nil if Mail is.
 	outbox   *notices.Outbox
+	clickIDs *clickid.Signer
 	codes    *slugs.Generator
 	sources  []*reputation.Service
 	visitors *visitor.Classifier
@@ -114,6 +120,9 @@ func Open(ctx context.Context, cfg *config.Config, options Options) (*Server, er
 	s := &Server{Config: cfg, Log: options.Log, DB: db, Metrics: metrics.New(), Shedder: ratelimit.NewLoadShedder()}
 	if err := s.wire(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
+	}
+	if err := s.Compactor.MoveQuarters(models.WithCallTimeout(ctx, models.JobTimeout)); err != nil {
+		return nil, errors.Join(fmt.Errorf("moving clicks into blocks: %w", err), s.Close())
 	}
 	return s, nil
 }

@@ -12,6 +12,8 @@ import (
 	"terse/app/billing"
 	"terse/app/blocks"
 	"terse/app/clicks/folding"
+	"terse/app/conversions"
+	"terse/app/conversions/clickid"
 	"terse/app/demo"
 	"terse/app/domains"
 	"terse/app/idempotency"
@@ -57,6 +59,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Blocks = blocks.New(db, s.Feed)
 	s.Gate = reputation.NewGate(db, s.Blocks, s.Feeds, s.sources, s.Hosts.Address, s.Hosts.Verified, cfg, log)
 	s.Repairer = folding.NewRepairer(db, log)
+	s.Compactor = folding.NewCompactor(db, s.Repairer)
 	s.Accounts = accounts.New(db, s.Plans, s.Blocks, cfg.AdminEmails)
 	s.Keys = auth.NewKeys(db, s.Accounts)
 	s.LoginLinks = auth.NewLoginLinks(db, s.Accounts, s.Site, cfg.BaseURL)
@@ -67,7 +70,11 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Billing = billing.New(db, s.Plans, cfg, log)
 	s.Notices = notices.New(db)
 	s.Idempotency = idempotency.New(db)
-	s.Analytics = analytics.New(db, s.Plans, s.Shedder.Reports, s.Repairer)
+	s.Analytics = analytics.New(db, s.Plans, s.Shedder.Reports, s.Repairer, cfg.Public().Host)
+	if s.clickIDs, err = clickid.Open(ctx, db); err != nil {
+		return err
+	}
+	s.Conversions = conversions.New(db, s.clickIDs, s.Repairer)
 	s.Domains = domains.New(db, s.Hosts, s.Gate, s.Limits, cfg)
 	s.Webhooks = webhooks.New(db, s.Hosts, s.Limits, cfg.AllowPrivateHosts)
 	s.Links = s.linksBehind(s.Gate)

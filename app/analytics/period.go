@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terse/app/clicks"
+	"terse/app/clicks/columnar"
 	"terse/internal/dates"
 	"terse/internal/fault"
 )
@@ -134,15 +135,44 @@ func dateOf(at time.Time, zone *time.Location) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
-// quarters returns the period's first quarter of an hour, and the one after its last.
-func (p Period) quarters() (first, end int64) {
-	return clicks.QuarterOf(p.edges[0]), clicks.QuarterOf(p.edges[len(p.edges)-1])
+// span is the period in milliseconds.
+func (p Period) span() columnar.Span {
+	return columnar.Span{First: p.edges[0].UnixMilli(), End: p.edges[len(p.edges)-1].UnixMilli()}
 }
 
-// bucket returns the index of the bucket that holds a quarter, if one does.
-func (p Period) bucket(quarter int64) (int, bool) {
-	after, _ := slices.BinarySearchFunc(p.edges, quarter+1, func(edge time.Time, quarter int64) int {
+// utcDays returns the first and the last UTC day that the period touches.
+func (p Period) utcDays() (first, last int64) {
+	span := p.span()
+	return span.First / clicks.MillisPerDay, (span.End - 1) / clicks.MillisPerDay
+}
+
+// outside is the bucket of a time that is not in the period.
+const outside = -1
+
+// bucket returns the index of the bucket that holds a time.
+func (p Period) bucket(at time.Time) int {
+	after, _ := slices.BinarySearchFunc(p.edges, at.Add(time.Nanosecond), time.Time.Compare)
+	if after == len(p.edges) {
+		return outside
+	}
+	return after - 1
+}
+
+// dayBuckets is the bucket of each quarter of a UTC day.
+type dayBuckets [clicks.QuartersPerDay]int
+
+func (p Period) bucketsOf(day int64) (buckets dayBuckets) {
+	first := day * clicks.QuartersPerDay
+	next, _ := slices.BinarySearchFunc(p.edges, first, func(edge time.Time, quarter int64) int {
 		return cmp.Compare(clicks.QuarterOf(edge), quarter)
 	})
-	return after - 1, after > 0 && after < len(p.edges)
+	for quarter := range buckets {
+		for next < len(p.edges) && clicks.QuarterOf(p.edges[next]) <= first+int64(quarter) {
+			next++
+		}
+		if buckets[quarter] = next - 1; next == len(p.edges) {
+			buckets[quarter] = outside
+		}
+	}
+	return buckets
 }

@@ -2,96 +2,176 @@ package analytics
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-
-	"gorm.io/gorm"
 
 	"terse/app/clicks"
 	"terse/app/links/linkquery"
-	"terse/models"
+	"terse/app/slugs"
 )
 
 // The rows that keep a breakdown adding up to its report's total.
 const (
-	// Earlier is the clicks older than the tier keeps detail for.
+	// Earlier is the clicks older than the tier keeps detail for, and the conversions of such clicks.
 	Earlier = "Earlier"
 	// Other is the clicks of the names that are not listed.
 	Other = clicks.Other
 )
 
-const (
-	listedRows  = 100
-	namesAtOnce = 200
-)
+const listedRows = 100
 
 // Row is one line of a breakdown. In the breakdown by link, Name is the link's code.
 type Row struct {
 	Name   string
 	Clicks int64
-	LinkID int64
+	Sales
+	Link      Link
+	remainder bool
 }
 
 // Remainder reports whether the row stands for many names, so that it cannot be filtered by.
-func (r Row) Remainder() bool { return r.LinkID == 0 && (r.Name == Earlier || r.Name == Other) }
+func (r Row) Remainder() bool { return r.remainder }
 
-func (r *Report) rank(view *gorm.DB, detail clicks.Detail, allRows bool) error {
+func (r *Row) add(other Row) {
+	r.Clicks += other.Clicks
+	r.Sales.add(other.Sales)
+}
+
+// ranking orders and cuts the breakdowns of one report.
+type ranking struct {
+	allRows bool
+	// earlier is the clicks that have no detail.
+	earlier int64
+}
+
+func (r *Report) rank(links catalogue, detail *clicks.Detail, sold *ledger, allRows bool) (err error) {
 	var detailed int64
 	for _, count := range detail.Links {
 		detailed += count
 	}
+	ranks := ranking{allRows: allRows, earlier: r.Clicks - detailed}
 	for dimension, counts := range detail.Breakdowns {
-		rows, unnamed := make([]Row, 0, len(counts)+1), Row{Name: clicks.DefaultProfile[dimension], Clicks: detailed}
-		for name, count := range counts {
-			rows, unnamed.Clicks = append(rows, Row{Name: name, Clicks: count}), unnamed.Clicks-count
+		unnamed := detailed
+		for _, count := range counts {
+			unnamed -= count
 		}
-		if unnamed.Name != "" {
-			rows = append(rows, unnamed)
+		if name := clicks.DefaultProfile[dimension]; name != "" {
+			counts[name] += unnamed
 		}
-		r.Breakdowns[dimension] = ranked(rows, r.Clicks, allRows)
+		r.Breakdowns[dimension] = ranks.of(rowsOf(counts, sold.breakdowns[dimension], func(name string) Row {
+			return Row{Name: name, remainder: name == Other || name == Earlier}
+		}))
 	}
-	rows := make([]Row, 0, len(detail.Links))
-	for id, count := range detail.Links {
-		rows = append(rows, Row{LinkID: id, Clicks: count})
-	}
-	r.Links = ranked(rows, r.Clicks, allRows)
+	r.Events = ranking{allRows: allRows}.of(rowsOf(nil, sold.events, func(name string) Row { return Row{Name: name} }))
 
-	ids := make([]int64, len(r.Links))
-	for i, row := range r.Links {
-		ids[i] = row.LinkID
+	byLink := rowsOf(detail.Links, sold.links, func(id int64) Row { return Row{Link: Link{ID: id}} })
+	grouped, err := group(links, byLink)
+	if err != nil {
+		return err
 	}
-	codes, err := codesOf(view, ids)
-	for i := range r.Links {
-		r.Links[i].Name = cmp.Or(codes[r.Links[i].LinkID], r.Links[i].Name)
+	for facet, rows := range grouped {
+		r.Facets[facet] = ranks.of(rows)
+	}
+	r.Links = ranks.of(byLink)
+	return nameLinks(links, r.Links)
+}
+
+func rowsOf[Key comparable](counts map[Key]int64, sold salesBy[Key], rowFor func(Key) Row) []Row {
+	rows := make([]Row, 0, len(counts)+len(sold))
+	add := func(key Key) {
+		row := rowFor(key)
+		row.Clicks, row.Sales = counts[key], sold[key]
+		rows = append(rows, row)
+	}
+	for key := range counts {
+		add(key)
+	}
+	for key := range sold {
+		if _, clicked := counts[key]; !clicked {
+			add(key)
+		}
+	}
+	return rows
+}
+
+// group adds links' rows up by each facet. Names that differ only by case share a row, under the spelling of the oldest link.
+func group(links catalogue, byLink []Row) (grouped [Facets][]Row, err error) {
+	slices.SortFunc(byLink, func(a, b Row) int { return cmp.Compare(a.Link.ID, b.Link.ID) })
+	type named struct {
+		Row
+		oldest int64
+	}
+	var groups [Facets]map[string]*named
+	for facet := range groups {
+		groups[facet] = map[string]*named{}
+	}
+	for rows := range slices.Chunk(byLink, linksAtOnce) {
+		ids := idsOf(rows)
+		add := func(facet Facet, id int64, name string) {
+			folded := slugs.Fold(name)
+			if groups[facet][folded] == nil {
+				groups[facet][folded] = &named{oldest: id}
+			}
+			into := groups[facet][folded]
+			if id <= into.oldest {
+				into.Name, into.oldest = name, id
+			}
+			place, _ := slices.BinarySearch(ids, id)
+			into.add(rows[place])
+		}
+		err := links.eachName(linkquery.Among(links.view, ids), func(id int64, names *[Facets]string) {
+			for facet := Domain; facet < Facets; facet++ {
+				add(facet, id, names[facet])
+			}
+		})
+		if err != nil {
+			return grouped, err
+		}
+		if err := links.eachTag(ids, func(id int64, name string) { add(Tag, id, name) }); err != nil {
+			return grouped, err
+		}
+	}
+	for facet := range groups {
+		for found := range maps.Values(groups[facet]) {
+			grouped[facet] = append(grouped[facet], found.Row)
+		}
+	}
+	return grouped, nil
+}
+
+func (r ranking) of(rows []Row) []Row {
+	slices.SortFunc(rows, func(a, b Row) int {
+		return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(b.Conversions, a.Conversions),
+			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Link.ID, b.Link.ID))
+	})
+	listed, other, earlier := rows[:0], Row{Name: Other, remainder: true}, Row{Name: Earlier, Clicks: r.earlier, remainder: true}
+	for _, row := range rows {
+		switch {
+		case row.remainder && row.Name == Earlier:
+			earlier.add(row)
+		case row.remainder || (len(listed) == listedRows && !r.allRows):
+			other.add(row)
+		default:
+			listed = append(listed, row)
+		}
+	}
+	return slices.DeleteFunc(append(listed, other, earlier), func(row Row) bool { return row.Clicks == 0 && row.Conversions == 0 })
+}
+
+func nameLinks(links catalogue, rows []Row) error {
+	described, err := links.describe(idsOf(rows))
+	for i := range rows {
+		if link, found := described[rows[i].Link.ID]; found {
+			rows[i].Name, rows[i].Link = link.Code, link
+		}
 	}
 	return err
 }
 
-func ranked(rows []Row, total int64, allRows bool) []Row {
-	slices.SortFunc(rows, func(a, b Row) int {
-		return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.Name, b.Name), cmp.Compare(a.LinkID, b.LinkID))
-	})
-	listed, other, earlier := rows[:0], Row{Name: Other}, Row{Name: Earlier, Clicks: total}
-	for _, row := range rows {
-		earlier.Clicks -= row.Clicks
-		if row.Name == Other || (len(listed) == listedRows && !allRows) {
-			other.Clicks += row.Clicks
-		} else {
-			listed = append(listed, row)
-		}
+func idsOf(rows []Row) []int64 {
+	ids := make([]int64, len(rows))
+	for i := range rows {
+		ids[i] = rows[i].Link.ID
 	}
-	return slices.DeleteFunc(append(listed, other, earlier), func(row Row) bool { return row.Clicks == 0 })
-}
-
-func codesOf(view *gorm.DB, linkIDs []int64) (map[int64]string, error) {
-	codes := make(map[int64]string, len(linkIDs))
-	for ids := range slices.Chunk(linkIDs, namesAtOnce) {
-		var links []models.Link
-		if err := linkquery.ByIDs(view, ids).Select("id", "code").Find(&links).Error; err != nil {
-			return nil, err
-		}
-		for _, link := range links {
-			codes[link.ID] = link.Code
-		}
-	}
-	return codes, nil
+	return ids
 }

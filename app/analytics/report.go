@@ -1,37 +1,36 @@
-// Package analytics answers questions about clicks from the rollups, at a cost that follows the
-// range asked about and not the number of clicks in it.
+// Package analytics answers questions about clicks and conversions. Daily sums answer at a cost that follows the range asked about,
+// and blocks of single clicks answer the rest.
 package analytics
 
 import (
 	"context"
 	"time"
 
-	"gorm.io/gorm"
-
 	"terse/app/clicks"
 	"terse/app/clicks/folding"
 	"terse/app/plans"
 	"terse/app/ratelimit"
+	"terse/internal/fault"
+	"terse/internal/paging"
 	"terse/models"
 )
 
+// MostLines is how many links, tags or campaigns one report compares.
+const MostLines = 5
+
 // Service makes reports.
 type Service struct {
-	db       *models.DB
-	plans    *plans.Service
-	lane     *ratelimit.Lane
-	repairer *folding.Repairer
+	db    *models.DB
+	plans *plans.Service
+	// exports is a lane of their own, since one can last minutes.
+	lane, exports *ratelimit.Lane
+	repairer      *folding.Repairer
+	ownHost       string
 }
 
-// New returns the service.
-func New(db *models.DB, plans *plans.Service, lane *ratelimit.Lane, repairer *folding.Repairer) *Service {
-	return &Service{db: db, plans: plans, lane: lane, repairer: repairer}
-}
-
-// Scope is a workspace, or with LinkID one of its links.
-type Scope struct {
-	WorkspaceID int64
-	LinkID      int64
+// New returns the service. Reports name the links that have no custom domain by ownHost.
+func New(db *models.DB, plans *plans.Service, lane *ratelimit.Lane, repairer *folding.Repairer, ownHost string) *Service {
+	return &Service{db: db, plans: plans, lane: lane, exports: ratelimit.NewLane(exportsAtOnce), repairer: repairer, ownHost: ownHost}
 }
 
 // Request asks for a report, in the words of a query string. Its zero value means the last 30 days, by day, in UTC.
@@ -40,105 +39,164 @@ type Request struct {
 	From, To string
 	Zone     string
 	Interval Interval
-	// Filter keeps the clicks that have each name that it sets, in any case.
-	Filter clicks.Profile
+	Filter   Filter
 	// Compare also asks for the figures of the period before.
 	Compare bool
+	// Lines asks for a series of each of these, under the same filter.
+	Lines []Subject
 	// AllRows lists every name in a breakdown, instead of the first hundred and "Other".
 	AllRows bool
 }
 
-// Filtered reports whether the request narrows the clicks.
-func (r Request) Filtered() bool { return r.Filter != clicks.Profile{} }
-
-// Point is one bucket of a series.
-type Point struct {
-	Start time.Time
-	clicks.Figures
+// Subject is a link or, without LinkID, a group of links.
+type Subject struct {
+	LinkID int64
+	Group
 }
 
-// Report is a period's figures. Its total, its series and each of its breakdowns add up to the same clicks.
+// Totals are a period's figures.
+type Totals struct {
+	clicks.Figures
+	Sales
+}
+
+// Point is one bucket of a series. A visitor counts in each bucket that has a click of theirs.
+type Point struct {
+	Start time.Time
+	Totals
+}
+
+// Line is a subject's series. Link is empty for a group, and for a link that is not in the report's scope.
+type Line struct {
+	Subject
+	Link   Link
+	Series []Point
+}
+
+// Report is a period's figures. Its total, its series and each of its breakdowns but that by tag add up to the same clicks.
 type Report struct {
 	Period Period
-	clicks.Figures
-	Previous   clicks.Figures
-	Series     []Point
-	Breakdowns [clicks.Dimensions][]Row
-	Links      []Row
+	Totals
+	Previous      Totals
+	Series        []Point
+	Lines         []Line
+	Hours         Hours
+	Breakdowns    [clicks.Dimensions][]Row
+	Facets        [Facets][]Row
+	Links, Events []Row
+	// Link is the scope's, if it has one.
+	Link Link
+	// OwnHost is the domain of the links that have no custom one.
+	OwnHost string
 	// Unseen is the clicks, of this period and the one before, that a filter left out because their detail is gone.
 	Unseen int64
-	// DetailDays is how far back breakdowns and filters reach. DetailHeld says that this is further than the tier keeps.
+	Retention
+}
+
+// Retention is how far back breakdowns, filters of clicks and the log reach.
+type Retention struct {
 	DetailDays int
+	// DetailHeld says that this is further than the tier keeps.
 	DetailHeld bool
 }
 
-// Report adds up the clicks of a link or a workspace.
-func (s *Service) Report(ctx context.Context, scope Scope, request Request) (*Report, error) {
+// Report adds up the clicks and the conversions of a scope.
+func (s *Service) Report(ctx context.Context, scope Scope, request Request) (report *Report, err error) {
 	if err := s.lane.Enter(scope.WorkspaceID); err != nil {
 		return nil, err
 	}
 	defer s.lane.Leave(scope.WorkspaceID)
-	ctx = models.ForWorkspace(ctx, scope.WorkspaceID) // A shared page's readers use its workspace's share.
-	now := s.db.Now()
-	period, err := parsePeriod(request, now)
+	period, err := parsePeriod(request, s.db.Now())
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Period: period}
-	if report.DetailDays, report.DetailHeld, err = s.plans.DetailDays(ctx, scope.WorkspaceID); err != nil {
+	if err := checkLines(request.Lines); err != nil {
 		return nil, err
 	}
-	// One snapshot, or a fold between two queries would make the parts disagree.
-	err = s.repairer.Read(ctx, s.db.Report, func(view *gorm.DB) error {
-		source, err := openSource(view, scope, plans.FirstDetailedDay(report.DetailDays, now))
-		if err != nil {
-			return err
-		}
-		sums, err := source.sum(period, request.Filter, true)
-		if err != nil {
-			return err
-		}
-		report.Figures, report.Series, report.Unseen = sums.total, sums.series, sums.unseen
-		if err := report.rank(view, sums.detail, request.AllRows); err != nil || !request.Compare {
-			return err
-		}
-		if sums, err = source.sum(period.before(), request.Filter, false); err != nil {
-			return err
-		}
-		report.Previous, report.Unseen = sums.total, report.Unseen+sums.unseen
-		return nil
+	err = s.read(ctx, s.db.Report, scope, request.Filter, func(src *source) error {
+		report = &Report{Period: period, OwnHost: s.ownHost, Retention: src.retention}
+		return report.fill(src, scope, &request)
 	})
 	return report, err
 }
 
-// Sparklines returns the clicks of links that the caller may see, for each of the last days, oldest first.
-func (s *Service) Sparklines(ctx context.Context, linkIDs []int64, days int, zone *time.Location) (map[int64][]int64, error) {
-	today := dateOf(s.db.Now(), zone)
-	period, err := Period{From: today.AddDate(0, 0, 1-days), To: today, Zone: zone}.cutInto(Day)
-	if err != nil {
-		return nil, err
+func checkLines(lines []Subject) error {
+	if len(lines) > MostLines {
+		return fault.New(fault.Invalid, "A chart compares %d links, tags or campaigns at most.", MostLines).On("compare")
 	}
-	lines := make(map[int64][]int64, len(linkIDs))
-	err = s.repairer.Read(ctx, s.db.Snapshot, func(view *gorm.DB) error {
-		var rows []models.ClickDay
-		if err := daysIn(view, models.LinkDays, period).Omit("detail").Where("id IN ?", linkIDs).Find(&rows).Error; err != nil {
+	for _, line := range lines {
+		if err := paging.CheckText("compare", line.Name); err != nil {
 			return err
 		}
-		for _, id := range linkIDs {
-			lines[id] = make([]int64, days)
+	}
+	return nil
+}
+
+func (r *Report) fill(src *source, scope Scope, request *Request) (err error) {
+	counted, sold, err := src.measure(r.Period, true)
+	if err != nil {
+		return err
+	}
+	r.Totals, r.Series, r.Hours, r.Unseen = Totals{counted.total, sold.total}, counted.series, counted.hours, counted.unseen
+	if err := r.rank(src.catalogue, &counted.detail, sold, request.AllRows); err != nil {
+		return err
+	}
+	if r.Link, err = src.linkIn(scope, scope.LinkID); err != nil {
+		return err
+	}
+	for _, subject := range request.Lines {
+		line, err := src.line(scope, subject, r.Period)
+		if err != nil {
+			return err
 		}
-		for _, row := range rows {
-			series, err := clicks.DecodeSeries(row.Series)
-			if err != nil {
-				return folding.UnreadableLinkDay(view, row)
-			}
-			for _, slot := range series {
-				if bucket, inside := period.bucket(row.Day*clicks.QuartersPerDay + slot.Quarter); inside {
-					lines[row.ID][bucket] += slot.Clicks
-				}
-			}
-		}
+		r.Lines = append(r.Lines, line)
+	}
+	if !request.Compare {
 		return nil
-	})
-	return lines, err
+	}
+	if counted, sold, err = src.measure(r.Period.before(), false); err == nil {
+		r.Previous, r.Unseen = Totals{counted.total, sold.total}, r.Unseen+counted.unseen
+	}
+	return err
+}
+
+func (s *source) measure(period Period, withDetail bool) (*tally, *ledger, error) {
+	counted, err := s.count(period, withDetail)
+	if err != nil {
+		return nil, nil, err
+	}
+	sold, err := s.ledger(period)
+	for i := range counted.series {
+		counted.series[i].Sales = sold.series[i]
+	}
+	return counted, sold, err
+}
+
+func (s *source) line(scope Scope, subject Subject, period Period) (line Line, err error) {
+	line.Subject = subject
+	if line.Link, err = s.linkIn(scope, subject.LinkID); err != nil {
+		return line, err
+	}
+	narrow, err := s.narrowed(subject.LinkID, subject.Group)
+	if err != nil {
+		return line, err
+	}
+	counted, _, err := narrow.measure(period, false)
+	if err == nil {
+		line.Series = counted.series
+	}
+	return line, err
+}
+
+// linkIn describes a link only if it is in the scope's workspace and group, so that the reader of a shared page learns of no other.
+func (c catalogue) linkIn(scope Scope, linkID int64) (Link, error) {
+	if linkID == 0 {
+		return Link{}, nil
+	}
+	ids, err := c.members(linkID, []Group{scope.Group})
+	if err != nil {
+		return Link{}, err
+	}
+	described, err := c.describe(ids)
+	return described[linkID], err
 }

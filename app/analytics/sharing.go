@@ -17,20 +17,14 @@ import (
 )
 
 // paused is the SQL for a share whose maker is suspended. Like their keys, it works again once they are restored.
-const paused = "EXISTS (SELECT 1 FROM users maker WHERE maker.id = link_shares.created_by AND maker.suspended_at IS NOT NULL)"
+func paused(table string) string {
+	return "EXISTS (SELECT 1 FROM users maker WHERE maker.id = " + table + ".created_by AND maker.suspended_at IS NOT NULL)"
+}
 
 var (
 	tokenShape   = regexp.MustCompile(`^[A-Z2-7]+$`)
 	errNotShared = fault.New(fault.NotFound, "These statistics are not shared, or their owner has stopped sharing them.")
 )
-
-// SharedLink is all that a token reveals of its link.
-type SharedLink struct {
-	Scope
-	Code string
-	// Host is the custom domain, or empty.
-	Host string
-}
 
 // Share opens a link's statistics to anyone with the token, for as long as the actor is in the workspace.
 // A link that is already shared keeps its token.
@@ -40,21 +34,17 @@ func (s *Service) Share(ctx context.Context, actor access.Actor, linkID int64) (
 	}
 	link := Scope{WorkspaceID: actor.WorkspaceID, LinkID: linkID}
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
-		// This waits out a removal of the actor, which would not find a share made meanwhile.
-		plan, err := plans.Lock(tx, link.WorkspaceID)
-		if err != nil {
+		if err := holdMembership(tx, actor); err != nil {
 			return err
 		}
-		err = link.selectLink(tx.DB).
-			Where("(? OR workspace_id IN (SELECT workspace_id FROM members WHERE user_id = ?))", plan.OwnerID == actor.UserID, actor.UserID).
-			Take(&models.Link{}).Error
+		err := link.selectLink(tx.DB).Take(&models.Link{}).Error
 		if models.Missing(err) {
-			return fault.New(fault.NotFound, "There is no such link.")
+			return errNoSuchLink
 		}
 		if err != nil {
 			return err
 		}
-		if err := shareOf(tx.DB, link).Where(paused).Delete(&models.LinkShare{}).Error; err != nil {
+		if err := shareOf(tx.DB, link).Where(paused("link_shares")).Delete(&models.LinkShare{}).Error; err != nil {
 			return err
 		}
 		share := models.LinkShare{LinkID: link.LinkID, Token: rand.Text(), CreatedBy: &actor.UserID}
@@ -66,6 +56,19 @@ func (s *Service) Share(ctx context.Context, actor access.Actor, linkID int64) (
 		return err
 	})
 	return token, created, err
+}
+
+// holdMembership waits out a removal of the actor, which would not find a share made meanwhile.
+func holdMembership(tx *models.Tx, actor access.Actor) error {
+	plan, err := plans.Lock(tx, actor.WorkspaceID)
+	if err != nil || plan.OwnerID == actor.UserID {
+		return err
+	}
+	err = tx.Where("workspace_id = ? AND user_id = ?", actor.WorkspaceID, actor.UserID).Take(&models.Member{}).Error
+	if models.Missing(err) {
+		return fault.New(fault.NotFound, "You are no longer in this workspace.")
+	}
+	return err
 }
 
 // ShareToken returns a link's token, which is empty while its statistics are private.
@@ -82,32 +85,32 @@ func (s *Service) Unshare(ctx context.Context, actor access.Actor, linkID int64)
 	return s.db.Write(ctx, func(tx *models.Tx) error { return shareOf(tx.DB, link).Delete(&models.LinkShare{}).Error })
 }
 
-// Shared returns the link that a token opens.
-func (s *Service) Shared(ctx context.Context, token string) (SharedLink, error) {
+// Shared returns the link or the group that a token opens.
+func (s *Service) Shared(ctx context.Context, token string) (Scope, error) {
 	if !tokenShape.MatchString(token) {
-		return SharedLink{}, errNotShared
+		return Scope{}, errNotShared
 	}
 	var row struct {
-		SharedLink
-		Blocked, Paused bool
+		WorkspaceID, LinkID int64
+		Blocked, Paused     bool
 	}
 	err := linkquery.WithWorkspaces(s.db.Read(ctx)).Joins("JOIN link_shares ON link_id = l.id").
-		Select("l.workspace_id, link_id, l.code, "+linkquery.Host+" AS host, "+
-			blocks.Stopped+" AS blocked, "+paused+" AS paused").Where("token = ?", token).Take(&row).Error
+		Select("l.workspace_id, link_id, "+blocks.Stopped+" AS blocked, "+paused("link_shares")+" AS paused").
+		Where("token = ?", token).Take(&row).Error
 	switch {
 	case models.Missing(err):
-		return SharedLink{}, errNotShared
+		return s.sharedGroup(ctx, token)
 	case row.Blocked:
-		return SharedLink{}, fault.New(fault.Blocked, "This link has been blocked, so its statistics are not shown.")
+		return Scope{}, fault.New(fault.Blocked, "This link has been blocked, so its statistics are not shown.")
 	case row.Paused:
-		return SharedLink{}, errNotShared
+		return Scope{}, errNotShared
 	}
-	return row.SharedLink, err
+	return Scope{WorkspaceID: row.WorkspaceID, LinkID: row.LinkID}, err
 }
 
 func tokenOf(db *gorm.DB, link Scope) (string, error) {
 	var share models.LinkShare
-	err := shareOf(db, link).Where("NOT " + paused).Find(&share).Error
+	err := shareOf(db, link).Where("NOT " + paused("link_shares")).Find(&share).Error
 	return share.Token, err
 }
 

@@ -1,166 +1,120 @@
 package analytics
 
 import (
-	"cmp"
-	"strings"
+	"context"
+	"slices"
 
 	"gorm.io/gorm"
 
-	"terse/app/clicks"
+	"terse/app/clicks/columnar"
 	"terse/app/clicks/folding"
 	"terse/app/links/linkquery"
+	"terse/app/plans"
 	"terse/internal/fault"
 	"terse/models"
 )
 
-// source reads the rollups of one scope.
+var errNoSuchLink = fault.New(fault.NotFound, "There is no such link.")
+
+// Scope is all that a question may reach: a workspace, or with Group some of its links, or with LinkID one.
+type Scope struct {
+	WorkspaceID int64
+	LinkID      int64
+	Group       Group
+}
+
+// source reads the statistics of a scope under a filter, in one snapshot.
 type source struct {
-	view             *gorm.DB
-	table            models.DayTable
-	quarterColumn    string
-	id               int64
+	catalogue
+	filter Filter
+	// links is sorted, and nil for the whole workspace, whose deleted links must then be left out of its blocks.
+	links, deleted   []int64
+	retention        Retention
 	firstDetailedDay int64
-	workspaceID      int64
 }
 
-// sums is what has been added up for a period.
-type sums struct {
-	period Period
-	total  clicks.Figures
-	series []Point
-	detail clicks.Detail
-	// unseen is the clicks that a filter could not be tried on, because their quarters are gone.
-	unseen int64
-}
-
-func openSource(view *gorm.DB, scope Scope, firstDetailedDay int64) (source, error) {
-	if scope.LinkID == 0 {
-		return source{view, models.WorkspaceDays, "workspace_id", scope.WorkspaceID, firstDetailedDay, scope.WorkspaceID}, nil
-	}
-	err := scope.selectLink(view).Take(&models.Link{}).Error
-	if models.Missing(err) {
-		err = fault.New(fault.NotFound, "There is no such link.")
-	}
-	return source{view, models.LinkDays, "link_id", scope.LinkID, firstDetailedDay, scope.WorkspaceID}, err
-}
-
-func (s source) unreadable(day int64) error {
-	return folding.UnreadableDay{WorkspaceID: s.workspaceID, Day: day}
-}
-
-func daysIn(db *gorm.DB, table models.DayTable, period Period) *gorm.DB {
-	first, end := period.quarters()
-	return db.Table(string(table)).Where("day BETWEEN ? AND ?", first/clicks.QuartersPerDay, (end-1)/clicks.QuartersPerDay)
-}
-
-func (s source) sum(period Period, filter clicks.Profile, withDetail bool) (*sums, error) {
-	result := &sums{period: period, series: make([]Point, len(period.edges)-1)}
-	for i := range result.series {
-		result.series[i].Start = period.edges[i]
-	}
-	if filter == (clicks.Profile{}) {
-		return result, s.sumDays(result, withDetail)
-	}
-	all, err := s.sum(period, clicks.Profile{}, false)
+// read runs queries in one snapshot, or a fold between two of them would make the parts disagree.
+func (s *Service) read(ctx context.Context, snapshot folding.Snapshot, scope Scope, filter Filter, queries func(*source) error) error {
+	ctx = models.ForWorkspace(ctx, scope.WorkspaceID) // A shared page's readers use its workspace's share.
+	days, held, err := s.plans.DetailDays(ctx, scope.WorkspaceID)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	result.unseen = all.total.Clicks
-	first, end := period.quarters()
-	return result, s.eachCell(first, end, func(row *models.LinkQuarter, cell *clicks.Cell) {
-		if result.unseen -= cell.Clicks; !matches(&cell.Profile, &filter) {
-			return
+	return s.repairer.Read(ctx, snapshot, func(view *gorm.DB) (err error) {
+		src := &source{
+			catalogue: catalogue{view, scope.WorkspaceID, s.ownHost},
+			retention: Retention{days, held}, firstDetailedDay: plans.FirstDetailedDay(days, s.db.Now()),
 		}
-		result.add(row.Quarter, clicks.Figures{Clicks: cell.Clicks, Visitors: cell.Visitors})
-		if withDetail {
-			result.detail.Add(row.LinkID, &cell.Profile, cell.Clicks)
+		if src.deleted, err = columnar.Deleted(view, scope.WorkspaceID); err != nil {
+			return err
 		}
+		if src, err = src.narrowed(scope.LinkID, scope.Group); err != nil {
+			return err
+		}
+		if scope.LinkID != 0 && len(src.links) == 0 {
+			return errNoSuchLink
+		}
+		if src, err = src.filtered(filter); err != nil {
+			return err
+		}
+		return queries(src)
 	})
 }
 
-// sumDays takes whole days from their own rows. Only a day that the time zone cuts needs its quarters.
-func (s source) sumDays(result *sums, withDetail bool) error {
-	days := daysIn(s.view, s.table, result.period).Where("id = ?", s.id)
-	if !withDetail {
-		days = days.Omit("detail")
-	}
-	var rows []models.ClickDay
-	if err := days.Find(&rows).Error; err != nil {
-		return err
-	}
-	first, end := result.period.quarters()
-	for _, row := range rows {
-		series, err := clicks.DecodeSeries(row.Series)
-		if err != nil {
-			return s.unreadable(row.Day)
-		}
-		dayStart, whole := row.Day*clicks.QuartersPerDay, true
-		for _, slot := range series {
-			whole = result.add(dayStart+slot.Quarter, slot.Figures) && whole
-		}
-		switch {
-		case !withDetail || row.Day < s.firstDetailedDay:
-		case whole:
-			if result.detail.AddEncoded(row.Detail) != nil {
-				return s.unreadable(row.Day)
-			}
-		default:
-			err = s.eachCell(max(first, dayStart), min(end, dayStart+clicks.QuartersPerDay), func(row *models.LinkQuarter, cell *clicks.Cell) {
-				result.detail.Add(row.LinkID, &cell.Profile, cell.Clicks)
-			})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s source) eachCell(first, end int64, visit func(*models.LinkQuarter, *clicks.Cell)) error {
-	rows, err := s.view.Model(&models.LinkQuarter{}).Select("link_id", "quarter", "profiles").
-		Where(s.quarterColumn+" = ? AND quarter >= ? AND quarter < ?", s.id, max(first, s.firstDetailedDay*clicks.QuartersPerDay), end).Rows()
+func (s *source) filtered(filter Filter) (*source, error) {
+	groups, err := filter.groups()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer rows.Close()
-	var row models.LinkQuarter
-	var cells []clicks.Cell
-	for rows.Next() {
-		if err := rows.Scan(&row.LinkID, &row.Quarter, &row.Profiles); err != nil {
-			return err
-		}
-		if cells, err = clicks.DecodeCells(cells[:0], row.Profiles); err != nil {
-			return s.unreadable(row.Quarter / clicks.QuartersPerDay)
-		}
-		for i := range cells {
-			visit(&row, &cells[i])
-		}
-	}
-	return rows.Err()
+	narrow := *s
+	narrow.filter = filter
+	return narrow.narrowed(0, groups...)
 }
 
-// add counts a quarter's figures if it is inside the period, and reports whether it is.
-func (s *sums) add(quarter int64, figures clicks.Figures) bool {
-	bucket, inside := s.period.bucket(quarter)
-	if inside {
-		s.series[bucket].Add(figures)
-		s.total.Add(figures)
+// narrowed keeps the links that are in all of the groups and, unless linkID is 0, are that one.
+func (s *source) narrowed(linkID int64, groups ...Group) (*source, error) {
+	if linkID == 0 && !slices.ContainsFunc(groups, func(group Group) bool { return group.Name != "" }) {
+		return s, nil
 	}
-	return inside
+	if linkID == 0 && len(s.links) == 1 {
+		linkID = s.links[0]
+	}
+	members, err := s.members(linkID, groups)
+	narrow := *s
+	narrow.links = slices.DeleteFunc(members, func(id int64) bool { return !s.has(id) })
+	return &narrow, err
 }
 
-func matches(profile, filter *clicks.Profile) bool {
-	for dimension, wanted := range filter {
-		if wanted == "" {
-			continue
-		}
-		// Two destinations may differ by case alone.
-		name := cmp.Or(profile[dimension], clicks.DefaultProfile[dimension])
-		if name != wanted && (clicks.Dimension(dimension) == clicks.Destination || !strings.EqualFold(name, wanted)) {
-			return false
-		}
+func (s *source) has(linkID int64) bool {
+	if s.links != nil {
+		_, found := slices.BinarySearch(s.links, linkID)
+		return found
 	}
-	return true
+	_, gone := slices.BinarySearch(s.deleted, linkID)
+	return !gone
+}
+
+// empty reports whether no link is left.
+func (s *source) empty() bool { return s.links != nil && len(s.links) == 0 }
+
+// days selects the rows of sums: one for each day, or for each day and link.
+func (s *source) days() *gorm.DB {
+	switch {
+	case s.links == nil:
+		return s.workspaceDays()
+	case len(s.links) == 1:
+		return s.view.Table(string(models.LinkDays)).Where("id = ?", s.links[0])
+	}
+	return s.view.Table(string(models.LinkDays)).Where(models.Among(s.view, "id", s.links))
+}
+
+func (s *source) workspaceDays() *gorm.DB {
+	return s.view.Table(string(models.WorkspaceDays)).Where("id = ?", s.workspaceID)
+}
+
+// detailed is the part of a span for which the workspace keeps detail.
+func (s *source) detailed(span columnar.Span) columnar.Span {
+	return span.Within(columnar.Span{First: columnar.Days(s.firstDetailedDay, 0).First, End: span.End})
 }
 
 // selectLink selects the id of the scope's link, if that is in its workspace.

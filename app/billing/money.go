@@ -1,11 +1,10 @@
 package billing
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"terse/internal/money"
 )
 
 // These follow docs.stripe.com/currencies, which differs from ISO 4217. ISK and UGX have no
@@ -15,9 +14,6 @@ var (
 	threeDecimal = strings.Fields("bhd jod kwd omr tnd")
 )
 
-// Any other currency goes by its code, so that no reader takes another dollar for the US one.
-var symbols = map[string]string{"usd": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
-
 // Money is an amount as Stripe counts it: in the currency's smallest unit, with its code in lower case.
 type Money struct {
 	Amount   int64
@@ -26,18 +22,11 @@ type Money struct {
 
 // String writes it as "$9", "€9.50" or "KWD 2.750".
 func (m Money) String() string {
-	decimals, unit := 2, int64(100)
+	decimals := 2
 	if slices.Contains(zeroDecimal, m.Currency) {
-		decimals, unit = 0, 1
+		decimals = 0
 	} else if slices.Contains(threeDecimal, m.Currency) {
-		decimals, unit = 3, 1000
+		decimals = 3
 	}
-	number := humanize.Comma(m.Amount / unit)
-	if fraction := m.Amount % unit; fraction != 0 {
-		number += fmt.Sprintf(".%0*d", decimals, fraction)
-	}
-	if symbol, known := symbols[m.Currency]; known {
-		return symbol + number
-	}
-	return strings.ToUpper(m.Currency) + " " + number
+	return money.Format(m.Amount, strings.ToUpper(m.Currency), decimals)
 }

@@ -4,43 +4,34 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 )
 
-const (
-	// LatestKept is how many clicks a day remembers one by one, for the live view.
-	LatestKept = 10
-	// Other stands for the names that a breakdown has no room for.
-	Other = "Other"
-)
+// Other stands for the names that a breakdown has no room for.
+const Other = "Other"
 
 // Counts is clicks by name.
 type Counts map[string]int64
-
-// Click is one click, without its address or user agent.
-type Click struct {
-	LinkID  int64
-	At      time.Time
-	Profile Profile
-}
 
 // Detail is a day's breakdowns. It is kept as long as the tier says.
 type Detail struct {
 	Breakdowns [Dimensions]Counts
 	Links      map[int64]int64
-	// Latest is newest first.
-	Latest []Click
 }
 
 // Add counts clicks of one profile on one link.
 func (d *Detail) Add(linkID int64, profile *Profile, clicks int64) {
+	d.AddNames(profile, clicks)
+	d.Links[linkID] += clicks
+}
+
+// AddNames is Add for a caller who counts the links.
+func (d *Detail) AddNames(profile *Profile, clicks int64) {
 	d.ready()
 	for dimension, name := range profile {
 		if name != "" {
 			d.Breakdowns[dimension][name] += clicks
 		}
 	}
-	d.Links[linkID] += clicks
 }
 
 // Fit returns the profile with Other for each name that is new to a breakdown which has the most names already.
@@ -84,9 +75,6 @@ func (d *Detail) Merge(part Detail) {
 	for linkID, clicks := range part.Links {
 		d.Links[linkID] += clicks
 	}
-	for _, click := range part.Latest {
-		d.Remember(click)
-	}
 }
 
 // Subtract takes out a part that was added. The clicks that a name lacks were counted as Other.
@@ -99,7 +87,6 @@ func (d *Detail) Subtract(part Detail) {
 	for linkID, clicks := range part.Links {
 		take(d.Links, linkID, clicks)
 	}
-	d.Latest = slices.DeleteFunc(d.Latest, func(click Click) bool { return d.Links[click.LinkID] == 0 })
 }
 
 func take[Name comparable](counts map[Name]int64, name Name, clicks int64) (lacking int64) {
@@ -112,14 +99,17 @@ func take[Name comparable](counts map[Name]int64, name Name, clicks int64) (lack
 	return -rest
 }
 
-// Remember keeps a click if it is among the newest.
-func (d *Detail) Remember(click Click) {
-	place := len(d.Latest)
-	for place > 0 && click.At.After(d.Latest[place-1].At) {
-		place--
-	}
-	if place < LatestKept {
-		d.Latest = slices.Insert(d.Latest[:min(len(d.Latest), LatestKept-1)], place, click)
+// Reset empties the detail, and keeps the maps that are cheap to clear.
+func (d *Detail) Reset() {
+	const small = 8
+	d.ready()
+	clear(d.Links)
+	for dimension, counts := range d.Breakdowns {
+		if len(counts) > small {
+			d.Breakdowns[dimension] = Counts{}
+		} else {
+			clear(counts)
+		}
 	}
 }
 
@@ -133,9 +123,9 @@ func (d *Detail) ready() {
 	}
 }
 
-// Encode gives the number of dimensions, then as counted lists each breakdown, the links and the latest clicks.
+// Encode gives the number of dimensions, then as counted lists each breakdown and the links.
 func (d *Detail) Encode() []byte {
-	buffer := appendNumbers(make([]byte, 0, 512), version, int64(Dimensions))
+	buffer := appendNumbers(make([]byte, 0, 256), firstVersion, int64(Dimensions))
 	for _, counts := range d.Breakdowns {
 		buffer = appendNumbers(buffer, int64(len(counts)))
 		for name, clicks := range counts {
@@ -146,25 +136,17 @@ func (d *Detail) Encode() []byte {
 	for linkID, clicks := range d.Links {
 		buffer = appendNumbers(buffer, linkID, clicks)
 	}
-	buffer = appendNumbers(buffer, int64(len(d.Latest)))
-	for _, click := range d.Latest {
-		buffer = appendNumbers(buffer, click.LinkID, click.At.UnixMilli())
-		for _, name := range click.Profile {
-			buffer = appendText(buffer, name)
-		}
-	}
 	return buffer
 }
 
-// AddEncoded adds what Encode wrote. No bytes add nothing.
+// AddEncoded adds what Encode wrote. No bytes add nothing. It ignores the latest clicks, which Terse 1.0.0 wrote last.
 func (d *Detail) AddEncoded(data []byte) error {
 	d.ready()
 	if len(data) == 0 {
 		return nil
 	}
-	r := newReader(data)
-	dimensions := r.dimensions()
-	for dimension := range dimensions {
+	r := newReader(data, firstVersion)
+	for dimension := range r.dimensions() {
 		for range r.count() {
 			name := r.text()
 			d.Breakdowns[dimension][name] += r.number()
@@ -173,13 +155,6 @@ func (d *Detail) AddEncoded(data []byte) error {
 	for range r.count() {
 		linkID := r.number()
 		d.Links[linkID] += r.number()
-	}
-	for range r.count() {
-		click := Click{LinkID: r.number(), At: time.UnixMilli(r.number()).UTC()}
-		for dimension := range dimensions {
-			click.Profile[dimension] = r.text()
-		}
-		d.Remember(click)
 	}
 	return r.err
 }

@@ -7,11 +7,14 @@ import (
 )
 
 const (
-	version = 1
+	firstVersion = 1
 	// Quarter is the finest grain. Every time zone is a whole number of quarters from UTC.
 	Quarter = 15 * time.Minute
 	// QuartersPerDay is the length of a UTC day.
 	QuartersPerDay = 96
+	// These are the same lengths in milliseconds, in which blocks keep their times.
+	MillisPerQuarter = int64(Quarter / time.Millisecond)
+	MillisPerDay     = QuartersPerDay * MillisPerQuarter
 )
 
 var errDamaged = errors.New("a stored rollup is damaged, or from a newer Terse")
@@ -37,14 +40,18 @@ func appendText(buffer []byte, text string) []byte {
 type reader struct {
 	data []byte
 	// copied is data as one string, of which every text is a part.
-	copied string
-	at     int
-	err    error
+	copied  string
+	version int64
+	at      int
+	err     error
 }
 
-func newReader(data []byte) reader {
+func newReader(data []byte, newest int64) reader {
 	r := reader{data: data}
-	if len(data) > 0 && r.number() != version {
+	if len(data) == 0 {
+		return r
+	}
+	if r.version = r.number(); r.version < firstVersion || r.version > newest {
 		r.fail()
 	}
 	return r
@@ -55,6 +62,10 @@ func (r *reader) more() bool { return r.at < len(r.data) }
 func (r *reader) fail() { r.at, r.err = len(r.data), errDamaged }
 
 func (r *reader) number() int64 {
+	if r.at < len(r.data) && r.data[r.at] < 0x80 {
+		r.at++
+		return int64(r.data[r.at-1])
+	}
 	number, size := binary.Uvarint(r.data[r.at:])
 	if size <= 0 || int64(number) < 0 {
 		r.fail()

@@ -12,12 +12,13 @@ import (
 
 // A record is a version byte, the length of the body (2 bytes), the body's CRC-32C (4 bytes) and
 // the body. The body is the link, the time in milliseconds (8 bytes each), the address (16), and
-// then texts, each after its length (2). Numbers are little-endian. A reader ignores texts that
-// it does not know, so one can be added without a new version.
+// then texts, each after its length (2). The eighth is a click id's nonce. Numbers are little-endian.
+// A reader ignores texts that it does not know, so one can be added without a new version.
 const (
 	recordVersion = 1
 	headerBytes   = 1 + 2 + 4
 	fixedBytes    = 8 + 8 + 16
+	nonceBytes    = 4
 	// MaxTextBytes is enough for any real user agent, and for the host of any referrer.
 	MaxTextBytes = 512
 )
@@ -38,11 +39,11 @@ type Record struct {
 	// Source is empty for an ordinary click.
 	Source string
 	// Nonce is that of the click's id, if it was given one.
-	Nonce string
+	Nonce int32
 }
 
-func (r *Record) texts() [8]*string {
-	return [...]*string{&r.UserAgent, &r.Referrer, &r.Country, &r.Destination, &r.Source, &r.Region, &r.City, &r.Nonce}
+func (r *Record) texts() [7]*string {
+	return [...]*string{&r.UserAgent, &r.Referrer, &r.Country, &r.Destination, &r.Source, &r.Region, &r.City}
 }
 
 // AppendTo adds the record's encoding to a buffer.
@@ -56,6 +57,9 @@ func (r *Record) AppendTo(buffer []byte) []byte {
 	for _, text := range r.texts() {
 		text := (*text)[:min(len(*text), MaxTextBytes)]
 		buffer = append(binary.LittleEndian.AppendUint16(buffer, uint16(len(text))), text...)
+	}
+	if r.Nonce != 0 {
+		buffer = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint16(buffer, nonceBytes), uint32(r.Nonce))
 	}
 	body := buffer[start+headerBytes:]
 	binary.LittleEndian.PutUint16(buffer[start+1:], uint16(len(body)))
@@ -106,6 +110,9 @@ func decode(body []byte) Record {
 		}
 		end := min(2+int(texts[0])+int(texts[1])<<8, len(texts))
 		*text, texts = texts[2:end], texts[end:]
+	}
+	if len(texts) >= 2+nonceBytes && texts[0] == nonceBytes {
+		record.Nonce = int32(binary.LittleEndian.Uint32([]byte(texts[2 : 2+nonceBytes])))
 	}
 	return record
 }

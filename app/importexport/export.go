@@ -65,6 +65,7 @@ func entriesOf(link *links.Whole, hashes bool) []entry {
 		{Starts, spellTime(control.Start())}, {Fallback, control.Fallback}, {ForwardQuery, control.ForwardQuery},
 		{PasswordHash, control.PasswordHash}, {MaxClicks, control.MaxClicks}, {UsedClicks, link.UsedClicks},
 		{Rules, control.Rules}, {Split, control.Split}, {TierExpiry, spellTime(tiers)}, {ChosenExpiry, spellTime(chosen)},
+		{TrackConversions, control.TrackConversions},
 	}
 }
 

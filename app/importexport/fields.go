@@ -13,37 +13,38 @@ type Field string
 
 // The fields.
 const (
-	URL            Field = "url"
-	Alias          Field = "alias"
-	Code           Field = "code"
-	CustomLink     Field = "custom_link"
-	ShortLink      Field = "short_url"
-	AnyCaseLink    Field = "short_url_any_case"
-	Domain         Field = "domain"
-	Title          Field = "title"
-	Notes          Field = "notes"
-	Tags           Field = "tags"
-	BarTags        Field = "tags_with_bars"
-	Created        Field = "created_at"
-	Expires        Field = "expires"
-	Clicks         Field = "clicks"
-	Status         Field = "status"
-	ExactCase      Field = "exact_case"
-	EarlierAliases Field = "earlier_aliases"
-	EarlierCodes   Field = "earlier_codes"
-	Starts         Field = "starts_at"
-	Fallback       Field = "fallback_url"
-	ForwardQuery   Field = "forward_query"
-	PasswordHash   Field = "password_hash"
-	MaxClicks      Field = "max_clicks"
-	UsedClicks     Field = "used_clicks"
-	Rules          Field = "rules"
-	Split          Field = "split"
-	TierExpiry     Field = "tier_expiry"
-	ChosenExpiry   Field = "chosen_expiry"
-	HasPassword    Field = "has_password"
-	Banned         Field = "banned"
-	Deleted        Field = "deleted"
+	URL              Field = "url"
+	Alias            Field = "alias"
+	Code             Field = "code"
+	CustomLink       Field = "custom_link"
+	ShortLink        Field = "short_url"
+	AnyCaseLink      Field = "short_url_any_case"
+	Domain           Field = "domain"
+	Title            Field = "title"
+	Notes            Field = "notes"
+	Tags             Field = "tags"
+	BarTags          Field = "tags_with_bars"
+	Created          Field = "created_at"
+	Expires          Field = "expires"
+	Clicks           Field = "clicks"
+	Status           Field = "status"
+	ExactCase        Field = "exact_case"
+	EarlierAliases   Field = "earlier_aliases"
+	EarlierCodes     Field = "earlier_codes"
+	Starts           Field = "starts_at"
+	Fallback         Field = "fallback_url"
+	ForwardQuery     Field = "forward_query"
+	PasswordHash     Field = "password_hash"
+	MaxClicks        Field = "max_clicks"
+	UsedClicks       Field = "used_clicks"
+	Rules            Field = "rules"
+	Split            Field = "split"
+	TierExpiry       Field = "tier_expiry"
+	ChosenExpiry     Field = "chosen_expiry"
+	TrackConversions Field = "track_conversions"
+	HasPassword      Field = "has_password"
+	Banned           Field = "banned"
+	Deleted          Field = "deleted"
 )
 
 // Meaning describes a field.
@@ -81,6 +82,7 @@ var Meanings = []Meaning{
 	{Starts, "Start time", "startsat starts validsince metavalidsince"},
 	{Fallback, "Fallback", "fallbackurl fallback expiredurl"},
 	{ForwardQuery, "Whether to forward the query", "forwardquery forwardparameters"},
+	{TrackConversions, "Whether to track conversions", "trackconversions trackconversion"},
 	{PasswordHash, "Password hash", "passwordhash password"},
 	{HasPassword, "Whether it has a password", "haspassword"},
 	{MaxClicks, "Click limit", "maxclicks maxvisits metamaxvisits clickslimit clicklimit"},

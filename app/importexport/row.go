@@ -190,6 +190,7 @@ func (r *reading) controls() links.Controls {
 	controls := links.Controls{
 		Fallback: new(r.address(Fallback)), ForwardQuery: new(r.flag(ForwardQuery)), PasswordHash: new(r.cell(PasswordHash)),
 		MaxClicks: new(r.exactCount(MaxClicks)), Rules: list[models.Rule](r, Rules), Split: list[models.Share](r, Split),
+		TrackConversions: new(r.flag(TrackConversions)),
 	}
 	switch hash := *controls.PasswordHash; {
 	case hash == withheld:

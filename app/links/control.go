@@ -21,10 +21,11 @@ const MaxClickLimit = 1_000_000_000
 
 // Controls is a link's models.Control as someone asks for it. A nil field keeps its value, and an empty one clears it.
 type Controls struct {
-	StartsAt     *string
-	Fallback     *string
-	ForwardQuery *bool
-	Password     *string
+	StartsAt         *string
+	Fallback         *string
+	ForwardQuery     *bool
+	TrackConversions *bool
+	Password         *string
 	// PasswordHash is a password as an export carries it.
 	PasswordHash *string
 	MaxClicks    *int64
@@ -35,7 +36,7 @@ type Controls struct {
 // Asked reports whether any control is to be set.
 func (c Controls) Asked() bool {
 	return valueOf(c.StartsAt)+valueOf(c.Password)+valueOf(c.PasswordHash) != "" || valueOf(c.ForwardQuery) ||
-		valueOf(c.MaxClicks) != 0 || len(c.alternates()) > 0
+		valueOf(c.TrackConversions) || valueOf(c.MaxClicks) != 0 || len(c.alternates()) > 0
 }
 
 func (c Controls) alternates() []string {
@@ -56,7 +57,9 @@ type controlEdit struct {
 }
 
 func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlEdit, err error) {
-	e = controlEdit{asked: asked, values: models.Control{ForwardQuery: valueOf(asked.ForwardQuery), MaxClicks: valueOf(asked.MaxClicks)}}
+	e = controlEdit{asked: asked, values: models.Control{
+		ForwardQuery: valueOf(asked.ForwardQuery), TrackConversions: valueOf(asked.TrackConversions), MaxClicks: valueOf(asked.MaxClicks),
+	}}
 	if typed := strings.TrimSpace(valueOf(asked.StartsAt)); typed != "" {
 		start, err := dates.ParseStart(typed, zoneOrUTC(zone), s.dateOrder)
 		if err != nil {
@@ -93,6 +96,7 @@ func (e *controlEdit) over(control models.Control) models.Control {
 	setIf(e.asked.StartsAt != nil, &control.StartsAt, e.values.StartsAt)
 	setIf(e.asked.Fallback != nil, &control.Fallback, e.values.Fallback)
 	setIf(e.asked.ForwardQuery != nil, &control.ForwardQuery, e.values.ForwardQuery)
+	setIf(e.asked.TrackConversions != nil, &control.TrackConversions, e.values.TrackConversions)
 	setIf(e.asked.Password != nil || e.asked.PasswordHash != nil, &control.PasswordHash, e.values.PasswordHash)
 	setIf(e.asked.MaxClicks != nil, &control.MaxClicks, e.values.MaxClicks)
 	setIf(e.asked.Rules != nil, &control.Rules, e.values.Rules)

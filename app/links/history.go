@@ -76,9 +76,10 @@ type reading struct{ field, text, secret string }
 
 func readingsOf(link *models.Link, tags []string) []reading {
 	control := link.Controls()
-	var limit, forwarding, password string
+	var limit, forwarding, tracking, password string
 	setIf(control.MaxClicks > 0, &limit, strconv.FormatInt(control.MaxClicks, 10))
 	setIf(control.ForwardQuery, &forwarding, "on")
+	setIf(control.TrackConversions, &tracking, "on")
 	setIf(control.PasswordHash != "", &password, "set")
 	var rules, split []string
 	for _, rule := range control.Rules {
@@ -97,6 +98,7 @@ func readingsOf(link *models.Link, tags []string) []reading {
 		{field: FieldExpiry, text: timeText(link.End())},
 		{field: FieldFallback, text: control.Fallback},
 		{field: FieldForwardQuery, text: forwarding},
+		{field: FieldTrackConversions, text: tracking},
 		{field: FieldPassword, text: password, secret: control.PasswordHash},
 		{field: FieldMaxClicks, text: limit},
 		{field: FieldRules, text: strings.Join(rules, "\n")},

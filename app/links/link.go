@@ -76,13 +76,14 @@ const (
 	FieldTags    = "tags"
 	FieldNotes   = "notes"
 
-	FieldStartsAt     = "starts_at"
-	FieldFallback     = "fallback_url"
-	FieldForwardQuery = "forward_query"
-	FieldPassword     = "password"
-	FieldMaxClicks    = "max_clicks"
-	FieldRules        = "rules"
-	FieldSplit        = "split"
+	FieldStartsAt         = "starts_at"
+	FieldFallback         = "fallback_url"
+	FieldForwardQuery     = "forward_query"
+	FieldTrackConversions = "track_conversions"
+	FieldPassword         = "password"
+	FieldMaxClicks        = "max_clicks"
+	FieldRules            = "rules"
+	FieldSplit            = "split"
 )
 
 var errNotFound = fault.New(fault.NotFound, "There is no such link.")

@@ -78,6 +78,19 @@ func (s *Service) TagAll(ctx context.Context, actor access.Actor, chosen Selecti
 	})
 }
 
+// TrackAll turns conversion tracking on for each link.
+func (s *Service) TrackAll(ctx context.Context, actor access.Actor, chosen Selection) (Outcome, error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return Outcome{}, err
+	}
+	return s.each(chosen, func(link *Link) (*Link, error) {
+		if link.Controls().TrackConversions {
+			return nil, nil
+		}
+		return s.Update(ctx, actor, link.ID, Patch{Controls: Controls{TrackConversions: new(true)}})
+	})
+}
+
 // RenewAll is Renew for each link. A live one can be renewed although an expired one finds no slot.
 func (s *Service) RenewAll(ctx context.Context, actor access.Actor, chosen Selection) (Outcome, error) {
 	if err := actor.RequireWrite(access.EditLinks); err != nil {

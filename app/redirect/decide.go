@@ -13,6 +13,8 @@ import (
 
 	"terse/app/clicks"
 	"terse/app/config"
+	"terse/app/conversions/clickid"
+	"terse/app/destination/utm"
 	"terse/app/domains"
 	"terse/app/invalidation"
 	"terse/app/ratelimit"
@@ -32,6 +34,7 @@ type Service struct {
 	hosts    *domains.Directory
 	limits   *ratelimit.Service
 	visitors *visitor.Classifier
+	clickIDs *clickid.Signer
 	ownHost  string
 	// cdnLifetime is how long a CDN may keep a redirect.
 	cdnLifetime time.Duration
@@ -42,10 +45,10 @@ type Service struct {
 // New returns the service.
 func New(
 	db *models.DB, feed *invalidation.Feed, resolver *Resolver, hosts *domains.Directory, limits *ratelimit.Service,
-	visitors *visitor.Classifier, config *config.Config, log *slog.Logger,
+	visitors *visitor.Classifier, clickIDs *clickid.Signer, config *config.Config, log *slog.Logger,
 ) *Service {
 	return &Service{
-		db: db, feed: feed, resolver: resolver, hosts: hosts, limits: limits, visitors: visitors, log: log,
+		db: db, feed: feed, resolver: resolver, hosts: hosts, limits: limits, visitors: visitors, clickIDs: clickIDs, log: log,
 		ownHost: config.Public().Host, cdnLifetime: config.EdgeLifetime, outages: rate.Sometimes{Interval: 10 * time.Second},
 	}
 }
@@ -92,8 +95,8 @@ func (s *Service) Decide(ctx context.Context, visit *Visit) (d Decision, err err
 	case previewing:
 		d.show(http.StatusOK, PreviewPage)
 	default:
-		d.follow(visit.Query)
 		d.Counted = counts
+		s.follow(visit, &d)
 		if s.cdnLifetime > 0 {
 			d.CDN = cdnCaching(slugs.KeyOf(site.ID, name), &d.Link, s.cdnLifetime)
 		}
@@ -120,12 +123,17 @@ func (s *Service) unavailable(cause error) error {
 }
 
 // follow redirects to where the link leads.
-func (d *Decision) follow(query string) {
-	location := d.Link.Location
+func (s *Service) follow(visit *Visit, d *Decision) {
+	location, query, control := d.Link.Location, visit.Query, d.Link.Control
 	if d.Link.Outcome == Fallback {
 		d.Click.Destination = location
 	}
-	if d.Link.Control != nil && d.Link.Control.ForwardQuery {
+	// The id goes first, so that a forwarded query cannot put another in its place.
+	if control != nil && control.TrackConversions && d.Counted && !s.visitors.IsBot(visit.UserAgent) {
+		id := clickid.New(d.Click.LinkID, d.Click.At)
+		location, d.Click.Nonce = utm.SetParameter(location, clickid.Parameter, s.clickIDs.Sign(id)), id.Nonce
+	}
+	if control != nil && control.ForwardQuery {
 		location = forwardQuery(location, query)
 	}
 	if scanned(query) {

@@ -5,6 +5,7 @@ import (
 
 	"terse/app/accounts"
 	"terse/app/blocks"
+	"terse/app/clicks/folding"
 	"terse/models"
 )
 
@@ -52,6 +53,9 @@ func (s *Service) removeSome(ctx context.Context, tx *models.Tx, userID int64) (
 		if empty, err := s.links.ClearSome(tx, owned[0]); err != nil || !empty {
 			return false, err
 		}
+		if empty, err := folding.ClearSome(tx, owned[0]); err != nil || !empty {
+			return false, err
+		}
 		if err := s.removeWorkspace(ctx, tx, owned[0]); err != nil || len(owned) > 1 {
 			return false, err
 		}
@@ -62,9 +66,6 @@ func (s *Service) removeSome(ctx context.Context, tx *models.Tx, userID int64) (
 // removeWorkspace leaves its names as tombstones. Ids are never given twice, so nobody inherits them.
 func (s *Service) removeWorkspace(ctx context.Context, tx *models.Tx, workspaceID int64) error {
 	if err := s.domains.Abandon(ctx, tx, workspaceID); err != nil {
-		return err
-	}
-	if err := tx.Exec("DELETE FROM workspace_days WHERE id = ?", workspaceID).Error; err != nil {
 		return err
 	}
 	return tx.Delete(&models.Workspace{ID: workspaceID}).Error

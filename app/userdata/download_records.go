@@ -24,6 +24,8 @@ var sections = []section{
 	listed[invitation]("invitations", "SELECT * FROM invitations WHERE workspace_id IN "+owned+" ORDER BY id"),
 	listed[domain]("domains", "SELECT *, host_id IS NOT NULL AS verified FROM domains WHERE workspace_id IN "+owned+" ORDER BY id"),
 	listed[webhook]("webhooks", "SELECT * FROM webhooks WHERE workspace_id IN "+owned+" ORDER BY id"),
+	listed[sharedReport]("shared_reports", "SELECT * FROM report_shares WHERE workspace_id IN "+owned+" ORDER BY id"),
+	{"conversions", ownConversions},
 	listed[subscription]("subscriptions", "SELECT * FROM customers WHERE user_id = @user"),
 	listed[upgradeRequest]("upgrade_requests", `SELECT t.name AS tier, r.note, r.created_at
 		FROM upgrade_requests r JOIN tiers t ON t.id = r.tier_id WHERE r.user_id = @user`),

@@ -27,6 +27,18 @@ type Window struct {
 	Cursor string
 }
 
+// ErrCursor refuses a cursor that no page gave.
+var ErrCursor = fault.New(fault.Invalid, "The cursor must be the next_cursor of an earlier page.").On("cursor")
+
+// Size is the most rows that the page has.
+func (w Window) Size() (int, error) {
+	size := cmp.Or(w.Limit, defaultSize)
+	if size < 1 || size > maxSize {
+		return 0, fault.New(fault.Invalid, "The limit must be from 1 to %d.", maxSize).On("limit")
+	}
+	return size, nil
+}
+
 // Page is some rows. NextCursor is empty on the last page.
 type Page[T any] struct {
 	Items      []T
@@ -35,14 +47,14 @@ type Page[T any] struct {
 
 // Read returns a page of the query's rows, by falling id.
 func Read[T any](query *gorm.DB, idColumn string, window Window, idOf func(T) int64) (page Page[T], err error) {
-	size := cmp.Or(window.Limit, defaultSize)
-	if size < 1 || size > maxSize {
-		return page, fault.New(fault.Invalid, "The limit must be from 1 to %d.", maxSize).On("limit")
+	size, err := window.Size()
+	if err != nil {
+		return page, err
 	}
 	if window.Cursor != "" {
 		lastID, err := strconv.ParseInt(window.Cursor, 36, 64)
 		if err != nil {
-			return page, fault.New(fault.Invalid, "The cursor must be the next_cursor of an earlier page.").On("cursor")
+			return page, ErrCursor
 		}
 		query = query.Where(idColumn+" < ?", lastID)
 	}

@@ -3,6 +3,7 @@ package spreadsheet
 import (
 	"encoding/csv"
 	"io"
+	"unicode/utf8"
 )
 
 // MediaType is the Content-Type of what a Writer writes.
@@ -29,8 +30,18 @@ func (w Writer) Flush() error {
 	return w.csv.Error()
 }
 
+const byteOrderMark = "\ufeff"
+
 // ForExcel puts a byte-order mark before the first write. Without one, Excel garbles what is not ASCII.
-func ForExcel(to io.Writer) io.Writer { return &marked{to: to, mark: "\ufeff"} }
+func ForExcel(to io.Writer) io.Writer { return &marked{to: to, mark: byteOrderMark} }
+
+// MarkedIfNeeded is ForExcel for a whole file, which it leaves as it is if it is all ASCII.
+func MarkedIfNeeded(content []byte) []byte {
+	if utf8.RuneCount(content) == len(content) {
+		return content
+	}
+	return append([]byte(byteOrderMark), content...)
+}
 
 type marked struct {
 	to   io.Writer

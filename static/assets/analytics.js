@@ -9,9 +9,10 @@ on("click", "#analytics a[data-view]", HTMLAnchorElement, (link, event) => {
   go(link.href, link.dataset.view ?? "");
 });
 
-on("submit", "#range", HTMLFormElement, (form, event) => {
+on("submit", "#analytics form[data-leads-to]", HTMLFormElement, (form, event) => {
   event.preventDefault();
-  go(`${form.action}?${fields(form)}`, "range:Custom");
+  const filled = [...new URLSearchParams(fields(form))].filter(([, value]) => value !== "");
+  go(`${form.action}?${new URLSearchParams(filled)}`, form.dataset.leadsTo ?? "");
 });
 
 /**

@@ -1,10 +1,14 @@
 package analytics
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"terse/app/analytics"
-	"terse/app/clicks"
 	analyticsviews "terse/views/analytics"
 	"terse/views/ui"
 	"terse/views/ui/chart"
@@ -13,67 +17,108 @@ import (
 // measure is a figure that the chart can show. The default one has no name.
 type measure struct {
 	name, label, unit string
-	of                func(clicks.Figures) int64
+	of                func(analytics.Totals) int64
 }
 
-const botsMeasure = "bots"
+const (
+	botsMeasure        = "bots"
+	conversionsMeasure = "conversions"
+)
 
 var measures = []measure{
-	{"", "Clicks", "click", func(f clicks.Figures) int64 { return f.Clicks }},
-	{"visitors", "Visitors", "visitor", func(f clicks.Figures) int64 { return f.Visitors }},
-	{botsMeasure, "Bots", "bot visit", func(f clicks.Figures) int64 { return f.Bots }},
+	{"", "Clicks", "click", func(t analytics.Totals) int64 { return t.Clicks }},
+	{"visitors", "Visitors", "visitor", func(t analytics.Totals) int64 { return t.Visitors }},
+	{botsMeasure, "Bots", "bot visit", func(t analytics.Totals) int64 { return t.Bots }},
+	{conversionsMeasure, "Conversions", "conversion", func(t analytics.Totals) int64 { return t.Conversions }},
+}
+
+func measureNamed(name string) (measure, bool) {
+	at := slices.IndexFunc(measures, func(m measure) bool { return m.name == name })
+	return measures[max(at, 0)], at >= 0
+}
+
+func (s reportState) measure() measure {
+	charted, _ := measureNamed(s.query.Get(chartParam))
+	if charted.name == conversionsMeasure && s.hidesSales() {
+		return measures[0]
+	}
+	return charted
 }
 
 func (s reportState) reportView(report *analytics.Report) analyticsviews.AnalyticsView {
-	period, charted, filtered := report.Period, s.measure(), s.request().Filtered()
+	period, charted := report.Period, s.measure()
 	view := analyticsviews.AnalyticsView{
-		Href: s.href(), Filters: s.chips(), Clicks: report.Clicks, Caption: caption(period),
+		Href: s.href(), Clicks: report.Clicks, Caption: caption(period), Legend: s.legend(report.Lines), Hours: report.Hours,
 		ChartTitle: fmt.Sprintf("%s each %s", charted.label, period.Interval), Chart: s.chart(report, charted),
+		Sold: report.Conversions > 0 && !s.hidesSales(),
 	}
-	view.Sources, view.Equipment, view.Routes = s.rankings(report)
+	rankings{s, report}.fill(&view)
 
-	switch {
-	case filtered && period.From.AddDate(0, 0, -period.Days()).Before(s.now.AddDate(0, 0, -report.DetailDays)):
-		view.Caveat = "Filters leave out clicks " + s.tooOld(report) + ", here and in the period before."
+	switch filter := s.filter(); {
+	case filter.OfClicks() && s.reachesPast(report.Retention, period.From.AddDate(0, 0, -period.Days())):
+		view.Caveat = "Filters leave out clicks " + s.tooOld(report.Retention) + ", here and in the period before."
 	case report.Unseen > 0: // The detail was erased under an earlier tier.
 		view.Caveat = "Filters leave out " + ui.Count(report.Unseen, "click") +
 			" whose detail is no longer kept, here and in the period before."
 	}
-	against := "the day before"
-	if period.Days() > 1 {
-		against = "in the " + ui.Count(int64(period.Days()), "day") + " before"
-	}
-	for _, measure := range measures {
-		figure := analyticsviews.Figure{
-			Choice: analyticsviews.Choice{
-				Label: measure.label, Href: s.with(chartParam, measure.name).href(), Current: measure.name == charted.name,
-			},
-			Value: measure.of(report.Figures), Previous: measure.of(report.Previous), Against: against, Neutral: measure.name == botsMeasure,
-			Uncompared: view.Caveat != "",
-		}
-		if filtered && measure.name == botsMeasure {
-			figure.Absent = "Match no filter"
-		}
-		view.Figures = append(view.Figures, figure)
-	}
+	view.Figures = s.figures(report, view.Caveat == "")
 	return view
 }
 
-func (s reportState) measure() measure {
+func (s reportState) figures(report *analytics.Report, compared bool) (figures []analyticsviews.Figure) {
+	against, filter := "the day before", s.filter()
+	if days := report.Period.Days(); days > 1 {
+		against = "in the " + ui.Count(int64(days), "day") + " before"
+	}
+	withSales := !s.hidesSales() && (report.Conversions+report.Previous.Conversions > 0 || s.measure().name == conversionsMeasure)
 	for _, measure := range measures {
-		if measure.name == s.query.Get(chartParam) {
-			return measure
+		figure := analyticsviews.Figure{
+			Choice: analyticsviews.Choice{
+				Label: measure.label, Href: s.with(chartParam, measure.name).href(), Current: measure.name == s.measure().name,
+			},
+			Value: measure.of(report.Totals), Previous: measure.of(report.Previous), Against: against, Neutral: measure.name == botsMeasure,
+			Uncompared: !compared,
+		}
+		if filter.OfClicks() && measure.name == botsMeasure {
+			figure.Note = "Match no filter"
+		}
+		if withSales || measure.name != conversionsMeasure {
+			figures = append(figures, figure)
 		}
 	}
-	return measures[0]
+	if !withSales {
+		return figures
+	}
+	rate := analyticsviews.Figure{Choice: analyticsviews.Choice{Label: "Conversion rate"}, Note: "No clicks in this range"}
+	if report.Clicks > 0 {
+		rate.Texts, rate.Note = []string{analyticsviews.Rate(report.Conversions, report.Clicks)}, "of "+humanize.Comma(report.Clicks)+" clicks"
+	}
+	revenue := analyticsviews.Figure{Choice: analyticsviews.Choice{Label: "Revenue"}, Texts: report.Revenue.Amounts(), Note: "No comparison"}
+	if before := report.Previous.Revenue.String(); compared {
+		revenue.Note = cmp.Or(before, "None") + " " + against
+	}
+	return append(figures, rate, revenue)
+}
+
+// reachesPast reports whether a date is older than the detail that is kept.
+func (s reportState) reachesPast(kept analytics.Retention, date time.Time) bool {
+	return date.Before(s.now.AddDate(0, 0, -kept.DetailDays))
 }
 
 // tooOld describes the clicks whose detail is gone.
-func (s reportState) tooOld(report *analytics.Report) string {
-	if s.public || report.DetailDays == 0 || report.DetailHeld {
+func (s reportState) tooOld(kept analytics.Retention) string {
+	if s.public || kept.DetailDays == 0 || kept.DetailHeld {
 		return "whose detail is no longer kept"
 	}
-	return "older than the " + ui.Days(report.DetailDays) + " of detail that your tier keeps"
+	return "older than the " + ui.Days(kept.DetailDays) + " of detail that your tier keeps"
+}
+
+// drawn leaves out the hours that have not come, which would read as a fall to nothing. A line needs two points, though.
+func (s reportState) drawn(series []analytics.Point) []analytics.Point {
+	for len(series) > 2 && series[len(series)-1].Start.After(s.now) {
+		series = series[:len(series)-1]
+	}
+	return series
 }
 
 func (s reportState) chart(report *analytics.Report, measure measure) chart.View {
@@ -85,15 +130,18 @@ func (s reportState) chart(report *analytics.Report, measure measure) chart.View
 		analytics.Month: {"January 2006", "Jan 2006"},
 	}[period.Interval]
 	view := chart.View{Unit: measure.unit, Period: ui.Capital(string(period.Interval))}
-	for i, point := range report.Series {
-		// Hours that have not come would read as a fall to nothing. A line needs two points, though.
-		if i >= 2 && point.Start.After(s.now) {
-			break
-		}
+	for _, point := range s.drawn(report.Series) {
 		start := point.Start.In(period.Zone)
 		view.Points = append(view.Points, chart.Point{
-			Label: start.Format(format.label), Tick: start.Format(format.tick), Value: measure.of(point.Figures),
+			Label: start.Format(format.label), Tick: start.Format(format.tick), Value: measure.of(point.Totals),
 		})
+	}
+	for _, line := range report.Lines {
+		compared := chart.Series{Name: lineHeading(line)}
+		for _, point := range s.drawn(line.Series) {
+			compared.Values = append(compared.Values, measure.of(point.Totals))
+		}
+		view.Compared = append(view.Compared, compared)
 	}
 	return view
 }

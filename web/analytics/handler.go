@@ -1,12 +1,12 @@
-// Package analytics serves reports of clicks: the workspace's page, the report on a link's page, and the shared page.
+// Package analytics serves reports of clicks: the workspace's page, the report on a link's page, the click log and the shared pages.
 package analytics
 
 import (
+	"log/slog"
 	"time"
 
 	"terse/app/analytics"
 	"terse/app/config"
-	"terse/app/links"
 	"terse/paths"
 	"terse/web/layout"
 	"terse/web/page"
@@ -15,10 +15,10 @@ import (
 // Handler serves the pages.
 type Handler struct {
 	Analytics *analytics.Service
-	Links     *links.Service
 	Pages     *layout.Pages
 	Config    *config.Config
 	Now       func() time.Time
+	Log *slog.Logger
 }
 
 // Mount adds the routes of a signed-in user.
@@ -26,6 +26,11 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.GET(paths.Analytics, h.showAnalytics)
 	routes.GET(paths.AnalyticsExport, h.exportAnalytics)
 	routes.GET(paths.AnalyticsLive, h.pollAnalytics)
+	routes.GET(paths.ClickLog, h.showLog)
+	routes.GET(paths.ClickLogExport, h.exportLog)
+	routes.GET(paths.SharedReports, h.showShares)
+	routes.POST(paths.SharedReports, h.shareReport)
+	routes.POST(paths.SharedReports+"/:id/stop", h.unshareReport)
 }
 
 // MountShared adds the shared statistics page, which needs no cookie and sets none.

@@ -4,61 +4,127 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
-
 	"terse/app/analytics"
 	"terse/app/clicks"
 	analyticsviews "terse/views/analytics"
 	"terse/views/ui"
+	"terse/views/ui/worldmap"
 	"terse/web/page"
 )
 
-var shownDimensions = []clicks.Dimension{
-	clicks.Referrer, clicks.Country, clicks.Device, clicks.Browser, clicks.System, clicks.Destination, clicks.Source,
+var facetTitles = [analytics.Facets]string{
+	analytics.Tag: "Tags", analytics.Domain: "Domains",
+	analytics.UTMSource: "UTM sources", analytics.UTMMedium: "UTM mediums", analytics.UTMCampaign: "Campaigns",
 }
 
-func (s reportState) rankings(report *analytics.Report) (sources, equipment, routes []analyticsviews.RankingView) {
-	if s.ranksLinks {
-		sources = append(sources, s.ranking(report, analytics.LinksPart, report.Links, func(row analytics.Row) analyticsviews.Rank {
-			return s.toggle(analyticsviews.Label{Text: "/" + row.Name}, linkParam, page.FormatID(row.LinkID))
-		}))
-	}
-	for _, dimension := range shownDimensions {
-		name := analytics.Names[dimension]
-		ranking := s.ranking(report, name.Part, report.Breakdowns[dimension], func(row analytics.Row) analyticsviews.Rank {
-			return s.toggle(labelOf(dimension, row.Name), name.Filter, row.Name)
-		})
-		ordinary := clicks.DefaultProfile[dimension]
-		switch {
-		case dimension == clicks.Referrer || dimension == clicks.Country:
-			sources = append(sources, ranking)
-		case ordinary == "":
-			equipment = append(equipment, ranking)
-		case s.hides(dimension):
-		case slices.ContainsFunc(report.Breakdowns[dimension], func(row analytics.Row) bool { return row.Name != ordinary && !row.Remainder() }):
-			routes = append(routes, ranking)
-		}
-	}
-	return sources, equipment, routes
+// rankings draws a report's breakdowns. One that has only its usual name has nothing to say, and is left out.
+type rankings struct {
+	reportState
+	report *analytics.Report
 }
 
-func (s reportState) ranking(
-	report *analytics.Report, part string, rows []analytics.Row, bar func(analytics.Row) analyticsviews.Rank,
-) analyticsviews.RankingView {
-	view := analyticsviews.RankingView{Name: part, Title: ui.Capital(part), Total: report.Clicks}
-	for _, row := range rows {
+func (r rankings) fill(view *analyticsviews.AnalyticsView) {
+	view.Above = [][]analyticsviews.RankingView{
+		slices.Concat(r.links(), r.facets(analytics.Tag, analytics.Domain)),
+		r.facets(analytics.UTMCampaign, analytics.UTMSource, analytics.UTMMedium),
+	}
+	view.Countries = r.dimensions(clicks.Country)[0]
+	view.Below = [][]analyticsviews.RankingView{
+		r.dimensions(clicks.Referrer, clicks.Region, clicks.City),
+		r.dimensions(clicks.Device, clicks.Browser, clicks.System),
+		append(r.dimensions(clicks.Destination, clicks.Source), r.events()...),
+	}
+	for _, row := range r.report.Breakdowns[clicks.Country] {
+		country := worldmap.Country{Code: row.Name, Name: CountryName(row.Name), Clicks: row.Clicks}
 		if !row.Remainder() {
-			rank := bar(row)
-			rank.Value = row.Clicks
-			view.Rows = append(view.Rows, rank)
+			rank := r.toggle(analyticsviews.Label{}, analytics.Names[clicks.Country].Filter, row.Name)
+			country.Href, country.Chosen = rank.Href, rank.Chosen
+		}
+		view.Map = append(view.Map, country)
+	}
+}
+
+func (r rankings) links() []analyticsviews.RankingView {
+	if r.hides(linkParam) {
+		return nil
+	}
+	return []analyticsviews.RankingView{r.ranking(analytics.LinksPart, "Links", r.report.Links, func(row analytics.Row) analyticsviews.Rank {
+		id := page.FormatID(row.Link.ID)
+		rank := r.toggle(analyticsviews.Label{Text: row.Link.Short()}, linkParam, id)
+		if rank.Compare = new(r.comparing(linkParam, id)); !r.public {
+			rank.Title = row.Link.Title
+		}
+		return rank
+	})}
+}
+
+func (r rankings) facets(facets ...analytics.Facet) (views []analyticsviews.RankingView) {
+	for _, facet := range facets {
+		name, rows, usual := analytics.FacetNames[facet], r.report.Facets[facet], analytics.None
+		if facet == analytics.Domain {
+			usual = r.report.OwnHost
+		}
+		if r.aboutOneLink() || r.hides(name.Filter) || !namesAnother(rows, usual) {
 			continue
 		}
-		note := "All the " + part + " that are not listed."
-		if row.Name == analytics.Earlier {
-			note = "Clicks " + s.tooOld(report) + "."
+		views = append(views, r.ranking(name.Part, facetTitles[facet], rows, func(row analytics.Row) analyticsviews.Rank {
+			rank := r.toggle(analyticsviews.Label{Text: row.Name}, name.Filter, row.Name)
+			rank.Compare = new(r.comparing(name.Filter, row.Name))
+			return rank
+		}))
+	}
+	return views
+}
+
+func (r rankings) dimensions(dimensions ...clicks.Dimension) (views []analyticsviews.RankingView) {
+	for _, dimension := range dimensions {
+		name, rows, usual := analytics.Names[dimension], r.report.Breakdowns[dimension], clicks.DefaultProfile[dimension]
+		if r.hides(name.Filter) || (usual != "" && !namesAnother(rows, usual)) {
+			continue
 		}
-		view.Remainders = append(view.Remainders, analyticsviews.Rank{Label: analyticsviews.Label{Text: row.Name}, Value: row.Clicks, Note: note})
+		views = append(views, r.ranking(name.Part, ui.Capital(name.Part), rows, func(row analytics.Row) analyticsviews.Rank {
+			return r.toggle(labelOf(dimension, row.Name), name.Filter, row.Name)
+		}))
+	}
+	return views
+}
+
+func (r rankings) events() []analyticsviews.RankingView {
+	if r.hidesSales() || len(r.report.Events) == 0 {
+		return nil
+	}
+	view := analyticsviews.RankingView{Name: analytics.EventsPart, Title: "Events", Unit: "Conversions", Total: r.report.Conversions}
+	for _, row := range r.report.Events {
+		view.Remainders = append(view.Remainders,
+			analyticsviews.Rank{Label: analyticsviews.Label{Text: row.Name}, Value: row.Conversions, Note: row.Revenue.String()})
+	}
+	return []analyticsviews.RankingView{view}
+}
+
+func namesAnother(rows []analytics.Row, usual string) bool {
+	return slices.ContainsFunc(rows, func(row analytics.Row) bool { return row.Name != usual && !row.Remainder() })
+}
+
+func (r rankings) ranking(part, title string, rows []analytics.Row, bar func(analytics.Row) analyticsviews.Rank) analyticsviews.RankingView {
+	view := analyticsviews.RankingView{Name: part, Title: title, Unit: "Clicks", Total: r.report.Clicks}
+	for _, row := range rows {
+		rank, into := analyticsviews.Rank{Label: analyticsviews.Label{Text: row.Name}}, &view.Remainders
+		switch {
+		case !row.Remainder():
+			rank, into = bar(row), &view.Rows
+		case row.Name == analytics.Other:
+			rank.Note = "All those that are not listed."
+		case row.Clicks > 0:
+			rank.Note = "Clicks " + r.tooOld(r.report.Retention) + "."
+		default:
+			rank.Note = "Conversions whose click has no detail."
+		}
+		if rank.Value = row.Clicks; !r.hidesSales() {
+			rank.Conversions, rank.Revenue = row.Conversions, row.Revenue.String()
+		}
+		if rank.Value > 0 || rank.Conversions > 0 {
+			*into = append(*into, rank)
+		}
 	}
 	return view
 }
@@ -71,37 +137,3 @@ func (s reportState) toggle(label analyticsviews.Label, filter, value string) an
 	}
 	return analyticsviews.Rank{Label: label, Href: s.with(filter, value).href(), Chosen: chosen}
 }
-
-func (s reportState) chips() (chips []analyticsviews.Chip) {
-	add := func(filter string, label analyticsviews.Label) {
-		if s.query.Has(filter) {
-			chips = append(chips, analyticsviews.Chip{Label: label, Kind: ui.Capital(filter), Href: s.with(filter, "").href()})
-		}
-	}
-	add(linkParam, analyticsviews.Label{Text: "/" + s.linkCode})
-	for _, dimension := range shownDimensions {
-		filter := analytics.Names[dimension].Filter
-		add(filter, labelOf(dimension, s.query.Get(filter)))
-	}
-	return chips
-}
-
-// labelOf turns a country's code into its flag and its English name, and shortens a destination.
-func labelOf(dimension clicks.Dimension, name string) analyticsviews.Label {
-	if dimension == clicks.Destination {
-		return analyticsviews.Label{Text: strings.TrimPrefix(name, "https://")}
-	}
-	if dimension != clicks.Country {
-		return analyticsviews.Label{Text: name}
-	}
-	region, err := language.ParseRegion(name)
-	english := display.English.Regions().Name(region)
-	if err != nil || !region.IsCountry() || english == "" {
-		return analyticsviews.Label{Flag: "🌐", Text: name}
-	}
-	// A flag is its country's two letters, written as regional indicator symbols.
-	return analyticsviews.Label{Flag: strings.Map(func(letter rune) rune { return letter - 'A' + '🇦' }, region.String()), Text: english}
-}
-
-// CountryName is a country as reports name it.
-func CountryName(code string) string { return labelOf(clicks.Country, code).Text }

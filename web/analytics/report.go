@@ -1,6 +1,8 @@
 package analytics
 
 import (
+	"net/url"
+
 	"github.com/labstack/echo/v4"
 
 	"terse/app/analytics"
@@ -12,7 +14,7 @@ import (
 )
 
 func (h *Handler) showAnalytics(c echo.Context) error {
-	state, err := h.workspaceState(c)
+	state, err := h.workspaceState(c, paths.Analytics)
 	if err != nil {
 		return err
 	}
@@ -24,60 +26,74 @@ func (h *Handler) showAnalytics(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	report.Share = state.shareHref()
 	return page.Render(c, refused.Status(), analyticsviews.AnalyticsPage(v.Frame, report))
+}
+
+// shareHref fills the form in with the campaign or the tag that the page is filtered by.
+func (s reportState) shareHref() string {
+	form := url.Values{workspaceParam: {page.FormatID(s.bounds.WorkspaceID)}}
+	for _, facet := range analytics.Shareable {
+		if name := s.filter().Links[facet]; name != "" {
+			form.Set(kindField, analytics.FacetNames[facet].Filter)
+			form.Set(nameField, name)
+		}
+	}
+	return paths.SharedReports + "?" + form.Encode()
 }
 
 // LinkReport is the report on a link's page. The refusal is that of a range that makes no sense.
 func (h *Handler) LinkReport(c echo.Context, link *links.Link) (analyticsviews.AnalyticsView, layout.Refusal, error) {
-	state, err := h.readState(c, paths.Link(link.ID), analytics.Scope{WorkspaceID: link.WorkspaceID, LinkID: link.ID}, layout.Zone(c))
+	about := reportState{path: paths.Link(link.ID), bounds: analytics.Scope{WorkspaceID: link.WorkspaceID, LinkID: link.ID}}
+	state, err := h.readState(c, about, layout.Zone(c))
 	if err != nil {
 		return analyticsviews.AnalyticsView{}, layout.Refusal{}, err
 	}
 	return h.ownReport(c, state)
 }
 
-// workspaceState reads the state of the workspace's page, on which a link is one more filter.
-func (h *Handler) workspaceState(c echo.Context) (reportState, error) {
-	state, err := h.readState(c, paths.Analytics, analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID}, layout.Zone(c))
-	state.ranksLinks = true
-	if id := c.QueryParam(linkParam); err == nil && id != "" {
-		link, err := h.Links.Get(c.Request().Context(), page.Actor(c), page.ParseID(id))
-		if err != nil {
-			return state, err
-		}
-		state.scope.LinkID, state.linkCode = link.ID, link.Code
-		state.query.Set(linkParam, page.FormatID(link.ID))
-	}
-	return state, err
+// workspaceState reads the state of a page of the workspace, on which a link is one more filter.
+func (h *Handler) workspaceState(c echo.Context, path string, own ...string) (reportState, error) {
+	return h.readState(c, reportState{path: path, bounds: analytics.Scope{WorkspaceID: page.Actor(c).WorkspaceID}}, layout.Zone(c), own...)
 }
 
-// ownReport is a report with what only its workspace gets: the live view and the exports.
+// ownReport is a report with what only its workspace gets: the live view, the log and the exports.
 func (h *Handler) ownReport(c echo.Context, state reportState) (analyticsviews.AnalyticsView, layout.Refusal, error) {
 	// The live version is read first. A click between the two reads then causes a refresh, and is not missed.
-	live, err := h.Analytics.Live(c.Request().Context(), state.scope, "")
+	live, err := h.Analytics.Live(c.Request().Context(), state.scope(), state.filter(), "")
 	if err != nil {
 		return analyticsviews.AnalyticsView{}, layout.Refusal{}, err
 	}
-	view, refused, err := h.report(c, &state)
-	view.Live, view.Exports, view.Workspace = new(state.liveView(live)), state.exports(), page.FormatID(state.scope.WorkspaceID)
+	view, _, refused, err := h.report(c, &state)
+	view.Live, view.Exports, view.Workspace = new(state.liveView(live)), state.exports(), page.FormatID(state.bounds.WorkspaceID)
+	view.Log = state.withoutChart().at(paths.ClickLog).href()
 	return view, refused, err
 }
 
-// report draws a range that makes no sense as the default one, beneath the form and its error.
-func (h *Handler) report(c echo.Context, state *reportState) (analyticsviews.AnalyticsView, layout.Refusal, error) {
-	var refused layout.Refusal
-	ctx, typed := c.Request().Context(), *state
-	report, err := h.Analytics.Report(ctx, state.scope, state.request())
+func (s reportState) withoutChart() reportState { return s.with(chartParam, "").with(compareParam, "") }
+
+func (h *Handler) report(c echo.Context, state *reportState) (analyticsviews.AnalyticsView, *analytics.Report, layout.Refusal, error) {
+	typed := *state
+	report, refused, err := inSomeRange(c, state, func() (*analytics.Report, error) {
+		return h.Analytics.Report(c.Request().Context(), state.scope(), state.request())
+	})
 	if err != nil {
-		if refused, err = layout.Refuse(c, err); err != nil {
-			return analyticsviews.AnalyticsView{}, refused, err
-		}
-		*state = state.withoutRange()
-		if report, err = h.Analytics.Report(ctx, state.scope, state.request()); err != nil {
-			return analyticsviews.AnalyticsView{}, refused, err
-		}
+		return analyticsviews.AnalyticsView{}, nil, refused, err
 	}
 	view := state.reportView(report)
-	view.Ranges, view.Custom = typed.rangeControls(report.Period, refused.Problem)
-	return view, refused, nil
+	view.Controls = typed.controls(report.Period, report.Link, refused.Problem)
+	return view, report, refused, nil
+}
+
+// inSomeRange answers for the default range in place of one that makes no sense, so that the page is drawn beneath the form and its error.
+func inSomeRange[T any](c echo.Context, state *reportState, ask func() (T, error)) (answer T, refused layout.Refusal, err error) {
+	if answer, err = ask(); err == nil || !state.custom() {
+		return answer, refused, err
+	}
+	if refused, err = layout.Refuse(c, err); err != nil {
+		return answer, refused, err
+	}
+	*state = state.withoutRange()
+	answer, err = ask()
+	return answer, refused, err
 }

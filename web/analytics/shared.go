@@ -1,9 +1,6 @@
 package analytics
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/labstack/echo/v4"
 
 	"terse/paths"
@@ -15,19 +12,21 @@ import (
 func (h *Handler) showShared(c echo.Context) error {
 	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
 	token := c.Param("token")
-	link, err := h.Analytics.Shared(c.Request().Context(), token)
+	bounds, err := h.Analytics.Shared(c.Request().Context(), token)
 	if err != nil {
 		return err
 	}
-	state, err := h.readState(c, paths.SharedStats(token), link.Scope, layout.BrowserZone(c))
+	state, err := h.readState(c, reportState{path: paths.SharedStats(token), bounds: bounds, public: true}, layout.BrowserZone(c))
 	if err != nil {
 		return err
 	}
-	state = state.forThePublic()
-	report, refused, err := h.report(c, &state)
+	view, report, refused, err := h.report(c, &state)
 	if err != nil {
 		return err
 	}
-	_, host, _ := strings.Cut(h.Config.BaseURL, "://")
-	return page.Render(c, refused.Status(), analyticsviews.SharedPage(cmp.Or(link.Host, host)+"/"+link.Code, report))
+	name, about := bounds.Group.Name, "the links with this "+bounds.Group.Facet.Noun()
+	if state.aboutOneLink() {
+		name, about = report.Link.Short(), "this short link"
+	}
+	return page.Render(c, refused.Status(), analyticsviews.SharedPage(name, about, view))
 }

@@ -1,10 +1,10 @@
 package analytics
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -12,12 +12,10 @@ import (
 	"terse/app/analytics"
 	"terse/app/clicks"
 	"terse/internal/dates"
-	analyticsviews "terse/views/analytics"
-	"terse/views/ui"
 	"terse/web/page"
 )
 
-// The query of an analytics page. The filters are named by analytics.Names.
+// The query of an analytics page. The filters are named by analytics.FilterNames.
 const (
 	rangeParam = "range"
 	fromParam  = "from"
@@ -25,50 +23,88 @@ const (
 	zoneParam  = "tz"
 	chartParam = "chart"
 	linkParam  = "link"
+	// compareParam is repeated, with values such as link:12 and tag:spring.
+	compareParam = "compare"
 	// workspaceParam has page.RequireRole refuse a request once another tab has switched workspace.
 	workspaceParam = "_workspace"
-)
-
-// preset is a range that ends today.
-type preset struct {
-	name, label string
-	days        int
-}
-
-var (
-	defaultPreset = preset{"", "30 days", 30}
-	presets       = []preset{{"today", "Today", 1}, {"7d", "7 days", 7}, defaultPreset, {"90d", "90 days", 90}, {"1y", "Year", 365}}
 )
 
 // reportState is what an analytics page shows. All that a viewer can change of it is in query.
 type reportState struct {
 	path  string
 	query url.Values
-	scope analytics.Scope
+	// ignored is the rest of the query that was sent.
+	ignored []string
+	// bounds is what the page is about, which no query can widen.
+	bounds analytics.Scope
 	// now is in the viewer's zone.
 	now time.Time
-	// ranksLinks is set on the workspace's page, and linkCode while that is filtered by a link.
-	ranksLinks bool
-	linkCode   string
-	// public keeps the workspace's tier out of the wording, and the destinations out of everything.
+	// public keeps the workspace's tier out of the wording, and what is private out of everything.
 	public bool
 }
 
-func (h *Handler) readState(c echo.Context, path string, scope analytics.Scope, zone *time.Location) (state reportState, err error) {
+// readState reads the query of a page. Its own names are those that the route takes beside a report's.
+func (h *Handler) readState(c echo.Context, state reportState, zone *time.Location, own ...string) (_ reportState, err error) {
 	if name := c.QueryParam(zoneParam); name != "" {
 		if zone, err = dates.Zone(name); err != nil {
 			return state, err
 		}
 	}
-	state = reportState{path: path, query: url.Values{}, scope: scope, now: h.Now().In(zone)}
-	names := []string{rangeParam, fromParam, toParam, zoneParam, chartParam}
-	for _, name := range analytics.Names {
-		names = append(names, name.Filter)
+	state.query, state.now = url.Values{}, h.Now().In(zone)
+	sent, known := maps.Clone(c.QueryParams()), []string{fromParam, toParam, zoneParam}
+	if _, found := presetNamed(sent.Get(rangeParam)); found {
+		known = append(known, rangeParam)
 	}
-	for _, name := range names {
-		state = state.with(name, c.QueryParam(name))
+	if _, found := measureNamed(sent.Get(chartParam)); found {
+		known = append(known, chartParam)
 	}
+	known = append(known, slices.DeleteFunc(append(analytics.FilterNames(), linkParam), state.hides)...)
+	for _, name := range known {
+		state = state.with(name, strings.TrimSpace(sent.Get(name)))
+	}
+	for _, value := range sent[compareParam] {
+		if _, valid := state.subjectOf(value); valid && !slices.Contains(state.query[compareParam], value) {
+			state.query.Add(compareParam, value)
+		}
+	}
+	if len(state.query[compareParam]) == len(sent[compareParam]) {
+		delete(sent, compareParam)
+	}
+	state.ignored = analytics.Ignored(sent, slices.Concat(known, own, []string{workspaceParam}))
 	return state, nil
+}
+
+// aboutOneLink holds for a link's own page, and not for a page that is filtered by a link.
+func (s reportState) aboutOneLink() bool { return s.bounds.LinkID != 0 }
+
+// hides reports whether a page has neither the filter of that name nor its ranking.
+// On a shared page, a filter would confirm a guess at what the page keeps private.
+func (s reportState) hides(filter string) bool {
+	facet, ofLinks := analytics.FacetNamed(filter)
+	switch {
+	case filter == linkParam:
+		return s.aboutOneLink()
+	case !s.public:
+		return false
+	case ofLinks:
+		return s.aboutOneLink() || facet == analytics.Tag
+	}
+	return filter == analytics.Names[clicks.Destination].Filter
+}
+
+// hidesSales holds for a link's shared page, whose address may have been published before the link had any.
+func (s reportState) hidesSales() bool { return s.public && s.aboutOneLink() }
+
+// scope is the bounds, narrowed to the link in the query.
+func (s reportState) scope() analytics.Scope {
+	scope := s.bounds
+	if s.query.Has(linkParam) {
+		// Anything but an id must find no link, and not all of them.
+		if scope.LinkID = page.ParseID(s.query.Get(linkParam)); scope.LinkID == 0 {
+			scope.LinkID = -1
+		}
+	}
+	return scope
 }
 
 // with returns the state with one parameter changed. An empty value removes it.
@@ -82,74 +118,27 @@ func (s reportState) with(name, value string) reportState {
 	return s
 }
 
-func (s reportState) forThePublic() reportState {
-	s.public = true
-	// A filter would confirm a guess at a destination.
-	return s.with(analytics.Names[clicks.Destination].Filter, "")
-}
-
-func (s reportState) hides(dimension clicks.Dimension) bool {
-	return s.public && dimension == clicks.Destination
-}
-
-func (s reportState) withoutRange() reportState {
-	return s.with(rangeParam, "").with(fromParam, "").with(toParam, "")
-}
-
 func (s reportState) href() string {
 	return (&url.URL{Path: s.path, RawQuery: s.query.Encode()}).String()
 }
 
-func (s reportState) custom() bool { return s.query.Has(fromParam) || s.query.Has(toParam) }
-
-func (s reportState) preset() preset {
-	if i := slices.IndexFunc(presets, func(p preset) bool { return p.name == s.query.Get(rangeParam) }); i >= 0 {
-		return presets[i]
-	}
-	return defaultPreset
-}
+func (s reportState) filter() analytics.Filter { return analytics.ReadFilter(s.query) }
 
 func (s reportState) request() analytics.Request {
-	request := analytics.Request{
-		From: s.query.Get(fromParam), To: s.query.Get(toParam), Zone: s.now.Location().String(), Interval: analytics.Auto, Compare: true,
-	}
-	if !s.custom() {
-		year, month, day := s.now.Date()
-		request.From = time.Date(year, month, day+1-s.preset().days, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
-		request.To = s.now.Format(time.DateOnly)
-	}
-	for dimension, name := range analytics.Names {
-		request.Filter[dimension] = s.query.Get(name.Filter)
+	request := analytics.Request{Zone: s.now.Location().String(), Interval: analytics.Auto, Compare: true, Filter: s.filter()}
+	request.From, request.To = s.dates()
+	for _, value := range s.query[compareParam] {
+		subject, _ := s.subjectOf(value)
+		request.Lines = append(request.Lines, subject)
 	}
 	return request
 }
 
-// rangeControls offers the presets, and a custom range that starts as the period shown.
-func (s reportState) rangeControls(shown analytics.Period, problem ui.Problem) ([]analyticsviews.Choice, *analyticsviews.CustomRange) {
-	var choices []analyticsviews.Choice
-	var form *analyticsviews.CustomRange
-	rest := s.withoutRange()
-	for _, preset := range presets {
-		choices = append(choices, analyticsviews.Choice{
-			Label: preset.label, Href: rest.with(rangeParam, preset.name).href(), Current: !s.custom() && preset == s.preset(),
-		})
+// at is the same state on a route that serves both the workspace's page and a link's, and that another tab's switch must not mislead.
+func (s reportState) at(path string) reportState {
+	s = s.with(workspaceParam, page.FormatID(s.bounds.WorkspaceID))
+	if s.path = path; s.aboutOneLink() {
+		s = s.with(linkParam, page.FormatID(s.bounds.LinkID))
 	}
-	from, to := shown.From.Format(time.DateOnly), shown.To.Format(time.DateOnly)
-	if s.custom() {
-		form = &analyticsviews.CustomRange{
-			From: cmp.Or(s.query.Get(fromParam), from), To: cmp.Or(s.query.Get(toParam), to), Action: s.path, Kept: rest.query, Problem: problem,
-		}
-	}
-	return append(choices, analyticsviews.Choice{
-		Label: "Custom", Href: rest.with(fromParam, from).with(toParam, to).href(), Current: s.custom(),
-	}), form
-}
-
-// scoped adds the workspace and the link to a query, for the routes that serve both the workspace's page and a link's.
-func (s reportState) scoped(path string, query url.Values) string {
-	query.Set(workspaceParam, page.FormatID(s.scope.WorkspaceID))
-	if s.scope.LinkID != 0 {
-		query.Set(linkParam, page.FormatID(s.scope.LinkID))
-	}
-	return path + "?" + query.Encode()
+	return s
 }

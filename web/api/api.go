@@ -19,6 +19,7 @@ import (
 	"terse/app/analytics"
 	"terse/app/anonymous"
 	"terse/app/billing"
+	"terse/app/conversions"
 	"terse/app/domains"
 	"terse/app/idempotency"
 	"terse/app/importexport"
@@ -51,6 +52,7 @@ type Handler struct {
 	Admin        *admin.Service
 	Analytics    *analytics.Service
 	Billing      *billing.Service
+	Conversions  *conversions.Service
 	Domains      *domains.Service
 	Gate         *reputation.Gate
 	Keys         *auth.Keys

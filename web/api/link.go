@@ -25,14 +25,15 @@ type Link struct {
 	ImportedClicks int64        `json:"imported_clicks" doc:"The clicks that it had before it was imported. They are not among clicks."`
 	BlockReason    string       `json:"block_reason,omitempty" doc:"Why the link is blocked, if it is."`
 
-	StartsAt     *time.Time     `json:"starts_at"`
-	FallbackURL  *string        `json:"fallback_url"`
-	ForwardQuery bool           `json:"forward_query"`
-	HasPassword  bool           `json:"has_password"`
-	MaxClicks    *int64         `json:"max_clicks"`
-	UsedClicks   int64          `json:"used_clicks" doc:"How much of max_clicks is gone."`
-	Rules        []models.Rule  `json:"rules" nullable:"false"`
-	Split        []models.Share `json:"split" nullable:"false"`
+	StartsAt         *time.Time     `json:"starts_at"`
+	FallbackURL      *string        `json:"fallback_url"`
+	ForwardQuery     bool           `json:"forward_query"`
+	TrackConversions bool           `json:"track_conversions"`
+	HasPassword      bool           `json:"has_password"`
+	MaxClicks        *int64         `json:"max_clicks"`
+	UsedClicks       int64          `json:"used_clicks" doc:"How much of max_clicks is gone."`
+	Rules            []models.Rule  `json:"rules" nullable:"false"`
+	Split            []models.Share `json:"split" nullable:"false"`
 }
 
 func linkOf(link *links.Link) Link {
@@ -48,6 +49,7 @@ func linkOf(link *links.Link) Link {
 		StartsAt: control.Start(), FallbackURL: orNull(control.Fallback), ForwardQuery: control.ForwardQuery,
 		HasPassword: control.PasswordHash != "", MaxClicks: orNull(control.MaxClicks), UsedClicks: link.UsedClicks,
 		Rules: append([]models.Rule{}, control.Rules...), Split: append([]models.Share{}, control.Split...),
+		TrackConversions: control.TrackConversions,
 	}
 }
 
@@ -68,6 +70,8 @@ type LinkOptions struct {
 	MaxClicks    optional[int64]          `json:"max_clicks,omitempty" minimum:"1" doc:"Counted from when a limit is first set. Mail scanners that pass for browsers use clicks too."`
 	Rules        optional[[]models.Rule]  `json:"rules,omitempty" doc:"20 at most. The first whose conditions all hold decides."`
 	Split        optional[[]models.Share] `json:"split,omitempty" doc:"5 shares at most, for the visitors whom no rule takes. A visitor stays on one side."`
+
+	TrackConversions optional[bool] `json:"track_conversions,omitempty" doc:"Add terse_id to the destination's query, for POST /v1/conversions."`
 }
 
 // NewLink is the body that makes a link.
@@ -101,7 +105,7 @@ func (p *LinkPatch) patch(link *links.Link) links.Patch {
 func (o *LinkOptions) controls() links.Controls {
 	return links.Controls{
 		StartsAt: o.StartsAt.Value, Fallback: o.FallbackURL.Value, ForwardQuery: o.ForwardQuery.Value, Password: o.Password.Value,
-		MaxClicks: o.MaxClicks.Value, Rules: o.Rules.Value, Split: o.Split.Value,
+		MaxClicks: o.MaxClicks.Value, Rules: o.Rules.Value, Split: o.Split.Value, TrackConversions: o.TrackConversions.Value,
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // ExportQuery chooses one part of a report.
 type ExportQuery struct {
 	StatsQuery
-	Report string `query:"report" enum:"series,links,countries,referrers,devices,browsers,systems,destinations,sources" default:"series"`
+	Report string `query:"report" enum:"series,links,countries,referrers,devices,browsers,systems,destinations,sources,regions,cities,tags,domains,utm_sources,utm_mediums,utm_campaigns,events,hours" default:"series"`
 }
 
 type csvFile struct {
@@ -22,7 +22,8 @@ type csvFile struct {
 }
 
 func (h *Handler) mountStatsExport() {
-	operation(h, exporting("exportLinkStats", "/v1/urls/{code}/stats.csv", "Export a link's statistics"), func(c call, in *struct {
+	const about = "The series, or a breakdown with all of its names."
+	operation(h, exporting("exportLinkStats", "/v1/urls/{code}/stats.csv", "Export a link's statistics", about), func(c call, in *struct {
 		LinkName
 		ExportQuery
 	},
@@ -33,17 +34,20 @@ func (h *Handler) mountStatsExport() {
 		}
 		return h.export(c, link, &in.ExportQuery)
 	})
-	operation(h, exporting("exportStats", "/v1/stats.csv", "Export the workspace's statistics"),
-		func(c call, in *ExportQuery) (*csvFile, error) {
-			return h.export(c, analytics.Scope{WorkspaceID: c.actor.WorkspaceID}, in)
-		})
+	operation(h, exporting("exportStats", "/v1/stats.csv", "Export the workspace's statistics", about), func(c call, in *struct {
+		ExportQuery
+		DomainFilter
+	},
+	) (*csvFile, error) {
+		return h.export(c, c.workspaceScope(), &in.ExportQuery)
+	})
 }
 
-func exporting(id, path, summary string) huma.Operation {
+func exporting(id, path, summary, about string) huma.Operation {
 	return huma.Operation{
 		OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Tags: statsTag,
-		Description: "The series, or a breakdown with all of its names. " +
-			"Text that a spreadsheet would run as a formula gets an apostrophe before it.",
+		Description: about + " Text that a spreadsheet would run as a formula gets an apostrophe before it. " +
+			"The header " + page.IgnoredHeader + " lists the query's names that are unknown, or repeated.",
 		Responses: map[string]*huma.Response{"200": {
 			Description: "A CSV file with a row of headings.",
 			Content:     map[string]*huma.MediaType{"text/csv": {Schema: &huma.Schema{Type: huma.TypeString}}},
@@ -52,9 +56,10 @@ func exporting(id, path, summary string) huma.Operation {
 }
 
 func (h *Handler) export(c call, scope analytics.Scope, q *ExportQuery) (*csvFile, error) {
-	file, err := h.Analytics.Export(c, scope, q.request(), q.Report)
+	file, err := h.Analytics.Export(c, scope, q.request(c, scope), q.Report, analytics.Screen{})
 	if err != nil {
 		return nil, err
 	}
+	page.NameIgnored(c.echo, c.ignored("interval", "report"))
 	return &csvFile{ContentType: analytics.CSVType, Disposition: page.Attachment(file.FileName), Body: file.Content}, nil
 }

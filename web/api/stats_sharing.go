@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -24,13 +23,7 @@ func (h *Handler) mountStatsSharing() {
 	const path = "/v1/urls/{code}/share"
 	operation(h, huma.Operation{
 		OperationID: "shareLinkStats", Method: http.MethodPost, Path: path, Summary: "Share a link's statistics", Tags: statsTag,
-		DefaultStatus: http.StatusCreated,
-		Responses: map[string]*huma.Response{"200": {
-			Description: "They were already shared, at this address.",
-			Content: map[string]*huma.MediaType{
-				"application/json": {Schema: h.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[SharedStats](), true, "")},
-			},
-		}},
+		DefaultStatus: http.StatusCreated, Responses: alreadyThere[SharedStats](h, "They were already shared, at this address."),
 	}, h.share)
 	operation(h, huma.Operation{
 		OperationID: "getLinkShare", Method: http.MethodGet, Path: path, Summary: "Get the address of a link's shared statistics", Tags: statsTag,
@@ -48,10 +41,7 @@ func (h *Handler) share(c call, in *LinkName) (*shareAnswer, error) {
 		return nil, err
 	}
 	token, created, err := h.Analytics.Share(c, c.actor, link.LinkID)
-	if created {
-		return h.shareAnswer(http.StatusCreated, token), err
-	}
-	return h.shareAnswer(http.StatusOK, token), err
+	return h.shareAnswer(statusOf(created), token), err
 }
 
 func (h *Handler) getShare(c call, in *LinkName) (*shareAnswer, error) {

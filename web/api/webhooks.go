@@ -27,7 +27,7 @@ type Webhook struct {
 // NewWebhook is the body that adds a webhook.
 type NewWebhook struct {
 	URL    string   `json:"url" example:"https://example.com/hooks/terse"`
-	Events []string `json:"events" example:"[\"link.created\"]" doc:"Any of link.created, link.updated, link.deleted, link.expired, link.blocked and link.clicked."`
+	Events []string `json:"events" example:"[\"link.created\"]" doc:"Any of link.created, link.updated, link.deleted, link.expired, link.blocked, link.clicked and conversion.created."`
 }
 
 // WebhookPatch is the body that changes a webhook. An absent field keeps its value.

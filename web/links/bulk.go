@@ -87,6 +87,25 @@ func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
 	return h.askAbout(c, chosen, question, layout.Refusal{})
 }
 
+func (h *Handler) trackLinks(c echo.Context) error {
+	chosen, err := h.chosenLinks(c)
+	if err != nil {
+		return err
+	}
+	if !page.Confirmed(c) {
+		return h.askAbout(c, chosen.Links, ui.QuestionView{
+			Title: "Track conversions?", Confirm: "Track conversions", Action: paths.TrackLinks, Harmless: true,
+			Text: "Each visitor arrives with a terse_id in the address, which your server sends back with a lead or a sale.",
+		}, layout.Refusal{})
+	}
+	outcome, err := h.Links.TrackAll(c.Request().Context(), page.Actor(c), chosen)
+	if err != nil {
+		return err
+	}
+	tone, text := outcomeToast(outcome, "Turned on conversion tracking for")
+	return h.Pages.Finish(c, back(c), tone, text)
+}
+
 func (h *Handler) tagLinks(c echo.Context) error {
 	chosen, err := h.chosenLinks(c)
 	if err != nil {

@@ -57,6 +57,7 @@ func linkFields(link *links.Link, zone *time.Location) []forms.Field {
 		linkField(links.FieldPassword, control.PasswordHash),
 		linkField(links.FieldMaxClicks, limit),
 		linkField(links.FieldForwardQuery, forms.Ticked(control.ForwardQuery)),
+		linkField(links.FieldTrackConversions, forms.Ticked(control.TrackConversions)),
 	}
 	for _, name := range utm.Names {
 		fields = append(fields, forms.Field{Name: name, Label: name, Saved: campaign[name]})
@@ -106,7 +107,8 @@ func patchOf(form *forms.Form, link *links.Link, zone *time.Location) (patch lin
 func controlsOf(form *forms.Form) (links.Controls, error) {
 	controls := links.Controls{
 		StartsAt: form.Change(links.FieldStartsAt), Fallback: form.Change(links.FieldFallback), Password: form.Change(links.FieldPassword),
-		ForwardQuery: forms.Toggled(form.Change(links.FieldForwardQuery)),
+		ForwardQuery:     forms.Toggled(form.Change(links.FieldForwardQuery)),
+		TrackConversions: forms.Toggled(form.Change(links.FieldTrackConversions)),
 	}
 	if form.Change(links.FieldMaxClicks) != nil {
 		typed := strings.TrimSpace(form.Value(links.FieldMaxClicks))
@@ -123,5 +125,5 @@ var fieldLabels = map[string]string{
 	links.FieldLongURL: "Destination", links.FieldAlias: "Name", links.FieldTitle: "Title", links.FieldNotes: "Notes", links.FieldTags: "Tags",
 	links.FieldStartsAt: "Start", links.FieldExpiry: "Expiry", links.FieldFallback: "Fallback", links.FieldForwardQuery: "Query forwarding",
 	links.FieldPassword: "Password", links.FieldMaxClicks: "Click limit", links.FieldRules: "Rules", links.FieldSplit: "Split",
-	links.FieldEarlierName: "Earlier name",
+	links.FieldEarlierName: "Earlier name", links.FieldTrackConversions: "Conversion tracking",
 }

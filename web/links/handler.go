@@ -44,6 +44,7 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.POST(paths.Links, h.createLink)
 	routes.POST(paths.RenewLinks, h.renewLinks)
 	routes.POST(paths.DeleteLinks, h.deleteLinks)
+	routes.POST(paths.TrackLinks, h.trackLinks)
 	routes.POST(paths.TagLinks, h.tagLinks)
 	routes.GET(paths.Links+"/:id", h.showLink)
 	routes.GET(paths.Links+"/:id/routing", h.showRouting)

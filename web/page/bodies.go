@@ -6,6 +6,8 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -94,4 +96,18 @@ func Download(c echo.Context, log *slog.Logger, mediaType, fileName string, writ
 		response.Header().Del(echo.HeaderContentDisposition)
 	}
 	return err
+}
+
+// IgnoredHeader lists the names in a query that were not used, where the answer is a file that has no place for them.
+const IgnoredHeader = "Terse-Ignored"
+
+// NameIgnored sets IgnoredHeader, unless there are no names.
+func NameIgnored(c echo.Context, names []string) {
+	escaped := make([]string, len(names))
+	for i, name := range names {
+		escaped[i] = url.QueryEscape(name)
+	}
+	if len(names) > 0 {
+		c.Response().Header().Set(IgnoredHeader, strings.Join(escaped, ", "))
+	}
 }

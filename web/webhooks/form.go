@@ -10,12 +10,13 @@ import (
 )
 
 var eventMeanings = map[string]string{
-	events.LinkCreated: "A link is made",
-	events.LinkUpdated: "It is edited or renewed",
-	events.LinkDeleted: "It is deleted",
-	events.LinkExpired: "It reaches its end",
-	events.LinkBlocked: "A block stops it",
-	events.LinkClicked: "Clicks, counted in batches",
+	events.LinkCreated:       "A link is made",
+	events.LinkUpdated:       "It is edited or renewed",
+	events.LinkDeleted:       "It is deleted",
+	events.LinkExpired:       "It reaches its end",
+	events.LinkBlocked:       "A block stops it",
+	events.LinkClicked:       "Clicks, counted in batches",
+	events.ConversionCreated: "A lead or a sale is reported",
 }
 
 func webhookFields(address string, eventNames []string) []forms.Field {

@@ -1,7 +1,9 @@
 package folding
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -13,22 +15,30 @@ import (
 )
 
 const (
-	// rowsPerStatement keeps statements small: SQLite's driver binds n parameters in n² steps.
-	rowsPerStatement = 100
+	// rowsAtOnce bounds the rows that a fold holds decoded.
+	rowsAtOnce = 1000
 	// lockStripes bounds the locks that one fold can need.
 	lockStripes = 64
 )
 
 // visit is a record with its address and user agent already gone.
 type visit struct {
-	linkID  int64
-	at      time.Time
+	linkID int64
+	// at is in milliseconds from the Unix epoch.
+	at int64
+	// profile is nil for a bot.
 	profile *clicks.Profile
-	bot     bool
-	mark    int64
-	// first is set on a visitor's first click on the link that UTC day.
-	first bool
+	// mark is the same for one visitor's clicks on a link in a UTC day. A sample's is negative, and is not stored.
+	mark           int64
+	visitor, nonce int32
 }
+
+func (v *visit) day() int64 { return v.at / clicks.MillisPerDay }
+
+// quarter counts from the start of the day.
+func (v *visit) quarter() int64 { return v.at % clicks.MillisPerDay / clicks.MillisPerQuarter }
+
+type linkDay struct{ linkID, day int64 }
 
 // Batch gathers visits to store together. The slow work happens in Add, outside the transaction.
 type Batch struct {
@@ -36,35 +46,44 @@ type Batch struct {
 	visits   []visit
 	profiles map[clicks.Profile]*clicks.Profile
 	markers  map[int64]*marker
+	// sampled counts the made-up visitors.
+	sampled map[linkDay]int64
 }
 
 // NewBatch returns an empty batch.
 func (f *Folder) NewBatch() *Batch {
-	return &Batch{folder: f, profiles: map[clicks.Profile]*clicks.Profile{}, markers: map[int64]*marker{}}
+	return &Batch{folder: f, profiles: map[clicks.Profile]*clicks.Profile{}, markers: map[int64]*marker{}, sampled: map[linkDay]int64{}}
 }
 
 // Add takes in one visit.
 func (b *Batch) Add(ctx context.Context, record *clicks.Record) (err error) {
 	profile, bot := b.folder.classifier.Describe(record)
-	added := visit{linkID: record.LinkID, at: record.At, bot: bot}
+	added := visit{linkID: record.LinkID, at: record.At.UnixMilli()}
 	if !bot {
-		day := clicks.DayOf(record.At)
+		day := added.day()
 		if b.markers[day] == nil {
 			if b.markers[day], err = newMarker(ctx, b.folder.db, day); err != nil {
 				return err
 			}
 		}
-		added.mark, added.profile = b.markers[day].mark(record), b.intern(profile)
+		added.mark, added.profile, added.nonce = b.markers[day].mark(record), b.intern(profile), record.Nonce
 	}
 	b.visits = append(b.visits, added)
 	return nil
 }
 
-// AddSample takes in a made-up visit, which has no visitor to recognise. A nil profile is a bot's.
+// AddSample takes in a made-up visit, by a new visitor or by one of the batch's earlier ones. A nil profile is a bot's.
 func (b *Batch) AddSample(linkID int64, at time.Time, profile *clicks.Profile, first bool) {
-	added := visit{linkID: linkID, at: at, bot: profile == nil, first: first}
+	added := visit{linkID: linkID, at: at.UnixMilli()}
 	if profile != nil {
-		added.profile = b.intern(*profile)
+		key := linkDay{linkID, added.day()}
+		visitor := b.sampled[key]
+		if first || visitor == 0 {
+			b.sampled[key]++
+		} else {
+			visitor = added.at % visitor
+		}
+		added.profile, added.mark = b.intern(*profile), -(linkID<<32 | visitor)
 	}
 	b.visits = append(b.visits, added)
 }
@@ -86,13 +105,24 @@ func (b *Batch) Store(tx *models.Tx) error {
 		return err
 	}
 	visits := slices.DeleteFunc(b.visits, func(v visit) bool { return workspaces[v.linkID] == 0 })
-	if err := flagFirstClicks(tx, visits); err != nil {
-		return err
-	}
-	for day, visits := range groupBy(visits, func(v *visit) int64 { return clicks.DayOf(v.at) }) {
-		if err := b.folder.storeDay(tx, day, visits, workspaces); err != nil {
+	slices.SortFunc(visits, func(a, b visit) int {
+		if a.linkID != b.linkID {
+			return cmp.Compare(a.linkID, b.linkID)
+		}
+		return cmp.Compare(a.at, b.at)
+	})
+	for day, visits := range groupBy(visits, (*visit).day) {
+		if err := b.folder.addToSums(tx, day, visits, workspaces); err != nil {
 			return err
 		}
+		for workspaceID, visits := range groupBy(visits, func(v *visit) int64 { return workspaces[v.linkID] }) {
+			if err := b.folder.insertBlocks(tx, workspaceID, visits); err != nil {
+				return err
+			}
+		}
+	}
+	if err := describeConversions(tx, visits); err != nil {
+		return err
 	}
 	return queueClicks(tx, visits, workspaces)
 }
@@ -116,16 +146,12 @@ func lockLinks(tx *models.Tx, visits []visit) (map[int64]int64, error) {
 
 func workspacesOf(tx *models.Tx, linkIDs []int64) (map[int64]int64, error) {
 	workspaces := make(map[int64]int64, len(linkIDs))
-	for ids := range slices.Chunk(linkIDs, rowsPerStatement) {
-		var links []struct{ ID, WorkspaceID int64 }
-		if err := linkquery.ByIDs(tx.DB, ids).Select("id", "workspace_id").Find(&links).Error; err != nil {
-			return nil, err
-		}
-		for _, link := range links {
-			workspaces[link.ID] = link.WorkspaceID
-		}
-	}
-	return workspaces, nil
+	var id, workspaceID int64
+	err := models.EachRow(linkquery.Among(tx.DB, linkIDs).Select("id, workspace_id"), func() error {
+		workspaces[id] = workspaceID
+		return nil
+	}, &id, &workspaceID)
+	return workspaces, err
 }
 
 // lockWorkspaces makes reading, adding to and writing back their rollups safe from other nodes.
@@ -137,11 +163,31 @@ func lockWorkspaces(tx *models.Tx, ids ...int64) error {
 	return tx.Lock(models.LockStatistics, slices.Collect(maps.Keys(stripes))...)
 }
 
+// groupBy keeps the order within each group, and copies nothing if there is only one.
 func groupBy(visits []visit, key func(*visit) int64) map[int64][]visit {
 	groups := map[int64][]visit{}
-	for i := range visits {
-		k := key(&visits[i])
-		groups[k] = append(groups[k], visits[i])
+	for run := range runs(visits, key) {
+		if k := key(&run[0]); groups[k] == nil {
+			groups[k] = slices.Clip(run)
+		} else {
+			groups[k] = append(groups[k], run...)
+		}
 	}
 	return groups
+}
+
+// runs yields each stretch of items that have the same key.
+func runs[T any](items []T, key func(*T) int64) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for len(items) > 0 {
+			end, first := 1, key(&items[0])
+			for end < len(items) && key(&items[end]) == first {
+				end++
+			}
+			if !yield(items[:end]) {
+				return
+			}
+			items = items[end:]
+		}
+	}
 }

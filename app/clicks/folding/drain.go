@@ -1,5 +1,5 @@
-// Package folding adds journalled visits to the stored figures, exactly once, and removes
-// figures that are no longer kept.
+// Package folding adds journalled visits to the stored sums and blocks, exactly once. It also merges the blocks, repairs damage, and
+// erases what is no longer kept.
 package folding
 
 import (
@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/clicks"
+	"terse/app/clicks/columnar"
 	"terse/app/visitor"
 	"terse/internal/panics"
 	"terse/models"
@@ -24,6 +25,7 @@ type Folder struct {
 	db         *models.DB
 	classifier *visitor.Classifier
 	repairer   *Repairer
+	encoder    columnar.Encoder
 }
 
 // New returns a folder.

@@ -14,7 +14,7 @@ import (
 // eraseBatch keeps each transaction of a clean-up short.
 const eraseBatch = 5000
 
-// EraseOldDetail removes the breakdowns that are older than their tier keeps and are not held, a workspace's day at a time.
+// EraseOldDetail removes the breakdowns and blocks that are older than their tier keeps and are not held, a workspace's day at a time.
 func EraseOldDetail(ctx context.Context, db *models.DB) error {
 	err := db.Write(ctx, func(tx *models.Tx) error {
 		return tx.Where("ends_at <= ?", db.Now()).Delete(&models.DetailHold{}).Error
@@ -29,9 +29,11 @@ func EraseOldDetail(ctx context.Context, db *models.DB) error {
 	for _, tier := range tiers {
 		for more := true; more; {
 			var due []models.ClickDay
-			err := db.Read(ctx).Table("workspace_days d").Select("d.id", "d.day").
-				Joins("JOIN workspaces w ON w.id = d.id JOIN users u ON u.id = w.owner_id").
-				Where("d.detail IS NOT NULL AND d.day < ? AND u.tier_id = ?", plans.FirstDetailedDay(tier.DetailDays, db.Now()), tier.ID).
+			first := plans.FirstDetailedDay(tier.DetailDays, db.Now())
+			// A day on which only bots came has a block, and no other detail.
+			err := db.Read(ctx).Table(`(SELECT id, day FROM workspace_days WHERE detail IS NOT NULL AND day < ?
+				UNION ALL SELECT workspace_id, day FROM click_blocks WHERE day < ?) d`, first, first).Distinct("d.id", "d.day").
+				Joins("JOIN workspaces w ON w.id = d.id JOIN users u ON u.id = w.owner_id").Where("u.tier_id = ?", tier.ID).
 				Where("NOT EXISTS (SELECT 1 FROM detail_holds h WHERE h.workspace_id = d.id AND h.first_day <= d.day)").
 				Limit(eraseBatch).Find(&due).Error
 			if err != nil {
@@ -56,12 +58,15 @@ func eraseDetail(tx *models.Tx, workspaceID, number int64) error {
 	if err != nil {
 		return err
 	}
-	for ids := range slices.Chunk(visited, rowsPerStatement) {
-		if err := tx.Exec("UPDATE link_days SET detail = NULL WHERE day = ? AND id IN ?", number, ids).Error; err != nil {
-			return err
-		}
+	if err := tx.Exec("UPDATE link_days SET detail = NULL WHERE day = ? AND ?", number, models.Among(tx.DB, "id", visited)).Error; err != nil {
+		return err
 	}
-	if err := quartersOfDay(tx, number).Where("workspace_id = ?", workspaceID).Delete(&models.LinkQuarter{}).Error; err != nil {
+	if err := tx.Exec("DELETE FROM click_blocks WHERE workspace_id = ? AND day = ?", workspaceID, number).Error; err != nil {
+		return err
+	}
+	err = tx.Exec("UPDATE conversions SET profile = NULL WHERE workspace_id = ? AND profile IS NOT NULL AND clicked_at < ?",
+		workspaceID, (number+1)*clicks.MillisPerDay).Error
+	if err != nil {
 		return err
 	}
 	// What was set aside holds the same detail.

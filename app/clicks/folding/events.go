@@ -3,10 +3,14 @@ package folding
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"terse/app/webhooks/events"
 	"terse/models"
 )
+
+// workspacesAtOnce keeps statements small: SQLite's driver binds n parameters in n² steps.
+const workspacesAtOnce = 100
 
 // queueClicks tells webhooks of the visits that count as clicks.
 func queueClicks(tx *models.Tx, visits []visit, workspaces map[int64]int64) error {
@@ -16,13 +20,13 @@ func queueClicks(tx *models.Tx, visits []visit, workspaces map[int64]int64) erro
 			byWorkspace = groupBy(visits, func(v *visit) int64 { return workspaces[v.linkID] })
 		}
 		for _, v := range byWorkspace[workspaceID] {
-			if !v.bot {
-				clicks = append(clicks, events.Click{LinkID: v.linkID, At: v.at})
+			if v.profile != nil {
+				clicks = append(clicks, events.Click{LinkID: v.linkID, At: time.UnixMilli(v.at)})
 			}
 		}
 		return clicks
 	}
-	for ids := range slices.Chunk(slices.Compact(slices.Sorted(maps.Values(workspaces))), rowsPerStatement) {
+	for ids := range slices.Chunk(slices.Compact(slices.Sorted(maps.Values(workspaces))), workspacesAtOnce) {
 		if err := events.QueueClicks(tx, ids, clicksOf); err != nil {
 			return err
 		}

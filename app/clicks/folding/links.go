@@ -1,7 +1,7 @@
 package folding
 
 import (
-	"terse/app/clicks"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -22,7 +22,8 @@ func ErasableAtOnce(tx *models.Tx, linkIDs []int64) (count int, err error) {
 	return count, err
 }
 
-// EraseLinks deletes the figures of a workspace's links, and takes them out of each of its days at once.
+// EraseLinks deletes the sums of a workspace's links, and takes them out of each of its days at once. It leaves their single clicks
+// and conversions, which can be any number, to Compactor.EraseDeleted.
 func (r *Repairer) EraseLinks(tx *models.Tx, workspaceID int64, linkIDs []int64) error {
 	if err := lockWorkspaces(tx, workspaceID); err != nil {
 		return err
@@ -31,13 +32,17 @@ func (r *Repairer) EraseLinks(tx *models.Tx, workspaceID int64, linkIDs []int64)
 	if err := tx.Table(string(models.LinkDays)).Where("id IN ?", linkIDs).Distinct().Pluck("day", &numbers).Error; err != nil {
 		return err
 	}
+	err := tx.Exec(`INSERT INTO deleted_links (link_id, workspace_id, first_day, last_day)
+		SELECT l.id, l.workspace_id, coalesce(min(d.day), 0), coalesce(max(d.day), 0) FROM `+linkquery.Table+`
+		LEFT JOIN link_days d ON d.id = l.id WHERE l.id IN ? GROUP BY l.id, l.workspace_id
+		HAVING count(d.id) > 0 OR EXISTS (SELECT 1 FROM conversions c WHERE c.link_id = l.id)`, linkIDs).Error
+	if err != nil {
+		return err
+	}
 	for _, number := range numbers {
 		if err := r.eraseFromDay(tx, workspaceID, number, linkIDs); err != nil {
 			return err
 		}
-	}
-	if err := tx.Where("link_id IN ?", linkIDs).Delete(&models.LinkQuarter{}).Error; err != nil {
-		return err
 	}
 	return tx.Where("link_id IN ?", linkIDs).Delete(&models.ClickTotal{}).Error
 }
@@ -52,7 +57,7 @@ func (r *Repairer) eraseFromDay(tx *models.Tx, workspaceID, number int64, linkID
 		return err
 	}
 	whole, err := decodeDay(stored[0])
-	sound, latest := err == nil && len(whole.series) > 0, len(whole.detail.Latest)
+	sound := err == nil && len(whole.series) > 0
 	for _, row := range parts {
 		part, err := decodeDay(row)
 		if err != nil {
@@ -65,9 +70,7 @@ func (r *Repairer) eraseFromDay(tx *models.Tx, workspaceID, number int64, linkID
 		whole.detail.Subtract(part.detail)
 	}
 	whole.detail.Trim(maxWorkspaceNames)
-	// Only the other links' days know which clicks move up into the live view.
-	live := number >= clicks.DayOf(tx.NowFunc())-1
-	if !sound || (live && latest == clicks.LatestKept && len(whole.detail.Latest) < latest) {
+	if !sound {
 		if whole, err = r.rebuildWorkspaceDay(tx, stored[0]); err != nil {
 			return err
 		}

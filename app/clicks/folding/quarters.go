@@ -1,65 +1,71 @@
 package folding
 
 import (
-	"maps"
+	"cmp"
+	"context"
 	"slices"
+	"time"
 
-	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
+	"golang.org/x/time/rate"
 
 	"terse/app/clicks"
+	"terse/app/clicks/columnar"
 	"terse/models"
 )
 
-func (f *Folder) updateQuarters(tx *models.Tx, quarter int64, visits []visit, workspaces map[int64]int64) error {
-	byLink := groupBy(visits, func(v *visit) int64 { return v.linkID })
-	var cells []clicks.Cell
-	for ids := range slices.Chunk(slices.Sorted(maps.Keys(byLink)), rowsPerStatement) {
-		var found []models.LinkQuarter
-		err := tx.Where("quarter = ? AND link_id IN ?", quarter, ids).Find(&found).Error
+// MoveQuarters turns the quarters of an hour that Terse 1.0.0 kept into weighted rows of blocks. Each transaction deletes the
+// quarters that it moves, so it can be interrupted, and nodes that start together share the work.
+func (c *Compactor) MoveQuarters(ctx context.Context) error {
+	var encoder columnar.Encoder
+	progress := rate.Sometimes{Interval: 10 * time.Second}
+	for {
+		var next []models.UnmovedQuarter
+		if err := c.db.Read(ctx).Omit("profiles").Order("workspace_id, quarter").Limit(1).Find(&next).Error; err != nil || len(next) == 0 {
+			return err
+		}
+		progress.Do(func() { c.repairer.log.Info("moving clicks into blocks", "workspace", next[0].WorkspaceID) })
+		if err := c.db.Write(ctx, func(tx *models.Tx) error { return c.moveSome(tx, &encoder, next[0].WorkspaceID) }); err != nil {
+			return err
+		}
+	}
+}
+
+// moveSome moves the oldest of a workspace's quarters.
+func (c *Compactor) moveSome(tx *models.Tx, encoder *columnar.Encoder, workspaceID int64) error {
+	if err := lockWorkspaces(tx, workspaceID); err != nil {
+		return err
+	}
+	var quarters []models.UnmovedQuarter
+	err := tx.Raw(`DELETE FROM unmoved_quarters WHERE (link_id, quarter) IN
+		(SELECT link_id, quarter FROM unmoved_quarters WHERE workspace_id = ? ORDER BY quarter LIMIT ?) RETURNING *`,
+		workspaceID, rowsAtOnce).Scan(&quarters).Error
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(quarters, func(a, b models.UnmovedQuarter) int {
+		return cmp.Or(cmp.Compare(a.LinkID, b.LinkID), cmp.Compare(a.Quarter, b.Quarter))
+	})
+	days := map[int64][]clicks.Click{}
+	for _, row := range quarters {
+		day := row.Quarter / clicks.QuartersPerDay
+		moved, err := clicks.DecodeQuarter(row.LinkID, row.Quarter, row.Profiles)
+		if err == nil {
+			days[day] = append(days[day], moved...)
+		} else if err := c.repairer.SetAside(tx, models.DamagedValue{
+			Place: "link_quarters.profiles", WorkspaceID: workspaceID, LinkID: &row.LinkID, Day: &day, Content: row.Profiles,
+		}); err != nil {
+			return err
+		}
+	}
+	for _, moved := range days {
+		blocks, err := encodeByLink(encoder, workspaceID, moved, false,
+			func(click *clicks.Click) int64 { return click.LinkID }, func(click *clicks.Click) *clicks.Click { return click })
 		if err != nil {
 			return err
 		}
-		stored := make(map[int64]models.LinkQuarter, len(found))
-		for _, row := range found {
-			stored[row.LinkID] = row
-		}
-		rows := make([]models.LinkQuarter, len(ids))
-		for i, id := range ids {
-			if cells, err = f.repairer.cellsOf(tx, cells, stored[id]); err != nil {
-				return err
-			}
-			cells = addToCells(cells, byLink[id])
-			rows[i] = models.LinkQuarter{LinkID: id, Quarter: quarter, WorkspaceID: workspaces[id], Profiles: clicks.EncodeCells(cells)}
-		}
-		err = tx.Clauses(clause.OnConflict{
-			Columns:   []clause.Column{{Name: "link_id"}, {Name: "quarter"}},
-			DoUpdates: clause.AssignmentColumns([]string{"profiles"}),
-		}).Create(rows).Error
-		if err != nil {
+		if err := tx.Insert(blocks); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func quartersOfDay(tx *models.Tx, number int64) *gorm.DB {
-	return tx.Where("quarter >= ? AND quarter < ?", number*clicks.QuartersPerDay, (number+1)*clicks.QuartersPerDay)
-}
-
-func addToCells(cells []clicks.Cell, visits []visit) []clicks.Cell {
-	places := make(map[clicks.Profile]int, len(cells))
-	for i := range cells {
-		places[cells[i].Profile] = i
-	}
-	for _, click := range visits {
-		place, known := places[*click.profile]
-		if !known {
-			place = len(cells)
-			places[*click.profile], cells = place, append(cells, clicks.Cell{Profile: *click.profile})
-		}
-		cells[place].Clicks++
-		cells[place].Visitors += figuresOf(click).Visitors
-	}
-	return cells
 }

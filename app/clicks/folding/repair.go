@@ -1,15 +1,17 @@
 package folding
 
 import (
+	"errors"
 	"log/slog"
 	"slices"
 
 	"terse/app/clicks"
+	"terse/app/clicks/columnar"
 	"terse/app/links/linkquery"
 	"terse/models"
 )
 
-// Repairer sets damaged figures aside and rebuilds them: a link's day from its quarters, and a workspace's day from its links'.
+// Repairer sets damaged figures aside and rebuilds them: a link's day from its blocks, and a workspace's day from its links'.
 // Whoever meets damage goes through it, so that one row stops nobody.
 type Repairer struct {
 	db  *models.DB
@@ -31,19 +33,10 @@ func (r *Repairer) SetAside(tx *models.Tx, values ...models.DamagedValue) error 
 	return tx.Insert(values)
 }
 
-// repairDay leaves every figure of a workspace's day readable.
+// repairDay leaves every sum of a workspace's day readable.
 func (r *Repairer) repairDay(tx *models.Tx, workspaceID, number int64) error {
 	if err := lockWorkspaces(tx, workspaceID); err != nil {
 		return err
-	}
-	var quarters []models.LinkQuarter
-	if err := quartersOfDay(tx, number).Where("workspace_id = ?", workspaceID).Find(&quarters).Error; err != nil {
-		return err
-	}
-	for _, row := range quarters {
-		if _, err := r.cellsOf(tx, nil, row); err != nil {
-			return err
-		}
 	}
 	stored, err := findDays(tx, models.WorkspaceDays, number, workspaceID)
 	if err != nil {
@@ -63,11 +56,11 @@ func (r *Repairer) rebuildWorkspaceDay(tx *models.Tx, stored models.ClickDay) (w
 	}
 	var visited []int64
 	err = linkquery.InWorkspace(tx.DB, stored.ID).Joins("JOIN link_days d ON d.id = l.id AND d.day = ?", stored.Day).
-		Pluck("l.id", &visited).Error
+		Order("l.id").Pluck("l.id", &visited).Error
 	if err != nil {
 		return whole, err
 	}
-	for ids := range slices.Chunk(visited, rowsPerStatement) {
+	for ids := range slices.Chunk(visited, rowsAtOnce) {
 		rows, err := findDays(tx, models.LinkDays, stored.Day, ids...)
 		if err != nil {
 			return whole, err
@@ -93,12 +86,12 @@ func (r *Repairer) repairLinkDay(tx *models.Tx, workspaceID int64, stored models
 		return figures, err
 	}
 	if figures.series, err = clicks.DecodeSeries(stored.Series); err != nil {
-		if figures.series, err = r.rebuildSeries(tx, stored.ID, stored.Day); err != nil {
+		if figures.series, err = r.rebuildSeries(tx, workspaceID, stored.ID, stored.Day); err != nil {
 			return figures, err
 		}
 	}
 	if figures.detail.AddEncoded(stored.Detail) != nil {
-		sum, err := r.sumQuarters(tx, stored.ID, stored.Day)
+		sum, err := r.sumBlocks(tx, workspaceID, stored.ID, stored.Day)
 		if err != nil {
 			return figures, err
 		}
@@ -107,8 +100,8 @@ func (r *Repairer) repairLinkDay(tx *models.Tx, workspaceID int64, stored models
 	return figures, saveDays(tx, models.LinkDays, figures.row(stored.ID, stored.Day))
 }
 
-// rebuildSeries goes by the link's total for the clicks whose quarters are gone, and puts those at the start of the day.
-func (r *Repairer) rebuildSeries(tx *models.Tx, linkID, number int64) (rebuilt clicks.Series, err error) {
+// rebuildSeries goes by the link's total for the clicks whose blocks are gone, and puts those at the start of the day.
+func (r *Repairer) rebuildSeries(tx *models.Tx, workspaceID, linkID, number int64) (rebuilt clicks.Series, err error) {
 	var total models.ClickTotal
 	if err := tx.Where("link_id = ?", linkID).Find(&total).Error; err != nil {
 		return nil, err
@@ -121,7 +114,7 @@ func (r *Repairer) rebuildSeries(tx *models.Tx, linkID, number int64) (rebuilt c
 	for _, row := range days {
 		series, err := clicks.DecodeSeries(row.Series)
 		if err != nil {
-			sum, err := r.sumQuarters(tx, linkID, row.Day)
+			sum, err := r.sumBlocks(tx, workspaceID, linkID, row.Day)
 			if err != nil {
 				return nil, err
 			}
@@ -132,37 +125,74 @@ func (r *Repairer) rebuildSeries(tx *models.Tx, linkID, number int64) (rebuilt c
 		}
 	}
 	if unplaced > 0 {
-		rebuilt.Add(0, clicks.Figures{Clicks: unplaced})
+		rebuilt.Add(clicks.Slot{Figures: clicks.Figures{Clicks: unplaced}})
 	}
 	return rebuilt, nil
 }
 
-// sumQuarters adds up a link's day again. Quarters hold neither bots nor the latest clicks.
-func (r *Repairer) sumQuarters(tx *models.Tx, linkID, number int64) (sum day, err error) {
-	var rows []models.LinkQuarter
-	if err := quartersOfDay(tx, number).Where("link_id = ?", linkID).Find(&rows).Error; err != nil {
-		return sum, err
-	}
-	var cells []clicks.Cell
-	for _, row := range rows {
-		if cells, err = r.cellsOf(tx, cells, row); err != nil {
-			return sum, err
+// sumBlocks adds up a link's day again.
+func (r *Repairer) sumBlocks(tx *models.Tx, workspaceID, linkID, number int64) (sum day, err error) {
+	first, last := map[int32]int64{}, map[int32]int64{}
+	err = r.eachClick(tx, workspaceID, linkID, columnar.Days(number, number), func(click *clicks.Click) {
+		quarter := clicks.QuarterOf(click.At) % clicks.QuartersPerDay
+		sum.series.Add(clicks.Slot{Quarter: quarter, Figures: click.Weight, Leavers: click.Weight.Visitors})
+		if click.Weight.Clicks > 0 {
+			sum.detail.Add(linkID, sum.detail.Fit(&click.Profile, maxLinkNames), click.Weight.Clicks)
 		}
-		for _, cell := range cells {
-			sum.series.Add(row.Quarter%clicks.QuartersPerDay, clicks.Figures{Clicks: cell.Clicks, Visitors: cell.Visitors})
-			sum.detail.Add(linkID, &cell.Profile, cell.Clicks)
+		if earliest, seen := first[click.Visitor]; click.Visitor != 0 {
+			if !seen || quarter < earliest {
+				first[click.Visitor] = quarter
+			}
+			last[click.Visitor] = max(last[click.Visitor], quarter)
 		}
+	})
+	for visitor := range first {
+		sum.series.Add(clicks.Slot{Quarter: first[visitor], Figures: clicks.Figures{Visitors: 1}})
+		sum.series.Add(clicks.Slot{Quarter: last[visitor], Leavers: 1})
 	}
-	return sum, nil
+	return sum, err
 }
 
-// cellsOf decodes a quarter into a buffer. A damaged one is dropped, since nothing finer is kept to rebuild it from.
-func (r *Repairer) cellsOf(tx *models.Tx, buffer []clicks.Cell, row models.LinkQuarter) ([]clicks.Cell, error) {
-	if cells, err := clicks.DecodeCells(buffer[:0], row.Profiles); err == nil {
-		return cells, nil
+// eachClick visits a link's clicks in a span. It sets aside the blocks that it cannot read.
+func (r *Repairer) eachClick(tx *models.Tx, workspaceID, linkID int64, span columnar.Span, visit func(*clicks.Click)) error {
+	var ids []int64
+	if err := columnar.Covering(tx.DB, workspaceID, span, []int64{linkID}).Pluck("id", &ids).Error; err != nil {
+		return err
 	}
-	if err := r.SetAside(tx, damageInQuarter(row)...); err != nil {
-		return nil, err
+	var block columnar.Block
+	for _, id := range ids {
+		err := block.Each(columnar.ByIDs(tx.DB, id), columnar.Everything(), func() {
+			for row, at := range block.Times {
+				if span.Holds(at) && block.Links.At(row) == linkID {
+					visit(new(block.Click(row)))
+				}
+			}
+		})
+		if _, damaged := errors.AsType[clicks.Unreadable](err); damaged {
+			err = r.setBlockAside(tx, workspaceID, id)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return buffer[:0], tx.Exec("DELETE FROM link_quarters WHERE link_id = ? AND quarter = ?", row.LinkID, row.Quarter).Error
+	return nil
+}
+
+// setBlockAside drops a damaged block, since nothing finer is kept to rebuild it from.
+func (r *Repairer) setBlockAside(tx *models.Tx, workspaceID, id int64) error {
+	if err := lockWorkspaces(tx, workspaceID); err != nil {
+		return err
+	}
+	var stored models.ClickBlock
+	if err := tx.Where("id = ?", id).Find(&stored).Error; err != nil || stored.ID == 0 {
+		return err
+	}
+	damaged := damageInBlock(&stored) // The reader may have met a replica's damage.
+	if len(damaged) == 0 {
+		return nil
+	}
+	if err := r.SetAside(tx, damaged...); err != nil {
+		return err
+	}
+	return tx.Delete(&stored).Error
 }

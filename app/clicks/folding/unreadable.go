@@ -3,43 +3,39 @@ package folding
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"gorm.io/gorm"
 
 	"terse/app/clicks"
+	"terse/app/clicks/columnar"
 	"terse/app/links/linkquery"
 	"terse/models"
 )
 
-// scannedAtOnce keeps each query of a search for damage short.
-const scannedAtOnce = 500
+// These keep each query of a search for damage short, and each transaction that deletes blocks.
+const (
+	scannedAtOnce = 500
+	blocksAtOnce  = 16
+)
 
-// UnreadableDay is the error of a reader that has met a damaged figure.
-type UnreadableDay struct{ WorkspaceID, Day int64 }
-
-func (u UnreadableDay) Error() string {
-	return fmt.Sprintf("the statistics of workspace %d are damaged on day %d", u.WorkspaceID, u.Day)
-}
-
-// UnreadableLinkDay is UnreadableDay for a reader that knows only the link.
+// UnreadableLinkDay is clicks.Unreadable for a reader that knows only the link.
 func UnreadableLinkDay(view *gorm.DB, row models.ClickDay) error {
 	var link models.Link
 	if err := linkquery.ByID(view, row.ID).Select("workspace_id").Take(&link).Error; err != nil {
 		return err
 	}
-	return UnreadableDay{WorkspaceID: link.WorkspaceID, Day: row.Day}
+	return clicks.Unreadable{WorkspaceID: link.WorkspaceID, Day: row.Day}
 }
 
 // Snapshot is the method of that name of models.DB, or its Report.
 type Snapshot func(ctx context.Context, queries func(*gorm.DB) error) error
 
-// Read runs queries in a snapshot. Each time that they return an UnreadableDay, it repairs that day and runs them again.
+// Read runs queries in a snapshot. Each time that they return a clicks.Unreadable, it repairs that and runs them again.
 func (r *Repairer) Read(ctx context.Context, snapshot Snapshot, queries func(*gorm.DB) error) error {
-	repaired := map[UnreadableDay]bool{}
+	repaired := map[clicks.Unreadable]bool{}
 	for {
 		err := snapshot(ctx, queries)
-		unreadable, met := errors.AsType[UnreadableDay](err)
+		unreadable, met := errors.AsType[clicks.Unreadable](err)
 		if !met || repaired[unreadable] {
 			return err
 		}
@@ -50,17 +46,22 @@ func (r *Repairer) Read(ctx context.Context, snapshot Snapshot, queries func(*go
 	}
 }
 
-// Repair sets aside and rebuilds whatever is damaged in a day.
-func (r *Repairer) Repair(ctx context.Context, day UnreadableDay) error {
-	return r.db.Write(ctx, func(tx *models.Tx) error { return r.repairDay(tx, day.WorkspaceID, day.Day) })
+// Repair sets aside and rebuilds whatever is damaged in a day's sums, or sets a block aside.
+func (r *Repairer) Repair(ctx context.Context, damage clicks.Unreadable) error {
+	return r.db.Write(ctx, func(tx *models.Tx) error {
+		if damage.BlockID != 0 {
+			return r.setBlockAside(tx, damage.WorkspaceID, damage.BlockID)
+		}
+		return r.repairDay(tx, damage.WorkspaceID, damage.Day)
+	})
 }
 
 // RepairAll repairs whatever FindDamage finds, and says how many values that was.
 func (r *Repairer) RepairAll(ctx context.Context) (int, error) {
 	found, err := FindDamage(ctx, r.db)
-	days := map[UnreadableDay]bool{}
+	days := map[clicks.Unreadable]bool{}
 	for _, value := range found {
-		days[UnreadableDay{WorkspaceID: value.WorkspaceID, Day: *value.Day}] = true
+		days[clicks.Unreadable{WorkspaceID: value.WorkspaceID, Day: *value.Day, BlockID: value.BlockID}] = true
 	}
 	for day := range days {
 		err = errors.Join(err, r.Repair(ctx, day))
@@ -99,11 +100,17 @@ func FindDamage(ctx context.Context, db *models.DB) (found []models.DamagedValue
 			return nil, err
 		}
 	}
-	err = scan(ctx, db, "SELECT * FROM link_quarters", "link_id, quarter", func(row models.LinkQuarter) (int64, int64) {
-		found = append(found, damageInQuarter(row)...)
-		return row.LinkID, row.Quarter
-	})
-	return found, err
+	for after, more := int64(0), true; more; {
+		var stored []models.ClickBlock
+		if err := db.Read(ctx).Where("id > ?", after).Order("id").Limit(blocksAtOnce).Find(&stored).Error; err != nil {
+			return nil, err
+		}
+		for i := range stored {
+			found, after = append(found, damageInBlock(&stored[i])...), stored[i].ID
+		}
+		more = len(stored) == blocksAtOnce
+	}
+	return found, nil
 }
 
 // scan pages through a query by a key of two columns, which visit returns.
@@ -138,11 +145,10 @@ func damageInDay(table models.DayTable, workspaceID int64, row models.ClickDay) 
 	return damaged
 }
 
-func damageInQuarter(row models.LinkQuarter) (damaged []models.DamagedValue) {
-	if _, err := clicks.DecodeCells(nil, row.Profiles); err != nil {
+func damageInBlock(stored *models.ClickBlock) (damaged []models.DamagedValue) {
+	if new(columnar.Block).Decode(stored, columnar.Everything()) != nil {
 		damaged = append(damaged, models.DamagedValue{
-			Place: "link_quarters.profiles", WorkspaceID: row.WorkspaceID, LinkID: &row.LinkID,
-			Day: new(row.Quarter / clicks.QuartersPerDay), Content: row.Profiles,
+			Place: "click_blocks.content", WorkspaceID: stored.WorkspaceID, Day: &stored.Day, BlockID: stored.ID, Content: stored.Content,
 		})
 	}
 	return damaged

@@ -8,7 +8,6 @@ import (
 	"hash"
 	"maps"
 	"slices"
-	"strings"
 
 	"gorm.io/gorm/clause"
 
@@ -54,29 +53,74 @@ func (m *marker) mark(record *clicks.Record) int64 {
 	return m.day<<hashBits | int64(binary.BigEndian.Uint64(m.buffer)>>(64-hashBits))
 }
 
-// flagFirstClicks stores the batch's marks, and flags the first visit of each that is new.
-func flagFirstClicks(tx *models.Tx, visits []visit) error {
-	earliest := make(map[int64]*visit, len(visits))
+// register is the visitors of one day's visits.
+type register struct {
+	places   map[int64]int32
+	visitors []registered
+}
+
+type registered struct {
+	models.Visitor
+	known, changed bool
+}
+
+// openRegister reads the visitors who have come before.
+func openRegister(tx *models.Tx, visits []visit) (*register, error) {
+	r := &register{places: map[int64]int32{}}
+	var marks []int64
 	for i := range visits {
-		if v := &visits[i]; v.mark != 0 && earliest[v.mark] == nil {
-			earliest[v.mark] = v
+		if mark := visits[i].mark; mark != 0 {
+			r.places[mark] = 0
 		}
 	}
-	for marks := range slices.Chunk(slices.Sorted(maps.Keys(earliest)), rowsPerStatement) {
-		values := make([]any, len(marks))
-		for i, mark := range marks {
-			values[i] = mark
-		}
-		var added []int64
-		insert := "INSERT INTO visitors (mark) VALUES (?)" + strings.Repeat(",(?)", len(marks)-1) + " ON CONFLICT DO NOTHING RETURNING mark"
-		if err := tx.Raw(insert, values...).Scan(&added).Error; err != nil {
-			return err
-		}
-		for _, mark := range added {
-			earliest[mark].first = true
+	// In the order of the table, each of its pages is met once.
+	for _, mark := range slices.Sorted(maps.Keys(r.places)) {
+		r.places[mark] = int32(len(r.visitors))
+		if r.visitors = append(r.visitors, registered{Visitor: models.Visitor{Mark: mark}}); mark > 0 {
+			marks = append(marks, mark)
 		}
 	}
-	return nil
+	var row models.Visitor
+	stored := tx.Table("visitors").Select("mark, number, first_quarter, last_quarter").Where(models.Among(tx.DB, "mark", marks))
+	return r, models.EachRow(stored, func() error {
+		r.visitors[r.places[row.Mark]] = registered{Visitor: row, known: true}
+		return nil
+	}, &row.Mark, &row.Number, &row.FirstQuarter, &row.LastQuarter)
+}
+
+// enter numbers a click's visitor, and notes in the series where their first and last clicks now are. Numbered is the link's last number.
+func (r *register) enter(v *visit, numbered *int64, series *clicks.Series) {
+	visitor, quarter := &r.visitors[r.places[v.mark]], v.quarter()
+	switch {
+	case !visitor.known:
+		*numbered++
+		visitor.Number, visitor.FirstQuarter, visitor.LastQuarter = *numbered, quarter, quarter
+		visitor.known, visitor.changed = true, true
+		series.Add(clicks.Slot{Quarter: quarter, Figures: clicks.Figures{Visitors: 1}, Leavers: 1})
+	case visitor.Number == 0:
+	case quarter > visitor.LastQuarter:
+		series.Add(clicks.Slot{Quarter: visitor.LastQuarter, Leavers: -1})
+		series.Add(clicks.Slot{Quarter: quarter, Leavers: 1})
+		visitor.LastQuarter, visitor.changed = quarter, true
+	case quarter < visitor.FirstQuarter: // Another node's journal was folded first.
+		series.Add(clicks.Slot{Quarter: visitor.FirstQuarter, Figures: clicks.Figures{Visitors: -1}})
+		series.Add(clicks.Slot{Quarter: quarter, Figures: clicks.Figures{Visitors: 1}})
+		visitor.FirstQuarter, visitor.changed = quarter, true
+	}
+	v.visitor = int32(visitor.Number)
+}
+
+func (r *register) save(tx *models.Tx) error {
+	columns := make([][]int64, 4)
+	for _, visitor := range r.visitors {
+		if visitor.changed && visitor.Mark > 0 {
+			for i, value := range [...]int64{visitor.Mark, visitor.Number, visitor.FirstQuarter, visitor.LastQuarter} {
+				columns[i] = append(columns[i], value)
+			}
+		}
+	}
+	return tx.InsertColumns("visitors (mark, number, first_quarter, last_quarter)",
+		"ON CONFLICT (mark) DO UPDATE SET first_quarter = excluded.first_quarter, last_quarter = excluded.last_quarter", columns)
 }
 
 // EraseOldVisitors deletes the keys and marks from before yesterday, whose visits may still be arriving.

@@ -76,6 +76,13 @@ func Set(text string, values Values) string {
 	return a.String()
 }
 
+// SetParameter is Set for one parameter of any name.
+func SetParameter(text, name, value string) string {
+	a := cutQuery(text)
+	a.set(name, value)
+	return a.String()
+}
+
 func (a *address) set(name, value string) {
 	// Not every server reads + as a space.
 	pair := name + "=" + strings.ReplaceAll(url.QueryEscape(value), "+", "%20")

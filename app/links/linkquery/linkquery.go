@@ -52,6 +52,9 @@ func ByID(db *gorm.DB, id int64) *gorm.DB { return All(db).Where("l.id = ?", id)
 // ByIDs selects some links, whoever they belong to.
 func ByIDs(db *gorm.DB, ids []int64) *gorm.DB { return All(db).Where("l.id IN ?", ids) }
 
+// Among is ByIDs for any number of links.
+func Among(db *gorm.DB, ids []int64) *gorm.DB { return All(db).Where(models.Among(db, "l.id", ids)) }
+
 // InWorkspace selects one tenant's links.
 func InWorkspace(db *gorm.DB, workspaceID int64) *gorm.DB {
 	return All(db).Where("l.workspace_id = ?", workspaceID)

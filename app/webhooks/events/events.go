@@ -18,18 +18,21 @@ const (
 	LinkExpired = "link.expired"
 	LinkBlocked = "link.blocked"
 	LinkClicked = "link.clicked"
+	// ConversionCreated is not sent for a repeat.
+	ConversionCreated = "conversion.created"
 	// Test is sent on request, whatever a webhook listens for.
 	Test = "webhook.test"
 )
 
 // All lists the events that a webhook can listen for.
-var All = []string{LinkCreated, LinkUpdated, LinkDeleted, LinkExpired, LinkBlocked, LinkClicked}
+var All = []string{LinkCreated, LinkUpdated, LinkDeleted, LinkExpired, LinkBlocked, LinkClicked, ConversionCreated}
 
-// Data is what an event says. An event about one link has Link, and a batch of clicks has Links.
+// Data is what an event says. An event about one link has Link, a batch of clicks has Links, and a conversion has its Link too.
 type Data struct {
 	WorkspaceID int64 `json:"workspace_id"`
 	*Link
-	Links []Clicks `json:"links,omitempty"`
+	Links      []Clicks    `json:"links,omitempty"`
+	Conversion *Conversion `json:"conversion,omitempty"`
 }
 
 // Name identifies a link.

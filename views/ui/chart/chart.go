@@ -14,6 +14,14 @@ type View struct {
 	// Period heads the first column of the table, such as "Day".
 	Period string
 	Points []Point
+	// Compared, if there are any, are drawn in place of the points' own values.
+	Compared []Series
+}
+
+// Series is one of several lines, with a value for each point.
+type Series struct {
+	Name   string
+	Values []int64
 }
 
 // Point is one period. Tick is its short name, for the axis.
@@ -37,7 +45,14 @@ func (v View) values() []int64 {
 
 // ceiling is the top of the axis: the least that clears every value with round grid lines.
 func (v View) ceiling() int64 {
-	peak := slices.Max(append(v.values(), 1))
+	drawn := []int64{1}
+	for _, series := range v.Compared {
+		drawn = append(drawn, series.Values...)
+	}
+	if len(v.Compared) == 0 {
+		drawn = append(drawn, v.values()...)
+	}
+	peak := slices.Max(drawn)
 	for magnitude := int64(1); ; magnitude *= 10 {
 		for _, step := range []int64{1, 2, 3, 5} {
 			if top := step * magnitude * gridSteps; top >= peak {

@@ -1,0 +1,85 @@
+package models
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// Among is the condition that a column holds one of the ids. It is one statement with one parameter however many they are.
+func Among(db *gorm.DB, column string, ids []int64) clause.Expr {
+	list := make([]byte, 0, 8*len(ids))
+	for i, id := range ids {
+		if i > 0 {
+			list = append(list, ',')
+		}
+		list = strconv.AppendInt(list, id, 10)
+	}
+	if db.Name() == "postgres" {
+		return gorm.Expr(column+" = ANY(CAST(CAST(? AS text) AS bigint[]))", "{"+string(list)+"}")
+	}
+	return gorm.Expr(column+" IN (SELECT value FROM json_each(?))", "["+string(list)+"]")
+}
+
+// EachRow scans each of a query's rows into the same variables, and calls visit, which may not query the same transaction.
+// It is for reads that are too many for GORM's reflection.
+func EachRow(query *gorm.DB, visit func() error, into ...any) error {
+	rows, err := query.Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// InsertColumns runs "INSERT INTO into … ending" for rows that are given column by column, the numbers before the blobs.
+func (tx *Tx) InsertColumns(into, ending string, numbers [][]int64, blobs ...[][]byte) error {
+	count, width := len(numbers[0]), len(numbers)+len(blobs)
+	exec := func(rows string, values []any) error {
+		_, err := tx.Statement.ConnPool.ExecContext(tx.Statement.Context, "INSERT INTO "+into+" "+rows+" "+ending, values...)
+		return err
+	}
+	var values []any
+	if tx.db.postgres && count > 0 {
+		var arrays []string
+		for _, column := range numbers {
+			values, arrays = append(values, column), append(arrays, "$"+strconv.Itoa(len(arrays)+1)+"::bigint[]")
+		}
+		for _, column := range blobs {
+			values, arrays = append(values, column), append(arrays, "$"+strconv.Itoa(len(arrays)+1)+"::bytea[]")
+		}
+		return exec("SELECT * FROM unnest("+strings.Join(arrays, ",")+")", values)
+	}
+	// SQLite's driver binds n parameters in n² steps, and statements of two sizes are all that it has to prepare.
+	const rowsPerStatement = 16
+	oneRow := "(?" + strings.Repeat(",?", width-1) + ")"
+	for row, size := 0, rowsPerStatement; row < count; {
+		if count-row < size {
+			size = 1
+		}
+		values = values[:0]
+		for end := row + size; row < end; row++ {
+			for _, column := range numbers {
+				values = append(values, column[row])
+			}
+			for _, column := range blobs {
+				values = append(values, column[row])
+			}
+		}
+		if err := exec("VALUES "+strings.Join(slices.Repeat([]string{oneRow}, size), ","), values); err != nil {
+			return err
+		}
+	}
+	return nil
+}
