@@ -3,37 +3,22 @@ package analytics
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"terse/tests/fakes/mmdb"
 	"terse/tests/harness"
 	"terse/tests/support"
 )
 
-func mmdbText(text string) string { return string([]byte{0x40 | byte(len(text))}) + text }
-
-func mmdbEntry(key, value string) string { return "\xe1" + mmdbText(key) + value }
-
-// writeMMDB makes a MaxMind DB of one node, which gives 0.0.0.0/1 this record and the rest none.
-func writeMMDB(t *testing.T, record string) string {
-	t.Helper()
-	tree := "\x00\x00\x11\x00\x00\x01" + strings.Repeat("\x00", 16)
-	metadata := "\xab\xcd\xefMaxMind.com\xe4" + mmdbText("node_count") + "\xc1\x01" + mmdbText("record_size") + "\xa1\x18" +
-		mmdbText("ip_version") + "\xa1\x04" + mmdbText("binary_format_major_version") + "\xa1\x02"
-	path := filepath.Join(t.TempDir(), "countries.mmdb")
-	require.NoError(t, os.WriteFile(path, []byte(tree+record+metadata), 0o600))
-	return path
-}
-
 func TestStatsCountriesFromTheOperatorsFile(t *testing.T) {
 	t.Parallel()
 	for country, record := range map[string]string{
-		"NZ": mmdbEntry("country_code", mmdbText("NZ")),
-		"IS": mmdbEntry("country", mmdbEntry("iso_code", mmdbText("IS"))),
+		"NZ": mmdb.Map("country_code", mmdb.Text("NZ")),
+		"IS": mmdb.Map("country", mmdb.Map("iso_code", mmdb.Text("IS"))),
 	} {
-		app, user := support.StartPremium(t, support.TrustLoopback, "--country-file="+writeMMDB(t, record))
+		app, user := support.StartPremium(t, support.TrustLoopback, "--country-file="+mmdb.Write(t, record))
 		link := user.Shorten(support.SomePage)
 		for _, address := range []string{"8.8.8.8", "193.99.144.80", "2001:4860:4860::8888"} {
 			support.VisitTimes(support.VisitorAt(app.Client, address), link, 1)
@@ -64,7 +49,7 @@ func TestStatsBadCountrySettingsStopStartUp(t *testing.T) {
 	install := harness.Install(t).With("TERSE_LISTEN=127.0.0.1:0")
 	text := filepath.Join(t.TempDir(), "countries.csv")
 	require.NoError(t, os.WriteFile(text, []byte("1.0.0.0,1.0.0.255,AU\n"), 0o600))
-	for _, file := range []string{text, text + ".missing", writeMMDB(t, mmdbEntry("network_name", mmdbText("Example")))} {
+	for _, file := range []string{text, text + ".missing", mmdb.Write(t, mmdb.Map("network_name", mmdb.Text("Example")))} {
 		result := install.With("TERSE_COUNTRY_FILE=" + file).Run("serve")
 		support.RequireOneLineFailure(t, result, "TERSE_COUNTRY_FILE")
 		require.Contains(t, result.Stderr, file)
