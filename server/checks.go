@@ -18,7 +18,19 @@ const serviceTimeout = 5 * time.Second
 func (s *Server) Checks() []doctor.Check {
 	certificates := doctor.Check{Name: "each stored certificate has its private key", Run: domains.NewCertificateStorage(s.DB).Check}
 	return slices.Concat(
-		doctor.Room(s.DB, s.Config.DataDir), s.sourceChecks(), s.serviceChecks(), []doctor.Check{certificates}, doctor.Invariants(s.DB))
+		doctor.Room(s.DB, s.Config.DataDir), s.placeChecks(), s.sourceChecks(), s.serviceChecks(), []doctor.Check{certificates},
+		doctor.Invariants(s.DB))
+}
+
+// placeChecks opens the country and city files afresh, as the next start will.
+func (s *Server) placeChecks() []doctor.Check {
+	if s.Config.CountryFile == "" && s.Config.CityFile == "" {
+		return nil
+	}
+	return []doctor.Check{{Name: "each file of countries or cities can be used", Run: func(context.Context) error {
+		_, err := s.openClassifier()
+		return err
+	}}}
 }
 
 // sourceChecks covers the reputation sources.

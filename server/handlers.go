@@ -39,7 +39,9 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts, Brand: s.brand,
 		Visits: &visit.Handler{
 			Redirects: redirects, Journal: journal, Moderation: s.Moderation, Hosts: s.Hosts, Now: s.DB.Now, Log: s.Log,
-			Country: visit.CountryHeader{Name: s.Config.CountryHeader, Proxies: s.Config.TrustedProxies},
+			Places: visit.PlaceHeaders{
+				Country: s.Config.CountryHeader, Region: s.Config.RegionHeader, City: s.Config.CityHeader, Proxies: s.Config.TrustedProxies,
+			},
 		},
 		API: &api.Handler{
 			Accounts: s.Accounts, Admin: s.Admin, Analytics: s.Analytics, Anonymous: s.Anonymous, Billing: s.Billing, Domains: s.Domains,

@@ -88,14 +88,23 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return errors.Join(err, stopMetrics())
 }
 
-// Audience returns the classifier of visits. It is opened on first use, since only serving needs the country file.
+// Audience returns the classifier of visits. It is opened on first use, since only serving needs the country and city files.
 func (s *Server) Audience() (_ *visitor.Classifier, err error) {
 	if s.visitors == nil {
-		if s.visitors, err = visitor.Open(s.Config.CountryFile); err != nil {
-			return nil, fmt.Errorf("TERSE_COUNTRY_FILE: %w", err)
-		}
+		s.visitors, err = s.openClassifier()
 	}
-	return s.visitors, nil
+	return s.visitors, err
+}
+
+func (s *Server) openClassifier() (*visitor.Classifier, error) {
+	classifier, err := visitor.Open(s.Config.CountryFile)
+	if err != nil {
+		return nil, fmt.Errorf("TERSE_COUNTRY_FILE: %w", err)
+	}
+	if classifier, err = classifier.WithCities(s.Config.CityFile, s.Config.DataDir); err != nil {
+		return nil, fmt.Errorf("TERSE_CITY_FILE: %w", err)
+	}
+	return classifier, nil
 }
 
 func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, site web.Site) error {

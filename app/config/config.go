@@ -66,6 +66,9 @@ type Config struct {
 
 	CountryFile   string `group:"Statistics" env:"TERSE_COUNTRY_FILE" placeholder:"FILE" help:"An mmdb file of countries to use instead of the embedded one. It is read at start-up."`
 	CountryHeader string `group:"Statistics" env:"TERSE_COUNTRY_HEADER" placeholder:"NAME" help:"Header in which a trusted proxy gives the visitor's country, such as CF-IPCountry."`
+	CityFile      string `group:"Statistics" env:"TERSE_CITY_FILE" placeholder:"FILE" help:"An mmdb file of cities, which turns on regions and cities. It is read at start-up."`
+	RegionHeader  string `group:"Statistics" env:"TERSE_REGION_HEADER" placeholder:"NAME" help:"Header in which a trusted proxy names the visitor's region, such as CF-Region."`
+	CityHeader    string `group:"Statistics" env:"TERSE_CITY_HEADER" placeholder:"NAME" help:"Header in which a trusted proxy names the visitor's city, such as CF-IPCity."`
 
 	RateLimits bool   `group:"Safety" env:"TERSE_RATE_LIMITS" default:"true" negatable:"" help:"Limit callers by user and by address. Turn it off only for load tests."`
 	WebRiskKey string `group:"Safety" env:"TERSE_WEB_RISK_KEY" placeholder:"KEY" help:"API key that turns on Google Web Risk."`

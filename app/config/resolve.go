@@ -89,20 +89,22 @@ func (c *Config) Resolve() error {
 		together("TERSE_SMTP_URL", c.SMTPURL, "TERSE_MAIL_FROM", c.MailFrom),
 		webAddress("TERSE_OIDC_ISSUER", c.OIDC.Issuer),
 		emailAddresses("TERSE_ADMIN_EMAILS", c.AdminEmails),
-		c.checkCountryHeader(),
+		c.proxyHeader("TERSE_COUNTRY_HEADER", c.CountryHeader, "CF-IPCountry"),
+		c.proxyHeader("TERSE_REGION_HEADER", c.RegionHeader, "CF-Region"),
+		c.proxyHeader("TERSE_CITY_HEADER", c.CityHeader, "CF-IPCity"),
 		c.checkDomains(),
 		c.resolveDomainTarget(),
 	)
 }
 
-func (c *Config) checkCountryHeader() error {
+func (c *Config) proxyHeader(setting, name, example string) error {
 	switch {
-	case c.CountryHeader == "":
+	case name == "":
 		return nil
-	case !httpguts.ValidHeaderFieldName(c.CountryHeader):
-		return fmt.Errorf("TERSE_COUNTRY_HEADER must be the name of a header, such as CF-IPCountry, not %q", c.CountryHeader)
+	case !httpguts.ValidHeaderFieldName(name):
+		return fmt.Errorf("%s must be the name of a header, such as %s, not %q", setting, example, name)
 	case len(c.TrustedProxies) == 0:
-		return errors.New("TERSE_COUNTRY_HEADER is believed only from TERSE_TRUSTED_PROXIES, which is not set")
+		return fmt.Errorf("%s is believed only from TERSE_TRUSTED_PROXIES, which is not set", setting)
 	default:
 		return nil
 	}

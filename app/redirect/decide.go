@@ -71,6 +71,7 @@ func (s *Service) Decide(ctx context.Context, visit *Visit) (d Decision, err err
 	d.Domain, d.Name = site.Name, name
 	d.Click = clicks.Record{
 		LinkID: d.Link.LinkID, At: now, Address: visit.Address, UserAgent: visit.UserAgent, Referrer: visit.Referrer, Country: visit.Country,
+		Region: visit.Region, City: visit.City,
 	}
 	// These are never clicks, whoever sends them.
 	counts := visit.Method != http.MethodHead && !previewing && !visit.prefetch()

@@ -20,8 +20,8 @@ type Visit struct {
 	UserAgent, Referrer, AcceptLanguage string
 	// Purposes holds the values of PurposeHeaders.
 	Purposes [len(PurposeHeaders)]string
-	// Country is what a trusted proxy says, if one does.
-	Country string
+	// Country, Region and City are what a trusted proxy says, if one does.
+	Country, Region, City string
 	// Form is what a POST carries.
 	Form PasswordForm
 }

@@ -49,12 +49,24 @@ func readCountries(path string) (*maxminddb.Reader, error) {
 	return nil, fmt.Errorf("%s has no country_code or country.iso_code in its records", path)
 }
 
-// Country returns an ISO 3166 code, or Unknown. What a trusted CDN reported comes before the address.
+// Country returns an ISO 3166 code, or Unknown. It asks what a trusted CDN reported, or else the operator's country file, or
+// else their city file and then the embedded data.
 func (c *Classifier) Country(address netip.Addr, reported string) string {
+	return c.country(address, reported, func() place { return c.cities.find(address) })
+}
+
+// country takes a function, so that a visit pays for the city file only if it comes to that.
+func (c *Classifier) country(address netip.Addr, reported string, inCityFile func() place) string {
 	if len(reported) == 2 {
 		return countryCode(strings.ToUpper(reported))
 	}
-	return countryIn(c.countries().Lookup(address.Unmap()))
+	if c.countries != nil {
+		return countryIn(c.countries.Lookup(address.Unmap()))
+	}
+	if country := inCityFile().country; country != "" {
+		return country
+	}
+	return countryIn(embeddedCountries().Lookup(address.Unmap()))
 }
 
 func countryIn(record maxminddb.Result) string {
@@ -73,5 +85,5 @@ func countryCode(code string) string {
 	if len(code) != 2 || !letter(code[0]) || !letter(code[1]) || code == "XX" || code == "ZZ" {
 		return Unknown
 	}
-	return code
+	return strings.Clone(code) // Cut from a journal record, it would keep the whole alive.
 }

@@ -30,32 +30,43 @@ type Agent struct {
 
 // Classifier describes visits. It is safe for concurrent use, and loads its data when first asked.
 type Classifier struct {
-	agents    func(userAgent string) Agent
-	referrers func(host string) string
-	countries func() *maxminddb.Reader
+	agents     func(userAgent string) Agent
+	referrers  func(host string) string
+	placeNames func(header string) string
+	// countries and cities are the operator's files, or nil.
+	countries *maxminddb.Reader
+	cities    *cityFile
 }
 
 // New returns a classifier that finds countries in the embedded data.
 func New() *Classifier {
 	return &Classifier{
-		agents:    cached(ReadAgent),
-		referrers: cached(hostName),
-		countries: embeddedCountries,
+		agents:     cached(ReadAgent),
+		referrers:  cached(hostName),
+		placeNames: cached(reportedName),
 	}
 }
 
 // Open is New with the countries of an mmdb file, if one is named.
-func Open(countryFile string) (*Classifier, error) {
+func Open(countryFile string) (_ *Classifier, err error) {
 	classifier := New()
-	if countryFile == "" {
-		return classifier, nil
+	if countryFile != "" {
+		if classifier.countries, err = readCountries(countryFile); err != nil {
+			return nil, err
+		}
 	}
-	countries, err := readCountries(countryFile)
-	if err != nil {
-		return nil, err
-	}
-	classifier.countries = func() *maxminddb.Reader { return countries }
 	return classifier, nil
+}
+
+// WithCities returns a classifier that also finds regions and cities in an mmdb file, if one is named. It copies the file into dataDir.
+func (c *Classifier) WithCities(file, dataDir string) (_ *Classifier, err error) {
+	classifier := *c
+	if file != "" {
+		if classifier.cities, err = openCities(file, dataDir); err != nil {
+			return nil, err
+		}
+	}
+	return &classifier, nil
 }
 
 // Describe returns a visitor's profile, or reports that it is a bot.
@@ -64,8 +75,11 @@ func (c *Classifier) Describe(visit *clicks.Record) (profile clicks.Profile, bot
 	if agent.Bot {
 		return profile, true
 	}
+	place := c.place(visit)
 	return clicks.Profile{
-		clicks.Country:  c.Country(visit.Address, visit.Country),
+		clicks.Country:  place.country,
+		clicks.Region:   place.region,
+		clicks.City:     place.city,
 		clicks.Referrer: c.referrer(visit.Referrer),
 		clicks.Device:   agent.Device,
 		clicks.Browser:  agent.Browser,

@@ -29,7 +29,7 @@ type Handler struct {
 	Journal    *clicks.Journal
 	Moderation *moderation.Service
 	Hosts      *domains.Directory
-	Country    CountryHeader
+	Places     PlaceHeaders
 	Now        func() time.Time
 	Log        *slog.Logger
 
@@ -89,8 +89,8 @@ func (h *Handler) read(c echo.Context) redirect.Visit {
 	visit := redirect.Visit{
 		Method: request.Method, Host: request.Host, Path: request.URL.Path, Query: request.URL.RawQuery, Address: page.Address(c),
 		UserAgent: first(header, "User-Agent"), Referrer: first(header, "Referer"), AcceptLanguage: first(header, "Accept-Language"),
-		Country: h.Country.read(request),
 	}
+	visit.Country, visit.Region, visit.City = h.Places.read(request)
 	for i, name := range redirect.PurposeHeaders {
 		visit.Purposes[i] = first(header, name)
 	}
