@@ -15,7 +15,7 @@ import (
 var licenceName = regexp.MustCompile(`(?i)^(.*[-._])?(licen[cs]e|copying|notice|patents)([-_.].*)?$`)
 
 // embedded lists the folders that credit what the binary holds and no module's own licence covers. Each has a README.md.
-var embedded = []string{"app/visitor/data", "release/notices"}
+var embedded = []string{"app/visitor/data", "views/ui/worldmap/data", "release/notices"}
 
 // module is a body of someone else's work.
 type module struct {

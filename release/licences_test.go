@@ -36,7 +36,7 @@ func TestTheImageGetsEveryNotice(t *testing.T) {
 	require.NotNil(t, version)
 	for _, wanted := range []string{
 		"Swagger UI " + string(version[1]), `swagger-ui.LICENSE\s+Apache License`, "SmartBear Software", "@license React",
-		"Public Suffix List", "Martin Monperrus", "iptoasn", "The Go standard library: LICENSE",
+		"Public Suffix List", "Martin Monperrus", "iptoasn", "Natural Earth", "Michael Bostock", "The Go standard library: LICENSE",
 		`gorm.io/gorm \S+: LICENSE`, `go-jose/v4 \S+: json/LICENSE`, `go-mail \S+: smtp/LICENSE`,
 	} {
 		require.True(t, regexp.MustCompile(wanted).Match(notices), wanted)

@@ -1,4 +1,4 @@
-// Package static embeds the stylesheet, the scripts and the favicon, and serves them under a hash of their content.
+// Package static embeds the stylesheet, the scripts, the favicon and the map's shapes, and serves them under a hash of their content.
 package static
 
 import (
@@ -32,13 +32,18 @@ var version = sync.OnceValue(func() string {
 // Path gives the URL of a file, such as "app.css". The URL changes whenever the file does.
 func Path(name string) string { return prefix + version() + "/" + name }
 
+// Read gives the content of a file, or nothing if there is none of that name.
+func Read(name string) []byte {
+	content, _ := assets.ReadFile("assets/" + name)
+	return content
+}
+
 // Accent is the colour that the stylesheet and the mark come with.
 const Accent = "#3451d8"
 
 // Mark is the built-in logo in other colours.
 func Mark(ground, ink string) []byte {
-	mark, _ := assets.ReadFile("assets/favicon.svg") // Reading an embedded file cannot fail.
-	return []byte(strings.NewReplacer(Accent, ground, "#fff", ink).Replace(string(mark)))
+	return []byte(strings.NewReplacer(Accent, ground, "#fff", ink).Replace(string(Read("favicon.svg"))))
 }
 
 // Caching is the Cache-Control of a file whose URL has a version, which may not be the file's current one.
