@@ -3,10 +3,11 @@ import { fields, find, on, parse } from "./dom.js";
 
 let pending = new AbortController();
 
-on("click", "#analytics a[data-view]", HTMLAnchorElement, (link, event) => {
+// A country on the map is an SVG link, which is no HTMLAnchorElement.
+on("click", "#analytics a[data-view]", Element, (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  go(link.href, link.dataset.view ?? "");
+  go(new URL(link.getAttribute("href") ?? "", location.href).href, link.getAttribute("data-view") ?? "");
 });
 
 on("submit", "#analytics form[data-leads-to]", HTMLFormElement, (form, event) => {
@@ -37,7 +38,8 @@ window.addEventListener("popstate", () => {
  * @param {string} view
  */
 export function focusView(view) {
-  const link = find(`[data-view="${CSS.escape(view)}"]`, HTMLElement);
+  const selector = `[data-view="${CSS.escape(view)}"]`;
+  const link = find(selector, HTMLElement) ?? find(selector, SVGElement);
   (link?.checkVisibility() ? link : find("#analytics", HTMLElement))?.focus({ preventScroll: true });
 }
 
