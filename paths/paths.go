@@ -18,7 +18,7 @@ const (
 	RenewLinks  = Links + "/renew"
 	DeleteLinks = Links + "/delete"
 	TagLinks    = Links + "/tag"
-	TrackLinks = Links + "/track"
+	TrackLinks  = Links + "/track"
 	AliasCheck  = "/app/alias"
 	DeadLinks   = "/app/dead-links"
 	Imports     = "/app/imports"

@@ -21,7 +21,7 @@ const linksAtOnce = 5000
 type Link struct {
 	ID                  int64
 	Code, Domain, Title string
-	custom bool
+	custom              bool
 }
 
 // Short is the short link without its scheme.

@@ -14,8 +14,8 @@ import (
 	"terse/views/ui"
 )
 
-// SharedPage is a link's statistics for anyone who has its address.
-func SharedPage(name string, v AnalyticsView) templ.Component {
+// SharedPage is the statistics of a link, a tag or a campaign, for anyone who has its address.
+func SharedPage(name, about string, v AnalyticsView) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -78,7 +78,7 @@ func SharedPage(name string, v AnalyticsView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.PageHead(name, "Clicks on this short link. Choose any bar to filter the page.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.PageHead(name, "Clicks on "+about+". Choose any bar to filter the page.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

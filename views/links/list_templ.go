@@ -594,6 +594,10 @@ func (v LinksView) bulk() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Track", Icon: ui.IconChart, Attrs: templ.Attributes{"formaction": paths.TrackLinks}}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		if slices.ContainsFunc(v.Links, LinkView.canRenew) {
 			templ_7745c5c3_Err = ui.Button(renewButton()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

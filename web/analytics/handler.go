@@ -18,7 +18,7 @@ type Handler struct {
 	Pages     *layout.Pages
 	Config    *config.Config
 	Now       func() time.Time
-	Log *slog.Logger
+	Log       *slog.Logger
 }
 
 // Mount adds the routes of a signed-in user.

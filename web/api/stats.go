@@ -18,30 +18,30 @@ type StatsQuery struct {
 
 // Stats is a report. The series and each breakdown but tags add up to clicks.
 type Stats struct {
-	Clicks         int64        `json:"clicks"`
-	Visitors       int64        `json:"visitors" doc:"Each link's distinct visitors for each UTC day, among these clicks, added up."`
-	Bots           int64        `json:"bots" doc:"Visits by bots, which are not clicks. Only filters of links match them."`
-	Conversions    int64        `json:"conversions" doc:"Those posted in the range, whenever their clicks were."`
-	ConversionRate float64      `json:"conversion_rate" doc:"Conversions for each click, or 0 with no clicks."`
-	Revenue        []StatsRevenue    `json:"revenue" nullable:"false"`
-	Series         []StatsPoint `json:"series" nullable:"false"`
-	Countries      []StatsRow   `json:"countries" nullable:"false"`
-	Regions        []StatsRow   `json:"regions" nullable:"false"`
-	Cities         []StatsRow   `json:"cities" nullable:"false"`
-	Referrers      []StatsRow   `json:"referrers" nullable:"false"`
-	Devices        []StatsRow   `json:"devices" nullable:"false"`
-	Browsers       []StatsRow   `json:"browsers" nullable:"false"`
-	Systems        []StatsRow   `json:"systems" nullable:"false"`
-	Destinations   []StatsRow   `json:"destinations" nullable:"false" doc:"Where clicks were sent. Default stands for the links that had only one destination."`
-	Sources        []StatsRow   `json:"sources" nullable:"false" doc:"Link, or QR code for scans."`
-	Links          []StatsRow   `json:"links" nullable:"false"`
-	Tags           []StatsRow   `json:"tags" nullable:"false" doc:"A link counts under each of its tags."`
-	Domains        []StatsRow   `json:"domains" nullable:"false"`
-	UTMSources     []StatsRow   `json:"utm_sources" nullable:"false" doc:"From each link's long_url. (none) stands for the links that have no value."`
-	UTMMediums     []StatsRow   `json:"utm_mediums" nullable:"false"`
-	UTMCampaigns   []StatsRow   `json:"utm_campaigns" nullable:"false"`
-	Events         []StatsRow   `json:"events" nullable:"false" doc:"Conversions by their event. These rows have no clicks."`
-	Ignored        []string     `json:"ignored" nullable:"false" doc:"The query's names that are unknown, or repeated."`
+	Clicks         int64          `json:"clicks"`
+	Visitors       int64          `json:"visitors" doc:"Each link's distinct visitors for each UTC day, among these clicks, added up."`
+	Bots           int64          `json:"bots" doc:"Visits by bots, which are not clicks. Only filters of links match them."`
+	Conversions    int64          `json:"conversions" doc:"Those posted in the range, whenever their clicks were."`
+	ConversionRate float64        `json:"conversion_rate" doc:"Conversions for each click, or 0 with no clicks."`
+	Revenue        []StatsRevenue `json:"revenue" nullable:"false"`
+	Series         []StatsPoint   `json:"series" nullable:"false"`
+	Countries      []StatsRow     `json:"countries" nullable:"false"`
+	Regions        []StatsRow     `json:"regions" nullable:"false"`
+	Cities         []StatsRow     `json:"cities" nullable:"false"`
+	Referrers      []StatsRow     `json:"referrers" nullable:"false"`
+	Devices        []StatsRow     `json:"devices" nullable:"false"`
+	Browsers       []StatsRow     `json:"browsers" nullable:"false"`
+	Systems        []StatsRow     `json:"systems" nullable:"false"`
+	Destinations   []StatsRow     `json:"destinations" nullable:"false" doc:"Where clicks were sent. Default stands for the links that had only one destination."`
+	Sources        []StatsRow     `json:"sources" nullable:"false" doc:"Link, or QR code for scans."`
+	Links          []StatsRow     `json:"links" nullable:"false"`
+	Tags           []StatsRow     `json:"tags" nullable:"false" doc:"A link counts under each of its tags."`
+	Domains        []StatsRow     `json:"domains" nullable:"false"`
+	UTMSources     []StatsRow     `json:"utm_sources" nullable:"false" doc:"From each link's long_url. (none) stands for the links that have no value."`
+	UTMMediums     []StatsRow     `json:"utm_mediums" nullable:"false"`
+	UTMCampaigns   []StatsRow     `json:"utm_campaigns" nullable:"false"`
+	Events         []StatsRow     `json:"events" nullable:"false" doc:"Conversions by their event. These rows have no clicks."`
+	Ignored        []string       `json:"ignored" nullable:"false" doc:"The query's names that are unknown, or repeated."`
 }
 
 // StatsRevenue is the conversions' amounts in one currency.
@@ -52,7 +52,7 @@ type StatsRevenue struct {
 
 // StatsSales is left out where there are no conversions.
 type StatsSales struct {
-	Conversions int64     `json:"conversions,omitempty"`
+	Conversions int64          `json:"conversions,omitempty"`
 	Revenue     []StatsRevenue `json:"revenue,omitempty" nullable:"false"`
 }
 
