@@ -48,6 +48,8 @@ type Email struct {
 	To, Subject, Body string
 	// Button, if set, is a line of the Body that HTML draws as a button.
 	Button Button
+	// Unsubscribe, if set, is a URL to which a mail program can post to stop such messages (RFC 8058).
+	Unsubscribe string
 	// A Letterhead sets these. Sender is a name for an address that has none of its own, and Logo is a PNG that the HTML shows.
 	Sender, HTML string
 	Logo         []byte
@@ -169,6 +171,10 @@ func (s *Mailer) compose(message Email) (*gomail.Msg, error) {
 	}
 	letter.Subject(oneLine(message.Subject))
 	letter.SetGenHeader("Auto-Submitted", "auto-generated")
+	if message.Unsubscribe != "" {
+		letter.SetListUnsubscribe(message.Unsubscribe)
+		letter.SetListUnsubscribePost()
+	}
 	letter.SetBodyString(gomail.TypeTextPlain, message.Body)
 	if message.HTML != "" {
 		letter.AddAlternativeString(gomail.TypeTextHTML, message.HTML)
