@@ -34,6 +34,7 @@ const (
 	SharedReports   = Analytics + "/shares"
 	// AnalyticsLive is polled every second by each open analytics page.
 	AnalyticsLive     = Analytics + "/live"
+	Digest            = "/app/digest"
 	Domains           = "/app/domains"
 	Webhooks          = "/app/webhooks"
 	Notices           = "/app/notices"
@@ -114,6 +115,9 @@ func SharedStats(token string) string { return "/app/shared/" + token }
 
 // UnshareReport is the form that stops sharing the report of a tag or a campaign.
 func UnshareReport(id int64) string { return numbered(SharedReports, id) + "/stop" }
+
+// Unsubscribe stops the digest whose letters have this token.
+func Unsubscribe(token string) string { return "/app/unsubscribe/" + token }
 
 // DeletionReceipt says how far the deletion of an account has come.
 func DeletionReceipt(code string) string { return "/auth/deletions/" + code }

@@ -8,6 +8,7 @@ import (
 	"terse/web/admin"
 	"terse/web/analytics"
 	"terse/web/api"
+	"terse/web/digests"
 	"terse/web/domains"
 	"terse/web/imports"
 	"terse/web/layout"
@@ -47,7 +48,8 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 			Accounts: s.Accounts, Admin: s.Admin, Analytics: s.Analytics, Anonymous: s.Anonymous, Billing: s.Billing, Domains: s.Domains,
 			Gate: s.Gate, Idempotency: s.Idempotency, ImportExport: s.ImportExport, Keys: s.Keys, LinkCheck: s.LinkCheck, Links: s.Links,
 			Moderation: s.Moderation, Notices: s.Notices, Plans: s.Plans, Redirects: redirects, Webhooks: s.Webhooks, Workspaces: s.Workspaces,
-			Conversions: s.Conversions, LoginLinks: s.LoginLinks, Site: s.Site, BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
+			Conversions: s.Conversions, Digests: s.Digests, LoginLinks: s.LoginLinks, Site: s.Site,
+			BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 		},
 		SignIn:  signIn,
 		Imports: &imports.Handler{ImportExport: s.ImportExport, Pages: pages, Now: s.DB.Now, Log: s.Log},
@@ -61,6 +63,7 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 			Reports: reports, Pages: pages, Config: s.Config, Now: s.DB.Now,
 		},
 		Analytics: reports,
+		Digests:   &digests.Handler{Digests: s.Digests, Workspaces: s.Workspaces, Pages: pages},
 		Domains:   &domains.Handler{Domains: s.Domains, Pages: pages},
 		Webhooks:  &webhooks.Handler{Webhooks: s.Webhooks, Pages: pages},
 		Notices:   &notices.Handler{Notices: s.Notices, Pages: pages},

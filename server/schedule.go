@@ -8,6 +8,7 @@ import (
 	"terse/app/anonymous"
 	"terse/app/billing"
 	"terse/app/clicks/folding"
+	"terse/app/digests"
 	"terse/app/domains"
 	"terse/app/notices"
 	"terse/app/redirect"
@@ -58,6 +59,7 @@ func (s *Server) schedule() []jobs.Job {
 	if s.Mail != nil {
 		post := notices.NewPost(s.DB, s.outbox, s.Config.BaseURL)
 		all = append(all, jobs.Job{Name: "mail notices", Every: notices.PostEvery, Run: post.Deliver})
+		all = append(all, jobs.Job{Name: "mail digests", Every: digests.DeliverEvery, Run: s.Digests.Deliver})
 	}
 	return all
 }

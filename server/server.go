@@ -21,6 +21,7 @@ import (
 	"terse/app/config"
 	"terse/app/conversions"
 	"terse/app/conversions/clickid"
+	"terse/app/digests"
 	"terse/app/domains"
 	"terse/app/idempotency"
 	"terse/app/importexport"
@@ -79,6 +80,7 @@ type Server struct {
 	Billing      *billing.Service
 	Blocks       *blocks.Service
 	Conversions  *conversions.Service
+	Digests      *digests.Service
 	Domains      *domains.Service
 	Idempotency  *idempotency.Service
 	ImportExport *importexport.Service

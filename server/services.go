@@ -15,6 +15,7 @@ import (
 	"terse/app/conversions"
 	"terse/app/conversions/clickid"
 	"terse/app/demo"
+	"terse/app/digests"
 	"terse/app/domains"
 	"terse/app/idempotency"
 	"terse/app/importexport"
@@ -75,6 +76,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 		return err
 	}
 	s.Conversions = conversions.New(db, s.clickIDs, s.Repairer)
+	s.Digests = digests.New(db, s.Analytics, s.outbox, cfg.BaseURL)
 	s.Domains = domains.New(db, s.Hosts, s.Gate, s.Limits, cfg)
 	s.Webhooks = webhooks.New(db, s.Hosts, s.Limits, cfg.AllowPrivateHosts)
 	s.Links = s.linksBehind(s.Gate)

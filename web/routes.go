@@ -17,6 +17,7 @@ import (
 	"terse/web/analytics"
 	"terse/web/api"
 	"terse/web/brand"
+	"terse/web/digests"
 	webdomains "terse/web/domains"
 	"terse/web/imports"
 	"terse/web/links"
@@ -45,6 +46,7 @@ type Site struct {
 	Public    *public.Handler
 	Links     *links.Handler
 	Analytics *analytics.Handler
+	Digests   *digests.Handler
 	Domains   *webdomains.Handler
 	Webhooks  *webhooks.Handler
 	Notices   *notices.Handler
@@ -87,8 +89,9 @@ func (s Site) Router() *echo.Echo {
 	s.Analytics.MountShared(logged.With(protectHeaders))
 	s.Brand.MountLegal(logged)
 	s.Settings.MountPublic(logged.With(protectHeaders))
+	s.Digests.MountPublic(logged.With(protectHeaders))
 
-	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, page.RequireRole)
+	pages := logged.With(protectHeaders, csrf(s.Config.Secure()), s.SignIn.Identify, s.Digests.OfferSwitch, page.RequireRole)
 	s.SignIn.Mount(pages)
 	s.Visits.MountReports(pages)
 	s.Public.Mount(pages)
@@ -97,6 +100,7 @@ func (s Site) Router() *echo.Echo {
 	signedIn := pages.With(s.SignIn.Require)
 	s.Links.Mount(signedIn)
 	s.Analytics.Mount(signedIn)
+	s.Digests.Mount(signedIn)
 	s.Domains.Mount(signedIn)
 	s.Webhooks.Mount(signedIn)
 	s.Notices.Mount(signedIn)

@@ -61,6 +61,11 @@ func (s *Service) SetTimeZone(ctx context.Context, actor access.Actor, name stri
 		if err := check(user.TimeZone); err != nil {
 			return err
 		}
+		// Their digests come in the morning, so a worker must look again at when that is.
+		digests := tx.Model(&models.Digest{}).Where("user_id = ? AND due_at IS NOT NULL", user.ID)
+		if err := digests.Update("due_at", s.db.Now()).Error; err != nil {
+			return err
+		}
 		return tx.Model(&user).Update("time_zone", name).Error
 	})
 }

@@ -76,7 +76,7 @@ func Close(tx *models.Tx, userID int64) error {
 	}
 	for _, held := range []any{
 		&models.Session{}, &models.LoginLink{}, &models.APIKey{}, &models.Identity{}, &models.Member{}, &models.Notice{},
-		&models.Passkey{}, &models.MailedLink{},
+		&models.Passkey{}, &models.MailedLink{}, &models.Digest{},
 	} {
 		if err := tx.Where("user_id = ?", userID).Delete(held).Error; err != nil {
 			return err

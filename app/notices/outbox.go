@@ -30,6 +30,7 @@ const (
 	ConfirmationMail MailKind = "confirmation of an address"
 	InvitationMail   MailKind = "invitation"
 	NoticesMail      MailKind = "notices"
+	DigestMail       MailKind = "digest"
 	TestMail         MailKind = "test message"
 )
 

@@ -16,6 +16,7 @@ var sections = []section{
 	listed[activity]("activity", "SELECT * FROM active_users WHERE user_id = @user"),
 	listed[apiKey]("api_keys", "SELECT * FROM api_keys WHERE user_id = @user ORDER BY id"),
 	listed[notice]("notices", "SELECT * FROM notices WHERE user_id = @user ORDER BY id"),
+	listed[digest]("digests", "SELECT * FROM digests WHERE user_id = @user ORDER BY id"),
 	listed[workspace]("workspaces", `SELECT w.id, w.name, w.created_at, coalesce(m.role, 'owner') AS role
 		FROM workspaces w LEFT JOIN members m ON m.workspace_id = w.id AND m.user_id = @user
 		WHERE w.id IN `+owned+` OR w.id IN (SELECT workspace_id FROM members WHERE user_id = @user) ORDER BY w.id`),
@@ -83,6 +84,13 @@ type notice struct {
 	Body      string     `json:"body"`
 	CreatedAt time.Time  `json:"created_at"`
 	ReadAt    *time.Time `json:"read_at"`
+}
+
+type digest struct {
+	WorkspaceID int64     `json:"workspace_id"`
+	Frequency   string    `json:"frequency"`
+	BrowserZone string    `json:"browser_time_zone"`
+	CreatedAt   time.Time `json:"created_at"`
 }
 
 type workspace struct {

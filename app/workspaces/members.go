@@ -117,12 +117,12 @@ func (s *Service) Leave(ctx context.Context, actor access.Actor, workspaceID int
 	})
 }
 
-// expel also deletes the member's keys and shared statistics in the workspace, and sends their browsers home.
+// expel also deletes the member's keys, digest and shared statistics in the workspace, and sends their browsers home.
 func expel(tx *models.Tx, workspaceID, userID int64) error {
 	if _, err := member(tx.DB, workspaceID, userID); err != nil {
 		return err
 	}
-	for _, record := range []any{&models.Member{}, &models.APIKey{}} {
+	for _, record := range []any{&models.Member{}, &models.APIKey{}, &models.Digest{}} {
 		if err := heldBy(tx, workspaceID, userID).Delete(record).Error; err != nil {
 			return err
 		}

@@ -19,7 +19,7 @@ var (
 	readsForAnyMember = names(`Accounts.Identities Domains.List Domains.Get ImportExport.Export Keys.List
 		LinkCheck.DeadAmong LinkCheck.ListDead Links.CheckAlias Links.Forecast Links.Get Links.Find Links.FindOn Links.List
 		Links.Select Links.Tags Moderation.BlockStatusOf Sessions.List UserData.Outlook UserData.Download
-		Workspaces.People Workspaces.Member Accounts.WaysIn Links.DroppedBy Passkeys.List Passkeys.Get`)
+		Workspaces.People Workspaces.Member Accounts.WaysIn Links.DroppedBy Passkeys.List Passkeys.Get Digests.Get`)
 	readsForSome = names(`Accounts.Profile Accounts.Search Admin.Overview Admin.AuditLog Admin.AuditChoices
 		Anonymous.Reach Anonymous.BlockedSources Billing.Requests Billing.Waiting Domains.Managed Gate.Allowlist Gate.Examine
 		ImportExport.Get ImportExport.List ImportExport.Forecast ImportExport.WriteRemarks
@@ -30,7 +30,7 @@ var (
 	writesToOwnAccount = names(`Accounts.SetTimeZone Accounts.Connect Accounts.Disconnect Billing.Checkout Billing.Portal Billing.Ask
 		Keys.Create Keys.Revoke Notices.MarkRead Sessions.EndOne Sessions.EndOthers Sessions.Switch UserData.Delete
 		Workspaces.Create Workspaces.Accept Workspaces.Leave MailedLinks.RequestConfirmation MailedLinks.Confirm
-		Passkeys.BeginAdding Passkeys.Add Passkeys.Rename Passkeys.Remove`)
+		Passkeys.BeginAdding Passkeys.Add Passkeys.Rename Passkeys.Remove Digests.Set`)
 )
 
 // A method that takes no caller must be listed here, so that a new one cannot go without by oversight.
@@ -44,13 +44,13 @@ var (
 	beforeSignIn = names(`Accounts.SignIn Anonymous.Create Keys.Authenticate LoginLinks.IssueFirstAdmin LoginLinks.Inspect
 		LoginLinks.Spend Moderation.Report Sessions.Start Sessions.Authenticate Sessions.End Sessions.AuthenticateInDashboard
 		Sessions.EndLook MailedLinks.Request MailedLinks.Inspect MailedLinks.Spend Passkeys.BeginSignIn Passkeys.SignIn
-		Workspaces.SignUp Workspaces.Admit Workspaces.Awaits`)
+		Workspaces.SignUp Workspaces.Admit Workspaces.Awaits Digests.FrequencyOf Digests.Unsubscribe`)
 	// Jobs, the events of Stripe and Facebook, and steps of other methods.
 	byTerseItself = names(`Billing.Forget Billing.Receive Billing.Cancel Billing.Sync Billing.Reconcile Billing.RefreshPrices
 		Domains.RecheckDue Domains.VerifyDue Gate.ForBatch Gate.Check Gate.Pace Gate.Recheck Gate.Listed Gate.Sweep
 		ImportExport.Prune ImportExport.Work LinkCheck.TellOwners Links.RepairControls Links.PurgeExpired Links.FillTitle
 		Moderation.Prune Notices.WarnOfExpiry Notices.Prune Plans.ReleaseExpired UserData.Resume UserData.Forget
-		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh`)
+		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh Digests.Deliver`)
 	// These fields of the server are what services are made of.
 	plumbing = names(`Config Log DB Redis Mail Metrics Feed Resolver Hosts Feeds Shedder Limits Repairer Idempotency`)
 )

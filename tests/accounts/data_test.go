@@ -40,7 +40,8 @@ func startLeaver(t *testing.T) *leaver {
 	provider := fakes.NewOIDC(t, fakes.Google)
 	provider.SignInAs(fakes.Person{Subject: "private-subject", Email: "private@gmail.com", Name: "Private Person", Verified: true})
 	l := &leaver{Shop: &support.Shop{Stripe: fakes.NewStripe(t, support.PremiumPrice)}, dns: fakes.StartDNS(t)}
-	l.App, l.Root, _ = support.StartConsole(t, slices.Concat(l.Stripe.Flags(), provider.Flags(), []string{"--dns-server=" + l.dns.Address})...)
+	l.App, l.Root, _ = support.StartConsole(t,
+		slices.Concat(l.Stripe.Flags(), provider.Flags(), support.MailFlags(fakes.NewSMTP(t)), []string{"--dns-server=" + l.dns.Address})...)
 	l.google, l.host = support.NewProviderSite(t, l.App, provider), l.Premium("host@example.com")
 	l.SetPrice("premium", support.PremiumPrice).Expect(http.StatusOK)
 	l.Root.Do(http.MethodPost, "/v1/admin/tiers", harness.Fields{"name": "huge", "links": 50_000, "listed": true}).Expect(http.StatusCreated)
@@ -62,7 +63,10 @@ func (l *leaver) useEverything(t *testing.T) {
 
 	support.AskToInvite(l.Pat, harness.Fields{"role": "editor", "email": "private-friend@example.com"}).Expect(http.StatusCreated)
 	support.AskToInvite(l.host, harness.Fields{"role": "editor", "email": "Private@gmail.com"}).Expect(http.StatusCreated)
-	support.JoinTeam(t, l.App, l.host, l.Pat, "editor").Alias("for-the-host", support.SomePage)
+	guest := support.JoinTeam(t, l.App, l.host, l.Pat, "editor")
+	guest.Alias("for-the-host", support.SomePage)
+	support.SetDigest(guest, "weekly").Expect(http.StatusOK)
+	support.SetDigest(l.Pat, "monthly").Expect(http.StatusOK)
 
 	l.addDomain(t)
 	l.addWebhook(t)
@@ -135,7 +139,7 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 	during := support.RowsByTable(t, l.App)
 	for _, table := range strings.Fields(`users identities sessions login_links api_keys workspaces members invitations notices
 		links link_tags link_shares click_totals link_days link_quarters workspace_days reports appeals blocks
-		domains certificate_files customers detail_holds upgrade_requests imports import_batches webhooks webhook_deliveries`) {
+		domains certificate_files customers detail_holds upgrade_requests imports import_batches webhooks webhook_deliveries digests`) {
 		require.Greater(t, during[table], before[table], table)
 	}
 
@@ -198,11 +202,13 @@ func TestTheDownloadHasAllOfOnesOwnDataAndNoSecret(t *testing.T) {
 		`"status":"active"`, "Private note", "Private title", `"tags":["private-tag"],"earlier_codes":["before"]`, `"statistics_shared":true`,
 		`"clicks":1,"visitors":1`, "private.example.net", "Private appeal", `"code":"second"`, "private-file.csv",
 		"Private thoughts", `"fallback":"` + leaversPage, `"has_password":true`, `"from":"before","to":"after"`,
+		`"frequency":"weekly"`, `"frequency":"monthly"`,
 	} {
 		require.Contains(t, answer.Body, want)
 	}
 	require.Len(t, sections["links"], len(more)+4)
-	for _, withheld := range []string{l.Pat.Key, webhookSecret, "hash", "for-the-host", l.host.Email, "Private complaint"} {
+	unsubscribe := support.StoredRows[models.Digest](t, l.App)[0].Token
+	for _, withheld := range []string{l.Pat.Key, webhookSecret, unsubscribe, "hash", "for-the-host", l.host.Email, "Private complaint"} {
 		require.NotContains(t, answer.Body, withheld)
 	}
 	require.NotRegexp(t, `(?i)private-page|private title`, l.SignIn(l.host).Get(support.SettingsPage+"/download").Expect(http.StatusOK).Body)

@@ -81,7 +81,8 @@ func TestAnAdminLooksAtAWorkspaceAndCanChangeNothing(t *testing.T) {
 	require.True(t, ok)
 	writes := 0
 	for _, route := range router.Routes() {
-		if route.Method == http.MethodPost && strings.HasPrefix(route.Path, "/app") {
+		// Unsubscribing takes a letter's token, and no session.
+		if route.Method == http.MethodPost && strings.HasPrefix(route.Path, "/app") && route.Path != "/app/unsubscribe/:token" {
 			writes++
 			answer := console.Submit(support.RouteParameter.ReplaceAllString(route.Path, fmt.Sprint(link.ID)), url.Values{"confirmed": {"yes"}})
 			require.Contains(t, answer.Expect(http.StatusForbidden).Body, "can change nothing", route.Path)

@@ -53,7 +53,7 @@ func viewersOf(f *support.Furnished) map[*harness.User][]string {
 	return map[*harness.User][]string{
 		nil: f.Public,
 		f.Pat: {
-			"/app/links", "/app/links" + search, "/app/upgrade", "/app/workspaces", "/app/dead-links",
+			"/app/links", "/app/links" + search, "/app/upgrade", "/app/workspaces", "/app/dead-links", "/app/digest",
 			"/app/links/new?title=" + url.QueryEscape(support.Hostile),
 		},
 		f.Root: {"/admin", "/admin/users" + search, "/app/links", support.Invite(f.Pat, "viewer").URL},

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terse/app/access"
+	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 )
@@ -53,6 +54,7 @@ func Furnish(t *testing.T, flags ...string) *Furnished {
 	domain := HoldDomain(t, f.Pat, dns, CustomHost)
 	f.Pat.Do(http.MethodPatch, fmt.Sprint("/v1/domains/", domain.ID), harness.Fields{"root_url": f.Page("root")}).Expect(http.StatusOK)
 	AddDomain(f.Pat, "pending.example.org")
+	f.furnishDigest(t)
 	f.furnishLinks(t)
 	f.furnishConsole(t)
 	return f
@@ -76,6 +78,15 @@ func (f *Furnished) furnishWorkspace(t *testing.T) {
 	f.Root.Do(http.MethodPatch, "/v1/admin/tiers/premium", harness.Fields{"detail_days": 700}).Expect(http.StatusOK)
 	f.Editor = JoinTeam(t, f.App, f.Pat, f.User("editor@example.com"), "editor")
 	AddWebhook(f.Pat, StartReceiver(t).URL+"/?"+Hostile, "link.updated", "link.blocked")
+}
+
+// furnishDigest subscribes through a node of its own, since the site has no mail server.
+func (f *Furnished) furnishDigest(t *testing.T) {
+	t.Helper()
+	mailing := f.Another(append(MailFlags(fakes.NewSMTP(t)), "--role=app")...)
+	SetDigest(f.Pat.On(mailing.Client), "weekly").Expect(http.StatusOK)
+	mailing.Stop()
+	f.Public = append(f.Public, "/app/unsubscribe/"+StoredRows[models.Digest](t, f.App)[0].Token)
 }
 
 func (f *Furnished) furnishLinks(t *testing.T) {

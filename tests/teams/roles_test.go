@@ -24,8 +24,8 @@ const classified = support.SomePage + "/classified"
 // These state the roles apart from the product's tables, so that a change to either is noticed.
 var (
 	tenantRoute    = regexp.MustCompile(`^/(app|v1/|short$|url-shortener$)`)
-	notTenantRoute = regexp.MustCompile(`^/(app/(shared/|terms|privacy)|v1/(admin|docs|openapi|problems|stripe|\*))`)
-	ownRoute       = regexp.MustCompile(`^/(app/(settings|notices|workspaces|invitations|upgrade)|v1/(me|notices))(/|$)`)
+	notTenantRoute = regexp.MustCompile(`^/(app/(shared/|unsubscribe/|terms|privacy)|v1/(admin|docs|openapi|problems|stripe|\*))`)
+	ownRoute       = regexp.MustCompile(`^/(app/(settings|digest|notices|workspaces|invitations|upgrade)|v1/(me|notices))(/|$)`)
 	ownerWrites    = regexp.MustCompile(`^/(app|v1)/(workspace|members|domains)(/|$)`)
 	ownerOnly      = regexp.MustCompile(`^/(app/webhooks|v1/webhooks|v1/invitations)(/|$)`)
 	editorsOnly    = regexp.MustCompile(`^/(app|v1)/imports(/|$)`)

@@ -20,6 +20,7 @@ import (
 	"terse/app/anonymous"
 	"terse/app/billing"
 	"terse/app/conversions"
+	"terse/app/digests"
 	"terse/app/domains"
 	"terse/app/idempotency"
 	"terse/app/importexport"
@@ -53,6 +54,7 @@ type Handler struct {
 	Analytics    *analytics.Service
 	Billing      *billing.Service
 	Conversions  *conversions.Service
+	Digests      *digests.Service
 	Domains      *domains.Service
 	Gate         *reputation.Gate
 	Keys         *auth.Keys
@@ -109,6 +111,7 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountDomains()
 	h.mountWebhooks()
 	h.mountAccount()
+	h.mountDigest()
 	h.mountMembers()
 	h.mountInvitations()
 	h.mountNotices()

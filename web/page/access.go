@@ -31,6 +31,7 @@ var (
 var areas = map[string]needs{
 	paths.Settings:    personal,
 	paths.Notices:     personal,
+	paths.Digest:      personal,
 	paths.Workspaces:  personal,
 	paths.Invitations: personal,
 	paths.Upgrade:     personal,
@@ -85,7 +86,7 @@ func RequireRole(next echo.HandlerFunc) echo.HandlerFunc {
 
 // checkSameWorkspace refuses a form, a poll or a download from a page that was drawn before another tab switched workspace.
 func checkSameWorkspace(c echo.Context, actor access.Actor) error {
-	if areas[area(c.Path())] == personal && c.Path() != paths.Keys {
+	if areas[area(c.Path())] == personal && c.Path() != paths.Keys && c.Path() != paths.Digest {
 		return nil
 	}
 	if drawnFor := c.Request().FormValue("_workspace"); drawnFor != "" && drawnFor != FormatID(actor.WorkspaceID) {

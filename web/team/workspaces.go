@@ -2,6 +2,7 @@ package team
 
 import (
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -51,6 +52,9 @@ func (h *Handler) switchWorkspace(c echo.Context) error {
 	}
 	if link := page.ParseID(c.FormValue("link")); link > 0 {
 		return c.Redirect(http.StatusSeeOther, paths.Link(link))
+	}
+	if report, err := url.ParseQuery(c.FormValue("report")); err == nil && len(report) > 0 {
+		return c.Redirect(http.StatusSeeOther, paths.Analytics+"?"+report.Encode())
 	}
 	return c.Redirect(http.StatusSeeOther, paths.Links)
 }
