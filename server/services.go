@@ -146,5 +146,5 @@ func (s *Server) linksBehind(gate *reputation.Gate) *links.Service {
 
 // Demo returns the maker of sample data. Its gate has no outside source, whose calls cost money.
 func (s *Server) Demo() *demo.Filler {
-	return demo.New(s.DB, s.Accounts, s.Plans, s.linksBehind(s.Gate.WithoutCalls()), folding.New(s.DB, visitor.New(), s.Log))
+	return demo.New(s.DB, s.Accounts, s.Plans, s.linksBehind(s.Gate.WithoutCalls()), folding.New(s.DB, visitor.New(), s.Log), s.Compactor)
 }

@@ -45,8 +45,8 @@ func Parts() []string {
 
 // Screen is how a page shows a report, for an export that is to agree with it. Its zero value changes nothing.
 type Screen struct {
-	// CountryName adds a column of the names that the page has for countries.
-	CountryName func(code string) string
+	// CountryNames adds a column of the names that the page has for countries.
+	CountryNames bool
 	// Points is the part of a series that the page draws.
 	Points func([]Point) []Point
 	// LineName heads a compared line's column, and Measure is what it holds.
@@ -93,8 +93,8 @@ func (r *Report) records(part string, screen Screen) ([][]string, error) {
 	}
 	for dimension, name := range Names {
 		var more []column
-		if clicks.Dimension(dimension) == clicks.Country && screen.CountryName != nil {
-			more = append(more, column{"name", func(row Row) string { return screen.CountryName(row.Name) }})
+		if clicks.Dimension(dimension) == clicks.Country && screen.CountryNames {
+			more = append(more, column{"name", func(row Row) string { return CountryName(row.Name) }})
 		}
 		if name.Part == part {
 			return r.rowRecords(name.Filter, r.Breakdowns[dimension], more...), nil

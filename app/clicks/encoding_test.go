@@ -15,34 +15,39 @@ var (
 )
 
 func detailOf(linkID int64, profile clicks.Profile, count int) (detail clicks.Detail) {
-	for second := range count {
-		detail.Add(linkID, &profile, 1)
-		detail.Remember(clicks.Click{LinkID: linkID, At: time.Unix(int64(second), 0).UTC(), Profile: profile})
-	}
+	detail.Add(linkID, &profile, int64(count))
 	return detail
 }
 
 func TestEncodingsRoundTrip(t *testing.T) {
 	var series clicks.Series
-	series.Add(95, clicks.Figures{Clicks: 1 << 40, Visitors: 2})
-	series.Add(0, clicks.Figures{Bots: 3})
+	series.Add(clicks.Slot{Quarter: 95, Figures: clicks.Figures{Clicks: 1 << 40, Visitors: 2}, Leavers: 1})
+	series.Add(clicks.Slot{Figures: clicks.Figures{Bots: 3}})
 	decodedSeries, err := clicks.DecodeSeries(series.Encode())
 	require.NoError(t, err)
 	require.Equal(t, clicks.Series{
-		{Quarter: 0, Figures: clicks.Figures{Bots: 3}}, {Quarter: 95, Figures: clicks.Figures{Clicks: 1 << 40, Visitors: 2}},
+		{Quarter: 0, Figures: clicks.Figures{Bots: 3}}, {Quarter: 95, Figures: clicks.Figures{Clicks: 1 << 40, Visitors: 2}, Leavers: 1},
 	}, decodedSeries)
-
-	cells := []clicks.Cell{{Profile: phone, Clicks: 300, Visitors: 7}, {Profile: laptop, Clicks: 1}}
-	decodedCells, err := clicks.DecodeCells(nil, clicks.EncodeCells(cells))
-	require.NoError(t, err)
-	require.Equal(t, cells, decodedCells)
 
 	detail := detailOf(7, phone, 25)
 	var decodedDetail clicks.Detail
 	require.NoError(t, decodedDetail.AddEncoded(detail.Encode()))
 	require.Equal(t, detail, decodedDetail)
-	require.Len(t, detail.Latest, clicks.LatestKept)
-	require.EqualValues(t, 24, detail.Latest[0].At.Unix())
+}
+
+// releasedQuarter has two dimensions, the names DE and t.co, and one profile with 5 clicks by 2 visitors.
+var releasedQuarter = []byte("\x01\x02\x02\x02DE\x04t.co\x00\x01\x05\x02")
+
+func TestTheReleasedEncodingsAreRead(t *testing.T) {
+	series, err := clicks.DecodeSeries([]byte{1, 4, 9, 3, 1})
+	require.NoError(t, err)
+	require.Equal(t, clicks.Series{{Quarter: 4, Figures: clicks.Figures{Clicks: 9, Visitors: 3, Bots: 1}, Leavers: 3}}, series)
+
+	moved, err := clicks.DecodeQuarter(7, 2, releasedQuarter)
+	require.NoError(t, err)
+	require.Equal(t, []clicks.Click{
+		{LinkID: 7, At: time.Unix(1800, 0).UTC(), Profile: clicks.Profile{"DE", "t.co"}, Weight: clicks.Figures{Clicks: 5, Visitors: 2}},
+	}, moved)
 }
 
 func TestSubtractingALinkLeavesNoTraceOfIt(t *testing.T) {
@@ -55,24 +60,24 @@ func TestSubtractingALinkLeavesNoTraceOfIt(t *testing.T) {
 }
 
 func TestAnotherVersionIsRefused(t *testing.T) {
-	_, err := clicks.DecodeSeries([]byte{2, 0, 1, 1, 0})
+	_, err := clicks.DecodeSeries([]byte{3, 0, 1, 1, 0, 1})
 	require.ErrorContains(t, err, "newer Terse")
 }
 
 func FuzzDecoders(f *testing.F) {
 	detail := detailOf(1, phone, 2)
-	for _, data := range [][]byte{detail.Encode(), clicks.EncodeCells([]clicks.Cell{{Profile: phone, Clicks: 1}})} {
+	for _, data := range [][]byte{detail.Encode(), releasedQuarter} {
 		for cut := range data {
 			f.Add(data[:cut])
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = clicks.DecodeSeries(data)
+		_, _ = clicks.DecodeQuarter(1, 1, data)
 		_ = new(clicks.Detail).AddEncoded(data)
-		if cells, err := clicks.DecodeCells(nil, data); err == nil {
-			again, err := clicks.DecodeCells(nil, clicks.EncodeCells(cells))
+		if series, err := clicks.DecodeSeries(data); err == nil {
+			again, err := clicks.DecodeSeries(series.Encode())
 			require.NoError(t, err)
-			require.Equal(t, cells, again)
+			require.Equal(t, series, again)
 		}
 	})
 }

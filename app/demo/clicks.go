@@ -4,10 +4,12 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"terse/app/clicks"
 	"terse/app/visitor"
+	"terse/models"
 )
 
 const (
@@ -16,14 +18,18 @@ const (
 	clicksPerBot  = 12
 	firstVisitors = 0.78
 	clicksAtOnce  = 100_000
+	// The other links convert at this rate, until there would be more than about mostConversions.
+	clicksPerConversion = 25
+	mostConversions     = 2000
 )
 
 // makeClicks spreads exactly count clicks over the hours of the past year.
-func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, star int64, others []int64, count int) error {
+func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, workspaceID, star int64, others []int64, count int) error {
 	start := f.db.Now().AddDate(0, 0, -days)
 	weights, total := hourlyWeights(random, start)
 	popularity := rand.NewZipf(random, 1.2, 2, uint64(max(len(others)-1, 0)))
 	batch, made, share := f.folder.NewBatch(), 0, 0.0
+	var converted []models.Conversion
 	for hour, weight := range weights {
 		share += weight
 		for due := int(math.Round(float64(count) * share / total)); made < due; {
@@ -32,7 +38,11 @@ func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, star int64, 
 				link = others[popularity.Uint64()]
 			}
 			at := start.Add(time.Duration((float64(hour) + random.Float64()) * float64(time.Hour)))
-			batch.AddSample(link, at, new(SampleProfile(random)), random.Float64() < firstVisitors)
+			profile := SampleProfile(random)
+			batch.AddSample(link, at, &profile, random.Float64() < firstVisitors)
+			if link != star && random.IntN(max(clicksPerConversion, count/2/mostConversions)) == 0 {
+				converted = append(converted, sampleConversion(random, workspaceID, link, at, &profile))
+			}
 			if random.IntN(clicksPerBot) == 0 {
 				batch.AddSample(link, at, nil, false)
 			}
@@ -44,7 +54,19 @@ func (f *Filler) makeClicks(ctx context.Context, random *rand.Rand, star int64, 
 			}
 		}
 	}
-	return nil
+	return f.db.Write(ctx, func(tx *models.Tx) error { return tx.Insert(converted) })
+}
+
+// sampleConversion is a lead, or one time in three a sale.
+func sampleConversion(random *rand.Rand, workspaceID, linkID int64, at time.Time, profile *clicks.Profile) models.Conversion {
+	conversion := models.Conversion{
+		WorkspaceID: workspaceID, LinkID: linkID, ClickedAt: at.UnixMilli(), Profile: new(profile.JSON()), Event: "lead",
+		ExternalID: "sample", DedupeKey: models.NewKey(), CreatedAt: at.Truncate(time.Millisecond),
+	}
+	if random.IntN(3) == 0 {
+		conversion.Event, conversion.Amount, conversion.Currency = "sale", 1900+1000*random.Int64N(8), "USD"
+	}
+	return conversion
 }
 
 // hourlyWeights gives slow growth, quiet nights and weekends, and now and then a campaign that fades.
@@ -71,7 +93,16 @@ func hourlyWeights(random *rand.Rand, start time.Time) (weights []float64, total
 
 // Each list runs from its most common entry to its rarest.
 var (
-	countries = []string{"US", "GB", "DE", "IN", "FR", "BR", "CA", "JP", "NL", "AU", "ES", "SE", "MX", "PL", "KR", "IT", "NG", "ID"}
+	// countries has each one's code, and then some of its cities, each after its region.
+	countries = [][]string{
+		{"US", "New York/New York", "California/Los Angeles", "California/San Francisco", "Illinois/Chicago", "Texas/Austin", "Washington/Seattle"},
+		{"GB", "England/London", "England/Manchester", "Scotland/Edinburgh"}, {"DE", "Berlin/Berlin", "Bavaria/Munich", "Hamburg/Hamburg"},
+		{"IN", "Karnataka/Bengaluru", "Maharashtra/Mumbai"}, {"FR", "Île-de-France/Paris", "Auvergne-Rhône-Alpes/Lyon"},
+		{"BR", "São Paulo/São Paulo"}, {"CA", "Ontario/Toronto", "Quebec/Montreal"}, {"JP", "Tokyo/Tokyo", "Osaka/Osaka"},
+		{"NL", "North Holland/Amsterdam"}, {"AU", "New South Wales/Sydney", "Victoria/Melbourne"}, {"ES", "Madrid/Madrid", "Catalonia/Barcelona"},
+		{"SE", "Stockholm/Stockholm"}, {"MX", "Mexico City/Mexico City"}, {"PL", "Mazovia/Warsaw"}, {"KR", "Seoul/Seoul"},
+		{"IT", "Lombardy/Milan"}, {"NG", "Lagos/Lagos"}, {"ID", "Jakarta/Jakarta"},
+	}
 	referrers = []string{
 		visitor.Direct, "google.com", "t.co", "linkedin.com", "news.ycombinator.com", "reddit.com",
 		"facebook.com", "youtube.com", "github.com", "duckduckgo.com",
@@ -85,9 +116,10 @@ var (
 
 // SampleProfile makes up a visitor.
 func SampleProfile(random *rand.Rand) clicks.Profile {
-	machine := skewed(random, machines)
+	machine, country := skewed(random, machines), skewed(random, countries)
+	region, city, _ := strings.Cut(skewed(random, country[1:]), "/")
 	return clicks.Profile{
-		clicks.Country: skewed(random, countries), clicks.Referrer: skewed(random, referrers),
+		clicks.Country: country[0], clicks.Region: region, clicks.City: city, clicks.Referrer: skewed(random, referrers),
 		clicks.Device: machine[0], clicks.Browser: machine[1], clicks.System: machine[2],
 	}
 }

@@ -31,16 +31,19 @@ const (
 
 // Filler makes the sample data. Running it again adds as much again.
 type Filler struct {
-	db       *models.DB
-	accounts *accounts.Service
-	plans    *plans.Service
-	links    *links.Service
-	folder   *folding.Folder
+	db        *models.DB
+	accounts  *accounts.Service
+	plans     *plans.Service
+	links     *links.Service
+	folder    *folding.Folder
+	compactor *folding.Compactor
 }
 
 // New returns a filler. Links should have a gate with no outside source: the sample's destinations are all on example.com.
-func New(db *models.DB, accounts *accounts.Service, plans *plans.Service, links *links.Service, folder *folding.Folder) *Filler {
-	return &Filler{db: db, accounts: accounts, plans: plans, links: links, folder: folder}
+func New(
+	db *models.DB, accounts *accounts.Service, plans *plans.Service, links *links.Service, folder *folding.Folder, compactor *folding.Compactor,
+) *Filler {
+	return &Filler{db: db, accounts: accounts, plans: plans, links: links, folder: folder, compactor: compactor}
 }
 
 // Fill makes that many links, counting the one named demo, and that many clicks over the past year.
@@ -66,7 +69,10 @@ func (f *Filler) Fill(ctx context.Context, linkCount, clickCount int) (access.Ac
 			return actor, err
 		}
 	}
-	return actor, f.makeClicks(ctx, random, star, others, clickCount)
+	if err := f.makeClicks(ctx, random, actor.WorkspaceID, star, others, clickCount); err != nil {
+		return actor, err
+	}
+	return actor, f.compactor.Merge(ctx)
 }
 
 func (f *Filler) account(ctx context.Context) (access.Actor, error) {
@@ -108,8 +114,9 @@ func (f *Filler) makeLinks(ctx context.Context, actor access.Actor, random *rand
 		for i := range inputs {
 			topic, channel := topics[(len(ids)+i)%len(topics)], channels[random.IntN(len(channels))]
 			inputs[i] = links.Input{
-				LongURL: fmt.Sprintf("https://example.com/%s?utm_source=%s&utm_content=%d", topic.path, channel, len(ids)+i+1),
-				Title:   "Sample: " + topic.title, Tags: []string{sampleTag, channel},
+				LongURL: fmt.Sprintf("https://example.com/%s?utm_source=%s&utm_medium=%s&utm_campaign=%s&utm_content=%d",
+					topic.path, channel, mediums[channel], campaigns[(len(ids)+i)%len(campaigns)], len(ids)+i+1),
+				Title: "Sample: " + topic.title, Tags: []string{sampleTag, channel},
 			}
 		}
 		results, err := f.links.CreateMany(ctx, actor, inputs)
@@ -136,8 +143,10 @@ func (f *Filler) backdate(ctx context.Context, actor access.Actor) error {
 }
 
 var (
-	channels = []string{"newsletter", "social", "partners", "print"}
-	topics   = []struct{ path, title string }{
+	channels  = []string{"newsletter", "social", "partners", "print"}
+	mediums   = map[string]string{"newsletter": "email", "social": "post", "partners": "referral", "print": "qr"}
+	campaigns = []string{"spring", "launch", "autumn"}
+	topics    = []struct{ path, title string }{
 		{"pricing", "pricing"}, {"blog/spring-release", "spring release notes"}, {"webinars/getting-started", "getting started webinar"},
 		{"careers", "open roles"}, {"docs/quickstart", "quick start"}, {"events/meetup", "community meetup"},
 		{"reports/annual.pdf", "annual report"}, {"shop/sale", "seasonal sale"}, {"podcast/episodes", "podcast"},

@@ -1,17 +1,17 @@
 package digests
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
 
 	"terse/app/analytics"
 	"terse/app/clicks"
@@ -39,10 +39,23 @@ func (s *Service) letter(r reader, covered period, report, before *analytics.Rep
 	var body strings.Builder
 	fmt.Fprintf(&body, "Your %s digest of “%s” for %s (%s).\n\n", covered.frequency, r.workspace.Name, span, r.zone())
 	fmt.Fprintf(&body, "%s, %s\n", count(report.Clicks, "click"), change(report.Clicks, before.Clicks, earlier))
-	fmt.Fprintf(&body, "%s, %s\n\n", count(report.Visitors, "visitor"), change(report.Visitors, before.Visitors, earlier))
-	body.WriteString(ranking("Top links", report.Links, func(code string) string { return "/" + code }))
-	body.WriteString(ranking("Top referrers", report.Breakdowns[clicks.Referrer], text.Flatten))
-	body.WriteString(ranking("Top countries", report.Breakdowns[clicks.Country], countryName))
+	fmt.Fprintf(&body, "%s, %s\n", count(report.Visitors, "visitor"), change(report.Visitors, before.Visitors, earlier))
+	if report.Conversions+before.Conversions > 0 {
+		fmt.Fprintf(&body, "%s, %s\n", count(report.Conversions, "conversion"), change(report.Conversions, before.Conversions, earlier))
+	}
+	if len(report.Revenue)+len(before.Revenue) > 0 {
+		fmt.Fprintf(&body, "Revenue: %s, against %s %s\n", cmp.Or(report.Revenue.String(), "none"), cmp.Or(before.Revenue.String(), "none"), earlier)
+	}
+	named := func(row analytics.Row) string { return text.Flatten(row.Name) }
+	campaigns := report.Facets[analytics.UTMCampaign]
+	body.WriteString("\n" + ranking("Top links", report.Links, func(row analytics.Row) string { return row.Link.Name() }))
+	if slices.ContainsFunc(campaigns, func(row analytics.Row) bool { return !row.Remainder() && row.Name != analytics.None }) {
+		body.WriteString(ranking("Top campaigns", campaigns, named))
+	}
+	body.WriteString(ranking("Top referrers", report.Breakdowns[clicks.Referrer], named))
+	body.WriteString(ranking("Top countries", report.Breakdowns[clicks.Country], func(row analytics.Row) string {
+		return analytics.CountryName(row.Name)
+	}))
 	fmt.Fprintf(&body, "%s\n\nYou asked for this digest. To stop it, open\n%s\n", button.URL, unsubscribe)
 	return notices.Email{
 		To: r.user.Email, Subject: fmt.Sprintf("%s in “%s”, %s", count(report.Clicks, "click"), r.workspace.Name, span),
@@ -72,14 +85,14 @@ func change(now, before int64, earlier string) string {
 }
 
 // ranking is a paragraph that adds up to the period's clicks, or nothing if it would name nothing.
-func ranking(title string, rows []analytics.Row, label func(name string) string) string {
+func ranking(title string, rows []analytics.Row, label func(analytics.Row) string) string {
 	var lines []string
 	var rest int64
 	for _, row := range rows {
 		if row.Remainder() || len(lines) == topRows {
 			rest += row.Clicks
 		} else {
-			lines = append(lines, fmt.Sprintf("%d. %s: %s", len(lines)+1, label(row.Name), count(row.Clicks, "click")))
+			lines = append(lines, fmt.Sprintf("%d. %s: %s", len(lines)+1, label(row), count(row.Clicks, "click")))
 		}
 	}
 	if len(lines) == 0 {
@@ -89,12 +102,4 @@ func ranking(title string, rows []analytics.Row, label func(name string) string)
 		lines = append(lines, "The rest: "+count(rest, "click"))
 	}
 	return title + "\n" + strings.Join(lines, "\n") + "\n\n"
-}
-
-func countryName(code string) string {
-	region, err := language.ParseRegion(code)
-	if name := display.English.Regions().Name(region); err == nil && region.IsCountry() && name != "" {
-		return name
-	}
-	return code
 }

@@ -62,11 +62,11 @@ func run(opts options) error {
 		}
 		m := meter{ctx: ctx, db: db}
 		linkBytes := m.bytes("links", "slugs")
-		m.exec("TRUNCATE click_totals, link_days, workspace_days, link_quarters")
+		m.exec("TRUNCATE click_totals, link_days, workspace_days, click_blocks")
 		if err := addClicks(ctx, db, links, opts.Clicks); err != nil {
 			return err
 		}
-		detailed := m.bytes("click_totals", "link_days", "workspace_days", "link_quarters")
+		detailed := m.bytes("click_totals", "link_days", "workspace_days", "click_blocks")
 		m.exec("UPDATE link_days SET detail = NULL", "UPDATE workspace_days SET detail = NULL", "VACUUM FULL link_days, workspace_days")
 		bare := m.bytes("click_totals", "link_days", "workspace_days")
 		if m.err != nil {
@@ -107,7 +107,7 @@ func addLinks(ctx context.Context, db *models.DB, made int64) error {
 func addClicks(ctx context.Context, db *models.DB, links int64, clicks int) error {
 	random := rand.New(rand.NewPCG(1, 2))
 	popularity := rand.NewZipf(random, 1.01, 1, uint64(links-1))
-	folder, start := folding.New(db, visitor.New(), slog.Default()), time.Now().Truncate(24*time.Hour)
+	folder, start := folding.New(db, visitor.New(), slog.Default()), time.Now().Truncate(24*time.Hour).AddDate(0, 0, -1)
 	for done := 0; done < clicks; {
 		batch := folder.NewBatch()
 		for end := min(done+clicksAtOnce, clicks); done < end; done++ {
@@ -117,8 +117,11 @@ func addClicks(ctx context.Context, db *models.DB, links int64, clicks int) erro
 		if err := db.Write(ctx, batch.Store); err != nil {
 			return err
 		}
+		if err := folding.NewCompactor(db, folding.NewRepairer(db, slog.Default())).Merge(ctx); err != nil {
+			return err
+		}
 		// Autovacuum would have had an hour for this.
-		if err := db.Read(ctx).Exec("VACUUM ANALYZE click_totals, link_days, workspace_days, link_quarters").Error; err != nil {
+		if err := db.Read(ctx).Exec("VACUUM ANALYZE click_totals, link_days, workspace_days, click_blocks").Error; err != nil {
 			return err
 		}
 	}

@@ -138,7 +138,7 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 	other.Visit("second").ExpectRedirect(leaversPage)
 	during := support.RowsByTable(t, l.App)
 	for _, table := range strings.Fields(`users identities sessions login_links api_keys workspaces members invitations notices
-		links link_tags link_shares click_totals link_days link_quarters workspace_days reports appeals blocks
+		links link_tags link_shares click_totals link_days click_blocks conversions report_shares deleted_links workspace_days reports appeals blocks
 		domains certificate_files customers detail_holds upgrade_requests imports import_batches webhooks webhook_deliveries digests`) {
 		require.Greater(t, during[table], before[table], table)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 var packedPlaces = []string{
-	"link_days.detail", "link_days.series", "workspace_days.detail", "workspace_days.series", "link_quarters.profiles",
+	"link_days.detail", "link_days.series", "workspace_days.detail", "workspace_days.series", "click_blocks.content",
 }
 
 func forEachPackedPlace(t *testing.T, test func(t *testing.T, s support.DamagedSite, place string)) {
@@ -36,7 +36,9 @@ func TestAFoldSetsDamageAsideAndCountsOnForEveryone(t *testing.T) {
 		require.Contains(t, s.FailedChecks(), "each stored figure can be read: damaged: "+place)
 		support.VisitTimes(s.Client, s.Hurt, 1)
 		support.AwaitFolded(s.Client, s.Premium("sam@example.com"))
-		s.RequireSetAside(place)
+		if place != "click_blocks.content" { // A fold reads no block.
+			s.RequireSetAside(place)
+		}
 		require.Equal(t, 4, s.User.Link(s.Hurt.Code).Clicks)
 		require.Equal(t, map[string]int{"Chrome": 4}, support.AskReport(t, s.User, s.Hurt.Code, "").Browsers.ByName())
 		require.Equal(t, map[string]int{s.Hurt.Code: 4, s.Healthy.Code: 2}, support.AskReport(t, s.User, "", "").Links.ByName())
@@ -58,7 +60,7 @@ func TestPagesAndTheAccountDownloadOutliveDamage(t *testing.T) {
 		for _, path := range []string{"/app/links", "/app/analytics", fmt.Sprint("/app/links/", s.Hurt.ID), "/app/analytics/live"} {
 			session.Get(path).Expect(http.StatusOK)
 			s.Damage("link_days.series")
-			if place != "link_quarters.profiles" {
+			if place != "click_blocks.content" {
 				s.Damage(place)
 			}
 		}
@@ -74,7 +76,8 @@ func TestALinkWithDamagedFiguresCanBeDeleted(t *testing.T) {
 	forEachPackedPlace(t, func(t *testing.T, s support.DamagedSite, place string) {
 		s.User.Delete(s.Hurt.Code).Expect(http.StatusNoContent)
 		require.Equal(t, map[string]int{s.Healthy.Code: 2}, support.AskReport(t, s.User, "", "").Links.ByName())
-		if strings.HasPrefix(place, "workspace_days") {
+		require.Equal(t, 2, support.AskReport(t, s.User, "", "browser=Chrome").Clicks)
+		if !strings.HasPrefix(place, "link_days") {
 			s.RequireSetAside(place)
 		} else {
 			require.Empty(t, s.FailedChecks())
@@ -87,7 +90,7 @@ func TestAnAccountWithDamagedFiguresCanBeErased(t *testing.T) {
 		_, err := s.Server.UserData.Delete(t.Context(), s.User.Actor)
 		require.NoError(t, err)
 		require.NoError(t, s.Server.UserData.Resume(t.Context()))
-		for _, table := range []string{"links", "link_days", "workspace_days", "link_quarters", "damaged_values"} {
+		for _, table := range []string{"links", "link_days", "workspace_days", "click_blocks", "damaged_values"} {
 			require.Zero(t, support.CountRows(t, s.App, table), table)
 		}
 	})
@@ -98,8 +101,8 @@ func TestOldDetailIsErasedThoughItIsDamaged(t *testing.T) {
 		day := "from=" + s.Clock.Now().Format(time.DateOnly)
 		s.Clock.Advance(800 * support.OneDay)
 		harness.Eventually(t, 0, func() int { return support.CountRows(t, s.App, "workspace_days WHERE detail IS NOT NULL") })
-		require.Zero(t, support.CountRows(t, s.App, "link_days WHERE detail IS NOT NULL")+support.CountRows(t, s.App, "link_quarters"))
-		require.Equal(t, 3, support.AskReport(t, s.User, s.Hurt.Code, day).Clicks, "the total stands in for the quarters")
+		require.Zero(t, support.CountRows(t, s.App, "link_days WHERE detail IS NOT NULL")+support.CountRows(t, s.App, "click_blocks"))
+		require.Equal(t, 3, support.AskReport(t, s.User, s.Hurt.Code, day).Clicks, "the total stands in for the blocks")
 		require.Equal(t, 5, support.AskReport(t, s.User, "", day).Clicks)
 	})
 }

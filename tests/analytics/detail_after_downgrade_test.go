@@ -48,9 +48,9 @@ func TestClickDetailIsKeptForThirtyDaysAfterADowngrade(t *testing.T) {
 			downgrade(t, s)
 
 			require.Equal(t, map[string]int{"old.example": 2}, referrersAfter(30*support.OneDay-time.Hour))
-			require.Len(t, support.StoredRows[models.LinkQuarter](t, s.App), 1, "the neighbour's is not held")
+			require.Len(t, support.StoredRows[models.ClickBlock](t, s.App), 1, "the neighbour's is not held")
 			require.Equal(t, map[string]int{"Earlier": 2}, referrersAfter(time.Hour))
-			require.Empty(t, support.StoredRows[models.LinkQuarter](t, s.App))
+			require.Empty(t, support.StoredRows[models.ClickBlock](t, s.App))
 		})
 	}
 }

@@ -108,7 +108,7 @@ func TestAnalyticsPageKeepsItsStateInTheURL(t *testing.T) {
 
 	require.Equal(t, []string{"🇩🇪", "Germany"}, support.Shown(f.page("/app/analytics?country=de"), ".chip .flag, .chip strong"))
 	kolkata := f.session.WithHeader("Cookie", "terse_zone=Asia/Kolkata").Get("/app/analytics?range=today").HTML()
-	require.Equal(t, []string{"11 Jun, 01:00", "3"}, support.Shown(kolkata, "tbody tr:first-child > *"))
+	require.Equal(t, []string{"11 Jun, 01:00", "3"}, support.Shown(kolkata, ".chart ~ details tbody tr:first-child > *"))
 	require.Contains(t, f.session.Get("/app/analytics?tz=Mars").Expect(http.StatusUnprocessableEntity).Body, "is not a time zone")
 }
 
@@ -132,16 +132,21 @@ func TestAnalyticsExportsFollowThePageAndKeepTextAsText(t *testing.T) {
 
 	page := f.page("/app/analytics?range=7d&device=Desktop")
 	exports := page.Find("#exports a")
-	require.Equal(t, 9, exports.Length())
+	require.Equal(t, 18, exports.Length())
 	for _, export := range exports.EachIter() {
 		href := export.AttrOr("href", "")
 		records := support.CSVRecords(t, f.session.Get(href))
+		if strings.Contains(href, "=countries") {
+			require.Equal(t, [][]string{{"country", "clicks", "name"}, {"Unknown", "4", "Unknown"}}, records)
+			continue
+		}
 		require.Equal(t, support.CSVRecords(t, f.pat.Get("/v1/stats.csv?from=2031-06-04&"+strings.Split(href, "?")[1])), records)
 		for _, record := range records {
 			require.NotRegexp(t, `^[-=+@]`, record[0])
 		}
 	}
-	require.ElementsMatch(t, [][]string{{"link", "clicks"}, {"'-sale", "3"}, {"menu", "3"}},
+	host := strings.TrimPrefix(f.app.URL, "http://")
+	require.ElementsMatch(t, [][]string{{"link", "clicks", "title", "domain"}, {"'-sale", "3", "", host}, {"menu", "3", "", host}},
 		support.CSVRecords(t, f.pat.Get("/v1/stats.csv?report=links")))
 	require.Equal(t, [][]string{{"start", "clicks", "visitors", "bots"}, {"2031-06-11T00:00:00+05:30", "2", "1", "1"}},
 		support.CSVRecords(t, f.pat.Get("/v1/urls/menu/stats.csv?from=2031-06-11&tz=Asia/Kolkata")))

@@ -40,7 +40,12 @@ type releasedAnswer struct {
 func (saved releasedData) requireIn(t *testing.T, app *harness.App) {
 	t.Helper()
 	rows := support.RowsByTable(t, app)
+	require.Zero(t, rows["unmoved_quarters"])
+	require.Positive(t, rows["click_blocks"])
 	for table, count := range saved.Rows {
+		if table == "link_quarters" { // The answers show that the blocks hold them.
+			continue
+		}
 		require.GreaterOrEqual(t, rows[table], count, table)
 	}
 	for _, want := range saved.Answers {

@@ -27,6 +27,7 @@ func StartDamagedSite(t *testing.T, flags ...string) DamagedSite {
 	app.Clock.Freeze(time.Now())
 	s := DamagedSite{App: app, User: user, Hurt: user.Shorten(NumberedPage(1)), Healthy: user.Shorten(NumberedPage(2)), T: t}
 	VisitTimes(app.Client, s.Hurt, 3)
+	user.AwaitClicks(s.Hurt.Code, 3) // So that the two share no block.
 	VisitTimes(app.Client, s.Healthy, 2)
 	user.AwaitClicks(s.Healthy.Code, 2)
 	return s
@@ -37,10 +38,13 @@ func (s DamagedSite) Damage(place string) {
 	s.T.Helper()
 	table, column, _ := strings.Cut(place, ".")
 	rows := map[string]string{
-		"link_days": fmt.Sprint("id = ", s.Hurt.ID), "link_quarters": fmt.Sprint("link_id = ", s.Hurt.ID),
+		"link_days": fmt.Sprint("id = ", s.Hurt.ID), "click_blocks": fmt.Sprint("first_link = ", s.Hurt.ID),
 		"workspace_days": fmt.Sprint("id = ", s.User.Actor.WorkspaceID),
 	}[table]
 	require.NoError(s.T, s.Server.DB.Write(s.T.Context(), func(tx *models.Tx) error {
+		if table == "click_blocks" { // The clicks may have been folded one by one.
+			rows = "id = (SELECT min(id) FROM click_blocks WHERE " + rows + ")"
+		}
 		damaged := tx.Exec("UPDATE "+table+" SET "+column+" = ? WHERE "+rows, []byte{0xff})
 		require.Positive(s.T, damaged.RowsAffected)
 		return damaged.Error

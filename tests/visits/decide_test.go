@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/conversions/clickid"
 	"terse/app/redirect"
 	"terse/app/visitor"
 	"terse/tests/harness"
@@ -26,7 +27,9 @@ func TestAVisitIsDecidedFromPlainValues(t *testing.T) {
 		option["long_url"], option["custom_alias"] = destination, alias
 		pat.Create(option).Expect(http.StatusCreated)
 	}
-	service := redirect.New(node.DB, node.Feed, node.Resolver, node.Hosts, node.Limits, visitor.New(), node.Config, node.Log)
+	clickIDs, err := clickid.Open(t.Context(), node.DB)
+	require.NoError(t, err)
+	service := redirect.New(node.DB, node.Feed, node.Resolver, node.Hosts, node.Limits, visitor.New(), clickIDs, node.Config, node.Log)
 
 	type answer struct {
 		status   int

@@ -27,7 +27,7 @@ func (h *Handler) exportAnalytics(c echo.Context) error {
 		return err
 	}
 	file, err := h.Analytics.Export(c.Request().Context(), state.scope(), state.request(), c.QueryParam(partParam), analytics.Screen{
-		CountryName: CountryName, Points: state.drawn, LineName: lineHeading, Measure: state.measure().of,
+		CountryNames: true, Points: state.drawn, LineName: lineHeading, Measure: state.measure().of,
 	})
 	if err != nil {
 		return err

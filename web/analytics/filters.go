@@ -3,9 +3,6 @@ package analytics
 import (
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
-
 	"terse/app/analytics"
 	"terse/app/clicks"
 	analyticsviews "terse/views/analytics"
@@ -65,14 +62,6 @@ func labelOf(dimension clicks.Dimension, name string) analyticsviews.Label {
 	if dimension != clicks.Country {
 		return analyticsviews.Label{Text: name}
 	}
-	region, err := language.ParseRegion(name)
-	english := display.English.Regions().Name(region)
-	if err != nil || !region.IsCountry() || english == "" {
-		return analyticsviews.Label{Flag: "🌐", Text: name}
-	}
-	// A flag is its country's two letters, written as regional indicator symbols.
-	return analyticsviews.Label{Flag: strings.Map(func(letter rune) rune { return letter - 'A' + '🇦' }, region.String()), Text: english}
+	english, flag := analytics.Country(name)
+	return analyticsviews.Label{Flag: flag, Text: english}
 }
-
-// CountryName is a country as reports name it.
-func CountryName(code string) string { return labelOf(clicks.Country, code).Text }

@@ -35,7 +35,7 @@ func (r rankings) fill(view *analyticsviews.AnalyticsView) {
 		append(r.dimensions(clicks.Destination, clicks.Source), r.events()...),
 	}
 	for _, row := range r.report.Breakdowns[clicks.Country] {
-		country := worldmap.Country{Code: row.Name, Name: CountryName(row.Name), Clicks: row.Clicks}
+		country := worldmap.Country{Code: row.Name, Name: analytics.CountryName(row.Name), Clicks: row.Clicks}
 		if !row.Remainder() {
 			rank := r.toggle(analyticsviews.Label{}, analytics.Names[clicks.Country].Filter, row.Name)
 			country.Href, country.Chosen = rank.Href, rank.Chosen

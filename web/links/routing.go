@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/analytics"
 	"terse/app/links"
 	"terse/app/redirect/routing"
 	"terse/app/visitor"
@@ -16,7 +17,6 @@ import (
 	"terse/paths"
 	linkviews "terse/views/links"
 	"terse/views/ui"
-	webanalytics "terse/web/analytics"
 	"terse/web/layout"
 	"terse/web/page"
 )
@@ -172,7 +172,7 @@ func routesOf(link *links.Link) (routes []linkviews.Route) {
 	for _, rule := range control.Rules {
 		countries := make([]string, len(rule.Countries))
 		for i, code := range rule.Countries {
-			countries[i] = webanalytics.CountryName(code)
+			countries[i] = analytics.CountryName(code)
 		}
 		var conditions []string
 		for _, names := range [][]string{countries, rule.Devices, rule.Systems, rule.Languages} {
