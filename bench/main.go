@@ -1,5 +1,5 @@
 // Bench measures Terse against nginx and a bare net/http handler, in one run on loopback, and
-// prints a table. It needs wrk and nginx, and reads memory from Linux's /proc.
+// prints a table. It needs wrk, nginx and PostgreSQL, and reads memory from Linux's /proc.
 package main
 
 import (
@@ -14,10 +14,11 @@ import (
 )
 
 type options struct {
-	Run  time.Duration `default:"30s" help:"Length of the main redirect run and of each cold-cache run. The others take a third of it."`
-	Only []string      `enum:"redirects,limits,creates,cold,reports,imports,growth" default:"redirects,limits,creates,cold,reports,imports,growth" help:"The parts to run."`
-	Dir  string        `type:"path" help:"Keep the sample data in this folder, to use it again. By default it is temporary."`
-	Bare []string      `hidden:"" help:"Serve the bare baseline: an address, and a file of names and destinations."`
+	Run      time.Duration `default:"30s" help:"Length of the main redirect run and of each cold-cache run. The others take a third of it."`
+	Only     []string      `enum:"redirects,limits,creates,cold,reports,campaigns,folding,imports,growth,memory" default:"redirects,limits,creates,cold,reports,campaigns,folding,imports,growth,memory" help:"The parts to run."`
+	Dir      string        `type:"path" help:"Keep the sample data in this folder, to use it again. By default it is temporary."`
+	Bare     []string      `hidden:"" help:"Serve the bare baseline: an address, and a file of names and destinations."`
+	Profiled string        `hidden:"" help:"Serve Terse, and write a profile of the processor to this file."`
 }
 
 func main() {
@@ -25,6 +26,10 @@ func main() {
 	command := kong.Parse(&opts, kong.Name("bench"))
 	if opts.Bare != nil {
 		command.FatalIfErrorf(serveBare(opts.Bare[0], opts.Bare[1]))
+	}
+	if opts.Profiled != "" {
+		command.FatalIfErrorf(serveProfiled(opts.Profiled))
+		return
 	}
 	command.FatalIfErrorf(run(opts))
 }
@@ -43,7 +48,8 @@ func run(opts options) error {
 		measure func() error
 	}{
 		{"redirects", b.redirects}, {"limits", b.limits}, {"creates", b.creates}, {"cold", b.coldCache},
-		{"reports", b.reports}, {"imports", b.imports}, {"growth", b.growth},
+		{"reports", b.reports}, {"campaigns", b.campaigns}, {"folding", b.folding}, {"imports", b.imports}, {"growth", b.growth},
+		{"memory", b.reportMemory},
 	} {
 		if !slices.Contains(opts.Only, part.name) {
 			continue

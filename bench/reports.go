@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strconv"
 	"time"
 
@@ -20,11 +21,11 @@ func (b *bench) reports() error {
 	}
 	b.row("One link's year, 5,000,000 clicks", "200 ms, 3 × 500,000", large <= 200*time.Millisecond && large <= 3*small,
 		"%s: %.1f × 500,000 clicks (%s)", milliseconds(large), float64(large)/float64(small), milliseconds(small))
-	b.row("The same, filtered by device", "2 s", filtered <= 2*time.Second, "%s", milliseconds(filtered))
+	b.row("The same, filtered by device", "300 ms", filtered <= 300*time.Millisecond, "%s", milliseconds(filtered))
 	return b.linksList()
 }
 
-// timeYear uses a zone that cuts UTC days, and the filter that matches the most clicks.
+// timeYear uses the filter that matches the most clicks.
 func (b *bench) timeYear(clicks int) (plain, filtered time.Duration, err error) {
 	s, err := b.sample(20, 2*clicks)
 	if err != nil {
@@ -35,13 +36,9 @@ func (b *bench) timeYear(clicks int) (plain, filtered time.Duration, err error) 
 		return 0, 0, err
 	}
 	defer terse.stop()
-	path := fmt.Sprintf("/v1/urls/%s/stats?tz=Asia/Kolkata&from=%s", demo.Alias, time.Now().AddDate(0, 0, -364).Format(time.DateOnly))
-	counted, err := terse.clicks(path)
-	if err != nil {
+	path := "/v1/urls/" + demo.Alias + "/stats?" + year()
+	if err := terse.requireClicks(path, clicks); err != nil {
 		return 0, 0, err
-	}
-	if counted != clicks {
-		return 0, 0, fmt.Errorf("the year has %d clicks, not %d; if the sample data is old, delete it", counted, clicks)
 	}
 	if plain, err = terse.time(path, terse.bearer()); err != nil {
 		return 0, 0, err
@@ -83,18 +80,27 @@ func (b *bench) linksList() error {
 }
 
 func (b *bench) timeLists(terse *node, name string, queries ...string) error {
+	paths := map[string]string{}
+	for _, query := range queries {
+		paths[query] = "/v1/urls?" + query
+	}
+	return b.timeSlowest(terse, name, 100*time.Millisecond, paths)
+}
+
+// timeSlowest takes paths by what the table calls them.
+func (b *bench) timeSlowest(terse *node, name string, target time.Duration, paths map[string]string) error {
 	var slowest time.Duration
 	var which string
-	for _, query := range queries {
-		took, err := terse.time("/v1/urls?"+query, terse.bearer())
+	for label, path := range paths {
+		took, err := terse.time(path, terse.bearer())
 		if err != nil {
 			return err
 		}
-		if took > slowest {
-			slowest, which = took, query
+		if fmt.Fprintln(os.Stderr, label, milliseconds(took)); took > slowest {
+			slowest, which = took, label
 		}
 	}
-	b.row(name, "100 ms", slowest <= 100*time.Millisecond, "%s (%s)", milliseconds(slowest), which)
+	b.row(name, fmt.Sprint(target.Milliseconds(), " ms"), slowest <= target, "%s (%s)", milliseconds(slowest), which)
 	return nil
 }
 

@@ -52,7 +52,11 @@ type node struct {
 	dir      string
 }
 
-func (b *bench) serveTerse(s sample, settings ...string) (n *node, err error) {
+func (b *bench) serveTerse(s sample, settings ...string) (*node, error) {
+	return b.serveTerseAs([]string{b.binary}, s, settings...)
+}
+
+func (b *bench) serveTerseAs(command []string, s sample, settings ...string) (n *node, err error) {
 	n = &node{bench: b, key: s.key}
 	if n.dir, err = os.MkdirTemp(b.scratch, "data"); err != nil {
 		return nil, err
@@ -68,7 +72,7 @@ func (b *bench) serveTerse(s sample, settings ...string) (n *node, err error) {
 		n.settings = append([]string{
 			"TERSE_DATA_DIR=" + n.dir, "TERSE_LISTEN=" + address, "TERSE_BASE_URL=http://" + address, "TERSE_RATE_LIMITS=false",
 		}, settings...)
-		return b.command(n.settings, b.binary), nil
+		return b.command(n.settings, command[0], command[1:]...), nil
 	})
 	return n, err
 }

@@ -62,6 +62,9 @@ var rowRules = []struct{ name, records, query string }{
 		(SELECT 1 FROM import_batches b WHERE b.import_id = i.id AND b.position = i.created + i.present + i.skipped))`},
 	{"no statistics outlive their link", "links",
 		`SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
+	{"each conversion is of a link of its workspace, or waits to be erased", "conversions", `SELECT c.id FROM conversions c
+		WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = c.link_id AND l.workspace_id = c.workspace_id)
+		AND NOT EXISTS (SELECT 1 FROM deleted_links d WHERE d.link_id = c.link_id)`},
 }
 
 // Invariants lists the checks of the records.
@@ -76,7 +79,7 @@ func Invariants(db *models.DB) []Check {
 			return broken(rule.records, ids)
 		}})
 	}
-	return append(checks,
+	return append(checks, blocksAgree(db),
 		clicksAgree(db, "each link's click total equals its days", "links", models.LinkDays,
 			`SELECT l.id, coalesce(t.clicks, 0) AS clicks FROM links l LEFT JOIN click_totals t ON t.link_id = l.id
 			WHERE l.id > ? ORDER BY l.id LIMIT 1000`),

@@ -36,6 +36,7 @@ var (
 // A method that takes no caller must be listed here, so that a new one cannot go without by oversight.
 var (
 	readsByID = names(`Accounts.Actor Accounts.Home Accounts.Find Accounts.HasAdmin Analytics.Busiest Analytics.Export Analytics.Live
+		Analytics.GroupShare Analytics.GroupShares Analytics.Log
 		Analytics.Report Analytics.Sparklines Analytics.ShareToken Analytics.Shared Anonymous.Tier Billing.Status Billing.Check
 		Billing.Outlook Blocks.Remaining Blocks.Match Blocks.ClearSites Gate.States ImportExport.Remarks LinkCheck.Health
 		Accounts.Resume Links.NamesOf Links.History Links.Restoring Links.Walk Moderation.Warning Moderation.LastCheck
@@ -50,7 +51,8 @@ var (
 		Domains.RecheckDue Domains.VerifyDue Gate.ForBatch Gate.Check Gate.Pace Gate.Recheck Gate.Listed Gate.Sweep
 		ImportExport.Prune ImportExport.Work LinkCheck.TellOwners Links.RepairControls Links.PurgeExpired Links.FillTitle
 		Moderation.Prune Notices.WarnOfExpiry Notices.Prune Plans.ReleaseExpired UserData.Resume UserData.Forget
-		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh Digests.Deliver`)
+		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh Digests.Deliver
+		Compactor.EraseDeleted Compactor.Merge Compactor.MoveQuarters`)
 	// These fields of the server are what services are made of.
 	plumbing = names(`Config Log DB Redis Mail Metrics Feed Resolver Hosts Feeds Shedder Limits Repairer Idempotency`)
 )

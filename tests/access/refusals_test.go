@@ -71,7 +71,8 @@ func TestAnEditorMayChangeLinksAndNothingElseOfTheWorkspace(t *testing.T) {
 	t.Parallel()
 	app := harness.Start(t, "--anonymous")
 	editor := joinAs(t, app, models.RoleEditor)
-	allowed := slices.Concat(readsForAnyMember, writesToOwnAccount, names("Analytics.Share Analytics.Unshare Moderation.Appeal"))
+	allowed := slices.Concat(readsForAnyMember, writesToOwnAccount,
+		names("Analytics.Share Analytics.Unshare Analytics.ShareGroup Analytics.UnshareGroup Conversions.Record Moderation.Appeal"))
 	for _, m := range methodsOf(app) {
 		if strings.HasPrefix(m.name, "Links.") || strings.HasPrefix(m.name, "ImportExport.") {
 			allowed = append(allowed, m.name)

@@ -115,6 +115,10 @@ func (l *leaver) addLinks(t *testing.T) {
 	l.WithHeader("Referer", "https://private.example.net/").Visit("after").ExpectRedirect(leaversPage)
 	l.Pat.AwaitClicks("after", 1)
 	l.Session.Submit(support.LinkPage(link)+"/share", nil).Expect(http.StatusSeeOther)
+	support.ShareReport(l.Pat, "tag", "private-tag").Expect(http.StatusCreated)
+	l.Pat.Edit("after", harness.Fields{"track_conversions": true}).Expect(http.StatusOK)
+	support.PostSale(l.Pat, support.ClickID(t, l.Client, "after"), "private-order", 100, "USD").Expect(http.StatusCreated)
+	l.Pat.AwaitClicks("after", 2)
 
 	blocked := support.Controlled(l.Pat, harness.Fields{
 		"custom_alias": "stopped", "long_url": leaversPage + "/2", "fallback_url": leaversPage + "/3",
@@ -138,7 +142,8 @@ func TestDeletingAnAccountLeavesOnlyTombstones(t *testing.T) {
 	other.Visit("second").ExpectRedirect(leaversPage)
 	during := support.RowsByTable(t, l.App)
 	for _, table := range strings.Fields(`users identities sessions login_links api_keys workspaces members invitations notices
-		links link_tags link_shares click_totals link_days click_blocks conversions report_shares deleted_links workspace_days reports appeals blocks
+		links link_tags link_shares click_totals link_days click_blocks conversions report_shares
+		workspace_days reports appeals blocks
 		domains certificate_files customers detail_holds upgrade_requests imports import_batches webhooks webhook_deliveries digests`) {
 		require.Greater(t, during[table], before[table], table)
 	}

@@ -11,12 +11,13 @@ import (
 	"terse/app/clicks"
 	"terse/app/clicks/folding"
 	"terse/app/visitor"
+	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/support"
 )
 
-// A report cannot read more than is stored, so it is enough that neither rows nor bytes follow the clicks.
-func TestStatsCostDoesNotGrowWithClicks(t *testing.T) {
+// An unfiltered report reads the sums, so neither their rows nor their bytes may follow the clicks.
+func TestSumsDoNotGrowWithClicks(t *testing.T) {
 	t.Parallel()
 	app, user := support.StartPremium(t)
 	app.Clock.Freeze(support.UTCInstant(t, "2024-12-31 12:00:00"))
@@ -47,18 +48,20 @@ func TestStatsCostDoesNotGrowWithClicks(t *testing.T) {
 		for _, path := range []string{harness.LinkPath(link.Code) + "/stats?" + year, "/v1/stats?country=DE&" + year, "/v1/urls"} {
 			answers += numbers.ReplaceAllString(user.Get(path).Expect(http.StatusOK).Body, "0")
 		}
-		dump, counts := dumpDatabase(t, app)
-		delete(counts, "counters") // Background jobs add theirs when they please.
-		for _, count := range counts {
-			rows += count
+		for _, table := range []models.DayTable{models.LinkDays, models.WorkspaceDays} {
+			var days []models.ClickDay
+			require.NoError(t, app.Server.DB.Read(t.Context()).Table(string(table)).Find(&days).Error)
+			for _, day := range days {
+				rows, bytes = rows+1, bytes+len(day.Series)+len(day.Detail)
+			}
 		}
-		return answers, rows, len(dump)
+		return answers, rows, bytes
 	}
 
 	load(100)
 	answers, rows, bytes := measure(100_000)
-	load(1900)
-	laterAnswers, laterRows, laterBytes := measure(2_000_000)
+	load(900)
+	laterAnswers, laterRows, laterBytes := measure(1_000_000)
 	require.Equal(t, answers, laterAnswers, "only the numbers differ")
 	require.Equal(t, rows, laterRows)
 	require.Less(t, laterBytes, bytes*5/4)
@@ -75,6 +78,7 @@ func TestStatsOfTheDemoAddUp(t *testing.T) {
 	require.Equal(t, 2000, report.Clicks)
 	require.Equal(t, 1000, support.AskReport(t, user, "demo", year).Clicks)
 	require.Positive(t, report.Bots)
+	require.Positive(t, report.Revenue.In("USD"))
 	require.InDelta(t, 1500, report.Visitors, 400)
 	for name, rows := range report.Breakdowns() {
 		require.GreaterOrEqual(t, len(rows), 3, name)

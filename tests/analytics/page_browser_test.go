@@ -36,13 +36,13 @@ func TestAnalyticsInABrowserFiltersAndUpdatesWithNoReload(t *testing.T) {
 	browser.AwaitText(".stat-value", "4")
 
 	browser.Click("#figures summary")
-	browser.Evaluate(`document.querySelector('[data-view="links:/-sale"]').focus()`)
+	browser.Evaluate(`document.querySelector('[data-view^="links:"][data-view$="/-sale"]').focus()`)
 	for range 3 {
 		f.app.Visit("-sale")
 	}
 	browser.AwaitText(".stat-value", "7")
 	browser.AwaitCount(".latest li", 6)
-	browser.AwaitText("#links li:first-child a:focus .rank-name", "/-sale")
+	browser.AwaitText("#links li:first-child a:focus .rank-name", strings.TrimPrefix(f.sale.ShortURL, "http://"))
 	browser.AwaitCount("#figures details[open]", 1)
 
 	browser.Click("#live")

@@ -14,9 +14,9 @@ import (
 	"terse/tests/support"
 )
 
-func requirePlaces(t *testing.T, session *harness.Session, report string, want ...string) {
+func requirePlaces(t *testing.T, user *harness.User, report string, want ...string) {
 	t.Helper()
-	file := session.Get("/app/analytics/export?report=" + report).Expect(http.StatusOK).Body
+	file := user.Get("/v1/stats.csv?report=" + report).Expect(http.StatusOK).Body
 	require.ElementsMatch(t, want, strings.Split(strings.TrimSpace(file), "\n")[1:], report)
 }
 
@@ -29,10 +29,9 @@ func TestPlacesFromTheOperatorsFile(t *testing.T) {
 			support.VisitTimes(support.VisitorAt(app.Client, address), link, 1)
 		}
 		user.AwaitClicks(link.Code, 3)
-		session := app.SignIn(user)
-		requirePlaces(t, session, "countries", "DE,2", "US,1")
-		requirePlaces(t, session, "regions", "Bavaria,2", "Unknown,1")
-		requirePlaces(t, session, "cities", "Munich,2", "Unknown,1")
+		requirePlaces(t, user, "countries", "DE,2", "US,1")
+		requirePlaces(t, user, "regions", "Bavaria,2", "Unknown,1")
+		requirePlaces(t, user, "cities", "Munich,2", "Unknown,1")
 	}
 }
 
@@ -52,9 +51,8 @@ func TestPlaceHeadersComeBeforeTheFile(t *testing.T) {
 		support.VisitTimes(support.VisitorIn(visitor, said[0], said[1], said[2]), link, 1)
 	}
 	user.AwaitClicks(link.Code, 6)
-	session := app.SignIn(user)
-	requirePlaces(t, session, "regions", "Bavaria,1", "Hesse,1", "São Paulo,2", "Unknown,2")
-	requirePlaces(t, session, "cities", "Munich,1", "Kassel,1", "São Paulo,2", "Unknown,2")
+	requirePlaces(t, user, "regions", "Bavaria,1", "Hesse,1", "São Paulo,2", "Unknown,2")
+	requirePlaces(t, user, "cities", "Munich,1", "Kassel,1", "São Paulo,2", "Unknown,2")
 }
 
 func TestPlaceHeadersAreBelievedOnlyFromProxies(t *testing.T) {
@@ -64,9 +62,8 @@ func TestPlaceHeadersAreBelievedOnlyFromProxies(t *testing.T) {
 		link := user.Shorten(support.SomePage)
 		support.VisitTimes(support.VisitorIn(app.Client, "DE", "Bavaria", "Munich"), link, 2)
 		user.AwaitClicks(link.Code, 2)
-		session := app.SignIn(user)
-		requirePlaces(t, session, "regions", want[0])
-		requirePlaces(t, session, "cities", want[1])
+		requirePlaces(t, user, "regions", want[0])
+		requirePlaces(t, user, "cities", want[1])
 	}
 }
 

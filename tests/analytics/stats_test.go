@@ -26,7 +26,7 @@ func TestStatsTotalsAgree(t *testing.T) {
 
 	for _, code := range []string{link.Code, ""} {
 		today := support.AskReport(t, user, code, "from=2031-06-11&interval=hour")
-		require.Equal(t, support.APIPoint{Start: support.UTCInstant(t, "2031-06-11 09:00:00"), Clicks: 2}, today.Series[9])
+		require.Equal(t, support.APIPoint{Start: support.UTCInstant(t, "2031-06-11 09:00:00"), Clicks: 2, Visitors: 1}, today.Series[9])
 		require.Equal(t, 2, today.Clicks)
 		month := support.AskReport(t, user, code, "")
 		require.Equal(t, 5, month.Clicks)
@@ -162,8 +162,7 @@ func TestStatsAFloodOfReferrersIsBoundedAndAddsUp(t *testing.T) {
 		require.Len(t, referrers, 101)
 		require.Equal(t, 5, referrers.ByName()["site7.example"], "a known referrer is still counted")
 		require.Equal(t, 1000, referrers.ByName()["Other"])
-		require.Equal(t, 1, support.AskReport(t, user, code, "referrer=site999.example").Clicks)
-		require.Zero(t, support.AskReport(t, user, code, "referrer=site1000.example").Clicks)
+		require.Equal(t, 1, support.AskReport(t, user, code, "referrer=site1000.example").Clicks, "blocks keep a name that the sums have no room for")
 	}
 	user.Delete(link.Code).Expect(http.StatusNoContent)
 	require.Empty(t, support.AskReport(t, user, "", "").Referrers)

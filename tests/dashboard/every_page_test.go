@@ -47,6 +47,9 @@ func crawl(session *harness.Session, paths ...string) map[string]*harness.Respon
 	return answers
 }
 
+// comparing draws what only a query brings out: the legend, the compared lines and the notice of an unknown name.
+const comparing = "/app/analytics?unknown=1&compare=link:1&compare=tag:"
+
 // viewersOf pairs each kind of person with where they start. The visitor has no user.
 func viewersOf(f *support.Furnished) map[*harness.User][]string {
 	search := "?q=" + url.QueryEscape(support.Hostile)
@@ -54,6 +57,7 @@ func viewersOf(f *support.Furnished) map[*harness.User][]string {
 		nil: f.Public,
 		f.Pat: {
 			"/app/links", "/app/links" + search, "/app/upgrade", "/app/workspaces", "/app/dead-links", "/app/digest",
+			"/app/analytics/clicks", "/app/analytics/shares", comparing + url.QueryEscape(support.Hostile),
 			"/app/links/new?title=" + url.QueryEscape(support.Hostile),
 		},
 		f.Root: {"/admin", "/admin/users" + search, "/app/links", support.Invite(f.Pat, "viewer").URL},
@@ -116,7 +120,8 @@ func TestAxeFindsNoViolationOnAnyPage(t *testing.T) {
 		}
 		for path, answer := range crawl(sessionOf(f, user), viewers[user]...) {
 			// A query only filters a page that is checked without one.
-			if strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html") && answer.Location == "" && !strings.Contains(path, "?") {
+			filtered := strings.Contains(path, "?") && !strings.HasPrefix(path, comparing)
+			if strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html") && answer.Location == "" && !filtered {
 				browser.Open(f.URL + path)
 				if path == "/v1/docs" {
 					browser.Click("#operations-Links-createLink .opblock-summary-control")

@@ -41,7 +41,7 @@ func TestLinkPageChartsClicksByTheViewersDays(t *testing.T) {
 
 	for zone, today := range map[string]string{"America/Los_Angeles": "Tue 10 Jun", "Nowhere/Land": "Wed 11 Jun"} {
 		page = session.WithHeader("Cookie", "terse_zone="+zone).Get(support.LinkPage(link)).Expect(http.StatusOK).HTML()
-		require.Equal(t, []string{today, "12"}, support.Shown(page, "tbody tr:first-child > *"), zone)
+		require.Equal(t, []string{today, "12"}, support.Shown(page, ".chart ~ details tbody tr:first-child > *"), zone)
 	}
 }
 

@@ -155,3 +155,18 @@ func TestUsersTextStaysTextInABrandedLetter(t *testing.T) {
 	require.Equal(t, "Open the full report", links[0])
 	s.Get(links[1]).Expect(http.StatusOK)
 }
+
+func TestADigestGivesCampaignsConversionsAndRevenueOnceThereAreAny(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, wednesday)
+	subscribe("weekly", s.pat)
+	link := support.Controlled(s.pat, harness.Fields{"long_url": support.SomePage + "?utm_campaign=spring", "track_conversions": true})
+	for _, currency := range []string{"USD", "EUR"} {
+		support.PostSale(s.pat, support.ClickID(t, s.Client, link.Code), currency, 1250, currency).Expect(http.StatusCreated)
+	}
+	s.pat.AwaitClicks(link.Code, 2)
+	s.deliverAt(firstMonday)
+	body := s.onlyDigestTo(s.pat).Body
+	require.Contains(t, body, "2 conversions, up from none the week before\nRevenue: €12.50 + $12.50, against none the week before\n")
+	require.Contains(t, body, "Top campaigns\n1. spring: 2 clicks\n")
+}

@@ -25,6 +25,14 @@ type Process struct {
 // Serve runs the binary on a port of its own, waits until it is ready, and kills it when the test ends.
 func (i *Installation) Serve(args ...string) *Process {
 	i.t.Helper()
+	p := i.Launch(args...)
+	p.awaitReady(p.ended)
+	return p
+}
+
+// Launch is Serve without the wait.
+func (i *Installation) Launch(args ...string) *Process {
+	i.t.Helper()
 	port, err := programs.FreePort()
 	require.NoError(i.t, err)
 	i = i.With("TERSE_LISTEN=127.0.0.1:" + port)
@@ -40,7 +48,6 @@ func (i *Installation) Serve(args ...string) *Process {
 		close(p.ended)
 	}()
 	i.t.Cleanup(func() { <-p.ended })
-	p.awaitReady(p.ended)
 	return p
 }
 

@@ -20,22 +20,43 @@ const (
 
 // APIReport is a report as the API gives it.
 type APIReport struct {
-	Clicks, Visitors, Bots                                  int
+	Clicks, Visitors, Bots, Conversions                     int
+	Revenue                                                 APIRevenue
 	Series                                                  []APIPoint
 	Countries, Referrers, Devices, Browsers, Systems, Links APIRows
-	Destinations, Sources                                   APIRows
+	Destinations, Sources, Regions, Cities, Tags, Domains   APIRows
+	UTMSources                                              APIRows `json:"utm_sources"`
+	UTMMediums                                              APIRows `json:"utm_mediums"`
+	UTMCampaigns                                            APIRows `json:"utm_campaigns"`
+}
+
+// APIRevenue is an amount for each currency.
+type APIRevenue []struct {
+	Currency string
+	Amount   int
+}
+
+// In is the amount in one currency.
+func (r APIRevenue) In(currency string) int {
+	for _, revenue := range r {
+		if revenue.Currency == currency {
+			return revenue.Amount
+		}
+	}
+	return 0
 }
 
 // APIPoint is one bucket of a report's series.
 type APIPoint struct {
-	Start  time.Time
-	Clicks int
+	Start            time.Time
+	Clicks, Visitors int
 }
 
 // APIRows is one breakdown of a report.
 type APIRows []struct {
-	Name   string
-	Clicks int
+	Name    string
+	Clicks  int
+	Revenue APIRevenue
 }
 
 // ByName gives each name's clicks.
@@ -51,6 +72,7 @@ func (rows APIRows) ByName() map[string]int {
 func (r APIReport) Breakdowns() map[string]APIRows {
 	return map[string]APIRows{
 		"country": r.Countries, "referrer": r.Referrers, "device": r.Devices, "browser": r.Browsers, "system": r.Systems, "link": r.Links,
+		"region": r.Regions, "city": r.Cities, "tag": r.Tags, "utm_source": r.UTMSources, "utm_campaign": r.UTMCampaigns,
 	}
 }
 
@@ -65,10 +87,13 @@ func AskReport(t *testing.T, user *harness.User, code, query string) (report API
 	sum := 0
 	for _, point := range report.Series {
 		sum += point.Clicks
+		require.Equal(t, point.Clicks > 0, point.Visitors > 0, "the visitors at %s of %s", point.Start, path)
 	}
 	require.Equal(t, report.Clicks, sum, "the series of %s", path)
 	breakdowns := report.Breakdowns()
 	breakdowns["destination"], breakdowns["source"] = report.Destinations, report.Sources
+	breakdowns["domain"], breakdowns["utm_medium"] = report.Domains, report.UTMMediums
+	delete(breakdowns, "tag")
 	for name, rows := range breakdowns {
 		sum = 0
 		for _, row := range rows {

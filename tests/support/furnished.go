@@ -44,7 +44,7 @@ func Furnish(t *testing.T, flags ...string) *Furnished {
 	f := &Furnished{Shop: &Shop{Stripe: fakes.NewStripe(t, PremiumPrice)}, Pages: pages.URL}
 	f.App, f.Root, _ = StartConsole(t, slices.Concat(
 		f.Stripe.Flags(), provider.Flags(), fakes.NewFeed(t, "listed.example\n").Flags(),
-		[]string{dns.Flag(), AllowPrivate, "--anonymous", "--fetch-pages", "--no-rate-limits"}, flags)...)
+		PlaceFlags(), []string{dns.Flag(), AllowPrivate, "--anonymous", "--fetch-pages", "--no-rate-limits"}, flags)...)
 	f.SetPrice("premium", PremiumPrice).Expect(http.StatusOK)
 	f.Pat = f.User("owner@gmail.com")
 	f.Session = ProviderSite{f.App, provider, t}.OpenSettings()
@@ -56,6 +56,7 @@ func Furnish(t *testing.T, flags ...string) *Furnished {
 	AddDomain(f.Pat, "pending.example.org")
 	f.furnishDigest(t)
 	f.furnishLinks(t)
+	f.furnishCampaign(t)
 	f.furnishConsole(t)
 	return f
 }
@@ -120,6 +121,20 @@ func (f *Furnished) furnishLinks(t *testing.T) {
 	harness.Eventually(t, true, func() bool {
 		return strings.Contains(f.Pat.Get(fmt.Sprint("/v1/imports/", started.ID)).Body, `"status":"done"`)
 	})
+}
+
+func (f *Furnished) furnishCampaign(t *testing.T) {
+	t.Helper()
+	f.link("campaign", harness.Fields{
+		"title": Hostile, "tags": []string{Hostile}, "track_conversions": true,
+		"utm": harness.Fields{"source": Hostile, "medium": Hostile, "campaign": Hostile},
+	})
+	location := VisitorIn(f.Client, "DE", Hostile, Hostile).Visit("campaign").Location
+	_, clickID, _ := strings.Cut(location, "terse_id=")
+	f.Pat.Do(http.MethodPost, "/v1/conversions",
+		harness.Fields{"click_id": clickID, "event": Hostile, "external_id": Hostile, "amount": 1250, "currency": "EUR"}).Expect(http.StatusCreated)
+	f.Pat.AwaitClicks("campaign", 1)
+	f.Public = append(f.Public, ShareURL(ShareReport(f.Pat, "utm_campaign", Hostile).Expect(http.StatusCreated)))
 }
 
 func (f *Furnished) furnishConsole(t *testing.T) {

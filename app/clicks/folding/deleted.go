@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+
+	"gorm.io/gorm"
 
 	"terse/app/clicks/columnar"
 	"terse/models"
@@ -17,8 +20,7 @@ func (c *Compactor) EraseDeleted(ctx context.Context) (failures error) {
 	}
 	var encoder columnar.Encoder
 	for _, workspaceID := range workspaces {
-		// What replaced a block may hold its clicks, so the links wait for the next run.
-		if err := c.eraseDeletedIn(ctx, &encoder, workspaceID); err != nil && !errors.Is(err, errReplaced) && ctx.Err() == nil {
+		if err := c.eraseDeletedIn(ctx, &encoder, workspaceID); err != nil && ctx.Err() == nil {
 			failures = errors.Join(failures, fmt.Errorf("workspace %d: %w", workspaceID, err))
 		}
 	}
@@ -34,21 +36,10 @@ func (c *Compactor) eraseDeletedIn(ctx context.Context, encoder *columnar.Encode
 	for i, link := range deleted {
 		linkIDs[i], days.FirstDay, days.LastDay = link.LinkID, min(days.FirstDay, link.FirstDay), max(days.LastDay, link.LastDay)
 	}
-	var blocks []models.ClickBlock
-	err := columnar.Covering(c.db.Read(ctx), workspaceID, columnar.Days(days.FirstDay, days.LastDay), linkIDs).
-		Select("id", "settled").Find(&blocks).Error
-	if err != nil {
-		return err
+	covering := func() *gorm.DB {
+		return columnar.Covering(c.db.Read(ctx), workspaceID, columnar.Days(days.FirstDay, days.LastDay), linkIDs)
 	}
-	for _, block := range blocks {
-		source, err := c.readSource(ctx, workspaceID, []int64{block.ID})
-		if err == nil && source.dropped > 0 {
-			err = c.replace(ctx, encoder, source, block.Settled)
-		}
-		if err != nil {
-			return err
-		}
-	}
+	err := c.rewriteAll(ctx, encoder, workspaceID, covering)
 	for more := true; more && err == nil; {
 		err = c.db.Write(ctx, func(tx *models.Tx) error {
 			ofLinks := models.Among(tx.DB, "link_id", linkIDs)
@@ -60,6 +51,31 @@ func (c *Compactor) eraseDeletedIn(ctx context.Context, encoder *columnar.Encode
 		})
 	}
 	return err
+}
+
+// rewriteAll lists the blocks again whenever a merge has replaced one meanwhile, since what replaced it may hold its clicks.
+func (c *Compactor) rewriteAll(ctx context.Context, encoder *columnar.Encoder, workspaceID int64, covering func() *gorm.DB) error {
+	clean := map[int64]bool{}
+	for again := true; again; {
+		var blocks []models.ClickBlock
+		if err := covering().Select("id", "settled").Order("id DESC").Find(&blocks).Error; err != nil {
+			return err
+		}
+		again = false
+		for _, block := range slices.DeleteFunc(blocks, func(block models.ClickBlock) bool { return clean[block.ID] }) {
+			source, err := c.readSource(ctx, workspaceID, []int64{block.ID})
+			if err == nil && source.dropped > 0 {
+				err = c.replace(ctx, encoder, source, block.Settled)
+			}
+			if errors.Is(err, errReplaced) {
+				again = true
+			} else if err != nil {
+				return err
+			}
+			clean[block.ID] = true
+		}
+	}
+	return nil
 }
 
 // ClearSome deletes as much of the statistics of a workspace with no links as suits one short transaction, and reports whether
