@@ -31,7 +31,7 @@ func (b *bench) folding() error {
 	return b.burstOnPostgres(s, requests)
 }
 
-// foldingShare counts all that runs in package folding, with merging and with SQLite beneath it.
+// foldingShare counts the loop that folds and the jobs that merge, with SQLite beneath them.
 func (b *bench) foldingShare(s sample, requests []string) error {
 	profile := filepath.Join(b.opts.Dir, "folding.pprof")
 	terse, err := b.serveTerseAs([]string{os.Args[0], "--profiled", profile}, s)
@@ -45,7 +45,7 @@ func (b *bench) foldingShare(s sample, requests []string) error {
 	if terse.stop(); err != nil {
 		return err
 	}
-	table, err := b.output(nil, "go", "tool", "pprof", "-top", "-nodefraction=0", "-focus=terse/app/clicks/folding", profile)
+	table, err := b.output(nil, "go", "tool", "pprof", "-top", "-nodefraction=0", `-focus=jobs\.FoldClicks|folding\.\(\*Compactor\)`, profile)
 	if err != nil {
 		return err
 	}

@@ -18,8 +18,8 @@ const (
 	foldEvery = 100 * time.Millisecond
 	// A fold rests for a multiple of the time that it took. Under load that makes batches larger,
 	// which makes each click cheaper and leaves the processor to redirects.
-	restFactor = 5
-	maxRest    = 2 * time.Second
+	restFactor = 10
+	maxRest    = 3 * time.Second
 	// adoptEvery is how soon the journal of a neighbour that has crashed is folded.
 	adoptEvery = 5 * time.Second
 )

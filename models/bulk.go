@@ -11,6 +11,22 @@ import (
 
 // Among is the condition that a column holds one of the ids. It is one statement with one parameter however many they are.
 func Among(db *gorm.DB, column string, ids []int64) clause.Expr {
+	if db.Name() == "postgres" {
+		return gorm.Expr(column+" IN (SELECT unnest(CAST(CAST(? AS text) AS bigint[])))", "{"+joined(ids)+"}")
+	}
+	return gorm.Expr(column+" IN (SELECT value FROM json_each(?))", "["+joined(ids)+"]")
+}
+
+// Listed is a table's rows whose column holds one of the ids, which are distinct. For thousands of them it is quicker than Among,
+// because it probes the index without first making another of the ids.
+func Listed(db *gorm.DB, table, column string, ids []int64) *gorm.DB {
+	if db.Name() == "postgres" {
+		return db.Table(table).Where(Among(db, column, ids))
+	}
+	return db.Table("json_each(?) wanted CROSS JOIN "+table+" ON "+column+" = wanted.value", "["+joined(ids)+"]")
+}
+
+func joined(ids []int64) string {
 	list := make([]byte, 0, 8*len(ids))
 	for i, id := range ids {
 		if i > 0 {
@@ -18,10 +34,7 @@ func Among(db *gorm.DB, column string, ids []int64) clause.Expr {
 		}
 		list = strconv.AppendInt(list, id, 10)
 	}
-	if db.Name() == "postgres" {
-		return gorm.Expr(column+" = ANY(CAST(CAST(? AS text) AS bigint[]))", "{"+string(list)+"}")
-	}
-	return gorm.Expr(column+" IN (SELECT value FROM json_each(?))", "["+string(list)+"]")
+	return string(list)
 }
 
 // EachRow scans each of a query's rows into the same variables, and calls visit, which may not query the same transaction.

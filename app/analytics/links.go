@@ -76,7 +76,7 @@ func (c catalogue) eachName(links *gorm.DB, visit func(id int64, names *[Facets]
 func (c catalogue) eachTag(ids []int64, visit func(id int64, name string)) error {
 	var id int64
 	var name string
-	tags := c.view.Model(&models.LinkTag{}).Select("link_id, name").Where(models.Among(c.view, "link_id", ids))
+	tags := models.Listed(c.view, "link_tags", "link_id", ids).Select("link_id, name")
 	return models.EachRow(tags, func() error { visit(id, name); return nil }, &id, &name)
 }
 

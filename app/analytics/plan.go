@@ -29,20 +29,24 @@ func (s *source) count(period Period, withDetail bool) (*tally, error) {
 	if err != nil {
 		return nil, err
 	}
-	scanner := newScanner(s)
-	for _, day := range slices.Sorted(slices.Values(slices.AppendSeq(scanned, maps.Keys(sums)))) {
-		buckets := period.bucketsOf(day)
-		if sums[day] != nil && !s.filter.OfClicks() {
-			err = s.addSums(t, scanner, day, &buckets, sums[day])
-		} else {
-			err = s.addBlocks(t, scanner, day, &buckets, sums[day])
-		}
-		if err != nil {
+	scanner := newScanner(s, t)
+	for _, day := range slices.Sorted(maps.Keys(sums)) {
+		if s.filter.OfClicks() {
+			// The sums say how many clicks the blocks lack.
+			buckets := period.bucketsOf(day)
+			all, _, _ := countSums(sums[day].series, &buckets)
+			scanned, t.unseen = append(scanned, day), t.unseen+all.seen
+		} else if err := s.addSums(t, scanner, day, sums[day]); err != nil {
 			return nil, err
 		}
 	}
+	err = scanner.scan(scanned, withDetail, func(day int64, buckets *dayBuckets, counted *dayCount) {
+		if t.add(day, buckets, counted); sums[day] != nil {
+			t.unseen -= counted.seen
+		}
+	})
 	t.finish()
-	return t, nil
+	return t, err
 }
 
 // plan returns the days that blocks answer alone, and those whose sums are needed, which is nil for all.
@@ -128,41 +132,23 @@ func (s *source) readSums(t *tally, days []int64) (map[int64]*daySums, error) {
 }
 
 // addSums reads blocks only for what sums cannot say: the detail of a day that the period cuts, and the visitors in the middle of a day.
-func (s *source) addSums(t *tally, scanner *scanner, day int64, buckets *dayBuckets, sums *daySums) error {
-	counted, cut, exact := countSums(sums.series, buckets)
-	needsDetail := cut && len(sums.details) > 0
+func (s *source) addSums(t *tally, scanner *scanner, day int64, sums *daySums) (err error) {
+	buckets := t.period.bucketsOf(day)
+	counted, cut, exact := countSums(sums.series, &buckets)
 	for _, detail := range sums.details {
 		if !cut && t.detail.AddEncoded(detail) != nil {
 			return s.unreadable(day)
 		}
 	}
-	if day >= s.firstDetailedDay && (needsDetail || !exact) {
-		scanned, err := scanner.scan(t, day, buckets, needsDetail)
-		if err != nil {
-			return err
-		}
-		if scanned.seen == counted.seen {
-			counted.takeVisitors(scanned)
-		}
+	if needsDetail := cut && len(sums.details) > 0; needsDetail || !exact {
+		err = scanner.scan([]int64{day}, needsDetail, func(_ int64, _ *dayBuckets, scanned *dayCount) {
+			if scanned.seen == counted.seen {
+				counted.takeVisitors(scanned)
+			}
+		})
 	}
-	t.add(day, buckets, counted)
-	return nil
-}
-
-// addBlocks counts a day from its blocks. The sums, if it is given any, say how many clicks those lack.
-func (s *source) addBlocks(t *tally, scanner *scanner, day int64, buckets *dayBuckets, sums *daySums) error {
-	scanned := &dayCount{}
-	if day >= s.firstDetailedDay {
-		var err error
-		if scanned, err = scanner.scan(t, day, buckets, t.withDetail); err != nil {
-			return err
-		}
-	}
-	if t.add(day, buckets, scanned); sums != nil {
-		all, _, _ := countSums(sums.series, buckets)
-		t.unseen += all.seen - scanned.seen
-	}
-	return nil
+	t.add(day, &buckets, &counted)
+	return err
 }
 
 func (s *source) unreadable(day int64) error {

@@ -5,6 +5,7 @@ import (
 
 	"terse/app/clicks"
 	"terse/app/clicks/columnar"
+	"terse/models"
 )
 
 // matcher finds the rows of a block that a source wants. It judges each name and link once, and then only compares indexes.
@@ -51,47 +52,63 @@ func (m *matcher) filtered(block *columnar.Block, rows []int32) []int32 {
 	return rows
 }
 
-// scanner counts days from their blocks. Its memory is one block, and four bytes for each visitor of one day.
+// scanner counts days from their blocks. Its memory is a few blocks, and four bytes for each visitor of one day.
 type scanner struct {
 	matcher
-	block columnar.Block
+	tally *tally
+	block *columnar.Block
 	// met has, by link and visitor's number, a bit for each of the day's buckets in which that visitor has been counted.
 	met             map[int64][]uint32
 	spare           []uint32
 	weights, counts []int64
 }
 
-func newScanner(s *source) *scanner {
-	return &scanner{matcher: matcher{source: s}, met: map[int64][]uint32{}}
+func newScanner(s *source, t *tally) *scanner {
+	return &scanner{matcher: matcher{source: s}, tally: t, met: map[int64][]uint32{}}
 }
 
-// scan counts a day, and may add its breakdowns to the tally.
-func (s *scanner) scan(t *tally, day int64, buckets *dayBuckets, withDetail bool) (*dayCount, error) {
+// scan counts those of the days that have blocks, and may add their breakdowns to the tally.
+func (s *scanner) scan(days []int64, withDetail bool, done func(day int64, buckets *dayBuckets, counted *dayCount)) error {
+	days = slices.DeleteFunc(days, func(day int64) bool { return day < s.source.firstDetailedDay })
+	if len(days) == 0 {
+		return nil
+	}
 	wanted := s.source.filter.columns()
 	if withDetail {
 		wanted = columnar.Everything()
 	}
 	wanted.Visitors, wanted.Nonces = true, false
-	clear(s.met)
-	s.spare = s.spare[:0]
-	counted, span := &dayCount{}, columnar.Days(day, day).Within(t.period.span())
-	blocks := columnar.Covering(s.source.view, s.source.workspaceID, span, s.source.links)
-	return counted, s.block.Each(blocks, wanted, func() {
-		rows := s.inScope(&s.block, span)
-		for _, row := range rows {
-			counted.seen += s.block.Clicks.At(int(row))
+	view, span := s.source.view, columnar.Days(slices.Min(days), slices.Max(days)).Within(s.tally.period.span())
+	blocks := columnar.Covering(view, s.source.workspaceID, span, s.source.links).Where(models.Among(view, "day", days)).Order("day")
+	var day int64
+	var buckets dayBuckets
+	var counted *dayCount
+	err := columnar.ReadAhead(blocks, wanted, func(block *columnar.Block) {
+		if s.block = block; block.Day != day {
+			if counted != nil {
+				done(day, &buckets, counted)
+			}
+			day, buckets, counted, s.spare = block.Day, s.tally.period.bucketsOf(block.Day), &dayCount{}, s.spare[:0]
+			clear(s.met)
 		}
-		rows = s.filtered(&s.block, rows)
-		s.countRows(counted, rows, day, buckets)
-		if withDetail {
-			s.countNames(&t.detail, rows)
-			t.trim()
+		rows := s.inScope(block, span)
+		for _, row := range rows {
+			counted.seen += block.Clicks.At(int(row))
+		}
+		rows = s.filtered(block, rows)
+		if s.countRows(counted, rows, &buckets); withDetail {
+			s.countNames(&s.tally.detail, rows)
+			s.tally.trim()
 		}
 	})
+	if err == nil && counted != nil {
+		done(day, &buckets, counted)
+	}
+	return err
 }
 
-func (s *scanner) countRows(counted *dayCount, rows []int32, day int64, buckets *dayBuckets) {
-	block, start, withBots := &s.block, day*clicks.MillisPerDay, !s.source.filter.OfClicks()
+func (s *scanner) countRows(counted *dayCount, rows []int32, buckets *dayBuckets) {
+	block, start, withBots := s.block, s.block.Day*clicks.MillisPerDay, !s.source.filter.OfClicks()
 	for len(rows) > 0 {
 		link, end, highest := block.Links.Indexes[rows[0]], 0, int32(0)
 		for ; end < len(rows) && block.Links.Indexes[rows[end]] == link; end++ {

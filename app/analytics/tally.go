@@ -22,8 +22,8 @@ type tally struct {
 	hours      Hours
 	// unseen is the clicks that a filter could not be tried on, because their blocks are gone.
 	unseen int64
-	// offset is the zone's, in seconds, until offsetEnds.
-	offset, offsetEnds int64
+	// offset is the zone's, in seconds, from offsetStarts until offsetEnds.
+	offset, offsetStarts, offsetEnds int64
 }
 
 func newTally(period Period, withDetail bool) *tally {
@@ -46,8 +46,8 @@ type dayCount struct {
 }
 
 // countSums also reports whether the period leaves out some of the day's clicks, and whether the visitors are exact.
-func countSums(series clicks.Series, buckets *dayBuckets) (counted *dayCount, cut, exact bool) {
-	counted, exact = &dayCount{}, true
+func countSums(series clicks.Series, buckets *dayBuckets) (counted dayCount, cut, exact bool) {
+	exact = true
 	firstInside, endInside := len(series), len(series)
 	for first, end := 0, 0; first < len(series); first = end {
 		bucket := buckets[series[first].Quarter]
@@ -77,7 +77,6 @@ func (c *dayCount) takeVisitors(from *dayCount) {
 	}
 }
 
-// add takes the days in order.
 func (t *tally) add(day int64, buckets *dayBuckets, counted *dayCount) {
 	t.total.Visitors += counted.visitors
 	for quarter, figures := range &counted.quarters {
@@ -94,14 +93,14 @@ func (t *tally) add(day int64, buckets *dayBuckets, counted *dayCount) {
 
 // addHour asks the zone only when its offset changes, since working out a rule for each quarter would double a report's time.
 func (t *tally) addHour(unix, count int64) {
-	if unix >= t.offsetEnds {
+	if unix < t.offsetStarts || unix >= t.offsetEnds {
 		at := time.Unix(unix, 0).In(t.period.Zone)
 		_, offset := at.Zone()
 		_, ends := at.ZoneBounds()
 		if ends.IsZero() {
 			ends = t.period.edges[len(t.period.edges)-1]
 		}
-		t.offset, t.offsetEnds = int64(offset), ends.Unix()
+		t.offset, t.offsetStarts, t.offsetEnds = int64(offset), unix, ends.Unix()
 	}
 	const epochWeekday = 3 // Thursday
 	hour := (unix + t.offset) / 3600

@@ -117,15 +117,16 @@ func addClicks(ctx context.Context, db *models.DB, links int64, clicks int) erro
 		if err := db.Write(ctx, batch.Store); err != nil {
 			return err
 		}
-		if err := folding.NewCompactor(db, folding.NewRepairer(db, slog.Default())).Merge(ctx); err != nil {
-			return err
-		}
 		// Autovacuum would have had an hour for this.
 		if err := db.Read(ctx).Exec("VACUUM ANALYZE click_totals, link_days, workspace_days, click_blocks").Error; err != nil {
 			return err
 		}
 	}
-	return nil
+	if err := folding.NewCompactor(db, folding.NewRepairer(db, slog.Default())).Merge(ctx); err != nil {
+		return err
+	}
+	// The next day's small blocks would use the room that these have left.
+	return db.Read(ctx).Exec("VACUUM FULL click_blocks").Error
 }
 
 // meter keeps its first error.

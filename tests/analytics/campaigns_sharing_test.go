@@ -36,7 +36,7 @@ func TestTheReaderOfASharedCampaignCanNarrowItButNotWidenIt(t *testing.T) {
 
 	ofLink := c.Get(support.ShareURL(c.Owner.Do(http.MethodPost, "/v1/urls/mail/share", nil)) + "?chart=conversions&utm_campaign=guess")
 	require.Equal(t, []string{"3", "1", "0"}, support.Shown(ofLink.HTML(), ".stat-value"))
-	require.NotRegexp(t, "12.50|1 conversion|Spring", ofLink.Body)
+	require.NotRegexp(t, "€|1 conversion|Spring", ofLink.Body)
 }
 
 func TestASharedReportEndsWithItsMakerOrOnRequest(t *testing.T) {

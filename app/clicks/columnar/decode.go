@@ -48,6 +48,7 @@ func Everything() Wanted {
 
 // Block is a decoded block. Decoding into it again uses its buffers again.
 type Block struct {
+	Day int64
 	// Times are in milliseconds from the Unix epoch.
 	Times            []int64
 	Visitors, Nonces []int32
@@ -95,6 +96,7 @@ func (b *Block) decode(stored *models.ClickBlock, wanted Wanted) error {
 	if len(file.RowGroups()) != 1 || file.NumRows() != stored.RowCount {
 		return errDamaged
 	}
+	b.Day = stored.Day
 	d := decoder{file: file, rows: int(stored.RowCount)}
 	b.FromNewer = slices.ContainsFunc(file.Root().Columns(), func(column *parquet.Column) bool {
 		_, known := schema().Lookup(column.Name())

@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"terse/app/clicks"
+	"terse/internal/panics"
 	"terse/models"
 )
 
@@ -48,6 +49,36 @@ func (b *Block) Each(query *gorm.DB, wanted Wanted, visit func()) error {
 		}
 		return err
 	}, &stored.ID, &stored.WorkspaceID, &stored.Day, &stored.RowCount, &stored.Checksum, (*sql.RawBytes)(&stored.Content))
+}
+
+// ReadAhead is Each for many blocks. Another goroutine reads and decodes the next ones while visit works.
+func ReadAhead(query *gorm.DB, wanted Wanted, visit func(*Block)) (err error) {
+	const ahead = 2
+	decoded, spare := make(chan *Block, ahead), make(chan *Block, ahead+2)
+	for range cap(spare) {
+		spare <- new(Block)
+	}
+	go func() {
+		defer close(decoded)
+		var next Block
+		err = panics.Catch(func() error {
+			return next.Each(query, wanted, func() {
+				full := <-spare
+				*full, next = next, *full
+				decoded <- full
+			})
+		})
+	}()
+	defer func() {
+		for block := range decoded { // After a panic in visit, the reader must still end before its transaction does.
+			spare <- block
+		}
+	}()
+	for block := range decoded {
+		visit(block)
+		spare <- block
+	}
+	return err
 }
 
 // Deleted is a workspace's deleted links whose clicks may still be in its blocks, sorted.

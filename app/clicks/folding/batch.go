@@ -31,6 +31,8 @@ type visit struct {
 	// mark is the same for one visitor's clicks on a link in a UTC day. A sample's is negative, and is not stored.
 	mark           int64
 	visitor, nonce int32
+	// place is its visitor's in the register.
+	place int32
 }
 
 func (v *visit) day() int64 { return v.at / clicks.MillisPerDay }
@@ -100,25 +102,20 @@ func (b *Batch) intern(profile clicks.Profile) *clicks.Profile {
 
 // Store adds the batch to the stored figures. Visits to links that have since been deleted are dropped.
 func (b *Batch) Store(tx *models.Tx) error {
-	workspaces, err := lockLinks(tx, b.visits)
+	linkIDs, visits := byLinkAndTime(b.visits)
+	workspaces, err := lockLinks(tx, linkIDs)
 	if err != nil {
 		return err
 	}
-	visits := slices.DeleteFunc(b.visits, func(v visit) bool { return workspaces[v.linkID] == 0 })
-	slices.SortFunc(visits, func(a, b visit) int {
-		if a.linkID != b.linkID {
-			return cmp.Compare(a.linkID, b.linkID)
-		}
-		return cmp.Compare(a.at, b.at)
-	})
+	if len(workspaces) < len(linkIDs) {
+		visits = slices.DeleteFunc(visits, func(v visit) bool { return workspaces[v.linkID] == 0 })
+	}
 	for day, visits := range groupBy(visits, (*visit).day) {
 		if err := b.folder.addToSums(tx, day, visits, workspaces); err != nil {
 			return err
 		}
-		for workspaceID, visits := range groupBy(visits, func(v *visit) int64 { return workspaces[v.linkID] }) {
-			if err := b.folder.insertBlocks(tx, workspaceID, visits); err != nil {
-				return err
-			}
+		if err := b.folder.insertBlocks(tx, visits, workspaces); err != nil {
+			return err
 		}
 	}
 	if err := describeConversions(tx, visits); err != nil {
@@ -127,13 +124,42 @@ func (b *Batch) Store(tx *models.Tx) error {
 	return queueClicks(tx, visits, workspaces)
 }
 
-// lockLinks locks the figures of the visited links, and returns the workspace of each that still exists.
-func lockLinks(tx *models.Tx, visits []visit) (map[int64]int64, error) {
-	visited := map[int64]bool{}
+// byLinkAndTime sorts by counting. A journal is nearly in order of time already, so little is left to compare.
+func byLinkAndTime(visits []visit) (linkIDs []int64, sorted []visit) {
+	counts := map[int64]int{}
 	for i := range visits {
-		visited[visits[i].linkID] = true
+		counts[visits[i].linkID]++
 	}
-	ids := slices.Sorted(maps.Keys(visited))
+	linkIDs, sorted = slices.Sorted(maps.Keys(counts)), make([]visit, len(visits))
+	next, start := counts, 0
+	for _, id := range linkIDs {
+		next[id], start = start, start+counts[id]
+	}
+	for i := range visits {
+		place := next[visits[i].linkID]
+		sorted[place], next[visits[i].linkID] = visits[i], place+1
+	}
+	for link := range runs(sorted, linkOf) {
+		slices.SortFunc(link, func(a, b visit) int { return cmp.Compare(a.at, b.at) })
+	}
+	return linkIDs, sorted
+}
+
+func linkOf(v *visit) int64 { return v.linkID }
+
+// byWorkspace takes visits in order of link, and keeps that order.
+func byWorkspace(visits []visit, workspaces map[int64]int64) map[int64][]visit {
+	var linkID, workspaceID int64
+	return groupBy(visits, func(v *visit) int64 {
+		if v.linkID != linkID {
+			linkID, workspaceID = v.linkID, workspaces[v.linkID]
+		}
+		return workspaceID
+	})
+}
+
+// lockLinks locks the figures of the visited links, and returns the workspace of each that still exists.
+func lockLinks(tx *models.Tx, ids []int64) (map[int64]int64, error) {
 	workspaces, err := workspacesOf(tx, ids)
 	if err != nil || !tx.Postgres() {
 		return workspaces, err
@@ -147,7 +173,7 @@ func lockLinks(tx *models.Tx, visits []visit) (map[int64]int64, error) {
 func workspacesOf(tx *models.Tx, linkIDs []int64) (map[int64]int64, error) {
 	workspaces := make(map[int64]int64, len(linkIDs))
 	var id, workspaceID int64
-	err := models.EachRow(linkquery.Among(tx.DB, linkIDs).Select("id, workspace_id"), func() error {
+	err := models.EachRow(linkquery.Among(tx.DB, linkIDs).Select("l.id, l.workspace_id"), func() error {
 		workspaces[id] = workspaceID
 		return nil
 	}, &id, &workspaceID)

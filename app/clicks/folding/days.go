@@ -42,7 +42,7 @@ type summing struct {
 	tx         *models.Tx
 	repairer   *Repairer
 	number     int64
-	visitors   *register
+	visitors   register
 	workspaces map[int64]int64
 	grown      map[int64]*growth
 	// These are used again for each link.
@@ -57,7 +57,7 @@ func (f *Folder) addToSums(tx *models.Tx, number int64, visits []visit, workspac
 	if s.visitors, err = openRegister(tx, visits); err != nil {
 		return err
 	}
-	byLink := groupBy(visits, func(v *visit) int64 { return v.linkID })
+	byLink := groupBy(visits, linkOf)
 	linkIDs := slices.Sorted(maps.Keys(byLink))
 	err = s.update(models.LinkDays, linkIDs, func(stored models.ClickDay) error { return s.addToLink(stored, byLink[stored.ID]) })
 	if err != nil {
@@ -168,7 +168,7 @@ func findDays(tx *models.Tx, table models.DayTable, number int64, ids ...int64) 
 		rows[i] = models.ClickDay{ID: id, Day: number}
 	}
 	row := models.ClickDay{Day: number}
-	query := tx.Table(string(table)).Select("id, series, detail").Where("day = ? AND ?", number, models.Among(tx.DB, "id", ids))
+	query := models.Listed(tx.DB, string(table)+" d", "d.id", ids).Select("d.id, series, detail").Where("day = ?", number)
 	return rows, models.EachRow(query, func() error {
 		place, _ := slices.BinarySearch(ids, row.ID)
 		rows[place] = row

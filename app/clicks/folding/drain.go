@@ -17,8 +17,11 @@ import (
 	"terse/models"
 )
 
-// batchBytes bounds the memory of one fold, and how long it holds SQLite's writer.
-const batchBytes = 8 << 20
+const (
+	// batchBytes bounds the memory of one fold, and how long it holds SQLite's writer.
+	batchBytes       = 24 << 20
+	usualRecordBytes = 160
+)
 
 // Folder folds visits into the database. Only one goroutine may use it.
 type Folder struct {
@@ -78,6 +81,11 @@ func (f *Folder) foldSegments(ctx context.Context, backlog *clicks.Backlog, segm
 		return err
 	}
 	batch := f.NewBatch()
+	var size int64
+	for _, segment := range segments {
+		size += segment.Bytes
+	}
+	batch.visits = make([]visit, 0, size/usualRecordBytes)
 	for _, segment := range segments {
 		if segment.Number <= journal.Segment {
 			continue

@@ -14,12 +14,12 @@ const workspacesAtOnce = 100
 
 // queueClicks tells webhooks of the visits that count as clicks.
 func queueClicks(tx *models.Tx, visits []visit, workspaces map[int64]int64) error {
-	var byWorkspace map[int64][]visit
+	var grouped map[int64][]visit
 	clicksOf := func(workspaceID int64) (clicks []events.Click) {
-		if byWorkspace == nil {
-			byWorkspace = groupBy(visits, func(v *visit) int64 { return workspaces[v.linkID] })
+		if grouped == nil {
+			grouped = byWorkspace(visits, workspaces)
 		}
-		for _, v := range byWorkspace[workspaceID] {
+		for _, v := range grouped[workspaceID] {
 			if v.profile != nil {
 				clicks = append(clicks, events.Click{LinkID: v.linkID, At: time.UnixMilli(v.at)})
 			}

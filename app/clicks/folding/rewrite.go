@@ -114,11 +114,11 @@ func (c *Compactor) replace(ctx context.Context, encoder *columnar.Encoder, s *s
 
 // encodeByLink makes blocks of rows that are in order of link. It cuts settled ones between links.
 func encodeByLink[Row any](
-	encoder *columnar.Encoder, workspaceID int64, rows []Row, settled bool, linkOf func(*Row) int64, clickOf func(*Row) *clicks.Click,
+	encoder *columnar.Encoder, workspaceID int64, rows []Row, settled bool, linkID func(*Row) int64, clickOf func(*Row) *clicks.Click,
 ) (blocks []models.ClickBlock, err error) {
 	var pieces [][]Row
 	start, end, ended := 0, 0, false
-	for link := range runs(rows, linkOf) {
+	for link := range runs(rows, linkID) {
 		if settled && end > start && (ended || len(link) >= ownRows) {
 			pieces, start = append(pieces, rows[start:end]), end
 		}

@@ -1,12 +1,12 @@
 package folding
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/binary"
 	"hash"
-	"maps"
 	"slices"
 
 	"gorm.io/gorm/clause"
@@ -54,10 +54,7 @@ func (m *marker) mark(record *clicks.Record) int64 {
 }
 
 // register is the visitors of one day's visits.
-type register struct {
-	places   map[int64]int32
-	visitors []registered
-}
+type register []registered
 
 type registered struct {
 	models.Visitor
@@ -65,32 +62,32 @@ type registered struct {
 }
 
 // openRegister reads the visitors who have come before.
-func openRegister(tx *models.Tx, visits []visit) (*register, error) {
-	r := &register{places: map[int64]int32{}}
+func openRegister(tx *models.Tx, visits []visit) (register, error) {
+	r, places := make(register, 0, len(visits)), make(map[int64]int32, len(visits))
 	var marks []int64
 	for i := range visits {
-		if mark := visits[i].mark; mark != 0 {
-			r.places[mark] = 0
+		v := &visits[i]
+		place, met := places[v.mark]
+		if !met {
+			place = int32(len(r))
+			if places[v.mark], r = place, append(r, registered{Visitor: models.Visitor{Mark: v.mark}}); v.mark > 0 {
+				marks = append(marks, v.mark)
+			}
 		}
+		v.place = place
 	}
-	// In the order of the table, each of its pages is met once.
-	for _, mark := range slices.Sorted(maps.Keys(r.places)) {
-		r.places[mark] = int32(len(r.visitors))
-		if r.visitors = append(r.visitors, registered{Visitor: models.Visitor{Mark: mark}}); mark > 0 {
-			marks = append(marks, mark)
-		}
-	}
+	slices.Sort(marks) // In the order of the table, each of its pages is met once.
 	var row models.Visitor
-	stored := tx.Table("visitors").Select("mark, number, first_quarter, last_quarter").Where(models.Among(tx.DB, "mark", marks))
+	stored := models.Listed(tx.DB, "visitors", "mark", marks).Select("mark, number, first_quarter, last_quarter")
 	return r, models.EachRow(stored, func() error {
-		r.visitors[r.places[row.Mark]] = registered{Visitor: row, known: true}
+		r[places[row.Mark]] = registered{Visitor: row, known: true}
 		return nil
 	}, &row.Mark, &row.Number, &row.FirstQuarter, &row.LastQuarter)
 }
 
 // enter numbers a click's visitor, and notes in the series where their first and last clicks now are. Numbered is the link's last number.
-func (r *register) enter(v *visit, numbered *int64, series *clicks.Series) {
-	visitor, quarter := &r.visitors[r.places[v.mark]], v.quarter()
+func (r register) enter(v *visit, numbered *int64, series *clicks.Series) {
+	visitor, quarter := &r[v.place], v.quarter()
 	switch {
 	case !visitor.known:
 		*numbered++
@@ -110,13 +107,14 @@ func (r *register) enter(v *visit, numbered *int64, series *clicks.Series) {
 	v.visitor = int32(visitor.Number)
 }
 
-func (r *register) save(tx *models.Tx) error {
+// save ends the register's use.
+func (r register) save(tx *models.Tx) error {
+	r = slices.DeleteFunc(r, func(visitor registered) bool { return !visitor.changed || visitor.Mark < 0 })
+	slices.SortFunc(r, func(a, b registered) int { return cmp.Compare(a.Mark, b.Mark) })
 	columns := make([][]int64, 4)
-	for _, visitor := range r.visitors {
-		if visitor.changed && visitor.Mark > 0 {
-			for i, value := range [...]int64{visitor.Mark, visitor.Number, visitor.FirstQuarter, visitor.LastQuarter} {
-				columns[i] = append(columns[i], value)
-			}
+	for _, visitor := range r {
+		for i, value := range [...]int64{visitor.Mark, visitor.Number, visitor.FirstQuarter, visitor.LastQuarter} {
+			columns[i] = append(columns[i], value)
 		}
 	}
 	return tx.InsertColumns("visitors (mark, number, first_quarter, last_quarter)",

@@ -52,8 +52,8 @@ func ByID(db *gorm.DB, id int64) *gorm.DB { return All(db).Where("l.id = ?", id)
 // ByIDs selects some links, whoever they belong to.
 func ByIDs(db *gorm.DB, ids []int64) *gorm.DB { return All(db).Where("l.id IN ?", ids) }
 
-// Among is ByIDs for any number of links.
-func Among(db *gorm.DB, ids []int64) *gorm.DB { return All(db).Where(models.Among(db, "l.id", ids)) }
+// Among is ByIDs for any number of distinct links. The query must name their columns with l.
+func Among(db *gorm.DB, ids []int64) *gorm.DB { return models.Listed(db, Table, "l.id", ids) }
 
 // InWorkspace selects one tenant's links.
 func InWorkspace(db *gorm.DB, workspaceID int64) *gorm.DB {
