@@ -70,18 +70,25 @@ func (tx *Tx) copyTable(view *gorm.DB, t table, how Copying) error {
 	if tx.db.postgres {
 		valuesAtOnce = 5000
 	}
+	const blobBytesAtOnce = 4 << 20
 	var values []any
+	var blobBytes int
 	for rows.Next() {
 		if values, err = t.scan(rows, values); err != nil {
 			return err
 		}
-		if copied++; len(values) < valuesAtOnce && copied < total {
+		for _, value := range values[len(values)-len(t.columns):] {
+			if blob, is := value.([]byte); is {
+				blobBytes += len(blob)
+			}
+		}
+		if copied++; len(values) < valuesAtOnce && blobBytes < blobBytesAtOnce && copied < total {
 			continue
 		}
 		if err := tx.insertValues(t, values); err != nil {
 			return err
 		}
-		if values = values[:0]; how.Progress != nil && copied < total {
+		if values, blobBytes = values[:0], 0; how.Progress != nil && copied < total {
 			how.Progress(t.Name, copied, total)
 		}
 	}

@@ -23,6 +23,7 @@ import (
 	"terse/jobs"
 	"terse/models"
 	"terse/web"
+	"terse/web/page"
 )
 
 // The two steps of a shutdown together fit the 30 seconds that Heroku and systemd's usual units allow.
@@ -113,7 +114,7 @@ func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, site web.
 	server := &http.Server{
 		Handler:        site.ByHost(router),
 		ReadTimeout:    15 * time.Second,
-		WriteTimeout:   10 * time.Minute, // Long enough for the largest export.
+		WriteTimeout:   page.WriteTimeout,
 		IdleTimeout:    2 * time.Minute,
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),

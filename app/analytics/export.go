@@ -81,7 +81,7 @@ func (r *Report) records(part string, screen Screen) ([][]string, error) {
 	case HoursPart:
 		return r.hourRecords(), nil
 	case EventsPart:
-		return r.rowRecords("event", r.Events), nil
+		return r.eventRecords(), nil
 	case LinksPart:
 		return r.rowRecords("link", r.Links,
 			column{"title", func(row Row) string { return row.Link.Title }}, column{"domain", func(row Row) string { return row.Link.Domain }}), nil
@@ -119,6 +119,14 @@ func (r *Report) seriesRecords(screen Screen) [][]string {
 			record = append(record, decimal(screen.Measure(line.Series[i].Totals)))
 		}
 		records = append(records, record)
+	}
+	return records
+}
+
+func (r *Report) eventRecords() [][]string {
+	records := [][]string{append([]string{"event"}, r.salesHeadings()...)}
+	for _, row := range r.Events {
+		records = append(records, append([]string{spreadsheet.Guard(row.Name)}, r.salesCells(row.Sales)...))
 	}
 	return records
 }

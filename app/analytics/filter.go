@@ -78,6 +78,8 @@ func FilterNames() (names []string) {
 type Group struct {
 	Facet Facet
 	Name  string
+	// shared leaves out blocked links, whose statistics no shared page shows.
+	shared bool
 }
 
 // Filter keeps the clicks that have each name that it sets, in any case, on the links that do.
@@ -110,7 +112,7 @@ func (f *Filter) OfClicks() bool { return f.Clicks != clicks.Profile{} }
 func (f *Filter) groups() (groups []Group, err error) {
 	for facet, name := range f.Links {
 		if name != "" {
-			groups, err = append(groups, Group{Facet(facet), name}), cmp.Or(err, paging.CheckText(FacetNames[facet].Filter, name))
+			groups, err = append(groups, Group{Facet: Facet(facet), Name: name}), cmp.Or(err, paging.CheckText(FacetNames[facet].Filter, name))
 		}
 	}
 	return groups, err

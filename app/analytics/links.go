@@ -2,12 +2,14 @@ package analytics
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
 	"gorm.io/gorm"
 
+	"terse/app/blocks"
 	"terse/app/destination/utm"
 	"terse/app/links/linkquery"
 	"terse/app/slugs"
@@ -16,6 +18,8 @@ import (
 
 // linksAtOnce bounds the size of one query about links.
 const linksAtOnce = 5000
+
+const longestUTMName = 200
 
 // Link is what a report says of a link. Domain is Terse's own host for a link with no custom one.
 type Link struct {
@@ -65,11 +69,19 @@ func (c catalogue) eachName(links *gorm.DB, visit func(id int64, names *[Facets]
 	return models.EachRow(links.Select("l.id, l.destination, CASE WHEN l.domain_id = 0 THEN '' ELSE "+linkquery.Host+" END"), func() error {
 		names, values := [Facets]string{Domain: cmp.Or(host, c.ownHost)}, utm.Read(destination)
 		for facet := UTMSource; facet <= UTMCampaign; facet++ {
-			names[facet] = cmp.Or(strings.TrimSpace(values[FacetNames[facet].Filter]), None)
+			names[facet] = utmName(values[FacetNames[facet].Filter])
 		}
 		visit(id, &names)
 		return nil
 	}, &id, &destination, &host)
+}
+
+// utmName is short enough for a filter to take.
+func utmName(value string) string {
+	if len(value) > longestUTMName {
+		value = fmt.Sprintf("%.*s", longestUTMName, value)
+	}
+	return cmp.Or(strings.TrimSpace(value), None)
 }
 
 // eachTag visits each tag of some links.
@@ -88,12 +100,15 @@ func (c catalogue) members(linkID int64, groups []Group) ([]int64, error) {
 	}
 	var others []Group
 	for _, group := range groups {
+		if group.shared {
+			links = links.Joins("JOIN workspaces w ON w.id = l.workspace_id").Where("NOT " + blocks.Stopped)
+		}
 		switch {
 		case group.Name == "":
 		case group.Facet == Tag:
 			links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", c.workspaceID, group.folded())
 		default:
-			others = append(others, Group{group.Facet, group.folded()})
+			others = append(others, Group{Facet: group.Facet, Name: group.folded()})
 		}
 	}
 	var id int64

@@ -190,7 +190,8 @@ func compareWaiting(a, b waiting) int {
 	if a.at != b.at {
 		return cmp.Compare(a.at, b.at)
 	}
-	order := cmp.Or(cmp.Compare(a.block.Links.At(a.row), b.block.Links.At(b.row)), cmp.Compare(a.block.Visitors[a.row], b.block.Visitors[b.row]))
+	order := cmp.Or(cmp.Compare(a.block.Links.At(a.row), b.block.Links.At(b.row)),
+		cmp.Compare(a.block.Visitors[a.row], b.block.Visitors[b.row]))
 	for dimension := 0; order == 0 && dimension < len(a.block.Names); dimension++ {
 		order = cmp.Compare(a.block.Names[dimension].At(a.row), b.block.Names[dimension].At(b.row))
 	}

@@ -12,12 +12,13 @@ import (
 const (
 	// exportedAtOnce bounds the memory of an export, and how long each of its snapshots lasts.
 	exportedAtOnce = 20_000
-	exportsAtOnce  = 4
+	exportsAtOnce  = 2
 )
 
 // LoggedDimensions is the order in which the log gives a click's names.
 var LoggedDimensions = []clicks.Dimension{
-	clicks.Country, clicks.Region, clicks.City, clicks.Referrer, clicks.Device, clicks.Browser, clicks.System, clicks.Destination, clicks.Source,
+	clicks.Country, clicks.Region, clicks.City, clicks.Referrer, clicks.Device, clicks.Browser, clicks.System,
+	clicks.Destination, clicks.Source,
 }
 
 // LogFile is the whole log as CSV, newest first.

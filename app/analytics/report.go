@@ -30,7 +30,8 @@ type Service struct {
 
 // New returns the service. Reports name the links that have no custom domain by ownHost.
 func New(db *models.DB, plans *plans.Service, lane *ratelimit.Lane, repairer *folding.Repairer, ownHost string) *Service {
-	return &Service{db: db, plans: plans, lane: lane, exports: ratelimit.NewLane(exportsAtOnce), repairer: repairer, ownHost: ownHost}
+	exports := ratelimit.NewLanePerWorkspace(exportsAtOnce)
+	return &Service{db: db, plans: plans, lane: lane, exports: exports, repairer: repairer, ownHost: ownHost}
 }
 
 // Request asks for a report, in the words of a query string. Its zero value means the last 30 days, by day, in UTC.
@@ -44,6 +45,8 @@ type Request struct {
 	Compare bool
 	// Lines asks for a series of each of these, under the same filter.
 	Lines []Subject
+	// LineSales asks for their conversions too.
+	LineSales bool
 	// AllRows lists every name in a breakdown, instead of the first hundred and "Other".
 	AllRows bool
 }
@@ -90,6 +93,8 @@ type Report struct {
 	OwnHost string
 	// Unseen is the clicks, of this period and the one before, that a filter left out because their detail is gone.
 	Unseen int64
+	// UnseenConversions is the same for conversions, which can come long after their clicks.
+	UnseenConversions int64
 	Retention
 }
 
@@ -138,6 +143,7 @@ func (r *Report) fill(src *source, scope Scope, request *Request) (err error) {
 		return err
 	}
 	r.Totals, r.Series, r.Hours, r.Unseen = Totals{counted.total, sold.total}, counted.series, counted.hours, counted.unseen
+	r.UnseenConversions = sold.unseen
 	if err := r.rank(src.catalogue, &counted.detail, sold, request.AllRows); err != nil {
 		return err
 	}
@@ -145,7 +151,7 @@ func (r *Report) fill(src *source, scope Scope, request *Request) (err error) {
 		return err
 	}
 	for _, subject := range request.Lines {
-		line, err := src.line(scope, subject, r.Period)
+		line, err := src.line(scope, subject, r.Period, request.LineSales)
 		if err != nil {
 			return err
 		}
@@ -156,6 +162,7 @@ func (r *Report) fill(src *source, scope Scope, request *Request) (err error) {
 	}
 	if counted, sold, err = src.measure(r.Period.before(), false); err == nil {
 		r.Previous, r.Unseen = Totals{counted.total, sold.total}, r.Unseen+counted.unseen
+		r.UnseenConversions += sold.unseen
 	}
 	return err
 }
@@ -165,14 +172,14 @@ func (s *source) measure(period Period, withDetail bool) (*tally, *ledger, error
 	if err != nil {
 		return nil, nil, err
 	}
-	sold, err := s.ledger(period)
+	sold, err := s.ledger(period, withDetail)
 	for i := range counted.series {
 		counted.series[i].Sales = sold.series[i]
 	}
 	return counted, sold, err
 }
 
-func (s *source) line(scope Scope, subject Subject, period Period) (line Line, err error) {
+func (s *source) line(scope Scope, subject Subject, period Period, withSales bool) (line Line, err error) {
 	line.Subject = subject
 	if line.Link, err = s.linkIn(scope, subject.LinkID); err != nil {
 		return line, err
@@ -181,7 +188,12 @@ func (s *source) line(scope Scope, subject Subject, period Period) (line Line, e
 	if err != nil {
 		return line, err
 	}
-	counted, _, err := narrow.measure(period, false)
+	var counted *tally
+	if withSales {
+		counted, _, err = narrow.measure(period, false)
+	} else {
+		counted, err = narrow.count(period, false)
+	}
 	if err == nil {
 		line.Series = counted.series
 	}

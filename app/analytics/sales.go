@@ -1,14 +1,11 @@
 package analytics
 
 import (
-	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
-	"terse/app/clicks"
+	"github.com/dustin/go-humanize/english"
+
 	"terse/internal/money"
 	"terse/models"
 )
@@ -27,8 +24,8 @@ func (r Revenue) Amounts() (amounts []string) {
 	return amounts
 }
 
-// String is the amounts side by side, such as "€12.50 + $30".
-func (r Revenue) String() string { return strings.Join(r.Amounts(), " + ") }
+// String is the amounts side by side, such as "€12.50 and $30".
+func (r Revenue) String() string { return english.WordSeries(r.Amounts(), "and") }
 
 // Sales is some conversions, with what they brought.
 type Sales struct {
@@ -39,11 +36,21 @@ type Sales struct {
 func (s *Sales) add(other Sales) {
 	s.Conversions += other.Conversions
 	for currency, amount := range other.Revenue {
-		if s.Revenue == nil {
-			s.Revenue = Revenue{}
-		}
-		s.Revenue[currency] += amount
+		s.earn(currency, amount)
 	}
+}
+
+func (s *Sales) count(c *models.Conversion) {
+	if s.Conversions++; c.Currency != "" {
+		s.earn(c.Currency, c.Amount)
+	}
+}
+
+func (s *Sales) earn(currency string, amount int64) {
+	if s.Revenue == nil {
+		s.Revenue = Revenue{}
+	}
+	s.Revenue[currency] += amount
 }
 
 // salesBy is sales by name, or by link.
@@ -55,54 +62,8 @@ func (by salesBy[Key]) add(key Key, more Sales) {
 	by[key] = sales
 }
 
-// ledger is a period's conversions, by the time at which they were posted.
-type ledger struct {
-	total      Sales
-	series     []Sales
-	links      salesBy[int64]
-	events     salesBy[string]
-	breakdowns [clicks.Dimensions]salesBy[string]
-}
-
-func (s *source) ledger(period Period) (*ledger, error) {
-	l := &ledger{series: make([]Sales, len(period.edges)-1), links: salesBy[int64]{}, events: salesBy[string]{}}
-	for dimension := range l.breakdowns {
-		l.breakdowns[dimension] = salesBy[string]{}
-	}
-	query := s.view.Model(&models.Conversion{}).Select("link_id, clicked_at, profile, event, amount, currency, created_at").
-		Where("workspace_id = ? AND created_at >= ? AND created_at < ?", s.workspaceID, period.edges[0].UTC(), period.edges[len(l.series)].UTC())
-	if len(s.links) == 1 {
-		query = query.Where("link_id = ?", s.links[0])
-	}
-	var c models.Conversion
-	return l, models.EachRow(query, func() error {
-		if !s.has(c.LinkID) {
-			return nil
-		}
-		profile, known := s.profileOf(&c)
-		if s.filter.OfClicks() && (!known || !s.filter.keepsProfile(&profile)) {
-			return nil
-		}
-		one := Sales{Conversions: 1}
-		if c.Currency != "" {
-			one.Revenue = Revenue{c.Currency: c.Amount}
-		}
-		l.total.add(one)
-		l.series[period.bucket(c.CreatedAt)].add(one)
-		l.links.add(c.LinkID, one)
-		l.events.add(c.Event, one)
-		for dimension, name := range profile {
-			if name = cmp.Or(name, clicks.DefaultProfile[dimension]); !known {
-				name = Earlier
-			}
-			l.breakdowns[dimension].add(name, one)
-		}
-		return nil
-	}, &c.LinkID, &c.ClickedAt, &c.Profile, &c.Event, &c.Amount, &c.Currency, &c.CreatedAt)
-}
-
-func (s *source) profileOf(conversion *models.Conversion) (profile clicks.Profile, known bool) {
-	known = conversion.Profile != nil && clicks.DayOf(time.UnixMilli(conversion.ClickedAt)) >= s.firstDetailedDay &&
-		json.Unmarshal([]byte(*conversion.Profile), &profile) == nil
-	return profile, known
+func (by salesBy[Key]) count(key Key, c *models.Conversion) {
+	sales := by[key]
+	sales.count(c)
+	by[key] = sales
 }

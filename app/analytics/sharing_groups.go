@@ -23,7 +23,9 @@ var Shareable = []Facet{Tag, UTMCampaign}
 
 // ShareGroup opens the report of a tag or a campaign to anyone with the token, for as long as the actor is in the workspace.
 // A group that is already shared keeps its token. Kind is the name of the facet's filter.
-func (s *Service) ShareGroup(ctx context.Context, actor access.Actor, kind, name string) (share models.ReportShare, created bool, err error) {
+func (s *Service) ShareGroup(
+	ctx context.Context, actor access.Actor, kind, name string,
+) (share models.ReportShare, created bool, err error) {
 	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return share, false, err
 	}
@@ -62,7 +64,7 @@ func (s *Service) ShareGroup(ctx context.Context, actor access.Actor, kind, name
 // findGroup refuses a group with no link, which is most likely a slip of the keyboard.
 func (s *Service) findGroup(ctx context.Context, workspaceID int64, kind, name string) (Group, error) {
 	facet, _ := FacetNamed(kind)
-	group := Group{facet, name}
+	group := Group{Facet: facet, Name: name}
 	if !slices.Contains(Shareable, facet) {
 		return group, fault.New(fault.Invalid, "The kind must be tag or utm_campaign, not %.40q.", kind).On("kind")
 	}
@@ -118,5 +120,5 @@ func (s *Service) sharedGroup(ctx context.Context, token string) (Scope, error) 
 	if models.Missing(err) || (err == nil && !known) {
 		err = errNotShared
 	}
-	return Scope{WorkspaceID: share.WorkspaceID, Group: Group{facet, share.Name}}, err
+	return Scope{WorkspaceID: share.WorkspaceID, Group: Group{Facet: facet, Name: share.Name, shared: true}}, err
 }

@@ -108,8 +108,8 @@ func (t *tally) addHour(unix, count int64) {
 }
 
 func (t *tally) trim() {
-	for _, counts := range t.detail.Breakdowns {
-		if len(counts) > 2*mostNames {
+	for dimension, counts := range t.detail.Breakdowns {
+		if len(counts) > 2*clicks.Dimension(dimension).Room(mostNames) {
 			t.detail.Trim(mostNames)
 		}
 	}

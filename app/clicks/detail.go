@@ -34,10 +34,18 @@ func (d *Detail) AddNames(profile *Profile, clicks int64) {
 	}
 }
 
+// Room is how many names a breakdown holds where most others do. Real visitors come from far more places than referrers.
+func (d Dimension) Room(most int) int {
+	if d == Region || d == City {
+		return 10 * most
+	}
+	return most
+}
+
 // Fit returns the profile with Other for each name that is new to a breakdown which has the most names already.
 func (d *Detail) Fit(profile *Profile, most int) *Profile {
 	for dimension, counts := range d.Breakdowns {
-		if name := profile[dimension]; len(counts) >= most && name != "" && counts[name] == 0 {
+		if name := profile[dimension]; len(counts) >= Dimension(dimension).Room(most) && name != "" && counts[name] == 0 {
 			profile = new(*profile)
 			profile[dimension] = Other
 		}
@@ -47,7 +55,8 @@ func (d *Detail) Fit(profile *Profile, most int) *Profile {
 
 // Trim keeps the most clicked names of each breakdown, and counts the rest as Other.
 func (d *Detail) Trim(most int) {
-	for _, counts := range d.Breakdowns {
+	for dimension, counts := range d.Breakdowns {
+		most := Dimension(dimension).Room(most)
 		if len(counts) <= most+1 {
 			continue
 		}

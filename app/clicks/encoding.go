@@ -12,9 +12,10 @@ const (
 	Quarter = 15 * time.Minute
 	// QuartersPerDay is the length of a UTC day.
 	QuartersPerDay = 96
-	// These are the same lengths in milliseconds, in which blocks keep their times.
+	// MillisPerQuarter is Quarter in the unit in which blocks keep their times.
 	MillisPerQuarter = int64(Quarter / time.Millisecond)
-	MillisPerDay     = QuartersPerDay * MillisPerQuarter
+	// MillisPerDay is a UTC day in that unit.
+	MillisPerDay = QuartersPerDay * MillisPerQuarter
 )
 
 var errDamaged = errors.New("a stored rollup is damaged, or from a newer Terse")

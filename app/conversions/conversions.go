@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"gorm.io/gorm"
 
 	"terse/app/access"
 	"terse/app/clicks/folding"
@@ -71,8 +72,7 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, input Input) (
 		if err != nil {
 			return err
 		}
-		err = tx.Where("workspace_id = ? AND dedupe_key = ?", actor.WorkspaceID, conversion.DedupeKey).Find(&stored).Error
-		if err != nil || stored.ID != 0 {
+		if stored, err = repeated(tx, &conversion); err != nil || stored.ID != 0 {
 			return err
 		}
 		if clicked := time.UnixMilli(conversion.ClickedAt).UTC(); clicked.AddDate(0, 0, WindowDays).Before(s.db.Now()) {
@@ -86,6 +86,17 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, input Input) (
 		return events.QueueConversion(tx, &conversion, input.ClickID)
 	})
 	return stored, created, err
+}
+
+// repeated finds the earlier conversion, if there is one. That of a deleted link is only waiting to be erased, and goes now.
+func repeated(tx *models.Tx, conversion *models.Conversion) (earlier models.Conversion, err error) {
+	same := gorm.Expr("workspace_id = ? AND dedupe_key = ?", conversion.WorkspaceID, conversion.DedupeKey)
+	const ofDeletedLink = "EXISTS (SELECT 1 FROM deleted_links d WHERE d.link_id = conversions.link_id)"
+	err = tx.Exec("DELETE FROM conversions WHERE ? AND "+ofDeletedLink, same).Error
+	if err == nil {
+		err = tx.Where(same).Find(&earlier).Error
+	}
+	return earlier, err
 }
 
 func (s *Service) parse(workspaceID int64, input Input) (c models.Conversion, err error) {
@@ -121,7 +132,7 @@ func parseMoney(input Input) (amount int64, currency string, err error) {
 	currency = strings.ToUpper(strings.TrimSpace(input.Currency))
 	switch {
 	case currency != "" && !currencyCode.MatchString(currency):
-		return 0, "", fault.New(fault.Invalid, "The currency must be an ISO 4217 code, such as USD, not %.20q.", input.Currency).On("currency")
+		return 0, "", fault.New(fault.Invalid, "The currency must be a three-letter code, such as USD, not %.20q.", input.Currency).On("currency")
 	case input.Amount == nil || (*input.Amount == 0 && currency == ""):
 		return 0, "", nil
 	case *input.Amount < 0 || *input.Amount > maxAmount:

@@ -95,7 +95,10 @@ func hourlyWeights(random *rand.Rand, start time.Time) (weights []float64, total
 var (
 	// countries has each one's code, and then some of its cities, each after its region.
 	countries = [][]string{
-		{"US", "New York/New York", "California/Los Angeles", "California/San Francisco", "Illinois/Chicago", "Texas/Austin", "Washington/Seattle"},
+		{
+			"US", "New York/New York", "California/Los Angeles", "California/San Francisco", "Illinois/Chicago", "Texas/Austin",
+			"Washington/Seattle",
+		},
 		{"GB", "England/London", "England/Manchester", "Scotland/Edinburgh"}, {"DE", "Berlin/Berlin", "Bavaria/Munich", "Hamburg/Hamburg"},
 		{"IN", "Karnataka/Bengaluru", "Maharashtra/Mumbai"}, {"FR", "Île-de-France/Paris", "Auvergne-Rhône-Alpes/Lyon"},
 		{"BR", "São Paulo/São Paulo"}, {"CA", "Ontario/Toronto", "Quebec/Montreal"}, {"JP", "Tokyo/Tokyo", "Osaka/Osaka"},

@@ -41,7 +41,8 @@ type Filler struct {
 
 // New returns a filler. Links should have a gate with no outside source: the sample's destinations are all on example.com.
 func New(
-	db *models.DB, accounts *accounts.Service, plans *plans.Service, links *links.Service, folder *folding.Folder, compactor *folding.Compactor,
+	db *models.DB, accounts *accounts.Service, plans *plans.Service, links *links.Service,
+	folder *folding.Folder, compactor *folding.Compactor,
 ) *Filler {
 	return &Filler{db: db, accounts: accounts, plans: plans, links: links, folder: folder, compactor: compactor}
 }

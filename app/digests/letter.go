@@ -44,7 +44,8 @@ func (s *Service) letter(r reader, covered period, report, before *analytics.Rep
 		fmt.Fprintf(&body, "%s, %s\n", count(report.Conversions, "conversion"), change(report.Conversions, before.Conversions, earlier))
 	}
 	if len(report.Revenue)+len(before.Revenue) > 0 {
-		fmt.Fprintf(&body, "Revenue: %s, against %s %s\n", cmp.Or(report.Revenue.String(), "none"), cmp.Or(before.Revenue.String(), "none"), earlier)
+		fmt.Fprintf(&body, "Revenue: %s, against %s %s\n",
+			cmp.Or(report.Revenue.String(), "none"), cmp.Or(before.Revenue.String(), "none"), earlier)
 	}
 	named := func(row analytics.Row) string { return text.Flatten(row.Name) }
 	campaigns := report.Facets[analytics.UTMCampaign]

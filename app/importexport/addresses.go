@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"terse/app/destination/utm"
 	"terse/internal/spreadsheet"
 )
 
@@ -71,5 +72,18 @@ func (r *reading) destination() string {
 			r.mend("The whole line was taken as its destination, with %.70q. If that is a column of its own, put headings above the rows.", end)
 		}
 	}
-	return address
+	return r.withUTM(address)
+}
+
+// withUTM leaves alone each parameter whose cell is empty.
+func (r *reading) withUTM(address string) string {
+	values, had := utm.Values{}, utm.Read(address)
+	for _, name := range utm.Names {
+		if cell := r.cell(Field(name)); cell != "" && cell != strings.TrimSpace(had[name]) {
+			if values[name] = cell; had[name] != "" {
+				r.mend("Its destination's %s was %.40q, and is now its column's %.40q.", name, had[name], cell)
+			}
+		}
+	}
+	return utm.Set(address, values)
 }

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"terse/app/destination/utm"
 )
 
 // Field is what a column means, named by its heading in Terse's own layout. The empty field is a column that is left out.
@@ -45,6 +47,11 @@ const (
 	HasPassword      Field = "has_password"
 	Banned           Field = "banned"
 	Deleted          Field = "deleted"
+	UTMSource        Field = utm.Source
+	UTMMedium        Field = utm.Medium
+	UTMCampaign      Field = utm.Campaign
+	UTMTerm          Field = utm.Term
+	UTMContent       Field = utm.Content
 )
 
 // Meaning describes a field.
@@ -68,6 +75,11 @@ var Meanings = []Meaning{
 	{Notes, "Notes", "notes note comments description"},
 	{Tags, "Tags, joined by commas", "tags tag"},
 	{BarTags, "Tags, joined by |", "tagswithbars"},
+	{UTMSource, "UTM source", "utmsource campaignsource"},
+	{UTMMedium, "UTM medium", "utmmedium campaignmedium"},
+	{UTMCampaign, "UTM campaign", "utmcampaign"},
+	{UTMTerm, "UTM term", "utmterm campaignterm"},
+	{UTMContent, "UTM content", "utmcontent campaigncontent"},
 	{Created, "Creation date", "createdat datecreated created creationdate timestamp"},
 	{Expires, "Expiry", "expires expiresat expirationdate expiration expiry expirydate validuntil metavaliduntil expiredat expirationat"},
 	{TierExpiry, "End that a tier imposed", "tierexpiry"},

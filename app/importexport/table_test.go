@@ -76,7 +76,7 @@ var savedFiles = map[string]string{
 	"https://a.com,My title\nhttps://b.com,Yours":                "1 https://a.com / 2 https://b.com",
 	"one\thttps://a.com\ntwo\thttps://b.com\n":                   "1 https://a.com / 2 https://b.com",
 	"Name;Ziel\nEins;https://a.com\n":                            "2 https://a.com",
-	"url,alias,utm.source\na.com,tea,news\n":                     "2 a.com tea",
+	"url,alias,utm.source\na.com,tea,news\n":                     "2 a.com?utm_source=news tea",
 	"Name,Ziel\nHome,https://a.com\nStatus,\nBlog,https://b.com": "2 https://a.com / 3 skipped / 4 https://b.com",
 	"Saved from https://s.io\nLink,Title\nhttps://a.com,One\n":   "3 https://a.com One",
 	"Name,Website\nWalmart,walmart.com\nTarget,target.com":       "2 walmart.com / 3 target.com",

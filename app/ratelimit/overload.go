@@ -2,6 +2,7 @@ package ratelimit
 
 import (
 	"context"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,8 +28,10 @@ var errShed = &fault.Error{
 // fewer places than are free, so one takes half at most, and the more there are the less each takes.
 type Lane struct {
 	places, whenPressed int
-	pressed             *atomic.Bool
-	shed                atomic.Int64
+	// each is the most that one workspace holds, however many are free.
+	each    int
+	pressed *atomic.Bool
+	shed    atomic.Int64
 
 	mu      sync.Mutex
 	running int
@@ -38,8 +41,15 @@ type Lane struct {
 // NewLane returns a lane whose width does not depend on the node's load.
 func NewLane(places int) *Lane { return newLane(places, places, new(atomic.Bool)) }
 
+// NewLanePerWorkspace gives each workspace places of its own, for work that lasts as long as its caller likes.
+func NewLanePerWorkspace(places int) *Lane {
+	lane := NewLane(math.MaxInt)
+	lane.each = places
+	return lane
+}
+
 func newLane(places, whenPressed int, pressed *atomic.Bool) *Lane {
-	return &Lane{places: places, whenPressed: whenPressed, pressed: pressed, held: map[int64]int{}}
+	return &Lane{places: places, whenPressed: whenPressed, each: places, pressed: pressed, held: map[int64]int{}}
 }
 
 // Enter admits one piece of a workspace's work, which must then Leave.
@@ -50,7 +60,7 @@ func (l *Lane) Enter(workspaceID int64) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.held[workspaceID] >= limit-l.running {
+	if l.held[workspaceID] >= min(l.each, limit-l.running) {
 		l.shed.Add(1)
 		return errShed
 	}

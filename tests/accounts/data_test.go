@@ -205,7 +205,7 @@ func TestTheDownloadHasAllOfOnesOwnDataAndNoSecret(t *testing.T) {
 		`"email":"private@gmail.com"`, `"time_zone":"Asia/Tokyo"`, `"subject":"private-subject"`, "private-friend@example.com",
 		`"host":"go.example.org","verified":true,"root_url":"` + leaversPage, `"domain":"go.example.org","code":"branded"`, "private-hook",
 		`"status":"active"`, "Private note", "Private title", `"tags":["private-tag"],"earlier_codes":["before"]`, `"statistics_shared":true`,
-		`"clicks":1,"visitors":1`, "private.example.net", "Private appeal", `"code":"second"`, "private-file.csv",
+		`"clicks":2,"visitors":1`, "private-order", "private.example.net", "Private appeal", `"code":"second"`, "private-file.csv",
 		"Private thoughts", `"fallback":"` + leaversPage, `"has_password":true`, `"from":"before","to":"after"`,
 		`"frequency":"weekly"`, `"frequency":"monthly"`,
 	} {

@@ -1,8 +1,10 @@
 package analytics
 
 import (
+	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -173,4 +175,54 @@ func TestTheDoctorComparesBlocksWithTheirDays(t *testing.T) {
 		return tx.Create(&twin).Error
 	}))
 	require.Contains(t, s.Run("doctor").Stderr, "blocks hold no more clicks than")
+}
+
+func TestADamagedBlockDoesNotKeepADeletedLinksClicks(t *testing.T) {
+	t.Parallel()
+	s := startStore(t)
+	s.add(s.links[0], s.start, 3, clicks.Profile{"DE", "private.example"})
+	s.fold()
+	require.NoError(t, s.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
+		return tx.Exec("UPDATE click_blocks SET checksum = 1").Error
+	}))
+	require.Contains(t, dumpDatabase(t, s.App), "private.example")
+	s.user.Delete(s.links[0].Code).Expect(http.StatusNoContent)
+	require.NoError(t, s.Server.Compactor.EraseDeleted(t.Context()))
+	require.NotContains(t, dumpDatabase(t, s.App), "private.example")
+	require.Len(t, support.StoredRows[models.DamagedValue](t, s.App), 1, "the operator still hears of the damage")
+}
+
+func TestALateCityIsRankedAfterThousandsOfOthers(t *testing.T) {
+	t.Parallel()
+	s := startStore(t)
+	from := someone
+	for n := range 2500 {
+		from[clicks.City] = fmt.Sprint("Village ", n)
+		s.add(s.links[0], s.start, 1, from)
+	}
+	from[clicks.City] = "New York"
+	s.add(s.links[0], s.start.Add(time.Hour), 50, from)
+	s.fold()
+	for _, code := range []string{"", s.links[0].Code} {
+		require.Equal(t, 50, support.AskReport(t, s.user, code, "").Cities.ByName()["New York"])
+	}
+}
+
+func TestLargeQuartersAreMovedAFewAtATime(t *testing.T) {
+	t.Parallel()
+	const quarters, profilesInEach = 5, 40_000
+	s := startStore(t)
+	// This is how 1.0.0 wrote a table of one name, and then profiles of one click.
+	profiles := "\x01\x05\x01\x01x" + strings.Repeat("\x00\x00\x00\x00\x00\x01\x00", profilesInEach)
+	link := s.links[0]
+	for n := range int64(quarters) {
+		row := models.UnmovedQuarter{LinkID: link.ID, Quarter: clicks.QuarterOf(s.start) + n, WorkspaceID: link.WorkspaceID}
+		row.Profiles = []byte(profiles)
+		require.NoError(t, s.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Create(&row).Error }))
+	}
+	require.NoError(t, s.Server.Compactor.MoveQuarters(t.Context()))
+	require.Equal(t, map[int64]int64{link.ID: quarters * profilesInEach}, inBlocks(t, s.Server.DB))
+	for _, block := range support.StoredRows[models.ClickBlock](t, s.App) {
+		require.EqualValues(t, profilesInEach, block.RowCount, "each quarter is as much as one transaction takes")
+	}
 }

@@ -16,10 +16,10 @@ func TestFromASheetOfLinksToTheClientsReportInABrowser(t *testing.T) {
 	app, user := support.StartPremium(t, support.PlaceFlags()...)
 	browser := support.SignInBrowser(t, app, user)
 	sheet := filepath.Join(t.TempDir(), "spring.csv")
-	require.NoError(t, os.WriteFile(sheet, []byte(`URL,Alias,Track conversions
-https://example.com/?utm_source=mail&utm_campaign=spring,mail,yes
-https://example.com/?utm_source=social&utm_campaign=spring,post,yes
-https://example.com/?utm_source=mail&utm_campaign=autumn,later,yes
+	require.NoError(t, os.WriteFile(sheet, []byte(`URL,Alias,UTM Source,UTM Campaign,Track conversions
+https://example.com/,mail,mail,spring,yes
+https://example.com/?utm_source=social&utm_campaign=spring,post,,,yes
+https://example.com/,later,mail,autumn,yes
 `), 0o600))
 	browser.Follow(`[href="/app/imports"]`)
 	browser.Attach("#file", sheet)

@@ -42,7 +42,9 @@ func TestTheReaderOfASharedCampaignCanNarrowItButNotWidenIt(t *testing.T) {
 func TestASharedReportEndsWithItsMakerOrOnRequest(t *testing.T) {
 	t.Parallel()
 	c := startCampaigns(t)
-	for _, bad := range [][3]string{{"tag", "nothing", "No link has the tag"}, {"utm_campaign", "(none)", "Give the name"}, {"domain", c.host, "kind"}} {
+	for _, bad := range [][3]string{
+		{"tag", "nothing", "No link has the tag"}, {"utm_campaign", "(none)", "Give the name"}, {"domain", c.host, "kind"},
+	} {
 		require.Contains(t, support.ShareReport(c.Owner, bad[0], bad[1]).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), bad[2])
 	}
 	support.ShareReport(c.Viewer, "tag", "client-a").Expect(http.StatusForbidden)
@@ -77,4 +79,26 @@ func TestASharedReportEndsWithItsMakerOrOnRequest(t *testing.T) {
 	require.Zero(t, support.LandOn(session, session.Submit(support.FormOn(t, question, "#question", nil))).Find("#shares li").Length())
 	c.Get(owners.URL).Expect(http.StatusNotFound)
 	c.Owner.Do(http.MethodDelete, path, nil).Expect(http.StatusNotFound)
+}
+
+func TestASharedCampaignLeavesOutABlockedLink(t *testing.T) {
+	t.Parallel()
+	c := startCampaigns(t)
+	shared := support.ShareURL(support.ShareReport(c.Owner, "utm_campaign", "spring"))
+	c.Owner.Do(http.MethodPatch, "/v1/urls/mail", harness.Fields{"long_url": "https://bad.example/?utm_campaign=spring"}).Expect(http.StatusOK)
+	require.Equal(t, "5", support.Shown(c.Get(shared).HTML(), ".stat-value")[0])
+	c.MustRun("block", "add", "bad.example", "--reason", "phishing")
+	require.Equal(t, "2", support.Shown(c.Get(shared).HTML(), ".stat-value")[0])
+	c.Get(fmt.Sprint(shared, "?link=", c.mail.ID)).Expect(http.StatusNotFound)
+}
+
+func TestSharingSaysWhichFiltersTheReportWillNotHave(t *testing.T) {
+	t.Parallel()
+	c := startCampaigns(t)
+	warning := func(query string) string {
+		form := c.session.Get("/app/analytics?"+query).HTML().Find("#share-report").AttrOr("href", "")
+		return c.session.Get(form).Expect(http.StatusOK).HTML().Find("#unshared").Text()
+	}
+	require.Contains(t, warning("utm_campaign=spring&tag=other&city=Austin"), "also filtered by tag and city.")
+	require.Empty(t, warning("utm_campaign=spring&range=7d"))
 }

@@ -3,6 +3,7 @@ package analytics
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -81,7 +82,8 @@ func TestOneNameOnTwoDomainsIsTwoRowsThatCanBeToldApart(t *testing.T) {
 
 	host, session := strings.TrimPrefix(app.URL, "http://"), app.SignIn(user)
 	page := session.Get("/app/analytics").HTML()
-	require.Equal(t, []string{support.CustomHost + "/menu", host + "/menu", "Café"}, support.Shown(page, "#links .rank-name, #links .rank-title"))
+	require.Equal(t, []string{support.CustomHost + "/menu", host + "/menu", "Café"},
+		support.Shown(page, "#links .rank-name, #links .rank-title"))
 	require.Equal(t, []string{support.CustomHost, host}, support.Shown(page, "#domains .rank-name"))
 	require.Equal(t, "\ufefflink,clicks,title,domain\nmenu,2,,"+support.CustomHost+"\nmenu,1,Café,"+host+"\n",
 		session.Get(page.Find(`#exports [href*="report=links"]`).AttrOr("href", "")).Body)
@@ -177,4 +179,27 @@ func TestUpToFiveSubjectsAreComparedUnderThePagesFilters(t *testing.T) {
 
 	theirs := c.SignIn(c.Premium("sam@example.com")).Get(fmt.Sprint("/app/analytics?compare=link:", c.plain.ID)).HTML()
 	require.Equal(t, "Mon 31 Mar: Link not found 0 clicks", theirs.Find(".chart-point").Last().AttrOr("aria-label", ""))
+}
+
+func TestEveryUTMValueThatIsRankedCanBeFilteredBy(t *testing.T) {
+	t.Parallel()
+	app, user := support.StartPremium(t)
+	for _, value := range []string{strings.Repeat("u", 600), "two%0Alines", "nul%00", "latin%E9"} {
+		link := user.Shorten("https://example.com/?utm_campaign=" + value)
+		app.Visit(link.Code)
+		user.AwaitClicks(link.Code, 1)
+	}
+	campaigns := support.AskReport(t, user, "", "").UTMCampaigns
+	require.Len(t, campaigns, 4)
+	for _, row := range campaigns {
+		require.Equal(t, 1, support.AskReport(t, user, "", "utm_campaign="+url.QueryEscape(row.Name)).Clicks, row.Name)
+	}
+}
+
+func TestComparedLinesChartConversionsToo(t *testing.T) {
+	t.Parallel()
+	c := startCampaigns(t)
+	const export = "/app/analytics/export?report=series&chart=conversions&compare=tag:other&compare=utm_source:social"
+	file := c.session.Get(export).Expect(http.StatusOK).Body
+	require.Regexp(t, `,revenue_eur,Tag other,UTM source social\n(?s).*,1,12.50,1,0\n$`, file)
 }

@@ -2,6 +2,7 @@ package analytics
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -56,7 +57,8 @@ func TestAConversionIsReportedUnderItsClicksFiltersWhicheverCameFirst(t *testing
 	user.Do(http.MethodPost, "/v1/conversions", harness.Fields{"click_id": late, "event": "lead"}).Expect(http.StatusCreated)
 
 	for query, want := range map[string]string{
-		"":                       `"conversions":3,"conversion_rate":0.75,"revenue":[{"currency":"EUR","amount":1250},{"currency":"JPY","amount":300}]`,
+		"": `"conversions":3,"conversion_rate":0.75,` +
+			`"revenue":[{"currency":"EUR","amount":1250},{"currency":"JPY","amount":300}]`,
 		"tag=spring&city=Munich": `"conversions":1,"conversion_rate":1,"revenue":[{"currency":"EUR","amount":1250}]`,
 		"region=Texas":           `"conversions":2,"conversion_rate":0.6666666666666666,"revenue":[{"currency":"JPY","amount":300}]`,
 		"tag=other":              `"conversions":0,"conversion_rate":0,"revenue":[]`,
@@ -129,7 +131,7 @@ func TestABadConversionIsRefusedWithItsCause(t *testing.T) {
 		"Name the event":     {{"event": " "}},
 		"100 characters":     {{"event": strings.Repeat("e", 101)}},
 		"needs its currency": {{"amount": 5}},
-		"ISO 4217":           {{"amount": 5, "currency": "€"}},
+		"three-letter":       {{"amount": 5, "currency": "€"}},
 		"minor units":        {{"amount": -5, "currency": "USD"}, {"amount": 1e13, "currency": "USD"}},
 		"amount":             {{"amount": 12.5, "currency": "USD"}},
 	} {
@@ -146,7 +148,8 @@ func TestABadConversionIsRefusedWithItsCause(t *testing.T) {
 	app.Clock.Advance(90 * support.OneDay)
 	support.PostSale(team.Editor, id, "1", 5, "USD").Expect(http.StatusCreated)
 	app.Clock.Advance(time.Millisecond)
-	require.Contains(t, support.PostSale(user, id, "2", 5, "USD").ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "more than 90 days")
+	require.Contains(t, support.PostSale(user, id, "2", 5, "USD").ExpectProblem(http.StatusUnprocessableEntity, "invalid"),
+		"more than 90 days")
 	require.Equal(t, 1, support.AskReport(t, user, "", "").Conversions, "it counts on the day that it was posted")
 	user.Delete("shop").Expect(http.StatusNoContent)
 	support.PostSale(user, id, "1", 5, "USD").Expect(http.StatusNotFound)
@@ -164,7 +167,8 @@ func TestAConversionOutlastsItsClicksDetail(t *testing.T) {
 	app.Clock.Advance(32 * support.OneDay)
 	harness.Eventually(t, false, func() bool { return strings.Contains(support.StoredText(t, app), "old.example") })
 	report := support.AskReport(t, user, "", from)
-	require.Equal(t, []any{700, "Earlier", 700}, []any{report.Revenue.In("USD"), report.Referrers[0].Name, report.Referrers[0].Revenue.In("USD")})
+	require.Equal(t, []any{700, "Earlier", 700},
+		[]any{report.Revenue.In("USD"), report.Referrers[0].Name, report.Referrers[0].Revenue.In("USD")})
 }
 
 func TestTrackingIsTurnedOnForASelectionAndSurvivesAnExport(t *testing.T) {
@@ -174,6 +178,9 @@ func TestTrackingIsTurnedOnForASelectionAndSurvivesAnExport(t *testing.T) {
 	question := session.Submit("/app/links/track", url.Values{"id": support.LinkIDs(links[:2]...)}).Expect(http.StatusOK).HTML()
 	require.Contains(t, support.LandOn(session, session.Submit(support.FormOn(t, question, "#question", nil))).Text(),
 		"Turned on conversion tracking for 2 links")
+	for i, want := range []int{1, 1, 0} {
+		require.Equal(t, want, session.Get(fmt.Sprint("/app/links/", links[i].ID)).Expect(http.StatusOK).HTML().Find("#tracking").Length())
+	}
 	app.SignIn(app.Premium("sam@example.com")).Submit("/app/links/track", url.Values{"id": support.LinkIDs(links[2]), "confirmed": {"yes"}}).
 		Expect(http.StatusNotFound)
 
@@ -181,4 +188,34 @@ func TestTrackingIsTurnedOnForASelectionAndSurvivesAnExport(t *testing.T) {
 	support.ImportFile(t, owner, user.Get("/v1/export").Body)
 	require.NotEmpty(t, support.ClickID(t, moved.Client, links[1].Code))
 	moved.Visit(links[2].Code).ExpectRedirect(links[2].LongURL)
+}
+
+func TestAFilterSaysThatItLeavesOutALateSale(t *testing.T) {
+	t.Parallel()
+	app, user := support.StartFree(t)
+	tracked(user, "shop", nil)
+	id := support.ClickID(t, app.WithHeader("Referer", "https://old.example/"), "shop")
+	user.AwaitClicks("shop", 1)
+	app.Clock.Advance(40 * support.OneDay)
+	support.PostSale(user, id, "1", 700, "USD").Expect(http.StatusCreated)
+	require.Contains(t, app.SignIn(user).Get("/app/analytics?range=7d&referrer=old.example").Expect(http.StatusOK).Body,
+		"Filters leave out 1 conversion whose click has no detail")
+}
+
+func TestASaleOnADeletedLinkMakesNoOtherARepeat(t *testing.T) {
+	t.Parallel()
+	s := startStore(t)
+	tracked(s.user, "one", nil)
+	tracked(s.user, "two", nil)
+	first, second := support.ClickID(t, s.Client, "one"), support.ClickID(t, s.Client, "two")
+	support.PostSale(s.user, first, "order", 100, "USD").Expect(http.StatusCreated)
+	s.user.Delete("one").Expect(http.StatusNoContent)
+	support.PostSale(s.user, second, "order", 200, "USD").Expect(http.StatusCreated)
+	require.Equal(t, 200, support.AskReport(t, s.user, "", "").Revenue.In("USD"))
+}
+
+func TestEventsAreExportedAsTheyAreShown(t *testing.T) {
+	t.Parallel()
+	c := startCampaigns(t)
+	require.Equal(t, "event,conversions,revenue_eur\nsale,1,12.50\n", c.Owner.Get("/v1/stats.csv?report=events").Body)
 }

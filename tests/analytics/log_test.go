@@ -2,6 +2,7 @@ package analytics
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/app/analytics"
 	"terse/app/clicks"
+	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/support"
 )
@@ -110,4 +113,40 @@ func TestAnExportOfTheLogIsWholeAndInOrderHoweverLongItIs(t *testing.T) {
 			require.Equal(t, want, record[0], i)
 		}
 	}
+}
+
+func TestStalledExportsHoldUpOnlyTheirOwnWorkspaces(t *testing.T) {
+	t.Parallel()
+	s := startStore(t)
+	stalled, release := make(chan struct{}), make(chan struct{})
+	defer close(release)
+	stall := func(workspaceID int64) {
+		file, err := s.Server.Analytics.ExportLog(analytics.Scope{WorkspaceID: workspaceID}, analytics.Request{})
+		require.NoError(t, err)
+		ended := make(chan error, 1)
+		go func() { ended <- file.Write(t.Context(), stalledWriter{stalled, release}) }()
+		select {
+		case <-stalled:
+		case err := <-ended:
+			t.Fatal("the export did not start: ", err)
+		}
+	}
+	for n := range 4 {
+		s.Premium(fmt.Sprint("slow", n, "@example.com"))
+	}
+	for _, workspace := range support.StoredRows[models.Workspace](t, s.App) {
+		stall(workspace.ID)
+		stall(workspace.ID)
+	}
+	s.user.Get("/v1/clicks.csv").Expect(http.StatusServiceUnavailable)
+	s.Premium("other@example.com").Get("/v1/clicks.csv").Expect(http.StatusOK)
+}
+
+// stalledWriter is a client that has stopped reading.
+type stalledWriter struct{ stalled, release chan struct{} }
+
+func (w stalledWriter) Write([]byte) (int, error) {
+	w.stalled <- struct{}{}
+	<-w.release
+	return 0, io.ErrClosedPipe
 }

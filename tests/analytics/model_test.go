@@ -106,7 +106,8 @@ func (m *model) makeLinks() {
 func (m *model) makeVisits() {
 	random := m.random
 	for range 600 {
-		at := support.UTCInstant(m.T, support.DrawOne(random, modelDays)+" 00:00:00").Add(time.Duration(random.IntN(4*96)-2*96) * 15 * time.Minute)
+		at := support.UTCInstant(m.T, support.DrawOne(random, modelDays)+" 00:00:00").
+			Add(time.Duration(random.IntN(4*96)-2*96) * 15 * time.Minute)
 		at = at.Add(support.DrawOne(random, []time.Duration{0, -time.Millisecond, 7 * time.Minute}))
 		link := support.DrawOne(random, m.links[:support.DrawOne(random, []int{3, 3, 3, len(m.links)})])
 		address, agent, referrer := drawKey(random, modelCountries), drawKey(random, modelAgents), drawKey(random, modelReferrers)

@@ -17,24 +17,22 @@ import (
 	"terse/tests/support"
 )
 
-// dumpDatabase returns every stored value, and the number of rows in each table.
-func dumpDatabase(t *testing.T, app *harness.App) (string, map[string]int) {
+// dumpDatabase returns every stored value.
+func dumpDatabase(t *testing.T, app *harness.App) string {
 	t.Helper()
 	tables, err := app.Server.DB.Read(t.Context()).Migrator().GetTables()
 	require.NoError(t, err)
 	var dump strings.Builder
-	counts := map[string]int{}
 	for _, table := range tables {
 		var rows []map[string]any
 		require.NoError(t, app.Server.DB.Read(t.Context()).Table(table).Find(&rows).Error)
-		counts[table] = len(rows)
 		for _, row := range rows {
 			for _, value := range row {
 				fmt.Fprintf(&dump, "%s\n", value)
 			}
 		}
 	}
-	return dump.String(), counts
+	return dump.String()
 }
 
 func dumpFolder(t *testing.T, folder string) string {
@@ -67,7 +65,7 @@ func TestStatsKeepNoAddressOrAgentAndSetNoCookie(t *testing.T) {
 	}
 	support.AwaitFolded(app.Client, user)
 
-	database, _ := dumpDatabase(t, app)
+	database := dumpDatabase(t, app)
 	require.Contains(t, database, "mail.example.org", "the dump must show what is stored")
 	app.Stop()
 	for place, content := range map[string]string{"database": database, "data folder": dumpFolder(t, app.DataDir), "log": app.Log.String()} {
@@ -110,7 +108,7 @@ func TestStatsDetailIsErasedAfterTheTiersDays(t *testing.T) {
 	}
 	requireEarlier()
 	harness.Eventually(t, false, func() bool {
-		database, _ := dumpDatabase(t, app)
+		database := dumpDatabase(t, app)
 		return strings.Contains(database, "old.example")
 	})
 	harness.Eventually(t, 0, func() int { return support.CountRows(t, app, "visitor_keys") + support.CountRows(t, app, "visitors") })

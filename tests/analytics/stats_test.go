@@ -162,7 +162,8 @@ func TestStatsAFloodOfReferrersIsBoundedAndAddsUp(t *testing.T) {
 		require.Len(t, referrers, 101)
 		require.Equal(t, 5, referrers.ByName()["site7.example"], "a known referrer is still counted")
 		require.Equal(t, 1000, referrers.ByName()["Other"])
-		require.Equal(t, 1, support.AskReport(t, user, code, "referrer=site1000.example").Clicks, "blocks keep a name that the sums have no room for")
+		require.Equal(t, 1, support.AskReport(t, user, code, "referrer=site1000.example").Clicks,
+			"blocks keep a name that the sums have no room for")
 	}
 	user.Delete(link.Code).Expect(http.StatusNoContent)
 	require.Empty(t, support.AskReport(t, user, "", "").Referrers)

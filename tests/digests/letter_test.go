@@ -167,6 +167,6 @@ func TestADigestGivesCampaignsConversionsAndRevenueOnceThereAreAny(t *testing.T)
 	s.pat.AwaitClicks(link.Code, 2)
 	s.deliverAt(firstMonday)
 	body := s.onlyDigestTo(s.pat).Body
-	require.Contains(t, body, "2 conversions, up from none the week before\nRevenue: €12.50 + $12.50, against none the week before\n")
+	require.Contains(t, body, "2 conversions, up from none the week before\nRevenue: €12.50 and $12.50, against none the week before\n")
 	require.Contains(t, body, "Top campaigns\n1. spring: 2 clicks\n")
 }

@@ -234,3 +234,24 @@ func TestAColumnsDatesSettleTheirOwnOrder(t *testing.T) {
 	support.ImportFile(t, pat.On(app.Another("--date-order=dmy").Client), unclear("set"))
 	require.Equal(t, time.February, pat.Link("set").ExpiresAt.Month())
 }
+
+func TestUTMColumnsAreSetInTheDestination(t *testing.T) {
+	t.Parallel()
+	_, pat := support.StartPremium(t)
+	done := support.ImportFile(t, pat, `URL;Campaign Source;UTM medium;utm_campaign
+https://example.com/sale#top;news letter;email;summer
+https://example.com/sale#top;ads;;summer
+https://example.com/sale?utm_source=a+b&utm_medium=print;a b;;
+https://example.com/sale?utm_campaign=spring;;;winter
+`)
+	var destinations []any
+	for _, link := range linkRecords(pat) {
+		destinations = append(destinations, link["long_url"])
+	}
+	require.ElementsMatch(t, []any{
+		"https://example.com/sale?utm_source=news%20letter&utm_medium=email&utm_campaign=summer#top",
+		"https://example.com/sale?utm_source=ads&utm_campaign=summer#top",
+		"https://example.com/sale?utm_source=a+b&utm_medium=print", "https://example.com/sale?utm_campaign=winter",
+	}, destinations)
+	support.RequireRemarks(t, map[int]string{5: `utm_campaign was "spring"`}, done.Changed)
+}

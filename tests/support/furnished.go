@@ -132,7 +132,8 @@ func (f *Furnished) furnishCampaign(t *testing.T) {
 	location := VisitorIn(f.Client, "DE", Hostile, Hostile).Visit("campaign").Location
 	_, clickID, _ := strings.Cut(location, "terse_id=")
 	f.Pat.Do(http.MethodPost, "/v1/conversions",
-		harness.Fields{"click_id": clickID, "event": Hostile, "external_id": Hostile, "amount": 1250, "currency": "EUR"}).Expect(http.StatusCreated)
+		harness.Fields{"click_id": clickID, "event": Hostile, "external_id": Hostile, "amount": 1250, "currency": "EUR"}).
+		Expect(http.StatusCreated)
 	f.Pat.AwaitClicks("campaign", 1)
 	f.Public = append(f.Public, ShareURL(ShareReport(f.Pat, "utm_campaign", Hostile).Expect(http.StatusCreated)))
 }

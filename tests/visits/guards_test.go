@@ -52,7 +52,7 @@ func TestControlPasswordKeepsTheDestination(t *testing.T) {
 	pat.Do(http.MethodPost, harness.LinkPath(link.Code)+"/share", nil).Decode(&share)
 	shared := app.Get(share.URL).Expect(http.StatusOK).Body
 	require.NotContains(t, shared, "example.com")
-	require.Equal(t, shared, app.Get(share.URL+"?destination=https://guess.example").Body)
+	require.Equal(t, app.Get(share.URL+"?destination="+support.SomePage).Body, app.Get(share.URL+"?destination=https://guess.example").Body)
 
 	var stored models.Link
 	require.NoError(t, app.Server.DB.Read(t.Context()).Where("code = ?", link.Code).Take(&stored).Error)

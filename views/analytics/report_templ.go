@@ -101,7 +101,7 @@ func AnalyticsPage(frame ui.FrameView, v AnalyticsView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.PageHead("Analytics", "Clicks on all of your links. Choose any bar to filter the page.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.PageHead("Analytics", "Clicks on all of your links. Choose any bar to filter the page, or its + to compare it on the chart.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

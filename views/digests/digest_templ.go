@@ -68,7 +68,7 @@ func DigestPage(v DigestView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.PageHead("Digest", "This workspace’s clicks, visitors and top links, referrers and countries, by e-mail to you.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.PageHead("Digest", "This workspace’s clicks, visitors, conversions and top links, referrers and countries, by e-mail to you.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

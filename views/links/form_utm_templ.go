@@ -65,7 +65,7 @@ func (v LinkFormView) utmBuilder() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div><p class=\"field-note\">They are set in the destination, for its own analytics. A pasted address keeps the values that it has, unless you change them here.</p></div></details>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div><p class=\"field-note\">They are set in the destination, for its own analytics. A pasted address keeps the values that it has, unless you change them here. Reports group all of a link’s clicks, past ones too, by its current values.</p></div></details>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

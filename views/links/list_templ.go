@@ -594,7 +594,7 @@ func (v LinksView) bulk() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Track", Icon: ui.IconChart, Attrs: templ.Attributes{"formaction": paths.TrackLinks}}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Button(ui.ButtonView{Label: "Track sales", Icon: ui.IconChart, Attrs: templ.Attributes{"formaction": paths.TrackLinks}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -60,6 +60,9 @@ func (s reportState) reportView(report *analytics.Report) analyticsviews.Analyti
 	case report.Unseen > 0: // The detail was erased under an earlier tier.
 		view.Caveat = "Filters leave out " + ui.Count(report.Unseen, "click") +
 			" whose detail is no longer kept, here and in the period before."
+	case report.UnseenConversions > 0 && !s.hidesSales():
+		view.Caveat = "Filters leave out " + ui.Count(report.UnseenConversions, "conversion") +
+			" whose click has no detail, here and in the period before."
 	}
 	view.Figures = s.figures(report, view.Caveat == "")
 	return view
@@ -80,7 +83,7 @@ func (s reportState) figures(report *analytics.Report, compared bool) (figures [
 			Uncompared: !compared,
 		}
 		if filter.OfClicks() && measure.name == botsMeasure {
-			figure.Note = "Match no filter"
+			figure.Note = "Left out by the filter"
 		}
 		if withSales || measure.name != conversionsMeasure {
 			figures = append(figures, figure)
@@ -91,7 +94,8 @@ func (s reportState) figures(report *analytics.Report, compared bool) (figures [
 	}
 	rate := analyticsviews.Figure{Choice: analyticsviews.Choice{Label: "Conversion rate"}, Note: "No clicks in this range"}
 	if report.Clicks > 0 {
-		rate.Texts, rate.Note = []string{analyticsviews.Rate(report.Conversions, report.Clicks)}, "of "+humanize.Comma(report.Clicks)+" clicks"
+		note := humanize.Comma(report.Conversions) + " for " + ui.Count(report.Clicks, "click")
+		rate.Texts, rate.Note = []string{analyticsviews.Rate(report.Conversions, report.Clicks)}, note
 	}
 	revenue := analyticsviews.Figure{Choice: analyticsviews.Choice{Label: "Revenue"}, Texts: report.Revenue.Amounts(), Note: "No comparison"}
 	if before := report.Previous.Revenue.String(); compared {

@@ -38,7 +38,8 @@ func (s reportState) filterForm() analyticsviews.FilterForm {
 	form, rest := analyticsviews.FilterForm{Action: s.path}, s
 	add := func(filter, label string) {
 		if !s.hides(filter) {
-			form.Fields = append(form.Fields, ui.FieldView{ID: "filter-" + filter, Name: filter, Label: ui.Capital(label), Value: s.query.Get(filter)})
+			field := ui.FieldView{ID: "filter-" + filter, Name: filter, Label: ui.Capital(label), Value: s.query.Get(filter)}
+			form.Fields = append(form.Fields, field)
 			rest = rest.with(filter, "")
 		}
 	}

@@ -105,7 +105,9 @@ func namesAnother(rows []analytics.Row, usual string) bool {
 	return slices.ContainsFunc(rows, func(row analytics.Row) bool { return row.Name != usual && !row.Remainder() })
 }
 
-func (r rankings) ranking(part, title string, rows []analytics.Row, bar func(analytics.Row) analyticsviews.Rank) analyticsviews.RankingView {
+func (r rankings) ranking(
+	part, title string, rows []analytics.Row, bar func(analytics.Row) analyticsviews.Rank,
+) analyticsviews.RankingView {
 	view := analyticsviews.RankingView{Name: part, Title: title, Unit: "Clicks", Total: r.report.Clicks}
 	for _, row := range rows {
 		rank, into := analyticsviews.Rank{Label: analyticsviews.Label{Text: row.Name}}, &view.Remainders

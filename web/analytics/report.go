@@ -1,8 +1,6 @@
 package analytics
 
 import (
-	"net/url"
-
 	"github.com/labstack/echo/v4"
 
 	"terse/app/analytics"
@@ -28,18 +26,6 @@ func (h *Handler) showAnalytics(c echo.Context) error {
 	}
 	report.Share = state.shareHref()
 	return page.Render(c, refused.Status(), analyticsviews.AnalyticsPage(v.Frame, report))
-}
-
-// shareHref fills the form in with the campaign or the tag that the page is filtered by.
-func (s reportState) shareHref() string {
-	form := url.Values{workspaceParam: {page.FormatID(s.bounds.WorkspaceID)}}
-	for _, facet := range analytics.Shareable {
-		if name := s.filter().Links[facet]; name != "" {
-			form.Set(kindField, analytics.FacetNames[facet].Filter)
-			form.Set(nameField, name)
-		}
-	}
-	return paths.SharedReports + "?" + form.Encode()
 }
 
 // LinkReport is the report on a link's page. The refusal is that of a range that makes no sense.

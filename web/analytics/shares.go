@@ -1,6 +1,10 @@
 package analytics
 
 import (
+	"net/url"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/analytics"
@@ -18,6 +22,30 @@ const (
 	nameField = "name"
 )
 
+const unsharedParam = "unshared"
+
+// shareHref fills the form in with the campaign or the tag that the page is filtered by, and lists the filters that a share would lose.
+func (s reportState) shareHref() string {
+	form := url.Values{workspaceParam: {page.FormatID(s.bounds.WorkspaceID)}}
+	for _, facet := range analytics.Shareable {
+		if name := s.filter().Links[facet]; name != "" {
+			form.Set(kindField, analytics.FacetNames[facet].Filter)
+			form.Set(nameField, name)
+		}
+	}
+	for _, filter := range everyFilter() {
+		if s.query.Has(filter) && filter != form.Get(kindField) {
+			form.Add(unsharedParam, filter)
+		}
+	}
+	return paths.SharedReports + "?" + form.Encode()
+}
+
+func unshared(c echo.Context) string {
+	lost := slices.DeleteFunc(everyFilter(), func(filter string) bool { return !slices.Contains(c.QueryParams()[unsharedParam], filter) })
+	return english.WordSeries(lost, "and")
+}
+
 func (h *Handler) showShares(c echo.Context) error {
 	return h.drawShares(c, c.QueryParam(kindField), c.QueryParam(nameField), layout.Refusal{})
 }
@@ -31,7 +59,7 @@ func (h *Handler) drawShares(c echo.Context, kind, name string, refused layout.R
 	if err != nil {
 		return err
 	}
-	view := analyticsviews.SharesView{Frame: v.Frame, Kind: kind, Name: name, Problem: refused.Problem}
+	view := analyticsviews.SharesView{Frame: v.Frame, Kind: kind, Name: name, Unshared: unshared(c), Problem: refused.Problem}
 	for _, facet := range analytics.Shareable {
 		view.Kinds = append(view.Kinds, ui.Option{Value: analytics.FacetNames[facet].Filter, Label: ui.Capital(facet.Noun())})
 	}

@@ -58,7 +58,7 @@ func (h *Handler) readState(c echo.Context, state reportState, zone *time.Locati
 	if _, found := measureNamed(sent.Get(chartParam)); found {
 		known = append(known, chartParam)
 	}
-	known = append(known, slices.DeleteFunc(append(analytics.FilterNames(), linkParam), state.hides)...)
+	known = append(known, slices.DeleteFunc(everyFilter(), state.hides)...)
 	for _, name := range known {
 		state = state.with(name, strings.TrimSpace(sent.Get(name)))
 	}
@@ -73,6 +73,8 @@ func (h *Handler) readState(c echo.Context, state reportState, zone *time.Locati
 	state.ignored = analytics.Ignored(sent, slices.Concat(known, own, []string{workspaceParam}))
 	return state, nil
 }
+
+func everyFilter() []string { return append(analytics.FilterNames(), linkParam) }
 
 // aboutOneLink holds for a link's own page, and not for a page that is filtered by a link.
 func (s reportState) aboutOneLink() bool { return s.bounds.LinkID != 0 }
@@ -127,6 +129,7 @@ func (s reportState) filter() analytics.Filter { return analytics.ReadFilter(s.q
 func (s reportState) request() analytics.Request {
 	request := analytics.Request{Zone: s.now.Location().String(), Interval: analytics.Auto, Compare: true, Filter: s.filter()}
 	request.From, request.To = s.dates()
+	request.LineSales = s.measure().name == conversionsMeasure
 	for _, value := range s.query[compareParam] {
 		subject, _ := s.subjectOf(value)
 		request.Lines = append(request.Lines, subject)

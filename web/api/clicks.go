@@ -35,17 +35,17 @@ type ClickPage struct {
 	Ignored []string `json:"ignored" nullable:"false" doc:"The query's names that are unknown, or repeated."`
 }
 
-// LinkClicks names a link's clicks, and WorkspaceClicks the workspace's.
-type (
-	LinkClicks struct {
-		LinkName
-		ClickQuery
-	}
-	WorkspaceClicks struct {
-		ClickQuery
-		DomainFilter
-	}
-)
+// LinkClicks names a link's clicks.
+type LinkClicks struct {
+	LinkName
+	ClickQuery
+}
+
+// WorkspaceClicks names the workspace's.
+type WorkspaceClicks struct {
+	ClickQuery
+	DomainFilter
+}
 
 type clicksAnswer struct{ Body ClickPage }
 

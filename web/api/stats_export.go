@@ -12,7 +12,7 @@ import (
 // ExportQuery chooses one part of a report.
 type ExportQuery struct {
 	StatsQuery
-	Report string `query:"report" enum:"series,links,countries,referrers,devices,browsers,systems,destinations,sources,regions,cities,tags,domains,utm_sources,utm_mediums,utm_campaigns,events,hours" default:"series"`
+	Report string `query:"report" enum:"series,links,countries,referrers,devices,browsers,systems,destinations,sources,regions,cities,tags,domains,utm_sources,utm_mediums,utm_campaigns,events,hours" default:"series" doc:"The part to export."`
 }
 
 type csvFile struct {

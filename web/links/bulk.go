@@ -95,7 +95,8 @@ func (h *Handler) trackLinks(c echo.Context) error {
 	if !page.Confirmed(c) {
 		return h.askAbout(c, chosen.Links, ui.QuestionView{
 			Title: "Track conversions?", Confirm: "Track conversions", Action: paths.TrackLinks, Harmless: true,
-			Text: "Each visitor arrives with a terse_id in the address, which your server sends back with a lead or a sale.",
+			Text: "Each visitor arrives with a terse_id in the address, which your server posts to /v1/conversions " +
+				"with a lead or a sale.",
 		}, layout.Refusal{})
 	}
 	outcome, err := h.Links.TrackAll(c.Request().Context(), page.Actor(c), chosen)

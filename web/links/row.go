@@ -15,6 +15,7 @@ func linkView(v layout.Viewer, link *links.Link) linkviews.LinkView {
 		Created: v.Moment(link.CreatedAt), Expires: v.OptionalMoment(link.End()), Clicks: link.Clicks,
 		Fallback: control.Fallback, HasPassword: control.PasswordHash != "", Routed: len(control.Rules)+len(control.Split) > 0,
 		MaxClicks: control.MaxClicks, UsedClicks: link.UsedClicks, ImportedClicks: link.ImportedClicks,
+		TracksConversions: control.TrackConversions,
 	}
 	view.Lapsed, view.DomainLost = link.Expired(view.Created.Now), link.Status == links.DomainLost
 	if link.Status == links.Scheduled {

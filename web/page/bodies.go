@@ -81,12 +81,25 @@ func (b *watchedBody) Read(into []byte) (int, error) {
 	return n, err
 }
 
+// WriteTimeout is how long an answer may take, or a download may make no progress.
+const WriteTimeout = 10 * time.Minute
+
+type patientWriter struct {
+	io.Writer
+	control *http.ResponseController
+}
+
+func (w patientWriter) Write(data []byte) (int, error) {
+	_ = w.control.SetWriteDeadline(time.Now().Add(WriteTimeout)) // If it cannot be moved, the server's own stands.
+	return w.Writer.Write(data)
+}
+
 // Download streams a file. An error before its first byte is answered like any other.
 func Download(c echo.Context, log *slog.Logger, mediaType, fileName string, write func(io.Writer) error) error {
 	response := c.Response()
 	response.Header().Set(echo.HeaderContentType, mediaType)
 	response.Header().Set(echo.HeaderContentDisposition, Attachment(fileName))
-	err := write(response)
+	err := write(patientWriter{response, http.NewResponseController(response)})
 	if err != nil && response.Committed {
 		log.WarnContext(c.Request().Context(), "a download was cut short", "route", c.Path(), "error", err)
 		panic(http.ErrAbortHandler) // Or the browser would keep half a file as if it were whole.

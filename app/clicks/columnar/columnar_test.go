@@ -42,7 +42,8 @@ func TestBlocksOfAnySizeRoundTrip(t *testing.T) {
 				require.Equal(t, *click, block.Click(row))
 			}
 		}
-		require.Equal(t, []int64{slices.Min(block.Times), slices.Max(block.Times), slices.Min(block.Links.Values), slices.Max(block.Links.Values)},
+		require.Equal(t,
+			[]int64{slices.Min(block.Times), slices.Max(block.Times), slices.Min(block.Links.Values), slices.Max(block.Links.Values)},
 			[]int64{stored.FirstAt, stored.LastAt, stored.FirstLink, stored.LastLink})
 	}
 }
@@ -58,7 +59,8 @@ func TestColumnsAreFoundByName(t *testing.T) {
 	var content bytes.Buffer
 	require.NoError(t, parquet.Write(&content, []otherVersion{{"de", "Munich", 1, 9, noon.UnixMilli()}}))
 	var block Block
-	require.NoError(t, block.Decode(&models.ClickBlock{RowCount: 1, Content: content.Bytes(), Checksum: checksum(content.Bytes())}, Everything()))
+	stored := models.ClickBlock{RowCount: 1, Content: content.Bytes(), Checksum: checksum(content.Bytes())}
+	require.NoError(t, block.Decode(&stored, Everything()))
 	require.Equal(t, clicks.Click{LinkID: 9, At: noon, Profile: clicks.Profile{clicks.City: "Munich"}, Weight: clicks.Figures{Clicks: 1}},
 		block.Click(0))
 	require.True(t, block.FromNewer)

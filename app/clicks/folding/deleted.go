@@ -47,6 +47,12 @@ func (c *Compactor) eraseDeletedIn(ctx context.Context, encoder *columnar.Encode
 			if more = erased.RowsAffected == rowsAtOnce; more || erased.Error != nil {
 				return erased.Error
 			}
+			// A damaged block cannot be rewritten without those clicks, so only the news of its damage stays.
+			err := tx.Exec("UPDATE damaged_values SET content = substr(content, 1, 0) WHERE workspace_id = ? AND place = ? AND day BETWEEN ? AND ?",
+				workspaceID, blockPlace, days.FirstDay, days.LastDay).Error
+			if err != nil {
+				return err
+			}
 			return tx.Exec("DELETE FROM deleted_links WHERE ?", ofLinks).Error
 		})
 	}

@@ -13,6 +13,9 @@ import (
 	"terse/models"
 )
 
+// movedBytes bounds the memory of a move, since a quarter takes thirty times its bytes once it is decoded.
+const movedBytes = 256 << 10
+
 // MoveQuarters turns the quarters of an hour that Terse 1.0.0 kept into weighted rows of blocks. Each transaction deletes the
 // quarters that it moves, so it can be interrupted, and nodes that start together share the work.
 func (c *Compactor) MoveQuarters(ctx context.Context) error {
@@ -36,9 +39,10 @@ func (c *Compactor) moveSome(tx *models.Tx, encoder *columnar.Encoder, workspace
 		return err
 	}
 	var quarters []models.UnmovedQuarter
-	err := tx.Raw(`DELETE FROM unmoved_quarters WHERE (link_id, quarter) IN
-		(SELECT link_id, quarter FROM unmoved_quarters WHERE workspace_id = ? ORDER BY quarter LIMIT ?) RETURNING *`,
-		workspaceID, rowsAtOnce).Scan(&quarters).Error
+	err := tx.Raw(`DELETE FROM unmoved_quarters WHERE (link_id, quarter) IN (SELECT link_id, quarter FROM (
+		SELECT link_id, quarter, sum(size) OVER (ORDER BY quarter, link_id) - size AS earlier FROM (
+			SELECT link_id, quarter, length(profiles) AS size FROM unmoved_quarters WHERE workspace_id = ? ORDER BY quarter LIMIT ?
+		) oldest) summed WHERE earlier < ?) RETURNING *`, workspaceID, rowsAtOnce, movedBytes).Scan(&quarters).Error
 	if err != nil {
 		return err
 	}

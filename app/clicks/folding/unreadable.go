@@ -18,6 +18,8 @@ const (
 	blocksAtOnce  = 16
 )
 
+const blockPlace = "click_blocks.content"
+
 // UnreadableLinkDay is clicks.Unreadable for a reader that knows only the link.
 func UnreadableLinkDay(view *gorm.DB, row models.ClickDay) error {
 	var link models.Link
@@ -148,7 +150,7 @@ func damageInDay(table models.DayTable, workspaceID int64, row models.ClickDay) 
 func damageInBlock(stored *models.ClickBlock) (damaged []models.DamagedValue) {
 	if new(columnar.Block).Decode(stored, columnar.Everything()) != nil {
 		damaged = append(damaged, models.DamagedValue{
-			Place: "click_blocks.content", WorkspaceID: stored.WorkspaceID, Day: &stored.Day, BlockID: stored.ID, Content: stored.Content,
+			Place: blockPlace, WorkspaceID: stored.WorkspaceID, Day: &stored.Day, BlockID: stored.ID, Content: stored.Content,
 		})
 	}
 	return damaged
