@@ -95,7 +95,7 @@ func TestABusyDayKeepsFewBlocksAndABusyLinkGetsItsOwn(t *testing.T) {
 	for _, block := range support.StoredRows[models.ClickBlock](t, s.App) {
 		require.True(t, block.Settled)
 		require.Equal(t, block.FirstLink, block.LastLink)
-		require.LessOrEqual(t, block.RowCount, int64(columnar.MaxRows))
+		require.LessOrEqual(t, block.RowCount, int64(16_384))
 	}
 	require.Equal(t, map[int64]int64{s.links[0].ID: 300, s.links[1].ID: 80_000, s.links[2].ID: 100}, inBlocks(t, s.Server.DB))
 	report := support.AskReport(t, s.user, "", "country=DE")

@@ -13,11 +13,12 @@ import (
 	"terse/models"
 )
 
-// A settled block ends with a link once it has sharedRows, and a link with ownRows gets blocks of its own.
-// So a link's report reads little else, and a workspace's reads few blocks.
+// A settled block ends with a link once it has sharedRows, and a link with ownRows gets blocks of its own, of settledRows at most.
+// So a link's report reads little else, a workspace's reads few blocks, and busier days do not make either hold more.
 const (
-	sharedRows = 16_384
-	ownRows    = 4096
+	settledRows = 16_384
+	ownRows     = 4096
+	sharedRows  = settledRows - ownRows
 )
 
 // errReplaced says that another node has merged or erased a block meanwhile.
@@ -125,8 +126,12 @@ func encodeByLink[Row any](
 		end += len(link)
 		ended = len(link) >= ownRows || end-start >= sharedRows
 	}
+	most := columnar.MaxRows
+	if settled {
+		most = settledRows
+	}
 	for _, piece := range append(pieces, rows[start:]) {
-		for piece := range slices.Chunk(piece, columnar.MaxRows) {
+		for piece := range slices.Chunk(piece, most) {
 			block, err := encoder.Encode(workspaceID, len(piece), func(yield func(*clicks.Click) bool) {
 				for i := 0; i < len(piece) && yield(clickOf(&piece[i])); {
 					i++
