@@ -9,6 +9,9 @@ import (
 // Dashboard is above every page of a signed-in user, except the admin console's.
 const Dashboard = "/app"
 
+// WorkspaceParam names the workspace that a form or an address was made for, so that it is refused once another tab has switched.
+const WorkspaceParam = "_workspace"
+
 // The pages about links.
 const (
 	Links        = "/app/links"

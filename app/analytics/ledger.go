@@ -92,13 +92,14 @@ func (l *ledger) enter(c *models.Conversion, bucket int, withDetail bool) {
 // takeProfiles moves what has been gathered into the breakdowns.
 func (l *ledger) takeProfiles(profiles map[string]*profileSales) {
 	for _, sold := range profiles {
+		if !sold.kept {
+			continue
+		}
 		for dimension, name := range sold.profile {
 			if name = cmp.Or(name, clicks.DefaultProfile[dimension]); !sold.known {
 				name = Earlier
 			}
-			if sold.kept {
-				l.breakdowns[dimension].add(name, sold.Sales)
-			}
+			l.breakdowns[dimension].add(name, sold.Sales)
 		}
 	}
 	clear(profiles)

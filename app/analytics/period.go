@@ -47,7 +47,7 @@ func parsePeriod(request Request, now time.Time) (period Period, err error) {
 	if period.Zone, err = dates.Zone(request.Zone); err != nil {
 		return period, fault.Blame("tz", err)
 	}
-	if period.To, err = parseDate("to", request.To, dateOf(now, period.Zone)); err != nil {
+	if period.To, err = parseDate("to", request.To, dates.Of(now, period.Zone)); err != nil {
 		return period, err
 	}
 	if period.From, err = parseDate("from", request.From, period.To.AddDate(0, 0, 1-defaultDays)); err != nil {
@@ -121,18 +121,13 @@ func (p Period) before() Period {
 // start is a day's first instant. Where clocks change at midnight, 00:00 is skipped or comes twice.
 func (p Period) start(date time.Time) time.Time {
 	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, p.Zone)
-	for dateOf(start, p.Zone).Before(date) {
+	for dates.Of(start, p.Zone).Before(date) {
 		start = start.Add(clicks.Quarter)
 	}
-	for !dateOf(start.Add(-clicks.Quarter), p.Zone).Before(date) {
+	for !dates.Of(start.Add(-clicks.Quarter), p.Zone).Before(date) {
 		start = start.Add(-clicks.Quarter)
 	}
 	return start
-}
-
-func dateOf(at time.Time, zone *time.Location) time.Time {
-	year, month, day := at.In(zone).Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
 // span is the period in milliseconds.

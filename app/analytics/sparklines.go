@@ -8,12 +8,13 @@ import (
 
 	"terse/app/clicks"
 	"terse/app/clicks/folding"
+	"terse/internal/dates"
 	"terse/models"
 )
 
 // Sparklines returns the clicks of links that the caller may see, for each of the last days, oldest first.
 func (s *Service) Sparklines(ctx context.Context, linkIDs []int64, days int, zone *time.Location) (map[int64][]int64, error) {
-	today := dateOf(s.db.Now(), zone)
+	today := dates.Of(s.db.Now(), zone)
 	period, err := Period{From: today.AddDate(0, 0, 1-days), To: today, Zone: zone}.cutInto(Day)
 	if err != nil {
 		return nil, err

@@ -158,7 +158,7 @@ func (s *Service) Set(ctx context.Context, actor access.Actor, choice Choice) (c
 		}
 		now := s.db.Now()
 		r.digest.Frequency = choice.Frequency
-		r.oweNothingBefore(dateOf(now, r.zone()))
+		r.oweNothingBefore(dates.Of(now, r.zone()))
 		r.digest.DueAt = r.dueAt(now)
 		if r.digest.ID == 0 {
 			r.digest.Token, r.digest.LeasedUntil = rand.Text(), now

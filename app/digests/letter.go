@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"terse/app/analytics"
 	"terse/app/clicks"
@@ -32,16 +31,16 @@ func (s *Service) letter(r reader, covered period, report, before *analytics.Rep
 	}
 	button := notices.Button{Label: "Open the full report", URL: s.baseURL + paths.Analytics + "?" + url.Values{
 		"from": {covered.first.Format(time.DateOnly)}, "to": {covered.last().Format(time.DateOnly)}, "tz": {r.zone().String()},
-		"_workspace": {strconv.FormatInt(r.workspace.ID, 10)},
+		paths.WorkspaceParam: {strconv.FormatInt(r.workspace.ID, 10)},
 	}.Encode()}
 	unsubscribe := s.baseURL + paths.Unsubscribe(r.digest.Token)
 
 	var body strings.Builder
 	fmt.Fprintf(&body, "Your %s digest of “%s” for %s (%s).\n\n", covered.frequency, r.workspace.Name, span, r.zone())
-	fmt.Fprintf(&body, "%s, %s\n", count(report.Clicks, "click"), change(report.Clicks, before.Clicks, earlier))
-	fmt.Fprintf(&body, "%s, %s\n", count(report.Visitors, "visitor"), change(report.Visitors, before.Visitors, earlier))
+	fmt.Fprintf(&body, "%s, %s\n", text.Count(report.Clicks, "click"), change(report.Clicks, before.Clicks, earlier))
+	fmt.Fprintf(&body, "%s, %s\n", text.Count(report.Visitors, "visitor"), change(report.Visitors, before.Visitors, earlier))
 	if report.Conversions+before.Conversions > 0 {
-		fmt.Fprintf(&body, "%s, %s\n", count(report.Conversions, "conversion"), change(report.Conversions, before.Conversions, earlier))
+		fmt.Fprintf(&body, "%s, %s\n", text.Count(report.Conversions, "conversion"), change(report.Conversions, before.Conversions, earlier))
 	}
 	if len(report.Revenue)+len(before.Revenue) > 0 {
 		fmt.Fprintf(&body, "Revenue: %s, against %s %s\n",
@@ -59,13 +58,9 @@ func (s *Service) letter(r reader, covered period, report, before *analytics.Rep
 	}))
 	fmt.Fprintf(&body, "%s\n\nYou asked for this digest. To stop it, open\n%s\n", button.URL, unsubscribe)
 	return notices.Email{
-		To: r.user.Email, Subject: fmt.Sprintf("%s in “%s”, %s", count(report.Clicks, "click"), r.workspace.Name, span),
+		To: r.user.Email, Subject: fmt.Sprintf("%s in “%s”, %s", text.Count(report.Clicks, "click"), r.workspace.Name, span),
 		Body: body.String(), Button: button, Unsubscribe: unsubscribe,
 	}
-}
-
-func count(n int64, noun string) string {
-	return humanize.Comma(n) + " " + english.PluralWord(int(n), noun, "")
 }
 
 func change(now, before int64, earlier string) string {
@@ -93,14 +88,14 @@ func ranking(title string, rows []analytics.Row, label func(analytics.Row) strin
 		if row.Remainder() || len(lines) == topRows {
 			rest += row.Clicks
 		} else {
-			lines = append(lines, fmt.Sprintf("%d. %s: %s", len(lines)+1, label(row), count(row.Clicks, "click")))
+			lines = append(lines, fmt.Sprintf("%d. %s: %s", len(lines)+1, label(row), text.Count(row.Clicks, "click")))
 		}
 	}
 	if len(lines) == 0 {
 		return ""
 	}
 	if rest > 0 {
-		lines = append(lines, "The rest: "+count(rest, "click"))
+		lines = append(lines, "The rest: "+text.Count(rest, "click"))
 	}
 	return title + "\n" + strings.Join(lines, "\n") + "\n\n"
 }

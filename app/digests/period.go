@@ -3,6 +3,7 @@ package digests
 import (
 	"time"
 
+	"terse/internal/dates"
 	"terse/models"
 )
 
@@ -15,11 +16,6 @@ type period struct {
 	first     time.Time
 }
 
-func dateOf(at time.Time, zone *time.Location) time.Time {
-	year, month, day := at.In(zone).Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-}
-
 func periodAround(date time.Time, frequency models.Frequency) period {
 	if frequency == models.DigestMonthly {
 		return period{frequency, date.AddDate(0, 0, 1-date.Day())}
@@ -30,7 +26,7 @@ func periodAround(date time.Time, frequency models.Frequency) period {
 
 // nextPeriod is the one that a digest's next letter covers. It is never older than the last to have ended, so there is no backlog.
 func nextPeriod(digest models.Digest, now time.Time, zone *time.Location) period {
-	ended := periodAround(dateOf(now, zone), digest.Frequency).shifted(-1)
+	ended := periodAround(dates.Of(now, zone), digest.Frequency).shifted(-1)
 	if ended.last().Before(digest.OwedFrom) {
 		return periodAround(digest.OwedFrom.UTC(), digest.Frequency)
 	}

@@ -13,6 +13,7 @@ import (
 	"terse/app/clicks"
 	"terse/app/links/linkquery"
 	"terse/internal/dates"
+	"terse/internal/text"
 	"terse/models"
 )
 
@@ -64,7 +65,7 @@ func (c Change) links(db *gorm.DB) (string, error) {
 	if live > limit {
 		renewal = ""
 		sentences = append(sentences, fmt.Sprintf("You have %s, which is %s over the limit of %s. While over it, you can make and renew none.",
-			count(live, "live link"), humanize.Comma(live-limit), humanize.Comma(limit)))
+			text.Count(live, "live link"), humanize.Comma(live-limit), humanize.Comma(limit)))
 	}
 	if end := c.To.LifetimeEnd(c.At); end != nil && c.To.LifetimeDays != c.From.LifetimeDays {
 		err := linkquery.InWorkspaces(db, c.workspaces(db)).Where(linkquery.Live(c.At)).
@@ -73,7 +74,7 @@ func (c Change) links(db *gorm.DB) (string, error) {
 			return "", err
 		}
 		if ending > 0 {
-			sentences = append(sentences, fmt.Sprintf("%s will stop working on %s%s.", count(ending, "link"), spell(*end), renewal))
+			sentences = append(sentences, fmt.Sprintf("%s will stop working on %s%s.", text.Count(ending, "link"), spell(*end), renewal))
 		}
 	}
 	return strings.Join(sentences, " "), nil
@@ -93,10 +94,10 @@ func (c Change) domains(db *gorm.DB) (string, error) {
 	case domains == 0:
 		return "", err
 	case c.To.MaxDomains == 0:
-		return fmt.Sprintf("Links on your %s keep working, but no new ones can be made there.", count(domains, "custom domain")), nil
+		return fmt.Sprintf("Links on your %s keep working, but no new ones can be made there.", text.Count(domains, "custom domain")), nil
 	}
 	return fmt.Sprintf("You keep %s in workspaces that are over the limit of %d, and can add none there.",
-		count(domains, "custom domain"), c.To.MaxDomains), nil
+		text.Count(domains, "custom domain"), c.To.MaxDomains), nil
 }
 
 func (c Change) members(db *gorm.DB) (string, error) {
@@ -105,7 +106,7 @@ func (c Change) members(db *gorm.DB) (string, error) {
 		return "", err
 	}
 	return fmt.Sprintf("You keep %s in workspaces that are over the limit of %s, and nobody more can join those.",
-		count(members, "member"), english.Plural(c.To.MaxMembers, "person", "people")), nil
+		text.Count(members, "member"), english.Plural(c.To.MaxMembers, "person", "people")), nil
 }
 
 func (c Change) webhooks(db *gorm.DB) (string, error) {
@@ -125,7 +126,7 @@ func (c Change) webhooks(db *gorm.DB) (string, error) {
 	if c.To.MaxWebhooks == 0 {
 		state = "Paused, with no events kept meanwhile"
 	}
-	return fmt.Sprintf("%s: %s, to %s.", state, count(int64(len(on)), "webhook"), english.WordSeries(slices.Compact(hosts), "and")), nil
+	return fmt.Sprintf("%s: %s, to %s.", state, text.Count(int64(len(on)), "webhook"), english.WordSeries(slices.Compact(hosts), "and")), nil
 }
 
 func (c Change) detail(db *gorm.DB) (string, error) {
@@ -144,15 +145,11 @@ func (c Change) detail(db *gorm.DB) (string, error) {
 		}
 	}
 	sentence := fmt.Sprintf("Click detail older than %s, such as countries and referrers, will be erased for good on %s.",
-		count(int64(c.To.DetailDays), "day"), spell(erasure))
+		text.Count(int64(c.To.DetailDays), "day"), spell(erasure))
 	if erased > 0 {
-		sentence += " So far that is the detail of " + count(erased, "click") + "."
+		sentence += " So far that is the detail of " + text.Count(erased, "click") + "."
 	}
 	return sentence + " Totals stay.", err
-}
-
-func count(n int64, noun string) string {
-	return humanize.Comma(n) + " " + english.PluralWord(int(n), noun, "")
 }
 
 func spell(at time.Time) string { return at.UTC().Format(dates.LongTime) }

@@ -16,3 +16,9 @@ func Zone(name string) (*time.Location, error) {
 	}
 	return zone, nil
 }
+
+// Of is the date that a time has in a zone, as midnight UTC.
+func Of(at time.Time, zone *time.Location) time.Time {
+	year, month, day := at.In(zone).Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}

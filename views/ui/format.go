@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"terse/internal/dates"
+	"terse/internal/text"
 )
 
 const day = 24 * time.Hour
@@ -56,9 +56,7 @@ func (m Moment) Relative() string {
 }
 
 // Count reads "1 link" or "10,000 links".
-func Count(n int64, noun string) string {
-	return humanize.Comma(n) + " " + english.PluralWord(int(n), noun, "")
-}
+func Count(n int64, noun string) string { return text.Count(n, noun) }
 
 // Days reads "30 days" or "2 years".
 func Days(n int) string {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terse/app/analytics"
+	"terse/internal/dates"
 	analyticsviews "terse/views/analytics"
 	"terse/views/ui"
 )
@@ -46,8 +47,7 @@ func (s reportState) dates() (from, to string) {
 		return s.query.Get(fromParam), s.query.Get(toParam)
 	}
 	chosen, _ := presetNamed(s.query.Get(rangeParam))
-	year, month, day := s.now.Date()
-	first, last := chosen.dates(time.Date(year, month, day, 0, 0, 0, 0, time.UTC))
+	first, last := chosen.dates(dates.Of(s.now, s.now.Location()))
 	return first.Format(time.DateOnly), last.Format(time.DateOnly)
 }
 

@@ -26,7 +26,7 @@ const unsharedParam = "unshared"
 
 // shareHref fills the form in with the campaign or the tag that the page is filtered by, and lists the filters that a share would lose.
 func (s reportState) shareHref() string {
-	form := url.Values{workspaceParam: {page.FormatID(s.bounds.WorkspaceID)}}
+	form := url.Values{paths.WorkspaceParam: {page.FormatID(s.bounds.WorkspaceID)}}
 	for _, facet := range analytics.Shareable {
 		if name := s.filter().Links[facet]; name != "" {
 			form.Set(kindField, analytics.FacetNames[facet].Filter)

@@ -12,6 +12,7 @@ import (
 	"terse/app/analytics"
 	"terse/app/clicks"
 	"terse/internal/dates"
+	"terse/paths"
 	"terse/web/page"
 )
 
@@ -25,8 +26,6 @@ const (
 	linkParam  = "link"
 	// compareParam is repeated, with values such as link:12 and tag:spring.
 	compareParam = "compare"
-	// workspaceParam has page.RequireRole refuse a request once another tab has switched workspace.
-	workspaceParam = "_workspace"
 )
 
 // reportState is what an analytics page shows. All that a viewer can change of it is in query.
@@ -70,7 +69,7 @@ func (h *Handler) readState(c echo.Context, state reportState, zone *time.Locati
 	if len(state.query[compareParam]) == len(sent[compareParam]) {
 		delete(sent, compareParam)
 	}
-	state.ignored = analytics.Ignored(sent, slices.Concat(known, own, []string{workspaceParam}))
+	state.ignored = analytics.Ignored(sent, slices.Concat(known, own, []string{paths.WorkspaceParam}))
 	return state, nil
 }
 
@@ -139,7 +138,7 @@ func (s reportState) request() analytics.Request {
 
 // at is the same state on a route that serves both the workspace's page and a link's, and that another tab's switch must not mislead.
 func (s reportState) at(path string) reportState {
-	s = s.with(workspaceParam, page.FormatID(s.bounds.WorkspaceID))
+	s = s.with(paths.WorkspaceParam, page.FormatID(s.bounds.WorkspaceID))
 	if s.path = path; s.aboutOneLink() {
 		s = s.with(linkParam, page.FormatID(s.bounds.LinkID))
 	}

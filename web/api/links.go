@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -61,7 +60,6 @@ type LinkPage struct {
 }
 
 func (h *Handler) creating(id, path, summary string, tags []string) huma.Operation {
-	link := h.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Link](), true, "")
 	var security []map[string][]string
 	if h.Anonymous != nil {
 		security = keyOrNone
@@ -71,10 +69,7 @@ func (h *Handler) creating(id, path, summary string, tags []string) huma.Operati
 		Errors: []int{
 			http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusTooManyRequests, http.StatusServiceUnavailable,
 		},
-		Responses: map[string]*huma.Response{"200": {
-			Description: "Only the URL was sent, and the workspace already has a live link made that way.",
-			Content:     map[string]*huma.MediaType{"application/json": {Schema: link}},
-		}},
+		Responses: alreadyThere[Link](h, "Only the URL was sent, and the workspace already has a live link made that way."),
 	}
 }
 
@@ -83,10 +78,7 @@ func (h *Handler) create(c call, input links.Input) (*createdLink, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !created {
-		return &createdLink{Status: http.StatusOK, Body: linkOf(link)}, nil
-	}
-	return &createdLink{Status: http.StatusCreated, Body: linkOf(link)}, nil
+	return &createdLink{Status: statusOf(created), Body: linkOf(link)}, nil
 }
 
 func (h *Handler) createFor(c call, input links.Input) (link *links.Link, created bool, err error) {

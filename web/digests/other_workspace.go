@@ -19,7 +19,7 @@ func (h *Handler) OfferSwitch(next echo.HandlerFunc) echo.HandlerFunc {
 		if c.Path() != paths.Analytics {
 			return next(c)
 		}
-		actor, wanted := page.Actor(c), page.ParseID(c.QueryParam("_workspace"))
+		actor, wanted := page.Actor(c), page.ParseID(c.QueryParam(paths.WorkspaceParam))
 		if actor.UserID == 0 || actor.Looking || wanted == 0 || wanted == actor.WorkspaceID {
 			return next(c)
 		}

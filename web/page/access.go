@@ -89,7 +89,7 @@ func checkSameWorkspace(c echo.Context, actor access.Actor) error {
 	if areas[area(c.Path())] == personal && c.Path() != paths.Keys && c.Path() != paths.Digest {
 		return nil
 	}
-	if drawnFor := c.Request().FormValue("_workspace"); drawnFor != "" && drawnFor != FormatID(actor.WorkspaceID) {
+	if drawnFor := c.Request().FormValue(paths.WorkspaceParam); drawnFor != "" && drawnFor != FormatID(actor.WorkspaceID) {
 		return fault.New(fault.Conflict, "That page belongs to another workspace, and this browser is now in “%s”. "+
 			"Nothing was changed. Switch back, or reload the page.", actor.WorkspaceName)
 	}
