@@ -57,17 +57,25 @@ export function inWorkspace(href) {
 /**
  * Anything but a report, such as the sign-in page, is left to the browser to open.
  * @param {string} href
+ */
+const show = (href) => replaceReport(href, () => location.assign(href));
+
+/**
+ * A newer call cancels an older one.
+ * @param {string} href
+ * @param {() => void} [otherwise] runs if the answer holds no report
  * @returns {Promise<boolean>} whether the report was replaced
  */
-async function show(href) {
+export async function replaceReport(href, otherwise) {
   pending.abort();
   pending = new AbortController();
   const { signal } = pending;
   find("#analytics", HTMLElement)?.setAttribute("aria-busy", "true");
   const page = await fetch(inWorkspace(href), { signal }).then(parse).catch(() => undefined);
   if (signal.aborted) return false;
-  const fresh = page?.getElementById("analytics");
-  if (fresh) find("#analytics", HTMLElement)?.replaceWith(fresh);
-  else location.assign(href);
+  const [shown, fresh] = [find("#analytics", HTMLElement), page?.getElementById("analytics")];
+  shown?.removeAttribute("aria-busy");
+  if (fresh) shown?.replaceWith(fresh);
+  else otherwise?.();
   return Boolean(fresh);
 }

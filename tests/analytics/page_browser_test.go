@@ -60,8 +60,25 @@ func TestAnalyticsInABrowserFiltersAndUpdatesWithNoReload(t *testing.T) {
 
 	browser.Resize(360)
 	browser.Await("document.documentElement.scrollWidth", "360")
-	browser.Open(support.ShareURL(f.pat.Do(http.MethodPost, "/v1/urls/menu/share", nil).Expect(http.StatusCreated)))
+}
+
+func TestSharedPageTakesTheReadersZoneWithNoReload(t *testing.T) {
+	t.Parallel()
+	browser := harness.NewBrowser(t)
+	f := openAnalytics(t)
+	shared := support.ShareURL(f.pat.Do(http.MethodPost, "/v1/urls/menu/share", nil).Expect(http.StatusCreated))
+	const zoneShown = `document.querySelector("#analytics:not([aria-busy])").innerText.match(/ · (UTC|Asia)/)[1]`
+
+	browser.Open(shared)
+	browser.Await(zoneShown, "Asia")
 	browser.Await(`location.search.startsWith("?tz=Asia")`, "true")
+	require.Equal(t, shared, browser.Evaluate(`performance.getEntriesByType("navigation")[0].name`))
+
+	// A browser can be newer than the server's list of zones.
+	browser.BeforeEachPage(`Intl.DateTimeFormat.prototype.resolvedOptions = () => ({timeZone: "Mars/Olympus"})`)
+	browser.Open(shared)
+	browser.Await(zoneShown, "UTC")
+	require.Equal(t, shared, browser.Evaluate("location.href"))
 }
 
 func TestStaticFilesAreCompressedForThoseWhoAsk(t *testing.T) {

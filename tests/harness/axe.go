@@ -30,6 +30,8 @@ func NeedAxe(t testing.TB) string {
 // Audit lists what axe-core, given as its source, finds on the page with everything unfolded: wide and light, then narrow and dark.
 func (b *Browser) Audit(axe string) string {
 	b.t.Helper()
+	// A part that is about to be replaced would be judged dimmed, or while it goes.
+	b.AwaitCount("[aria-busy=true]", 0)
 	run(b, "loading axe-core", chromedp.Evaluate[bool](axe+";\ntrue"))
 	b.Evaluate(`document.querySelectorAll("details").forEach((details) => details.open = true)`)
 	var found strings.Builder

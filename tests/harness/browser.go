@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
@@ -77,6 +78,13 @@ func findChromium(t testing.TB) string {
 func (b *Browser) Open(url string) {
 	b.t.Helper()
 	run(b, "opening "+url, chromedp.Navigate(url))
+}
+
+// BeforeEachPage runs a script ahead of those of every page that is opened from now on.
+func (b *Browser) BeforeEachPage(script string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	require.NoError(b.t, err)
 }
 
 // Click waits for an element to show, and clicks it.
