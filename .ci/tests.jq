@@ -6,10 +6,14 @@ def package_lines: select(.Test == null) | .Output // empty | select(. != "PASS\
 # The rest take an array of events.
 def each_test: map(select(.Test)) | group_by([.Run, .Package, .Test])[];
 
-# A test that panicked or timed out may have no "fail" event.
+def from_server: test("^ +time=|end of the server's log:");
+
+# A test that panicked or timed out may have no "fail" event. The server's log comes first, so that
+# the end of the output, which is all that some CI services show, says why the test failed.
 def failures:
   each_test | select(all(.Action != "pass" and .Action != "skip"))
-  | .[].Output // empty | select(test("^=== (RUN|PAUSE|CONT|NAME)") | not);
+  | [.[].Output // empty | select(test("^=== (RUN|PAUSE|CONT|NAME)") | not)]
+  | (.[] | select(from_server)), (.[] | select(from_server | not));
 
 # A skipped test's reason is the last thing that it logged.
 def skips:
