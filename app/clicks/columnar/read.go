@@ -51,10 +51,10 @@ func (b *Block) Each(query *gorm.DB, wanted Wanted, visit func()) error {
 	}, &stored.ID, &stored.WorkspaceID, &stored.Day, &stored.RowCount, &stored.Checksum, (*sql.RawBytes)(&stored.Content))
 }
 
-// ReadAhead is Each for many blocks. Another goroutine reads and decodes the next ones while visit works.
+// ReadAhead is Each for many blocks. Another goroutine reads and decodes the next while visit works.
 func ReadAhead(query *gorm.DB, wanted Wanted, visit func(*Block)) (err error) {
-	const ahead = 2
-	decoded, spare := make(chan *Block, ahead), make(chan *Block, ahead+2)
+	// One block is visited, one waits and one is decoded. More take memory and save little time.
+	decoded, spare := make(chan *Block, 1), make(chan *Block, 2)
 	for range cap(spare) {
 		spare <- new(Block)
 	}
