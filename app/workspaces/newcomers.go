@@ -44,11 +44,14 @@ func (s *Service) SignUp(ctx context.Context, token, name, email string) (arriva
 				return err
 			}
 		}
-		arrival, err = s.arrive(tx, identity, offer)
-		if err == nil && !arrival.Created {
-			return errHasAccount(offer.Email)
+		if arrival, err = s.arrive(tx, identity, offer); err != nil || arrival.Created {
+			return err
 		}
-		return err
+		// Another request may have made that account just now, with this same invitation.
+		if _, err := s.offer(tx.DB, 0, token); err != nil {
+			return err
+		}
+		return errHasAccount(offer.Email)
 	})
 	if models.Duplicate(err) {
 		return arrival, errSpent // The form was sent twice at once, and the other request won.
