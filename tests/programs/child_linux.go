@@ -2,10 +2,12 @@ package programs
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -46,6 +48,10 @@ func (p *Process) signalAll(signal syscall.Signal) error {
 	if err := p.command.Process.Signal(syscall.SIGSTOP); err != nil {
 		return err
 	}
+	// A signal takes effect later, and a child that is forked meanwhile would be missed.
+	if err := Await(func() error { return halted(pid) }); err != nil {
+		return err
+	}
 	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
 	for _, path := range statuses {
 		if status, _ := os.ReadFile(path); strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(pid)+"\n") {
@@ -55,5 +61,15 @@ func (p *Process) signalAll(signal syscall.Signal) error {
 	}
 	return p.command.Process.Signal(signal)
 }
+
+// halted holds for a process that is stopped or has ended.
+func halted(pid int) error {
+	if status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status"); running.Match(status) {
+		return fmt.Errorf("process %d has not stopped", pid)
+	}
+	return nil
+}
+
+var running = regexp.MustCompile(`\nState:\t[RSD]`)
 
 func (p *Process) kill() error { return p.signalAll(syscall.SIGKILL) }
