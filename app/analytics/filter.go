@@ -120,7 +120,7 @@ func (f *Filter) groups() (groups []Group, err error) {
 
 func (f *Filter) keepsName(dimension clicks.Dimension, name string) bool {
 	wanted := f.Clicks[dimension]
-	name = cmp.Or(name, clicks.DefaultProfile[dimension])
+	name = dimension.Reported(name)
 	// Two destinations may differ by case alone.
 	return wanted == "" || name == wanted || (dimension != clicks.Destination && strings.EqualFold(name, wanted))
 }

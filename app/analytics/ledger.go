@@ -1,7 +1,6 @@
 package analytics
 
 import (
-	"cmp"
 	"database/sql"
 	"encoding/json"
 
@@ -96,7 +95,7 @@ func (l *ledger) takeProfiles(profiles map[string]*profileSales) {
 			continue
 		}
 		for dimension, name := range sold.profile {
-			if name = cmp.Or(name, clicks.DefaultProfile[dimension]); !sold.known {
+			if name = clicks.Dimension(dimension).Reported(name); !sold.known {
 				name = Earlier
 			}
 			l.breakdowns[dimension].add(name, sold.Sales)

@@ -13,7 +13,7 @@ import (
 // The rows that keep a breakdown adding up to its report's total.
 const (
 	// Earlier is the clicks older than the tier keeps detail for, and the conversions of such clicks.
-	Earlier = "Earlier"
+	Earlier = clicks.Earlier
 	// Other is the clicks of the names that are not listed.
 	Other = clicks.Other
 )

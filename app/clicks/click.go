@@ -1,9 +1,6 @@
 package clicks
 
-import (
-	"cmp"
-	"time"
-)
+import "time"
 
 // Click is one click, without its address or user agent. It can also stand for several visits to a link in a quarter of an hour,
 // which is how bots are kept, and the clicks that Terse 1.0.0 counted. At is then the start of that quarter.
@@ -20,6 +17,4 @@ type Click struct {
 }
 
 // Name is the click's name in a dimension, as reports give it.
-func (c *Click) Name(dimension Dimension) string {
-	return cmp.Or(c.Profile[dimension], DefaultProfile[dimension])
-}
+func (c *Click) Name(dimension Dimension) string { return dimension.Reported(c.Profile[dimension]) }

@@ -6,8 +6,12 @@ import (
 	"slices"
 )
 
-// Other stands for the names that a breakdown has no room for.
-const Other = "Other"
+const (
+	// Other stands for the names that a breakdown has no room for.
+	Other = "Other"
+	// Earlier stands, in a report, for the clicks whose detail is gone.
+	Earlier = "Earlier"
+)
 
 // Counts is clicks by name.
 type Counts map[string]int64

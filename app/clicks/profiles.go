@@ -1,6 +1,7 @@
 package clicks
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 )
@@ -28,6 +29,9 @@ type Profile [Dimensions]string
 
 // DefaultProfile is what a Profile means by an empty name. Many installations have no other, so they are not stored or counted.
 var DefaultProfile = Profile{Destination: "Default", Source: "Link", Region: "Unknown", City: "Unknown"}
+
+// Reported is a stored name as reports give it.
+func (d Dimension) Reported(name string) string { return cmp.Or(name, DefaultProfile[d]) }
 
 // JSON is how a conversion keeps its click's profile.
 func (p *Profile) JSON() string {

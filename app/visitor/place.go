@@ -16,7 +16,7 @@ const maxPlaceBytes = 100
 
 var (
 	// reportRows are the names that reports give to rows of their own.
-	reportRows = []string{clicks.Other, "Earlier", Unknown}
+	reportRows = []string{clicks.Other, clicks.Earlier, Unknown}
 	// ipAddress also finds one with a port or in a list, as when a setting names the wrong header.
 	ipAddress = regexp.MustCompile(`\d+\.\d+\.\d+\.\d+|:.*:`)
 )

@@ -12,7 +12,7 @@ on("click", "#analytics a[data-view]", Element, (link, event) => {
 
 on("submit", "#analytics form[data-leads-to]", HTMLFormElement, (form, event) => {
   event.preventDefault();
-  const filled = [...new URLSearchParams(fields(form))].filter(([, value]) => value !== "");
+  const filled = [...fields(form)].filter(([, value]) => value !== "");
   go(`${form.action}?${new URLSearchParams(filled)}`, form.dataset.leadsTo ?? "");
 });
 
