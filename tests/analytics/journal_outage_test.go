@@ -31,14 +31,17 @@ func TestJournalHoldsClicksWhileTheDatabaseIsLocked(t *testing.T) {
 	support.VisitTimes(process.Client, link, 1)
 	user.AwaitClicks(link.Code, 1)
 	awaitAdopted(t, install)
+	visits := 1
 	whileLocked(t, install, func() {
-		// A third segment shows that sealing goes on while the fold of the first is stuck.
-		for segments := 2; segments <= 3; segments++ {
-			support.VisitTimes(process.Client, link, 25)
-			harness.Eventually(t, true, func() bool { return len(journalSegments(t, install)) >= segments })
-		}
+		// A third segment shows that sealing goes on while the fold of the first is stuck. The visits go on too,
+		// because a segment's file appears before it takes over, and an empty one is never sealed.
+		harness.Eventually(t, true, func() bool {
+			support.VisitTimes(process.Client, link, 1)
+			visits++
+			return len(journalSegments(t, install)) >= 3
+		})
 	})
-	user.AwaitClicks(link.Code, 51)
+	user.AwaitClicks(link.Code, visits)
 }
 
 func TestJournalThatIsFullStopsNoRedirect(t *testing.T) {
