@@ -66,7 +66,7 @@ func (c crashable) killWhileShrinking(rows string) {
 
 func (c crashable) requireCounted(clicks, visitors int) *harness.User {
 	user := c.user.On(c.install.Serve().Client)
-	harness.Eventually(c.T, 0, func() int { return c.count("click_blocks WHERE NOT settled") })
+	harness.Drains(c.T, func() int { return c.count("click_blocks WHERE NOT settled") })
 	require.Equal(c, crashDays, c.count("click_blocks"))
 	require.Equal(c, map[int64]int64{c.link.ID: int64(clicks)}, inBlocks(c.T, c.db))
 	report := support.AskReport(c.T, user, "", "referrer=t.co&from="+c.start.Format(time.DateOnly))

@@ -56,7 +56,7 @@ func (i *Installation) With(variables ...string) *Installation {
 func (i *Installation) Run(args ...string) Result {
 	i.t.Helper()
 	program := binaryPath(i.t)
-	ctx, cancel := context.WithTimeout(i.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(i.t.Context(), commandPatience)
 	defer cancel()
 	var stdout, stderr strings.Builder
 	command := i.command(ctx, program, args)

@@ -10,8 +10,10 @@ import (
 
 const (
 	// patience is generous because it is spent only by a test that is about to fail.
-	patience     = 30 * time.Second
-	pollInterval = 20 * time.Millisecond
+	patience = 30 * time.Second
+	// commandPatience allows for a command that makes hundreds of commits on a slow disk.
+	commandPatience = 3 * time.Minute
+	pollInterval    = 20 * time.Millisecond
 )
 
 // Eventually waits for background work to make get return want.
@@ -22,6 +24,14 @@ func Eventually[T comparable](t testing.TB, want T, get func() T) {
 		time.Sleep(pollInterval)
 	}
 	require.Equal(t, want, got, "still not so after %s", patience)
+}
+
+// Drains waits for long work, which may take any time in all as long as what is left of it keeps shrinking.
+func Drains(t testing.TB, left func() int) {
+	t.Helper()
+	for before := left(); before > 0; before = left() {
+		Eventually(t, true, func() bool { return left() < before })
+	}
 }
 
 // AtOnce releases n calls together, and returns their results in order.

@@ -134,7 +134,7 @@ func TestOneWorkspacesHungWebhooksLeaveTurnsForAnother(t *testing.T) {
 	})
 
 	pat.Shorten(support.SomePage)
-	harness.Eventually(t, true, func() bool { return len(hung.Messages()) >= 256 })
+	harness.Drains(t, func() int { return 256 - len(hung.Messages()) })
 	sam.Shorten(support.SomePage)
 	prompt.Await(1)
 	require.Less(t, most.Load(), int64(300), "half of the node's 512 turns, and any that are just ending")

@@ -139,7 +139,8 @@ func TestAlternateDestinationsAreCheckedAndObeyBlocks(t *testing.T) {
 
 	later := support.Controlled(pat, harness.Fields{"fallback_url": "https://later.example/"})
 	google.List("https://later.example/", "MALWARE")
-	support.AwaitVisit(t, app, later, http.StatusForbidden)
+	app.Clock.Advance(2 * time.Hour) // It rests an hour for each destination.
+	support.AwaitVisitStatus(t, app.Client, later.Code, http.StatusForbidden)
 }
 
 func TestControlEachDestinationCountsAgainstTheRateLimit(t *testing.T) {
