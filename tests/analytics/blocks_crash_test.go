@@ -83,7 +83,7 @@ func TestEachClickIsCountedOnceAcrossKillsDuringMerges(t *testing.T) {
 		for day := range crashDays {
 			batch.AddSample(c.link.ID, c.start.AddDate(0, 0, day), &someone, true)
 		}
-		require.NoError(t, c.db.Write(t.Context(), batch.Store))
+		require.NoError(t, c.db.Write(models.WithCallTimeout(t.Context(), models.JobTimeout), batch.Store))
 	}
 	c.killWhileShrinking("click_blocks WHERE NOT settled")
 	c.requireCounted(3*crashDays, 3*crashDays)

@@ -60,11 +60,11 @@ func TestWorkersWhoseLeasesRunOutMakeNothingTwice(t *testing.T) {
 	app.Another()
 	app.Another()
 	started := support.StartImport(pat, numberedRows(2000))
-	harness.Eventually(t, "done", func() string {
+	harness.Drains(t, func() int {
 		app.Clock.Advance(10 * time.Second)
-		return support.ReadImport(pat, started).Status
+		return 2000 - support.ReadImport(pat, started).Created
 	})
-	done := support.ReadImport(pat, started)
+	done := support.AwaitImport(t, pat, started)
 	require.Equal(t, 2000, done.Created)
 	require.Empty(t, done.Skipped)
 	require.Equal(t, 2000, pat.Me().URLCount)
