@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"terse/app/importexport"
+	"terse/app/links"
 	"terse/internal/fault"
 	"terse/models"
 	"terse/server"
@@ -71,5 +72,5 @@ func (c *exportCommand) Run(ctx context.Context, node *server.Server) error {
 	if err != nil {
 		return err
 	}
-	return node.ImportExport.Export(ctx, actor, c.Format, os.Stdout)
+	return node.ImportExport.Export(ctx, actor, c.Format, links.Query{}, os.Stdout)
 }

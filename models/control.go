@@ -1,6 +1,8 @@
 package models
 
 import (
+	"cmp"
+	"net/http"
 	"slices"
 	"time"
 )
@@ -15,6 +17,12 @@ type Control struct {
 	EndsAt       int64  `json:"ends_at,omitempty"`
 	Fallback     string `json:"fallback,omitempty"`
 	ForwardQuery bool   `json:"forward_query,omitempty"`
+	ForwardPath  bool   `json:"forward_path,omitempty"`
+	// Status is that of the redirect, or 0 for 302.
+	Status int `json:"status,omitempty"`
+	// WebURL is for the visitors who lack the app that a destination opens.
+	WebURL  string  `json:"web_url,omitempty"`
+	Preview Preview `json:"preview,omitzero"`
 	// TrackConversions adds a click id to the destination.
 	TrackConversions bool `json:"track_conversions,omitempty"`
 	// PasswordHash is bcrypt's.
@@ -23,6 +31,20 @@ type Control struct {
 	Rules        []Rule  `json:"rules,omitempty"`
 	Split        []Share `json:"split,omitempty"`
 }
+
+// Preview is what chat and social sites show of a link.
+type Preview struct {
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	// Image is the token of a PreviewImage.
+	Image string `json:"image,omitempty"`
+}
+
+// Empty reports whether those sites are left to show the destination's own.
+func (p Preview) Empty() bool { return p == Preview{} }
+
+// RedirectStatus is 302 unless the owner chose another.
+func (c Control) RedirectStatus() int { return cmp.Or(c.Status, http.StatusFound) }
 
 // Rule sends the visitors who meet all of its conditions elsewhere. An empty list is no condition.
 type Rule struct {
@@ -44,7 +66,8 @@ func (c Control) Guarded() bool { return c.PasswordHash != "" || c.MaxClicks > 0
 
 // Empty reports whether the link is a plain one.
 func (c Control) Empty() bool {
-	return !c.Guarded() && c.StartsAt == 0 && c.Fallback == "" && !c.ForwardQuery && !c.TrackConversions && len(c.Rules)+len(c.Split) == 0
+	return !c.Guarded() && c.StartsAt == 0 && c.Fallback == "" && !c.ForwardQuery && !c.TrackConversions && len(c.Rules)+len(c.Split) == 0 &&
+		!c.ForwardPath && c.Status == 0 && c.WebURL == "" && c.Preview.Empty()
 }
 
 // Start is nil for a link that works from the moment it is made.
@@ -64,6 +87,7 @@ func (c Control) Alternates() (urls []string) {
 		add(share.URL)
 	}
 	add(c.Fallback)
+	add(c.WebURL)
 	return urls
 }
 
@@ -118,6 +142,8 @@ type AlternateDestination struct {
 	Position int   `gorm:"primaryKey;autoIncrement:false"`
 	Site     string
 	MatchKey string
+	// Watched says that the link checker has taken it in.
+	Watched bool
 }
 
 // TableName keeps the stored name.

@@ -19,6 +19,8 @@ type Domain struct {
 	HostID   *int64
 	Root     DomainDestination `gorm:"embedded;embeddedPrefix:root_"`
 	NotFound DomainDestination `gorm:"embedded;embeddedPrefix:not_found_"`
+	// AppleAssociation and AssetLinks are the JSON files by which apps open the domain's links, or empty.
+	AppleAssociation, AssetLinks string
 	// CheckAt is when an unverified claim is next looked up, or a verified one's destinations are next checked.
 	CheckAt   time.Time
 	CreatedAt time.Time

@@ -25,8 +25,12 @@ type Link struct {
 	MatchKey string
 	Title    string
 	Notes    string
-	// Labels is the code, title and tags with their case folded, for search.
+	// Labels is what a search finds the link by, beginning with its code.
 	Labels string
+	// Archived only keeps the link out of the dashboard's list.
+	Archived bool
+	// PreviewImage repeats that of Control, for an index to find the images that are in use.
+	PreviewImage string
 	// DedupeKey is set while shortening the same URL again should return this link.
 	DedupeKey []byte `gorm:"column:repeat_key"`
 	// HoldsSlot marks the link as counted in its owner's URLCount.
@@ -66,6 +70,13 @@ type LinkTag struct {
 	WorkspaceID int64
 }
 
+// TagColor is the colour of a workspace's tag.
+type TagColor struct {
+	WorkspaceID int64  `gorm:"primaryKey;autoIncrement:false"`
+	Folded      string `gorm:"primaryKey"`
+	Color       string
+}
+
 // SlugKind decides how a name is matched.
 type SlugKind string
 
@@ -73,6 +84,8 @@ type SlugKind string
 const (
 	SlugAlias SlugKind = "alias"
 	SlugCode  SlugKind = "code"
+	// SlugFolder is no name. Its row, such as acme/, says which workspace has the names beneath a first segment.
+	SlugFolder SlugKind = "folder"
 )
 
 // Slug is a name that a link has or had.

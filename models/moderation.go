@@ -18,6 +18,7 @@ type Report struct {
 	// Destination is where the link led at the time, since its owner can change that.
 	Destination string
 	OtherURLs   []string `gorm:"column:other_urls;serializer:json"`
+	Preview     Preview  `gorm:"embedded;embeddedPrefix:preview_"`
 	Category    string
 	Words       string
 	Outcome     string

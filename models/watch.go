@@ -10,9 +10,11 @@ type WatchedSite struct {
 	RestsUntil time.Time
 }
 
-// WatchedPage is what is known of a link's destination.
+// WatchedPage is what is known of one of a link's destinations.
 type WatchedPage struct {
-	LinkID      int64 `gorm:"primaryKey;autoIncrement:false"`
+	LinkID int64 `gorm:"primaryKey;autoIncrement:false"`
+	// Alternate is 0 for the link's own destination, and otherwise a hash of the address.
+	Alternate   int64 `gorm:"primaryKey;autoIncrement:false"`
 	WorkspaceID int64
 	SiteID      int64
 	// Destination is the address that the rest is about. The link may have been given another since.

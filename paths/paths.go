@@ -16,16 +16,26 @@ const WorkspaceParam = "_workspace"
 const (
 	Links        = "/app/links"
 	BlockedLinks = Links + "?status=blocked"
-	// NewLink is the paste box, filled in from the query's url and title.
-	NewLink     = Links + "/new"
-	RenewLinks  = Links + "/renew"
-	DeleteLinks = Links + "/delete"
-	TagLinks    = Links + "/tag"
-	TrackLinks  = Links + "/track"
-	AliasCheck  = "/app/alias"
-	DeadLinks   = "/app/dead-links"
-	Imports     = "/app/imports"
-	Export      = "/app/export"
+	// NewLink is the builder, filled in from the query's url, title, alias and domain, or from the link that it names as from.
+	NewLink      = Links + "/new"
+	RenewLinks   = Links + "/renew"
+	DeleteLinks  = Links + "/delete"
+	TagLinks     = Links + "/tag"
+	TrackLinks   = Links + "/track"
+	ArchiveLinks = Links + "/archive"
+	RestoreLinks = Links + "/restore"
+	ExportLinks  = Links + "/export"
+	QRArchive    = Links + "/qr.zip"
+	Tags         = "/app/tags"
+	EditTag      = Tags + "/edit"
+	DeleteTag    = Tags + "/delete"
+	UTMTemplates = "/app/utm-templates"
+	QRStyle      = "/app/qr-style"
+	QRLogo       = QRStyle + "/logo.png"
+	AliasCheck   = "/app/alias"
+	DeadLinks    = "/app/dead-links"
+	Imports      = "/app/imports"
+	Export       = "/app/export"
 )
 
 // The dashboard's other pages.
@@ -74,8 +84,29 @@ const (
 // Link is a link's page.
 func Link(id int64) string { return numbered(Links, id) }
 
-// LinkRouting is where a link's rules and split are edited.
-func LinkRouting(id int64) string { return Link(id) + "/routing" }
+// EditLink is the builder of a saved link.
+func EditLink(id int64) string { return Link(id) + "/edit" }
+
+// DuplicateLink is the builder of a new link, filled in from a saved one.
+func DuplicateLink(id int64) string { return NewLink + "?from=" + strconv.FormatInt(id, 10) }
+
+// LinkClicks is the tab that lists a link's clicks.
+func LinkClicks(id int64) string { return Link(id) + "/clicks" }
+
+// LinkHistory is the tab with a link's edits and earlier names.
+func LinkHistory(id int64) string { return Link(id) + "/history" }
+
+// UTMTemplate is the form that edits a template.
+func UTMTemplate(id int64) string { return numbered(UTMTemplates, id) }
+
+// Image is a preview's image as its workspace sees it.
+func Image(token string) string { return "/app/images/" + token }
+
+// AdminImage is Image in the console.
+func AdminImage(token string) string { return Admin + "/images/" + token }
+
+// PublicImage is the image of a link's social preview. Every host serves it.
+func PublicImage(linkID, file string) string { return "/static/previews/" + linkID + "/" + file }
 
 // Import is an import's page.
 func Import(id int64) string { return numbered(Imports, id) }

@@ -29,7 +29,7 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 		Accounts: s.Accounts, Site: s.Site, Providers: providers, Hosts: s.Hosts, Workspaces: s.Workspaces, Plans: s.Plans, Notices: s.Notices,
 		Config: s.Config, Now: s.DB.Now,
 	}
-	redirects := redirect.New(s.DB, s.Feed, s.Resolver, s.Hosts, s.Limits, s.visitors, s.clickIDs, s.Config, s.Log)
+	redirects := redirect.New(s.DB, s.Feed, s.Resolver, s.Hosts, s.Blocks, s.Limits, s.visitors, s.clickIDs, s.Config, s.Log)
 	signIn := &signin.Handler{
 		Sessions: s.Sessions, LoginLinks: s.LoginLinks, Providers: providers, ReturnPaths: auth.NewReturnPaths(s.DB),
 		MailedLinks: s.MailedLinks, Passkeys: s.Passkeys, Workspaces: s.Workspaces, Site: s.Site,
@@ -39,7 +39,8 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 	return web.Site{
 		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts, Brand: s.brand,
 		Visits: &visit.Handler{
-			Redirects: redirects, Journal: journal, Moderation: s.Moderation, Hosts: s.Hosts, Now: s.DB.Now, Log: s.Log,
+			Redirects: redirects, Journal: journal, Moderation: s.Moderation, Links: s.Links, Limits: s.Limits, Hosts: s.Hosts,
+			Now: s.DB.Now, Log: s.Log,
 			Places: visit.PlaceHeaders{
 				Country: s.Config.CountryHeader, Region: s.Config.RegionHeader, City: s.Config.CityHeader, Proxies: s.Config.TrustedProxies,
 			},
@@ -48,11 +49,11 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 			Accounts: s.Accounts, Admin: s.Admin, Analytics: s.Analytics, Anonymous: s.Anonymous, Billing: s.Billing, Domains: s.Domains,
 			Gate: s.Gate, Idempotency: s.Idempotency, ImportExport: s.ImportExport, Keys: s.Keys, LinkCheck: s.LinkCheck, Links: s.Links,
 			Moderation: s.Moderation, Notices: s.Notices, Plans: s.Plans, Redirects: redirects, Webhooks: s.Webhooks, Workspaces: s.Workspaces,
-			Conversions: s.Conversions, Digests: s.Digests, LoginLinks: s.LoginLinks, Site: s.Site,
+			Conversions: s.Conversions, Digests: s.Digests, LoginLinks: s.LoginLinks, Site: s.Site, QRCodes: s.QRCodes,
 			BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 		},
 		SignIn:  signIn,
-		Imports: &imports.Handler{ImportExport: s.ImportExport, Pages: pages, Now: s.DB.Now, Log: s.Log},
+		Imports: &imports.Handler{ImportExport: s.ImportExport, Plans: s.Plans, Pages: pages, Log: s.Log},
 		Team:    &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
 		Public: &public.Handler{
 			Plans: s.Plans, Billing: s.Billing, Anonymous: s.Anonymous, Providers: providers, Site: s.Site,
@@ -60,7 +61,7 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 		},
 		Links: &links.Handler{
 			Links: s.Links, Analytics: s.Analytics, LinkCheck: s.LinkCheck, Hosts: s.Hosts, Workspaces: s.Workspaces, Moderation: s.Moderation,
-			Reports: reports, Pages: pages, Config: s.Config, Now: s.DB.Now,
+			QRCodes: s.QRCodes, ImportExport: s.ImportExport, Reports: reports, Pages: pages, Config: s.Config, Now: s.DB.Now, Log: s.Log,
 		},
 		Analytics: reports,
 		Digests:   &digests.Handler{Digests: s.Digests, Workspaces: s.Workspaces, Pages: pages},
@@ -75,7 +76,7 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 		},
 		Admin: &admin.Handler{
 			Accounts: s.Accounts, Admin: s.Admin, Anonymous: s.Anonymous, Billing: s.Billing, Blocks: s.Blocks, Gate: s.Gate,
-			Moderation: s.Moderation, Plans: s.Plans, Notices: s.Notices, Setup: s.Setup, Site: s.Site, Pages: pages,
+			Moderation: s.Moderation, Plans: s.Plans, Notices: s.Notices, Setup: s.Setup, Site: s.Site, Links: s.Links, Pages: pages,
 			Workspaces: s.Workspaces, LoginLinks: s.LoginLinks, Passkeys: s.Passkeys, Sessions: s.Sessions, SessionToken: signIn.SessionToken,
 		},
 	}

@@ -46,6 +46,7 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "verify domains", Every: domains.CheckEvery, Run: s.Domains.VerifyDue},
 		{Name: "prune webhook deliveries", Every: time.Hour, Run: s.Webhooks.Prune},
 		{Name: "prune the reports of deleted links", Every: time.Hour, Run: s.Moderation.Prune},
+		{Name: "prune preview images", Every: time.Hour, Run: s.Links.PruneImages},
 		{Name: "prune imports", Every: time.Hour, Run: s.ImportExport.Prune},
 		{Name: "prune the change feed", Every: 10 * time.Minute, Run: s.Feed.Prune},
 	}

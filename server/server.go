@@ -31,6 +31,7 @@ import (
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/qrcodes"
 	"terse/app/ratelimit"
 	"terse/app/redirect"
 	"terse/app/reputation"
@@ -87,6 +88,7 @@ type Server struct {
 	Keys         *auth.Keys
 	LinkCheck    *linkcheck.Service
 	Links        *links.Service
+	QRCodes      *qrcodes.Service
 	LoginLinks   *auth.LoginLinks
 	MailedLinks  *auth.MailedLinks
 	Moderation   *moderation.Service
@@ -125,6 +127,9 @@ func Open(ctx context.Context, cfg *config.Config, options Options) (*Server, er
 	}
 	if err := s.Compactor.MoveQuarters(models.WithCallTimeout(ctx, models.JobTimeout)); err != nil {
 		return nil, errors.Join(fmt.Errorf("moving clicks into blocks: %w", err), s.Close())
+	}
+	if err := s.Links.Relabel(models.WithCallTimeout(ctx, models.JobTimeout)); err != nil {
+		return nil, errors.Join(fmt.Errorf("preparing links for search: %w", err), s.Close())
 	}
 	return s, nil
 }

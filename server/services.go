@@ -25,6 +25,7 @@ import (
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/qrcodes"
 	"terse/app/ratelimit"
 	"terse/app/redirect"
 	"terse/app/reputation"
@@ -80,6 +81,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.Domains = domains.New(db, s.Hosts, s.Gate, s.Limits, cfg)
 	s.Webhooks = webhooks.New(db, s.Hosts, s.Limits, cfg.AllowPrivateHosts)
 	s.Links = s.linksBehind(s.Gate)
+	s.QRCodes = qrcodes.New(db, s.Limits, s.Shedder.Reports)
 	s.LinkCheck = linkcheck.New(db, s.Links, cfg)
 	s.ImportExport = importexport.New(db, s.Accounts, s.Links, s.Limits, cfg.DateOrder)
 	s.Moderation = moderation.New(db, s.Feed, s.Accounts, s.Blocks, s.Gate, s.Links, s.Hosts, s.Limits, cfg.BaseURL)
@@ -141,7 +143,7 @@ func (s *Server) reputationSources() (sources []*reputation.Service) {
 
 func (s *Server) linksBehind(gate *reputation.Gate) *links.Service {
 	return links.New(s.DB, s.Feed, s.codes, gate, s.Resolver, s.Hosts, s.Site, s.Repairer, s.Limits, s.Shedder.Creates,
-		s.Config.DateOrder, s.Log)
+		s.Config.AllowSchemes, s.Config.DateOrder, s.Log)
 }
 
 // Demo returns the maker of sample data. Its gate has no outside source, whose calls cost money.

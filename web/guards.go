@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
@@ -12,6 +13,7 @@ import (
 	"terse/app/moderation"
 	"terse/app/site"
 	"terse/internal/fault"
+	"terse/internal/picture"
 	"terse/paths"
 	"terse/web/admin"
 	"terse/web/api"
@@ -27,7 +29,24 @@ var largerBodies = map[string]int64{
 	paths.AdminBlocklistAdd: moderation.MaxListBytes,
 	paths.AdminSite:         admin.MaxSiteFormBytes,
 	api.SitePath:            site.MaxRequestBytes,
+	api.PreviewImagePath:    int64(picture.Photo.Bytes),
+	api.QRLogoPath:          int64(picture.Logo.Bytes),
 	api.BlocklistPath:       moderation.MaxListBytes,
+}
+
+// formsWithImages is the limit of each form that may come with a file. It has room for one that is somewhat too large, so that
+// the refusal can keep what was typed.
+var formsWithImages = map[string]int64{
+	paths.Links:          2 * int64(picture.Photo.Bytes),
+	paths.Links + "/:id": 2 * int64(picture.Photo.Bytes),
+	paths.QRStyle:        2 * int64(picture.Logo.Bytes),
+}
+
+func bodyLimit(c echo.Context) int64 {
+	if strings.HasPrefix(c.Request().Header.Get(echo.HeaderContentType), echo.MIMEMultipartForm) && formsWithImages[c.Path()] > 0 {
+		return formsWithImages[c.Path()]
+	}
+	return cmp.Or(largerBodies[c.Path()], maxBodyBytes)
 }
 
 // streamedBodies is the limit of each route that reads its own body, with page.Receive.
@@ -40,7 +59,7 @@ func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if streamed := streamedBodies[c.Path()]; streamed > 0 {
 			c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, streamed)
-		} else if err := page.Buffer(c, cmp.Or(largerBodies[c.Path()], maxBodyBytes)); err != nil {
+		} else if err := page.Buffer(c, bodyLimit(c)); err != nil {
 			return err
 		}
 		return next(c)

@@ -65,9 +65,9 @@ func refuseOptions(input links.Input) error {
 		return fault.New(fault.Invalid, "A custom domain needs an account. Leave it out, or sign in.").On(links.FieldDomain)
 	case strings.TrimSpace(input.Notes) != "":
 		return fault.New(fault.Invalid, "Notes need an account. Leave them out, or sign in.").On(links.FieldNotes)
-	case input.Controls.Asked():
+	case input.Controls.Asked() || input.Archived || input.Template.Name != "":
 		return fault.New(fault.Invalid,
-			"A password, a click limit, a start, a fallback, forwarding and rules need an account. Leave them out, or sign in.")
+			"Options such as a password, a click limit, a fallback, forwarding, a preview and rules need an account. Leave them out, or sign in.")
 	case len(input.Tags) > 0:
 		return fault.New(fault.Invalid, "Tags need an account. Leave them out, or sign in.").On(links.FieldTags)
 	}

@@ -88,7 +88,7 @@ func Refusal(block *models.Block) *fault.Error {
 func (s *Service) ClearSites(ctx context.Context, urls []destination.URL) (map[string]bool, error) {
 	sites := map[string]bool{}
 	for _, url := range urls {
-		sites[hostTarget(url.Host).Site] = true
+		sites[TargetOf(url).Site] = true
 	}
 	var anchored []string
 	err := s.db.Read(ctx).Raw(`SELECT anchor FROM blocks WHERE anchor IN @sites

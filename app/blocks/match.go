@@ -45,6 +45,9 @@ type Target struct {
 // TargetOf ignores the scheme and the port, which a blocked site could simply change.
 func TargetOf(url destination.URL) Target {
 	target := hostTarget(url.Host)
+	if url.Host == "" { // An app's scheme stands in for the host.
+		target = Target{Site: url.App + ":", Key: url.App + ":"}
+	}
 	target.Key += plainPath(url.Path)
 	target.Key = target.Key[:min(len(target.Key), maxKeyBytes)]
 	return target
@@ -52,6 +55,9 @@ func TargetOf(url destination.URL) Target {
 
 // AddressOf turns a Target's Key back into a host and a path.
 func AddressOf(key string) string {
+	if strings.HasPrefix(key[max(0, strings.IndexAny(key, ":/[")):], ":") { // An app's address is kept as it is.
+		return key
+	}
 	end := strings.IndexByte(key+"/", '/')
 	if address, isAddress := strings.CutPrefix(key[:end], "["); isAddress {
 		if strings.Contains(address, ":") {

@@ -48,9 +48,10 @@ type Config struct {
 	OIDC        OIDC     `group:"Signing in" embed:"" prefix:"oidc-" envprefix:"TERSE_OIDC_"`
 	AdminEmails []string `group:"Signing in" env:"TERSE_ADMIN_EMAILS" placeholder:"EMAIL" help:"Addresses that become admins on signing in with that address vouched for, separated by commas."`
 
-	CodeLength        int    `group:"Links" env:"TERSE_CODE_LENGTH" default:"6" help:"Length of generated base62 codes, from 1 to 10. It grows by one when a length is used up."`
-	DateOrder         string `group:"Links" env:"TERSE_DATE_ORDER" placeholder:"dmy|mdy" help:"How to read a date such as 1/10/2028: dmy or mdy. Unset, such a date is refused."`
-	AllowPrivateHosts bool   `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations and webhook addresses."`
+	CodeLength        int      `group:"Links" env:"TERSE_CODE_LENGTH" default:"6" help:"Length of generated base62 codes, from 1 to 10. It grows by one when a length is used up."`
+	DateOrder         string   `group:"Links" env:"TERSE_DATE_ORDER" placeholder:"dmy|mdy" help:"How to read a date such as 1/10/2028: dmy or mdy. Unset, such a date is refused."`
+	AllowSchemes      []string `group:"Links" env:"TERSE_ALLOW_SCHEMES" placeholder:"SCHEME" help:"Further schemes for destinations, such as mailto,tel,myapp. javascript, data, file, blob and vbscript are refused."`
+	AllowPrivateHosts bool     `group:"Links" env:"TERSE_ALLOW_PRIVATE_HOSTS" default:"false" help:"Accept private and loopback hosts as destinations and webhook addresses."`
 
 	FetchPages bool `group:"Links" env:"TERSE_FETCH_PAGES" default:"false" help:"Read destinations in the background, to fill in empty titles and to tell owners of dead links."`
 

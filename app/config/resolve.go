@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"terse/app/destination"
+
 	"github.com/alecthomas/kong"
 	"golang.org/x/net/http/httpguts"
 )
@@ -92,9 +94,17 @@ func (c *Config) Resolve() error {
 		c.proxyHeader("TERSE_COUNTRY_HEADER", c.CountryHeader, "CF-IPCountry"),
 		c.proxyHeader("TERSE_REGION_HEADER", c.RegionHeader, "CF-Region"),
 		c.proxyHeader("TERSE_CITY_HEADER", c.CityHeader, "CF-IPCity"),
+		c.resolveSchemes(),
 		c.checkDomains(),
 		c.resolveDomainTarget(),
 	)
+}
+
+func (c *Config) resolveSchemes() (err error) {
+	if c.AllowSchemes, err = destination.ParseSchemes(c.AllowSchemes); err != nil {
+		return fmt.Errorf("TERSE_ALLOW_SCHEMES: %w", err)
+	}
+	return nil
 }
 
 func (c *Config) proxyHeader(setting, name, example string) error {

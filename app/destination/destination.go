@@ -29,6 +29,8 @@ type URL struct {
 	Port string
 	// Path is the path and query that a browser would send.
 	Path string
+	// App is the scheme of an address that is not the web's, in lower case. Such a one has a Host only if that reads as a domain.
+	App string
 }
 
 var (

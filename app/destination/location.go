@@ -32,6 +32,9 @@ func split(text string) parts {
 // Location is Parse(text).Location for a Text that Parse has accepted.
 // It allocates nothing for plain ASCII, which is nearly every destination.
 func Location(text string) string {
+	if ForApp(text) {
+		return escape(text)
+	}
 	typed := split(text)
 	if literal(typed.host) {
 		if printable(typed.rest) {
@@ -45,6 +48,19 @@ func Location(text string) string {
 		return escape(text)
 	}
 	return typed.location(parsed.Hostname())
+}
+
+// Beneath adds an escaped path, which begins with a slash, to that of a Location. One with no host, such as mailto:, stays as it is.
+func Beneath(location, path string) string {
+	if _, rest, _ := strings.Cut(location, ":"); !strings.HasPrefix(rest, "//") {
+		return location
+	}
+	typed := split(location)
+	if typed.host == "" {
+		return location
+	}
+	end := strings.IndexAny(typed.rest+"?", "?#")
+	return typed.scheme + typed.host + typed.port + strings.TrimSuffix(typed.rest[:end], "/") + path + typed.rest[end:]
 }
 
 // location changes only what a header cannot carry.

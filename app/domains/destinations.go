@@ -12,14 +12,15 @@ import (
 	"terse/models"
 )
 
-// Patch lists the destinations to change. A nil one keeps its value, and an empty one clears it.
+// Patch lists the settings to change. A nil one keeps its value, and an empty one clears it.
 type Patch struct {
-	Root, NotFound *string
+	Root, NotFound               *string
+	AppleAssociation, AssetLinks *string
 	// Check, if set, may refuse the patch. It sees the domain under its lock.
 	Check func(current *models.Domain) error
 }
 
-// Update sets where a domain's root and its unknown names lead.
+// Update sets where a domain's root and its unknown names lead, and its files for apps.
 func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patch Patch) (*models.Domain, error) {
 	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
 		return nil, err
@@ -47,6 +48,16 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patc
 			return nil, fault.Blame(field.name, err)
 		}
 		maps.Copy(columns, columnsOf(field.prefix, checked))
+	}
+	if patch.AppleAssociation != nil {
+		if columns["apple_association"], err = parseAppleAssociation(*patch.AppleAssociation); err != nil {
+			return nil, fault.Blame(FieldAppleAssociation, err)
+		}
+	}
+	if patch.AssetLinks != nil {
+		if columns["asset_links"], err = parseAssetLinks(*patch.AssetLinks); err != nil {
+			return nil, fault.Blame(FieldAssetLinks, err)
+		}
 	}
 	if len(columns) == 0 {
 		return domain, nil

@@ -35,6 +35,8 @@ type Site struct {
 	WorkspaceID, OwnerID int64
 	// Root and NotFound are Location headers, or empty.
 	Root, NotFound string
+	// AppleAssociation and AssetLinks are JSON, or empty.
+	AppleAssociation, AssetLinks string
 }
 
 // Directory holds every custom host in memory. No request makes it query or grow, whatever host it names.
@@ -113,7 +115,7 @@ func (d *Directory) ShortURL(host, name string) string {
 	} else if port := d.public.Port(); port != "" {
 		host = net.JoinHostPort(host, port)
 	}
-	return d.public.Scheme + "://" + host + "/" + url.PathEscape(name)
+	return d.public.Scheme + "://" + host + "/" + slugs.Escape(name)
 }
 
 // Refresh reads the hosts again if the change feed has outdated them.
@@ -154,7 +156,8 @@ func (d *Directory) load(ctx context.Context) error {
 			return err
 		}
 		return db.Raw(`SELECT h.id, h.name, coalesce(w.id, 0) AS workspace_id, coalesce(w.owner_id, 0) AS owner_id, `+
-			unblocked("root")+`, `+unblocked("not_found")+`
+			unblocked("root")+`, `+unblocked("not_found")+`,
+			coalesce(d.apple_association, '') AS apple_association, coalesce(d.asset_links, '') AS asset_links
 			FROM hosts h LEFT JOIN domains d ON d.host_id = h.id LEFT JOIN workspaces w ON w.id = d.workspace_id
 			WHERE h.name <> ? ORDER BY h.name`, d.Address.Host).Scan(&sites).Error
 	})

@@ -26,6 +26,9 @@ const (
 	FieldHost     = "host"
 	FieldRoot     = "root_url"
 	FieldNotFound = "not_found_url"
+
+	FieldAppleAssociation = "apple_app_site_association"
+	FieldAssetLinks       = "assetlinks"
 )
 
 var errNotFound = fault.New(fault.NotFound, "There is no such domain.")
@@ -132,7 +135,7 @@ func (s *Service) Remove(ctx context.Context, actor access.Actor, id int64) erro
 			return err
 		}
 		if links > 0 {
-			return fault.New(fault.Conflict, "%s still has %s. Delete its links first, expired ones too.",
+			return fault.New(fault.Conflict, "%s still has %s. Move or delete its links first, expired and archived ones too.",
 				domain.Host, english.Plural(int(links), "link", ""))
 		}
 		return s.end(ctx, tx, domain)

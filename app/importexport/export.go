@@ -65,7 +65,9 @@ func entriesOf(link *links.Whole, hashes bool) []entry {
 		{Starts, spellTime(control.Start())}, {Fallback, control.Fallback}, {ForwardQuery, control.ForwardQuery},
 		{PasswordHash, control.PasswordHash}, {MaxClicks, control.MaxClicks}, {UsedClicks, link.UsedClicks},
 		{Rules, control.Rules}, {Split, control.Split}, {TierExpiry, spellTime(tiers)}, {ChosenExpiry, spellTime(chosen)},
-		{TrackConversions, control.TrackConversions},
+		{TrackConversions, control.TrackConversions}, {ForwardPath, control.ForwardPath}, {RedirectStatus, control.Status},
+		{WebURL, control.WebURL}, {PreviewTitle, control.Preview.Title}, {PreviewDescription, control.Preview.Description},
+		{PreviewImage, link.ImageURL}, {Archived, link.Archived}, {FormerAddresses, link.Elsewhere},
 	}
 }
 
@@ -111,10 +113,10 @@ func seesPasswords(actor access.Actor) bool {
 	return actor.Can(access.EditLinks) && !actor.ReadOnly
 }
 
-// Export streams all of the workspace's links.
-func (s *Service) Export(ctx context.Context, actor access.Actor, format Format, to io.Writer) error {
+// Export streams the workspace's links that match a query.
+func (s *Service) Export(ctx context.Context, actor access.Actor, format Format, query links.Query, to io.Writer) error {
 	each := func(write func([]entry) error) error {
-		return s.links.Walk(ctx, actor.WorkspaceID, links.MaxPageSize, func(page []*links.Whole) error {
+		return s.links.Walk(ctx, actor.WorkspaceID, query, func(page []*links.Whole) error {
 			for _, link := range page {
 				if err := write(entriesOf(link, seesPasswords(actor))); err != nil {
 					return err

@@ -15,43 +15,51 @@ type Field string
 
 // The fields.
 const (
-	URL              Field = "url"
-	Alias            Field = "alias"
-	Code             Field = "code"
-	CustomLink       Field = "custom_link"
-	ShortLink        Field = "short_url"
-	AnyCaseLink      Field = "short_url_any_case"
-	Domain           Field = "domain"
-	Title            Field = "title"
-	Notes            Field = "notes"
-	Tags             Field = "tags"
-	BarTags          Field = "tags_with_bars"
-	Created          Field = "created_at"
-	Expires          Field = "expires"
-	Clicks           Field = "clicks"
-	Status           Field = "status"
-	ExactCase        Field = "exact_case"
-	EarlierAliases   Field = "earlier_aliases"
-	EarlierCodes     Field = "earlier_codes"
-	Starts           Field = "starts_at"
-	Fallback         Field = "fallback_url"
-	ForwardQuery     Field = "forward_query"
-	PasswordHash     Field = "password_hash"
-	MaxClicks        Field = "max_clicks"
-	UsedClicks       Field = "used_clicks"
-	Rules            Field = "rules"
-	Split            Field = "split"
-	TierExpiry       Field = "tier_expiry"
-	ChosenExpiry     Field = "chosen_expiry"
-	TrackConversions Field = "track_conversions"
-	HasPassword      Field = "has_password"
-	Banned           Field = "banned"
-	Deleted          Field = "deleted"
-	UTMSource        Field = utm.Source
-	UTMMedium        Field = utm.Medium
-	UTMCampaign      Field = utm.Campaign
-	UTMTerm          Field = utm.Term
-	UTMContent       Field = utm.Content
+	URL                Field = "url"
+	Alias              Field = "alias"
+	Code               Field = "code"
+	CustomLink         Field = "custom_link"
+	ShortLink          Field = "short_url"
+	AnyCaseLink        Field = "short_url_any_case"
+	Domain             Field = "domain"
+	Title              Field = "title"
+	Notes              Field = "notes"
+	Tags               Field = "tags"
+	BarTags            Field = "tags_with_bars"
+	Created            Field = "created_at"
+	Expires            Field = "expires"
+	Clicks             Field = "clicks"
+	Status             Field = "status"
+	ExactCase          Field = "exact_case"
+	EarlierAliases     Field = "earlier_aliases"
+	EarlierCodes       Field = "earlier_codes"
+	Starts             Field = "starts_at"
+	Fallback           Field = "fallback_url"
+	ForwardQuery       Field = "forward_query"
+	PasswordHash       Field = "password_hash"
+	MaxClicks          Field = "max_clicks"
+	UsedClicks         Field = "used_clicks"
+	Rules              Field = "rules"
+	Split              Field = "split"
+	TierExpiry         Field = "tier_expiry"
+	ChosenExpiry       Field = "chosen_expiry"
+	TrackConversions   Field = "track_conversions"
+	ForwardPath        Field = "forward_path"
+	RedirectStatus     Field = "redirect_status"
+	WebURL             Field = "web_url"
+	PreviewTitle       Field = "preview_title"
+	PreviewDescription Field = "preview_description"
+	PreviewImage       Field = "preview_image"
+	Archived           Field = "archived"
+	FormerAddresses    Field = "former_addresses"
+	HasPassword        Field = "has_password"
+	Banned             Field = "banned"
+	Deleted            Field = "deleted"
+	UTMSource          Field = utm.Source
+	UTMMedium          Field = utm.Medium
+	UTMCampaign        Field = utm.Campaign
+	UTMTerm            Field = utm.Term
+	UTMContent         Field = utm.Content
 )
 
 // Meaning describes a field.
@@ -94,6 +102,14 @@ var Meanings = []Meaning{
 	{Starts, "Start time", "startsat starts validsince metavalidsince"},
 	{Fallback, "Fallback", "fallbackurl fallback expiredurl"},
 	{ForwardQuery, "Whether to forward the query", "forwardquery forwardparameters"},
+	{ForwardPath, "Whether to forward the path", "forwardpath"},
+	{RedirectStatus, "Redirect status", "redirectstatus redirecttype"},
+	{WebURL, "Web page for those without the app", "weburl"},
+	{PreviewTitle, "Social preview’s title", "previewtitle ogtitle"},
+	{PreviewDescription, "Social preview’s description", "previewdescription ogdescription"},
+	{PreviewImage, "Social preview’s image", "previewimage ogimage"},
+	{Archived, "Whether it is archived", "archived isarchived"},
+	{FormerAddresses, "Addresses on other domains", "formeraddresses"},
 	{TrackConversions, "Whether to track conversions", "trackconversions trackconversion"},
 	{PasswordHash, "Password hash", "passwordhash password"},
 	{HasPassword, "Whether it has a password", "haspassword"},
@@ -135,7 +151,7 @@ func (f Field) holdsDates() bool {
 }
 
 func (f Field) holdsAddresses() bool {
-	return f == URL || f == Fallback || f == ShortLink || f == CustomLink || f == AnyCaseLink
+	return f == URL || f == Fallback || f == WebURL || f == ShortLink || f == CustomLink || f == AnyCaseLink
 }
 
 // normalize keeps only letters and digits, so that "Long URL", longUrl and long_url are one word.

@@ -3,6 +3,7 @@ package importexport
 import (
 	"context"
 	"regexp"
+	"slices"
 
 	"terse/app/access"
 	"terse/app/links"
@@ -18,12 +19,21 @@ const (
 
 // Forecast is what would become of an import's rows, as far as can be told without trying.
 type Forecast struct {
-	// Rows counts those that were tried, from the top. Of them, Slotless would not count against the quota.
-	Rows, Slotless int
-	Samples        []Sample
+	// Rows counts those that were tried, from the top.
+	Rows int
+	// New holds those of them that would count against the quota, in their order.
+	New     []NewLink
+	Samples []Sample
 	// Kinds gathers the rows that would be remarked on, with the skipped ones first.
 	Kinds []RemarkKind
 	Notes []string
+}
+
+// NewLink is a row that would make a live link.
+type NewLink struct {
+	Row int
+	links.Expected
+	Destination string
 }
 
 // Sample is one of the first rows, as it would be imported.
@@ -58,10 +68,11 @@ func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.
 	if err != nil {
 		return nil, err
 	}
-	forecast, results := &Forecast{Rows: len(rows), Slotless: len(rows)}, make([]links.ImportResult, len(expected))
+	forecast, results := &Forecast{Rows: len(rows)}, make([]links.ImportResult, len(expected))
+	readable := slices.DeleteFunc(slices.Clone(remarks), func(remark Remark) bool { return remark.Outcome == Skipped })
 	for i, one := range expected {
 		if results[i] = one.ImportResult; one.TakesSlot {
-			forecast.Slotless--
+			forecast.New = append(forecast.New, NewLink{Row: readable[i].Number, Expected: one, Destination: requests[i].LongURL})
 		}
 	}
 	outcomes, layout := withResults(remarks, results), imp.Layout

@@ -1,6 +1,7 @@
 package importexport
 
 import (
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -85,7 +86,7 @@ func (r *reading) listed(cell string) (names []string) {
 func splitLink(link string) (host, name string) {
 	if _, rest, found := strings.Cut(link, "://"); found {
 		link = rest
-	} else if first, _, _ := strings.Cut(link, "/"); !strings.Contains(first, ".") {
+	} else if !beginsWithHost(link) {
 		return "", unescape(link)
 	}
 	if end := strings.IndexAny(link, "?#"); end >= 0 {
@@ -93,6 +94,15 @@ func splitLink(link string) (host, name string) {
 	}
 	host, path, _ := strings.Cut(link, "/")
 	return host, unescape(path)
+}
+
+// beginsWithHost tells bit.ly/a from the names v1.2/notes and report.pdf.
+func beginsWithHost(link string) bool {
+	first := slugs.FirstSegment(link)
+	address, _, _ := strings.Cut(first, ":")
+	_, err := netip.ParseAddr(address)
+	return err == nil || (strings.Contains(first, ".") && strings.Contains(first, ":")) ||
+		(addressShape.MatchString(first) && !documentName.MatchString(link))
 }
 
 // unescape undoes what YOURLS and Shlink do to a name: slashes around it, and percent signs within.

@@ -51,6 +51,9 @@ func (l Layout) Notes() []string {
 	if i := l.find(Alias); i >= 0 && l.Columns[i].Heading == "" {
 		notes = append(notes, fmt.Sprintf("Column %d has no heading, and was read as the links’ names.", i+1))
 	}
+	if l.shlinkForwards() {
+		notes = append(notes, "These links pass a visitor’s query on to their destination, as Shlink’s do unless that is turned off.")
+	}
 	var linked []string
 	for i, column := range l.Columns {
 		if column.Linked && column.Field != "" && !column.Field.holdsAddresses() {

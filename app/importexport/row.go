@@ -23,11 +23,13 @@ type rowReader struct {
 	columns  map[Field]int
 	zone     *time.Location
 	cautions []caution
+	// forwardsQuery holds for every row.
+	forwardsQuery bool
 }
 
 func newRowReader(layout Layout) (*rowReader, error) {
 	zone, err := dates.Zone(layout.Zone)
-	reader := &rowReader{layout: layout, columns: map[Field]int{}, zone: zone, cautions: layout.cautions()}
+	reader := &rowReader{layout: layout, columns: map[Field]int{}, zone: zone, cautions: layout.cautions(), forwardsQuery: layout.shlinkForwards()}
 	for i, column := range slices.Backward(layout.Columns) {
 		reader.columns[column.Field] = i
 	}
@@ -58,6 +60,7 @@ func (reader *rowReader) read(row spreadsheet.Row) (request links.ImportRequest,
 	request.Title, request.Notes, request.Tags = r.title(), r.notes(), r.tags()
 	r.readEnd(&request)
 	request.Controls = r.controls()
+	r.readKind(&request)
 	r.readStatus(&request)
 	if created, err := r.date(Created); err != nil {
 		r.mend("Its creation date was left out. %s", err)
@@ -188,9 +191,9 @@ const passwordLeftOut = "It has a password, which the file does not hold. Make t
 
 func (r *reading) controls() links.Controls {
 	controls := links.Controls{
-		Fallback: new(r.address(Fallback)), ForwardQuery: new(r.flag(ForwardQuery)), PasswordHash: new(r.cell(PasswordHash)),
+		Fallback: new(r.address(Fallback)), ForwardQuery: new(r.forwardsQuery || r.flag(ForwardQuery)),
 		MaxClicks: new(r.exactCount(MaxClicks)), Rules: list[models.Rule](r, Rules), Split: list[models.Share](r, Split),
-		TrackConversions: new(r.flag(TrackConversions)),
+		TrackConversions: new(r.flag(TrackConversions)), PasswordHash: new(r.cell(PasswordHash)),
 	}
 	switch hash := *controls.PasswordHash; {
 	case hash == withheld:

@@ -2,8 +2,12 @@ package linkcheck
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
+	"terse/app/destination"
 	"terse/app/links"
 	"terse/models"
 )
@@ -26,10 +30,12 @@ func (p *Patrol) checkNext(ctx context.Context, siteID int64) (restsUntil time.T
 		return now.Add(siteLease.Length), err
 	case link == nil:
 		return now, nil
-	case link.Destination != page.Destination:
+	case page.Alternate == 0 && link.Destination != page.Destination:
 		return now, p.startOver(ctx, page, link)
+	case page.Alternate != 0 && !slices.Contains(link.Controls().Alternates(), page.Destination):
+		return now, p.db.Write(ctx, func(tx *models.Tx) error { return unchanged(tx, page).Delete(&models.WatchedPage{}).Error })
 	}
-	if wanted, err := p.worthChecking(ctx, link); err != nil {
+	if wanted, err := p.worthChecking(ctx, link, page); err != nil {
 		return now.Add(siteLease.Length), err
 	} else if !wanted {
 		return now, p.putOff(ctx, page, now.Add(doubtRest))
@@ -61,19 +67,18 @@ func (p *Patrol) nextDue(ctx context.Context, siteID int64, now time.Time) (page
 	return page, link, err
 }
 
-// worthChecking leaves out links that send nobody to their destination, anonymous ones, which have no
-// owner to tell, and those with a click limit, whose destination may be good for only so many requests.
-func (p *Patrol) worthChecking(ctx context.Context, link *links.Link) (bool, error) {
+// worthChecking leaves out addresses that are not in use, those of apps, and anonymous links, which have no owner to tell.
+func (p *Patrol) worthChecking(ctx context.Context, link *links.Link, page models.WatchedPage) (bool, error) {
 	var workspace models.Workspace
 	err := p.db.Read(ctx).Select("owner_id").Where("id = ?", link.WorkspaceID).Find(&workspace).Error
-	return link.Status == links.Active && link.Controls().MaxClicks == 0 && workspace.OwnerID != models.PoolOwnerID, err
+	return inUse(link, page, p.db.Now()) && !destination.ForApp(page.Destination) && workspace.OwnerID != models.PoolOwnerID, err
 }
 
 // putOff also forgets what was known of the page, which would otherwise go stale.
 func (p *Patrol) putOff(ctx context.Context, page models.WatchedPage, until time.Time) error {
 	return p.db.Write(ctx, func(tx *models.Tx) error {
 		later := models.WatchedPage{
-			LinkID: page.LinkID, WorkspaceID: page.WorkspaceID, SiteID: page.SiteID, Destination: page.Destination,
+			LinkID: page.LinkID, Alternate: page.Alternate, WorkspaceID: page.WorkspaceID, SiteID: page.SiteID, Destination: page.Destination,
 			WantsTitle: page.WantsTitle, DueAt: until,
 		}
 		_, err := replace(tx, page, later)
@@ -94,12 +99,16 @@ func (p *Patrol) startOver(ctx context.Context, page models.WatchedPage, link *l
 
 // replace does nothing if the link has gone, or if another worker got there first.
 func replace(tx *models.Tx, old, fresh models.WatchedPage) (bool, error) {
-	update := tx.Model(&fresh).Select("*").Where("due_at = ?", old.DueAt.UTC())
+	update := unchanged(tx, old).Select("*")
 	if fresh.Dead { // The owner may have been told since the page was read.
 		update = update.Omit("told")
 	}
 	updated := update.Updates(&fresh)
 	return updated.RowsAffected == 1, updated.Error
+}
+
+func unchanged(tx *models.Tx, page models.WatchedPage) *gorm.DB {
+	return tx.Model(&models.WatchedPage{}).Where("link_id = ? AND alternate = ? AND due_at = ?", page.LinkID, page.Alternate, page.DueAt.UTC())
 }
 
 func afterCheck(page models.WatchedPage, found finding, now time.Time) models.WatchedPage {

@@ -34,7 +34,7 @@ type newLink struct {
 // enrolNew starts to watch the next batch of the links that are not watched yet.
 func (s *Service) enrolNew(ctx context.Context) (more bool, err error) {
 	var after int64
-	if err := s.db.Read(ctx).Raw("SELECT coalesce(max(link_id), 0) FROM watched_pages").Scan(&after).Error; err != nil {
+	if err := s.db.Read(ctx).Raw("SELECT link_id FROM watched_pages WHERE alternate = 0 ORDER BY link_id DESC LIMIT 1").Scan(&after).Error; err != nil {
 		return false, err
 	}
 	if s.db.Postgres() {
@@ -42,7 +42,8 @@ func (s *Service) enrolNew(ctx context.Context) (more bool, err error) {
 	}
 	var ids []int64
 	err = linkquery.All(s.db.Read(ctx)).
-		Where("l.id > ? AND NOT EXISTS (SELECT 1 FROM watched_pages p WHERE p.link_id = l.id AND p.link_id > ?)", after, after).
+		Where("l.id > ? AND NOT EXISTS (SELECT 1 FROM watched_pages p WHERE p.link_id = l.id AND p.alternate = 0 AND p.link_id > ?)",
+			after, after).
 		Order("l.id").Limit(enrolBatch).Pluck("l.id", &ids).Error
 	if err != nil || len(ids) == 0 {
 		return false, err
@@ -60,11 +61,49 @@ func (s *Service) enrolNew(ctx context.Context) (more bool, err error) {
 		for i, link := range found {
 			pages[i] = newPage(link.ID, link.WorkspaceID, link.Destination, link.Title == "" && link.OwnerID != models.PoolOwnerID, s.db.Now())
 		}
-		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).CreateInBatches(pages, 25).Error; err != nil {
+		return s.enrol(tx, pages)
+	})
+}
+
+// enrolAlternates starts to watch the next batch of the addresses that links have been given beside their own.
+func (s *Service) enrolAlternates(ctx context.Context) (more bool, err error) {
+	var ids []int64
+	err = s.db.Read(ctx).Model(&models.AlternateDestination{}).Where("watched = FALSE").Distinct().Order("link_id").Limit(enrolBatch).
+		Pluck("link_id", &ids).Error
+	if err != nil || len(ids) == 0 {
+		return false, err
+	}
+	return len(ids) == enrolBatch, s.db.Write(ctx, func(tx *models.Tx) error {
+		var found []models.Link
+		// A link that is being edited waits for the next round, so that the addresses which are marked are those that were read.
+		err := linkquery.ByIDs(tx.DB, ids).Select("id, workspace_id, control").
+			Clauses(clause.Locking{Strength: "NO KEY UPDATE", Options: "SKIP LOCKED"}).Order("id").Find(&found).Error
+		if err != nil {
 			return err
 		}
-		return wakeSites(tx.DB, s.db.Now(), pages...)
+		var pages []models.WatchedPage
+		locked := make([]int64, len(found))
+		for i, link := range found {
+			locked[i] = link.ID
+			for _, address := range link.Controls().Alternates() {
+				page := newPage(link.ID, link.WorkspaceID, address, false, s.db.Now())
+				page.Alternate = hashOf(address) | 1
+				pages = append(pages, page)
+			}
+		}
+		if err := tx.Model(&models.AlternateDestination{}).Where("link_id IN ?", locked).Update("watched", true).Error; err != nil {
+			return err
+		}
+		return s.enrol(tx, pages)
 	})
+}
+
+// enrol keeps what is known of the pages that are watched already.
+func (s *Service) enrol(tx *models.Tx, pages []models.WatchedPage) error {
+	if err := tx.Clauses(clause.OnConflict{DoNothing: true}).CreateInBatches(pages, 25).Error; err != nil {
+		return err
+	}
+	return wakeSites(tx.DB, s.db.Now(), pages...)
 }
 
 func newPage(linkID, workspaceID int64, address string, wantsTitle bool, now time.Time) models.WatchedPage {
@@ -79,12 +118,16 @@ func newPage(linkID, workspaceID int64, address string, wantsTitle bool, now tim
 
 // siteOf goes by the registered domain, or made-up subdomains would each get a pace of their own.
 func siteOf(address string) int64 {
-	url, _ := destination.Parse(address) // It was accepted once. Any that no longer are share a site.
+	url, _ := destination.Parse(address) // Those of apps, which are never fetched, share a site.
 	name, err := publicsuffix.EffectiveTLDPlusOne(url.Host)
 	if err != nil {
 		name = url.Host
 	}
-	sum := sha256.Sum256([]byte(name))
+	return hashOf(name)
+}
+
+func hashOf(text string) int64 {
+	sum := sha256.Sum256([]byte(text))
 	return int64(binary.BigEndian.Uint64(sum[:]))
 }
 

@@ -1,9 +1,10 @@
 // Package linkcheck reads destinations in the background, to fill in titles and to find dead links. It
-// follows the links table from behind, so making or changing a link does no work for it.
+// follows the links table from behind, so making a link does no work for it.
 package linkcheck
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -47,8 +48,9 @@ const (
 	Dead    State = "dead"
 )
 
-// Health is what the checks of a link's destination have found.
+// Health is what the checks of one of a link's destinations have found.
 type Health struct {
+	URL   string
 	State State
 	// Outcome is the last check's, such as "404 Not Found".
 	Outcome      string
@@ -56,14 +58,25 @@ type Health struct {
 	FailingSince *time.Time
 }
 
-// DeadLink is a link whose destination stays dead.
+// LinkHealth is that of a link's own destination, and of those that its rules, split and fallbacks lead to.
+type LinkHealth struct {
+	Health
+	Others []Health
+}
+
+// Dead lists the destinations that are, the link's own first.
+func (h LinkHealth) Dead() []Health {
+	return slices.DeleteFunc(append([]Health{h.Health}, h.Others...), func(one Health) bool { return one.State != Dead })
+}
+
+// DeadLink is a link with a destination that stays dead.
 type DeadLink struct {
 	*links.Link
-	Health Health
+	Health LinkHealth
 }
 
 func healthOf(page models.WatchedPage) Health {
-	health := Health{State: Alive, Outcome: page.Outcome, CheckedAt: page.CheckedAt, FailingSince: page.FailingSince}
+	health := Health{URL: page.Destination, State: Alive, Outcome: page.Outcome, CheckedAt: page.CheckedAt, FailingSince: page.FailingSince}
 	switch {
 	case page.CheckedAt == nil:
 		health.State = Unchecked
@@ -75,24 +88,43 @@ func healthOf(page models.WatchedPage) Health {
 	return health
 }
 
-// Health returns that of a link's present destination, while the link sends visitors there.
-func (s *Service) Health(ctx context.Context, link *links.Link) (Health, error) {
-	var page models.WatchedPage
-	if !s.config.FetchPages || link.Status != links.Active {
-		return healthOf(page), nil
+// inUse reports whether a link sends visitors to a page, or will when it ends. A page behind a click limit counts as unused,
+// since it may be good for only so many requests.
+func inUse(link *links.Link, page models.WatchedPage, now time.Time) bool {
+	control := link.Controls()
+	if page.Alternate != 0 && page.Destination == control.Fallback && page.Destination != link.Destination {
+		return link.Status != links.Blocked && link.Status != links.DomainLost && !link.Expired(now)
 	}
-	err := s.db.Read(ctx).Where("link_id = ? AND destination = ?", link.ID, link.Destination).Find(&page).Error
-	return healthOf(page), err
+	return link.Status == links.Active && control.MaxClicks == 0 && (page.Alternate == 0) == (page.Destination == link.Destination)
+}
+
+// Health returns that of a link's present destinations, while they are in use.
+func (s *Service) Health(ctx context.Context, link *links.Link) (health LinkHealth, err error) {
+	var pages []models.WatchedPage
+	if s.config.FetchPages {
+		err = s.db.Read(ctx).Where("link_id = ?", link.ID).Find(&pages).Error
+	}
+	all := make([]Health, len(link.Destinations()))
+	for i, address := range link.Destinations() {
+		all[i] = Health{URL: address, State: Unchecked}
+		for _, page := range pages {
+			if page.Destination == address && inUse(link, page, s.db.Now()) {
+				all[i] = healthOf(page)
+			}
+		}
+	}
+	return LinkHealth{Health: all[0], Others: all[1:]}, err
 }
 
 // dead selects the pages p that are dead, and to which their link l still sends visitors.
 func dead(db *gorm.DB, now time.Time) *gorm.DB {
 	return linkquery.All(db).
-		Joins("JOIN watched_pages p ON p.link_id = l.id AND p.destination = l.destination JOIN workspaces w ON w.id = p.workspace_id").
+		Joins("JOIN watched_pages p ON p.link_id = l.id AND (p.alternate = 0) = (p.destination = l.destination)").
+		Joins("JOIN workspaces w ON w.id = p.workspace_id").
 		Where(linkquery.Live(now)).Where("p.dead = TRUE AND NOT " + blocks.Stopped + " AND NOT " + linkquery.OnLostDomain)
 }
 
-// DeadAmong returns those of the workspace's links whose destination is dead.
+// DeadAmong returns those of the workspace's links that have a dead destination.
 func (s *Service) DeadAmong(ctx context.Context, actor access.Actor, linkIDs []int64) (found []int64, err error) {
 	if !s.config.FetchPages || len(linkIDs) == 0 {
 		return nil, nil
@@ -107,15 +139,22 @@ func (s *Service) ListDead(ctx context.Context, actor access.Actor, window pagin
 	if !s.config.FetchPages {
 		return found, nil
 	}
-	query := dead(s.db.Read(ctx), s.db.Now()).Where("p.workspace_id = ?", actor.WorkspaceID).Select("p.*")
+	query := dead(s.db.Read(ctx), s.db.Now()).Where("p.workspace_id = ?", actor.WorkspaceID).Distinct("p.link_id", "p.workspace_id")
 	pages, err := paging.Read(query, "p.link_id", window, func(page models.WatchedPage) int64 { return page.LinkID })
 	for _, page := range pages.Items {
 		link, err := s.linkOf(ctx, &page)
 		if err != nil {
 			return found, err
 		}
-		if link != nil {
-			found.Items = append(found.Items, DeadLink{Link: link, Health: healthOf(page)})
+		if link == nil {
+			continue
+		}
+		health, err := s.Health(ctx, link)
+		if err != nil {
+			return found, err
+		}
+		if len(health.Dead()) > 0 {
+			found.Items = append(found.Items, DeadLink{Link: link, Health: health})
 		}
 	}
 	found.NextCursor = pages.NextCursor

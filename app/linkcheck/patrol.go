@@ -44,9 +44,11 @@ func NewPatrol(s *Service, log *slog.Logger) *Patrol {
 
 // Dispatch takes in new links and starts a turn for each site that is due. It does not wait for the turns.
 func (p *Patrol) Dispatch(ctx context.Context) (err error) {
-	for end, more := time.Now().Add(enrolFor), true; more && time.Now().Before(end); {
-		if more, err = p.enrolNew(ctx); err != nil {
-			return err
+	for _, enrol := range []func(context.Context) (bool, error){p.enrolNew, p.enrolAlternates} {
+		for end, more := time.Now().Add(enrolFor), true; more && time.Now().Before(end); {
+			if more, err = enrol(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	var due []models.WatchedSite

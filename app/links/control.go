@@ -1,7 +1,10 @@
 package links
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -31,16 +34,33 @@ type Controls struct {
 	MaxClicks    *int64
 	Rules        *[]models.Rule
 	Split        *[]models.Share
+	ForwardPath  *bool
+	Status       *int
+	WebURL       *string
+	// PreviewImage is a token from AddImage.
+	PreviewTitle, PreviewDescription, PreviewImage *string
 }
 
 // Asked reports whether any control is to be set.
 func (c Controls) Asked() bool {
 	return valueOf(c.StartsAt)+valueOf(c.Password)+valueOf(c.PasswordHash) != "" || valueOf(c.ForwardQuery) ||
-		valueOf(c.TrackConversions) || valueOf(c.MaxClicks) != 0 || len(c.alternates()) > 0
+		valueOf(c.TrackConversions) || valueOf(c.MaxClicks) != 0 || len(c.alternates()) > 0 || valueOf(c.ForwardPath) ||
+		c.status() != 0 || valueOf(c.PreviewTitle)+valueOf(c.PreviewDescription)+valueOf(c.PreviewImage) != ""
+}
+
+// status is 0 for the usual one, so that asking for that leaves a link plain.
+func (c Controls) status() int {
+	if status := valueOf(c.Status); status != http.StatusFound {
+		return status
+	}
+	return 0
 }
 
 func (c Controls) alternates() []string {
-	return models.Control{Fallback: strings.TrimSpace(valueOf(c.Fallback)), Rules: valueOf(c.Rules), Split: valueOf(c.Split)}.Alternates()
+	return models.Control{
+		Fallback: strings.TrimSpace(valueOf(c.Fallback)), WebURL: strings.TrimSpace(valueOf(c.WebURL)),
+		Rules: valueOf(c.Rules), Split: valueOf(c.Split),
+	}.Alternates()
 }
 
 func valueOf[T any](given *T) (value T) {
@@ -59,7 +79,21 @@ type controlEdit struct {
 func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlEdit, err error) {
 	e = controlEdit{asked: asked, values: models.Control{
 		ForwardQuery: valueOf(asked.ForwardQuery), TrackConversions: valueOf(asked.TrackConversions), MaxClicks: valueOf(asked.MaxClicks),
+		ForwardPath: valueOf(asked.ForwardPath), Status: asked.status(),
 	}}
+	if !slices.Contains(RedirectStatuses, e.values.RedirectStatus()) {
+		return e, ErrBadStatus
+	}
+	if e.values.Preview, err = parsePreview(asked); err != nil {
+		return e, err
+	}
+	if typed := strings.TrimSpace(valueOf(asked.WebURL)); typed != "" {
+		url, err := destination.Parse(typed)
+		if err != nil {
+			return e, fault.Blame(FieldWebURL, err)
+		}
+		e.values.WebURL = url.Text
+	}
 	if typed := strings.TrimSpace(valueOf(asked.StartsAt)); typed != "" {
 		start, err := dates.ParseStart(typed, zoneOrUTC(zone), s.dateOrder)
 		if err != nil {
@@ -68,7 +102,7 @@ func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlE
 		e.values.StartsAt = start.Unix()
 	}
 	if typed := strings.TrimSpace(valueOf(asked.Fallback)); typed != "" {
-		url, err := destination.Parse(typed)
+		url, err := s.schemes.Parse(typed)
 		if err != nil {
 			return e, fault.Blame(FieldFallback, err)
 		}
@@ -77,15 +111,21 @@ func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlE
 	if e.values.MaxClicks < 0 || e.values.MaxClicks > MaxClickLimit {
 		return e, ErrBadClickLimit
 	}
-	if e.values.Rules, err = routing.ParseRules(valueOf(asked.Rules)); err != nil {
+	if e.values.Rules, err = routing.ParseRules(valueOf(asked.Rules), s.schemes); err != nil {
 		return e, fault.Blame(FieldRules, err)
 	}
-	if e.values.Split, err = routing.ParseSplit(valueOf(asked.Split)); err != nil {
+	if e.values.Split, err = routing.ParseSplit(valueOf(asked.Split), s.schemes); err != nil {
 		return e, fault.Blame(FieldSplit, err)
 	}
 	e.values.PasswordHash, err = parsePassword(valueOf(asked.Password), valueOf(asked.PasswordHash))
 	return e, err
 }
+
+// RedirectStatuses are those that a link can answer with.
+var RedirectStatuses = []int{http.StatusFound, http.StatusMovedPermanently, http.StatusTemporaryRedirect, http.StatusPermanentRedirect}
+
+// ErrBadStatus refuses any other.
+var ErrBadStatus = fault.New(fault.Invalid, "A redirect’s status is 301, 302, 307 or 308.").On(FieldStatus)
 
 // ErrBadClickLimit refuses a click limit that is no number, or out of range.
 var ErrBadClickLimit = fault.New(fault.Invalid, "A click limit is a whole number from 1 to %s.",
@@ -101,6 +141,12 @@ func (e *controlEdit) over(control models.Control) models.Control {
 	setIf(e.asked.MaxClicks != nil, &control.MaxClicks, e.values.MaxClicks)
 	setIf(e.asked.Rules != nil, &control.Rules, e.values.Rules)
 	setIf(e.asked.Split != nil, &control.Split, e.values.Split)
+	setIf(e.asked.ForwardPath != nil, &control.ForwardPath, e.values.ForwardPath)
+	setIf(e.asked.Status != nil, &control.Status, e.values.Status)
+	setIf(e.asked.WebURL != nil, &control.WebURL, e.values.WebURL)
+	setIf(e.asked.PreviewTitle != nil, &control.Preview.Title, e.values.Preview.Title)
+	setIf(e.asked.PreviewDescription != nil, &control.Preview.Description, e.values.Preview.Description)
+	setIf(e.asked.PreviewImage != nil, &control.Preview.Image, e.values.Preview.Image)
 	return control
 }
 
@@ -111,7 +157,7 @@ func setIf[T any](asked bool, field *T, value T) {
 }
 
 func setControl(link *models.Link, control models.Control) {
-	if link.Control = nil; !control.Empty() {
+	if link.Control, link.PreviewImage = nil, control.Preview.Image; !control.Empty() {
 		link.Control = new(control)
 	}
 }
@@ -123,18 +169,19 @@ func (s *Service) checkAlternates(ctx context.Context, control models.Control, k
 		control models.Control
 	}{
 		{FieldFallback, models.Control{Fallback: control.Fallback}},
+		{FieldWebURL, models.Control{WebURL: control.WebURL}},
 		{FieldRules, models.Control{Rules: control.Rules}},
 		{FieldSplit, models.Control{Split: control.Split}},
 	} {
 		for _, text := range without(part.control.Alternates(), known) {
-			url, err := destination.Parse(text)
+			url, err := destination.ParseStored(text)
 			if err == nil {
 				err = s.gate.Check(ctx, url)
 			}
 			if cause, refused := fault.As(err); refused {
 				blamed := cause.On(part.field)
-				if part.field != FieldFallback {
-					blamed.Message = url.Host + ": " + cause.Message
+				if part.field == FieldRules || part.field == FieldSplit {
+					blamed.Message, blamed.Part = cmp.Or(url.Host, url.App)+": "+cause.Message, rowOf(part.control, text)
 				}
 				return blamed
 			} else if err != nil {
@@ -146,13 +193,21 @@ func (s *Service) checkAlternates(ctx context.Context, control models.Control, k
 	return nil
 }
 
+// rowOf is a form's name for the input of the first rule or share that has an address.
+func rowOf(control models.Control, url string) string {
+	if i := slices.IndexFunc(control.Rules, func(rule models.Rule) bool { return rule.URL == url }); i >= 0 {
+		return fmt.Sprint("rule_url", i)
+	}
+	return fmt.Sprint("share_url", slices.IndexFunc(control.Split, func(share models.Share) bool { return share.URL == url }))
+}
+
 func without(urls, known []string) []string {
 	return slices.DeleteFunc(urls, func(url string) bool { return slices.Contains(known, url) })
 }
 
 func alternateRows(link *models.Link) (rows []models.AlternateDestination, err error) {
 	for i, text := range link.Controls().Alternates() {
-		url, err := destination.Parse(text)
+		url, err := destination.ParseStored(text)
 		if err != nil {
 			return nil, err
 		}
@@ -164,6 +219,11 @@ func alternateRows(link *models.Link) (rows []models.AlternateDestination, err e
 
 // saveControl keeps the rows that follow from a link's control in step with an edit.
 func saveControl(tx *models.Tx, before, link *models.Link) error {
+	if before.PreviewImage != link.PreviewImage {
+		if err := useImage(tx, link); err != nil {
+			return err
+		}
+	}
 	if before.Controls().MaxClicks > 0 && link.Controls().MaxClicks == 0 {
 		if err := tx.Exec("UPDATE links SET used_clicks = 0 WHERE id = ?", link.ID).Error; err != nil {
 			return err
@@ -179,6 +239,10 @@ func saveControl(tx *models.Tx, before, link *models.Link) error {
 		}
 	}
 	if err := tx.Where("link_id = ?", link.ID).Delete(&models.AlternateDestination{}).Error; err != nil {
+		return err
+	}
+	unused := tx.Where("link_id = ? AND alternate <> 0 AND destination NOT IN ?", link.ID, append(link.Controls().Alternates(), ""))
+	if err := unused.Delete(&models.WatchedPage{}).Error; err != nil {
 		return err
 	}
 	rows, err := alternateRows(link)

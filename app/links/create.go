@@ -25,7 +25,9 @@ type Input struct {
 	Title    string
 	Notes    string
 	Tags     []string
+	Archived bool
 	Controls Controls
+	Template TemplateUse
 	// Domain is one of the workspace's verified hosts, or empty for Terse's own.
 	Domain string
 	// Zone is where a date in Expiry ends; nil means UTC.
@@ -34,6 +36,8 @@ type Input struct {
 	RefuseNew error
 	// TitleSuggested says that nobody typed the title, so it does not ask for a link of its own.
 	TitleSuggested bool
+	// Distinct asks for a link of its own, even if only a URL is given.
+	Distinct bool
 	// RetryKey, if set, is the same each time that one request is sent, and makes the later ones repeats.
 	RetryKey string
 }
@@ -230,10 +234,13 @@ func (s *Service) resultOf(ctx context.Context, actor access.Actor, d *draft) (R
 
 func (s *Service) newDraft(ctx context.Context, actor access.Actor, input Input) (d *draft, err error) {
 	d = &draft{
-		link: models.Link{WorkspaceID: actor.WorkspaceID, CreatedBy: actor.UserID, HoldsSlot: true},
+		link: models.Link{WorkspaceID: actor.WorkspaceID, CreatedBy: actor.UserID, HoldsSlot: true, Archived: input.Archived},
 		zone: input.Zone, refuseNew: input.RefuseNew, role: actor.Role, private: s.site.Current().Private(),
 	}
-	if d.url, err = parseDestination(input.LongURL); err != nil {
+	if err := s.applyTemplate(ctx, actor, input.Template, &input.LongURL, &input.Controls); err != nil {
+		return nil, err
+	}
+	if d.url, err = s.ParseDestination(input.LongURL); err != nil {
 		return nil, err
 	}
 	if d.host, err = s.parseDomain(input.Domain); err != nil {
@@ -267,7 +274,7 @@ func (s *Service) newDraft(ctx context.Context, actor access.Actor, input Input)
 		return nil, err
 	}
 	setControl(&d.link, controls.values)
-	labelled := (d.link.Title != "" && !input.TitleSuggested) || d.link.Notes != "" || len(d.tags) > 0
+	labelled := (d.link.Title != "" && !input.TitleSuggested) || d.link.Notes != "" || len(d.tags) > 0 || input.Archived || input.Distinct
 	if !d.link.Aliased && d.expiry.At.IsZero() && !labelled && d.link.Control == nil {
 		d.link.DedupeKey = dedupeKey(d.host + d.url.Text)
 	} else if input.RetryKey != "" {
@@ -281,8 +288,8 @@ func dedupeKey(request string) []byte {
 	return digest[:16]
 }
 
-// CheckAlias says whether an alias is free for a new link, or with a linkID for that one.
-func (s *Service) CheckAlias(ctx context.Context, actor access.Actor, linkID int64, domain, typed string) error {
+// CheckAlias says whether an alias is free for a new link.
+func (s *Service) CheckAlias(ctx context.Context, actor access.Actor, domain, typed string) error {
 	host, err := s.parseDomain(domain)
 	if err != nil {
 		return err
@@ -295,6 +302,6 @@ func (s *Service) CheckAlias(ctx context.Context, actor access.Actor, linkID int
 	if err != nil {
 		return err
 	}
-	link := models.Link{ID: linkID, WorkspaceID: actor.WorkspaceID, DomainID: domainID, Code: alias, Aliased: true}
+	link := models.Link{WorkspaceID: actor.WorkspaceID, DomainID: domainID, Code: alias, Aliased: true}
 	return fault.Blame(FieldAlias, slugs.CheckAlias(s.db.Read(ctx), &link))
 }

@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"slices"
 
 	"terse/app/access"
 	"terse/app/plans"
@@ -15,70 +16,103 @@ const FieldEarlierName = "earlier_name"
 
 var errNoSuchName = fault.New(fault.NotFound, "This link has no such name.")
 
+// Address is one of a link's names, on the domain where it answers.
+type Address struct {
+	models.Slug
+	// Host is the custom domain, or empty for Terse's own.
+	Host     string
+	ShortURL string `gorm:"-"`
+}
+
 // Names is what leads to a link beside its Code.
 type Names struct {
 	// First is kept through every rename, and may be the current name.
-	First string
+	First Address
 	// Earlier begins with the latest.
-	Earlier []string
-	// DroppedNext stops working when the link gets a new name. It is empty while there is room.
-	DroppedNext string
+	Earlier []Address
+	// DroppedNext stops working when the link gets a new name. It is nil while there is room.
+	DroppedNext *Address
+}
+
+// addressesOf lists the links' names, from the latest to the first.
+func (s *Service) addressesOf(ctx context.Context, linkIDs ...int64) (found []Address, err error) {
+	err = s.db.Read(ctx).Table("slugs s").Select("s.*, coalesce((SELECT name FROM hosts WHERE id = s.domain_id), '') AS host").
+		Where("link_id IN ?", linkIDs).Order("position DESC").Find(&found).Error
+	for i := range found {
+		found[i].ShortURL = s.hosts.ShortURL(found[i].Host, found[i].Name)
+	}
+	return found, err
 }
 
 // NamesOf returns a link's names.
 func (s *Service) NamesOf(ctx context.Context, link *Link) (names Names, err error) {
-	stored, err := slugs.NamesOf(s.db.Read(ctx), link.ID)
-	for _, slug := range stored {
-		if names.First = slug.Name; slug.Name != link.Code {
-			names.Earlier = append(names.Earlier, slug.Name)
+	stored, err := s.addressesOf(ctx, link.ID)
+	for _, address := range stored {
+		if names.First = address; address.Name != link.Code || address.DomainID != link.DomainID {
+			names.Earlier = append(names.Earlier, address)
 		}
 	}
-	names.DroppedNext = latest(stored.Displaced(slugs.Name{}))
+	names.DroppedNext = displaced(stored, link.DomainID, slugs.Name{})
 	return names, err
 }
 
-// DroppedBy returns the name that would stop working if a link were given an alias, as Patch takes it.
-// It refuses an alias that the link cannot have.
-func (s *Service) DroppedBy(ctx context.Context, actor access.Actor, link *Link, alias string) (string, error) {
-	if alias == link.Code || (alias == "" && !link.Aliased) {
-		return "", nil
+// DroppedBy returns the name that a patch's alias and domain would stop, if any. It refuses those that the link cannot have.
+func (s *Service) DroppedBy(ctx context.Context, actor access.Actor, link *Link, patch Patch) (*Address, error) {
+	name, err := s.parseNaming(ctx, actor, link, patch)
+	if name == nil {
+		return nil, err
 	}
-	if alias != "" {
-		if err := s.CheckAlias(ctx, actor, link.ID, link.Host, alias); err != nil {
-			return "", err
+	if !name.generated {
+		renamed := link.Link
+		name.giveTo(&renamed)
+		if err := slugs.CheckAlias(s.db.Read(ctx), &renamed); err != nil {
+			return nil, blameAlias(err)
 		}
 	}
-	stored, err := slugs.NamesOf(s.db.Read(ctx), link.ID)
-	return latest(stored.Displaced(slugs.Name{Text: alias, Kind: models.SlugAlias})), err
+	stored, err := s.addressesOf(ctx, link.ID)
+	return displaced(stored, name.domainID, name.Name), err
 }
 
-func latest(names slugs.Names) string {
-	if len(names) == 0 {
-		return ""
+func displaced(addresses []Address, domainID int64, by slugs.Name) *Address {
+	names := make(slugs.Names, len(addresses))
+	for i, address := range addresses {
+		names[i] = address.Slug
 	}
-	return names[0].Name
+	if dropped := names.Displaced(domainID, by); len(dropped) > 0 {
+		return &addresses[slices.Index(names, dropped[0])]
+	}
+	return nil
 }
 
-// RemoveName stops an earlier name from leading to a link, so that its workspace can give it to another.
-func (s *Service) RemoveName(ctx context.Context, actor access.Actor, link *Link, name string) error {
+// RemoveName stops an earlier name on a domain from leading to a link, so that its workspace can give it to another.
+func (s *Service) RemoveName(ctx context.Context, actor access.Actor, link *Link, domain, name string) error {
 	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return err
 	}
 	if link.Status == Blocked {
 		return fault.New(fault.Blocked, "This link is blocked, so its names cannot pass to another.")
 	}
+	domainID, err := s.domainNamed(ctx, domain)
+	if models.Missing(err) {
+		return errNoSuchName
+	} else if err != nil {
+		return err
+	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
 		return s.change(tx, actor.WorkspaceID, link.ID, func(link *models.Link, _ *plans.Plan) error {
-			slug, err := slugs.Find(tx.DB, link.DomainID, name)
+			slug, err := slugs.Find(tx.DB, domainID, name)
 			switch {
 			case err != nil:
 				return err
 			case slug == nil || valueOf(slug.LinkID) != link.ID:
 				return errNoSuchName
-			case slug.Name == link.Code:
+			case slug.Name == link.Code && domainID == link.DomainID:
 				return fault.New(fault.Conflict, "%q is this link’s current name. Give it another first.", slug.Name)
 			}
-			if err := slugs.RetireOne(tx, link.ID, slug.Name); err != nil {
+			if err := slugs.RetireOne(tx, *slug); err != nil {
+				return err
+			}
+			if err := relabel(tx, link.ID); err != nil {
 				return err
 			}
 			return recordEdit(tx, link.ID, actor.UserID, []reading{{field: FieldEarlierName, text: slug.Name}}, []reading{{field: FieldEarlierName}})

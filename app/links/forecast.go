@@ -13,6 +13,8 @@ type Expected struct {
 	ImportResult
 	// ShortURL is set for a new link. It ends at the slash if the code would be generated.
 	ShortURL string
+	// GetsEnd says that a link which had no end is given one by the tier.
+	GetsEnd bool
 }
 
 // Forecast says what Import would do now on a tier, and changes nothing. It weighs neither the quota nor safety.
@@ -40,6 +42,7 @@ func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.
 	for i, result := range resultsOf(drafts, refusals) {
 		if expected[i].ImportResult = result; drafts[i] != nil && drafts[i].admitted() {
 			expected[i].ShortURL = s.hosts.ShortURL(drafts[i].host, "") + drafts[i].link.Code
+			expected[i].GetsEnd = result.TakesSlot && drafts[i].expiry.At.IsZero() && drafts[i].link.ExpiresAt != nil
 		}
 	}
 	return expected, nil

@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -74,13 +75,14 @@ func (s *Service) Restoring(ctx context.Context, link *Link, editID int64) (Patc
 // reading is one field of a link as its history shows it. Secret, which is compared too, is not stored.
 type reading struct{ field, text, secret string }
 
-func readingsOf(link *models.Link, tags []string) []reading {
+func (s *Service) readingsOf(link *Link) []reading {
 	control := link.Controls()
-	var limit, forwarding, tracking, password string
+	on := func(set bool, text string) (shown string) {
+		setIf(set, &shown, text)
+		return shown
+	}
+	var limit string
 	setIf(control.MaxClicks > 0, &limit, strconv.FormatInt(control.MaxClicks, 10))
-	setIf(control.ForwardQuery, &forwarding, "on")
-	setIf(control.TrackConversions, &tracking, "on")
-	setIf(control.PasswordHash != "", &password, "set")
 	var rules, split []string
 	for _, rule := range control.Rules {
 		rules = append(rules, strings.Join(slices.Concat(rule.Countries, rule.Devices, rule.Systems, rule.Languages), ", ")+" → "+rule.URL)
@@ -90,19 +92,27 @@ func readingsOf(link *models.Link, tags []string) []reading {
 	}
 	return []reading{
 		{field: FieldLongURL, text: link.Destination},
+		{field: FieldDomain, text: cmp.Or(link.Host, s.hosts.Address.Host)},
 		{field: FieldAlias, text: link.Code},
 		{field: FieldTitle, text: link.Title},
 		{field: FieldNotes, text: link.Notes},
-		{field: FieldTags, text: strings.Join(tags, ", ")},
+		{field: FieldTags, text: strings.Join(link.Tags, ", ")},
 		{field: FieldStartsAt, text: timeText(control.Start())},
 		{field: FieldExpiry, text: timeText(link.End())},
 		{field: FieldFallback, text: control.Fallback},
-		{field: FieldForwardQuery, text: forwarding},
-		{field: FieldTrackConversions, text: tracking},
-		{field: FieldPassword, text: password, secret: control.PasswordHash},
+		{field: FieldForwardQuery, text: on(control.ForwardQuery, "on")},
+		{field: FieldTrackConversions, text: on(control.TrackConversions, "on")},
+		{field: FieldPassword, text: on(control.PasswordHash != "", "set"), secret: control.PasswordHash},
 		{field: FieldMaxClicks, text: limit},
 		{field: FieldRules, text: strings.Join(rules, "\n")},
 		{field: FieldSplit, text: strings.Join(split, "\n")},
+		{field: FieldForwardPath, text: on(control.ForwardPath, "on")},
+		{field: FieldStatus, text: strconv.Itoa(control.RedirectStatus())},
+		{field: FieldWebURL, text: control.WebURL},
+		{field: FieldPreviewTitle, text: control.Preview.Title},
+		{field: FieldPreviewDescription, text: control.Preview.Description},
+		{field: FieldPreviewImage, text: on(control.Preview.Image != "", "set"), secret: control.Preview.Image},
+		{field: FieldArchived, text: on(link.Archived, "yes")},
 	}
 }
 

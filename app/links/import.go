@@ -130,14 +130,20 @@ func (s *Service) insertImported(tx *models.Tx, workspaceID int64, drafts []*dra
 	if err := s.save(in, workspaceID, drafts); err != nil {
 		return err
 	}
+	var withEarlierNames []int64
 	for _, d := range drafts {
 		if d.admitted() {
 			if err := saveUsedClicksAndBlock(tx, d); err != nil {
 				return err
 			}
 		}
+		if d.admitted() && len(d.imported.names) > 1 {
+			withEarlierNames = append(withEarlierNames, d.link.ID)
+		} else if len(d.imported.added) > 0 {
+			withEarlierNames = append(withEarlierNames, d.repeatOf.ID)
+		}
 	}
-	return nil
+	return relabel(tx, withEarlierNames...)
 }
 
 func (in *insertion) admitImported(d *draft, names *naming) error {

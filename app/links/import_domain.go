@@ -29,7 +29,7 @@ func (s *Service) placesOf(ctx context.Context, workspaceID int64) (places, erro
 	return known, err
 }
 
-// placeOf refuses a link whose domain is still to come: once made, it could not be moved there.
+// placeOf refuses a link whose domain is still to come: its name would otherwise be spent on another.
 func (s *Service) placeOf(request ImportRequest, known places) (found place, err error) {
 	hosts := request.Hosts
 	if request.Domain != "" {

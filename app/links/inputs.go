@@ -1,7 +1,7 @@
 package links
 
 import (
-	"strings"
+	"errors"
 	"time"
 
 	"terse/app/access"
@@ -21,8 +21,9 @@ const (
 	MaxTags  = 20
 )
 
-func parseDestination(typed string) (destination.URL, error) {
-	url, err := destination.Parse(typed)
+// ParseDestination accepts what a link may lead to, short of the gate's check.
+func (s *Service) ParseDestination(typed string) (destination.URL, error) {
+	url, err := s.schemes.Parse(typed)
 	return url, fault.Blame(FieldLongURL, err)
 }
 
@@ -41,8 +42,8 @@ func (s *Service) parseAlias(actor access.Actor, domainID int64, typed string) (
 }
 
 // blameAlias leaves slugs.ErrCodeTaken as it is, for the caller to try another code.
-func blameAlias(link *models.Link, err error) error {
-	if !link.Aliased {
+func blameAlias(err error) error {
+	if errors.Is(err, slugs.ErrCodeTaken) {
 		return err
 	}
 	return fault.Blame(FieldAlias, err)
@@ -54,8 +55,4 @@ func parseTitle(typed string) (string, error) {
 
 func parseNotes(typed string) (string, error) {
 	return text.Lines(FieldNotes, "A note", typed, MaxNotes)
-}
-
-func labels(link *models.Link, tags []string) string {
-	return slugs.Fold(strings.Join(append([]string{link.Code, link.Title}, tags...), "\n"))
 }

@@ -181,13 +181,16 @@ func (in *insertion) admit(d *draft) error {
 	if err := in.checkName(d); err != nil {
 		return err
 	}
+	if err := useImage(in.tx, link); err != nil {
+		return err
+	}
 	if link.HoldsSlot { // An imported link may have expired already.
 		in.plan.Role = d.role
 		if err := in.plan.TakeSlot(in.tx, in.now); err != nil {
 			return err
 		}
 	}
-	link.Labels = labels(link, d.tags)
+	link.Labels = labels(link, d.tags, nil)
 	in.claims.Add(link, 0)
 	if link.DedupeKey != nil {
 		in.repeats[string(link.DedupeKey)] = link
@@ -211,7 +214,7 @@ func (in *insertion) checkName(d *draft) error {
 	if valueOf(d.imported).named() { // It has been given one that is free.
 		return nil
 	}
-	return blameAlias(&d.link, in.claims.Check(&d.link))
+	return blameAlias(in.claims.Check(&d.link))
 }
 
 // checkStillAllowed refuses a link that the workspace may no longer make, whatever room it has.
@@ -230,9 +233,13 @@ func (in *insertion) checkStillAllowed(d *draft) error {
 }
 
 func (d *draft) checkTierHasDomains(tier models.Tier) error {
-	if d.host != "" && tier.MaxDomains == 0 {
+	return checkTierHasDomains(tier, d.host, plans.MoreAdvice(d.role, d.private))
+}
+
+func checkTierHasDomains(tier models.Tier, host, advice string) error {
+	if host != "" && tier.MaxDomains == 0 {
 		return fault.New(fault.QuotaExceeded, "The %s tier has no custom domains. To make new links on %s, %s.",
-			tier.Name, d.host, plans.MoreAdvice(d.role, d.private)).On(FieldDomain)
+			tier.Name, host, advice).On(FieldDomain)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"terse/app/clicks/folding"
+	"terse/app/destination"
 	"terse/app/domains"
 	"terse/app/invalidation"
 	"terse/app/ratelimit"
@@ -31,7 +32,8 @@ type Service struct {
 	repairer *folding.Repairer
 	limits   *ratelimit.Service
 	// lane sheds creates when the node is overloaded.
-	lane *ratelimit.Lane
+	lane    *ratelimit.Lane
+	schemes destination.Schemes
 	// dateOrder settles dates such as 1/10/2028.
 	dateOrder string
 	log       *slog.Logger
@@ -43,11 +45,11 @@ type Service struct {
 func New(
 	db *models.DB, feed *invalidation.Feed, codes *slugs.Generator, gate *reputation.Gate, resolver *redirect.Resolver,
 	hosts *domains.Directory, site *site.Service, repairer *folding.Repairer, limits *ratelimit.Service, lane *ratelimit.Lane,
-	dateOrder string, log *slog.Logger,
+	schemes destination.Schemes, dateOrder string, log *slog.Logger,
 ) *Service {
 	s := &Service{
 		db: db, feed: feed, codes: codes, gate: gate, resolver: resolver, hosts: hosts, site: site, repairer: repairer,
-		limits: limits, lane: lane, dateOrder: dateOrder, log: log,
+		limits: limits, lane: lane, schemes: schemes, dateOrder: dateOrder, log: log,
 	}
 	s.inserts.Run, s.inserts.Max = s.insertBatch, MaxBatch
 	return s
@@ -64,17 +66,20 @@ type Link struct {
 	Clicks   int64
 	// BlockReason is set while the link is blocked.
 	BlockReason string
+	// ImageURL is where the image of its social preview is served, if it has one.
+	ImageURL string
 }
 
 // The API's names for the inputs, which faults blame and forms reuse.
 const (
-	FieldLongURL = "long_url"
-	FieldAlias   = "custom_alias"
-	FieldExpiry  = "expiration_date"
-	FieldTitle   = "title"
-	FieldDomain  = "domain"
-	FieldTags    = "tags"
-	FieldNotes   = "notes"
+	FieldLongURL  = "long_url"
+	FieldAlias    = "custom_alias"
+	FieldExpiry   = "expiration_date"
+	FieldTitle    = "title"
+	FieldDomain   = "domain"
+	FieldTags     = "tags"
+	FieldNotes    = "notes"
+	FieldArchived = "archived"
 
 	FieldStartsAt         = "starts_at"
 	FieldFallback         = "fallback_url"
@@ -84,6 +89,13 @@ const (
 	FieldMaxClicks        = "max_clicks"
 	FieldRules            = "rules"
 	FieldSplit            = "split"
+	FieldForwardPath      = "forward_path"
+	FieldStatus           = "redirect_status"
+	FieldWebURL           = "web_url"
+
+	FieldPreviewTitle       = "preview.title"
+	FieldPreviewDescription = "preview.description"
+	FieldPreviewImage       = "preview.image"
 )
 
 var errNotFound = fault.New(fault.NotFound, "There is no such link.")
@@ -101,5 +113,6 @@ func (s *Service) present(stored linkRow, tags []string, now time.Time) *Link {
 	return &Link{
 		Link: stored.Link, Host: stored.Host, ShortURL: s.hosts.ShortURL(stored.Host, stored.Code), Tags: tags, Clicks: stored.Clicks,
 		Status: StatusOf(&stored.Link, stored.BlockReason != nil, stored.DomainLost, now), BlockReason: valueOf(stored.BlockReason),
+		ImageURL: s.ImageURL(stored.Host, stored.ID, stored.PreviewImage),
 	}
 }

@@ -2,6 +2,8 @@ package links
 
 import (
 	"context"
+	"slices"
+	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
@@ -11,7 +13,6 @@ import (
 	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/internal/fault"
-	"terse/internal/paging"
 	"terse/internal/text"
 	"terse/models"
 )
@@ -20,27 +21,32 @@ import (
 const (
 	DefaultPageSize = 50
 	MaxPageSize     = 200
-	maxSearch       = 2000
 )
 
 // Query narrows and pages a workspace's links.
 type Query struct {
-	// Search matches part of the code, destination, title or a tag.
+	// Search has words, each of which a link must have in its names, destination, title, tags or notes, or as its short link or domain.
 	Search string
 	Tag    string
 	Domain string
 	Status Status
 	// LostAsExpired makes Expired match the links on a lost domain too.
 	LostAsExpired bool
-	Order         Order
-	Limit         int
-	Cursor        string
+	// Archived keeps only the links that are, or only those that are not.
+	Archived *bool
+	// IDs, unless it is empty, keeps only these links.
+	IDs   []int64
+	Order Order
+	Limit int
+	// Cursor is a page's NextCursor or, with Backward, its PreviousCursor.
+	Cursor   string
+	Backward bool
 }
 
-// Page is some links. NextCursor is empty on the last page.
+// Page is some links. PreviousCursor is empty on the first page, and NextCursor on the last.
 type Page struct {
-	Links      []*Link
-	NextCursor string
+	Links                      []*Link
+	PreviousCursor, NextCursor string
 }
 
 // Get returns one of the workspace's links.
@@ -62,19 +68,13 @@ func (s *Service) Find(ctx context.Context, actor access.Actor, name string) (*L
 
 // FindOn is Find on any domain.
 func (s *Service) FindOn(ctx context.Context, actor access.Actor, domain, name string) (*Link, error) {
-	host, err := s.parseDomain(domain)
-	if err != nil {
+	domainID, err := s.domainNamed(ctx, domain)
+	if models.Missing(err) {
+		return nil, errNotFound
+	} else if err != nil {
 		return nil, err
 	}
-	on := models.Host{ID: models.DefaultDomain}
-	if host != "" {
-		if err := s.db.Read(ctx).Where("name = ?", host).Take(&on).Error; models.Missing(err) {
-			return nil, errNotFound
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	slug, err := slugs.Find(s.db.Read(ctx), on.ID, name)
+	slug, err := slugs.Find(s.db.Read(ctx), domainID, name)
 	if err != nil {
 		return nil, err
 	}
@@ -96,15 +96,49 @@ func (s *Service) List(ctx context.Context, actor access.Actor, query Query) (pa
 	if err != nil {
 		return page, err
 	}
-	if links, err = query.Order.from(links, query.Cursor); err != nil {
+	backward := query.Backward && query.Cursor != ""
+	if links, err = query.Order.from(links, query.Cursor, backward); err != nil {
 		return page, err
 	}
-	page.Links, err = s.load(ctx, links.Limit(query.Limit+1))
-	if len(page.Links) > query.Limit {
-		page.Links = page.Links[:query.Limit]
+	if page.Links, err = s.load(ctx, links.Limit(query.Limit+1)); err != nil {
+		return page, err
+	}
+	more := len(page.Links) > query.Limit
+	if backward && !more { // The first page is always whole, whatever was made or deleted meanwhile.
+		query.Cursor = ""
+		return s.List(ctx, actor, query)
+	}
+	if page.Links = page.Links[:min(len(page.Links), query.Limit)]; backward {
+		slices.Reverse(page.Links)
+	}
+	if more {
 		page.NextCursor = query.Order.cursor(page.Links[query.Limit-1])
 	}
-	return page, err
+	if page.PreviousCursor = query.Cursor; query.Cursor != "" && len(page.Links) > 0 {
+		page.PreviousCursor = query.Order.cursor(page.Links[0])
+	}
+	return page, nil
+}
+
+// Count says how many links match a query, on all of its pages.
+func (s *Service) Count(ctx context.Context, actor access.Actor, query Query) (count int64, err error) {
+	if query.Archived != nil && !*query.Archived {
+		// Both of these have an index to themselves, where "not archived" would read every link's row.
+		query.Archived = nil
+		all, err := s.Count(ctx, actor, query)
+		if err != nil {
+			return 0, err
+		}
+		query.Archived = new(true)
+		archived, err := s.Count(ctx, actor, query)
+		return max(all-archived, 0), err
+	}
+	links, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
+	if err != nil {
+		return 0, err
+	}
+	err = links.Count(&count).Error
+	return count, err
 }
 
 func (s *Service) inWorkspace(ctx context.Context, actor access.Actor) *gorm.DB {
@@ -112,7 +146,7 @@ func (s *Service) inWorkspace(ctx context.Context, actor access.Actor) *gorm.DB 
 }
 
 func (s *Service) narrow(links *gorm.DB, actor access.Actor, query Query) (*gorm.DB, error) {
-	search, err := text.Line("q", "A search", query.Search, maxSearch)
+	links, err := s.matching(links, query.Search)
 	if err != nil {
 		return nil, err
 	}
@@ -127,18 +161,11 @@ func (s *Service) narrow(links *gorm.DB, actor access.Actor, query Query) (*gorm
 		}
 		links = links.Where(linkquery.Host+" = ?", host)
 	}
-	if search != "" {
-		// A whole short link finds its link too.
-		search = strings.TrimPrefix(search, s.hosts.ShortURL("", ""))
-		if domainID, name := s.NameIn(search); domainID != models.DefaultDomain {
-			links, search = links.Where("l.domain_id = ?", domainID), name
-		}
-		// A URL needs only the case of ASCII ignored, which is far quicker than a locale's. Labels are folded already.
-		holding := `l.destination LIKE ? ESCAPE '\' OR instr(l.labels, ?) > 0`
-		if s.db.Postgres() {
-			holding = `l.destination COLLATE "C" ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
-		}
-		links = links.Where(holding, paging.Part(search), slugs.Fold(search))
+	if query.Archived != nil { // A parameter would not find the partial index.
+		links = links.Where("l.archived = " + strings.ToUpper(strconv.FormatBool(*query.Archived)))
+	}
+	if len(query.IDs) > 0 {
+		links = links.Where(models.Among(links, "l.id", query.IDs))
 	}
 	if tag != "" {
 		links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, slugs.Fold(tag))
@@ -158,7 +185,7 @@ func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 		ids[i] = rows[i].ID
 	}
 	var tagRows []models.LinkTag
-	if err := s.db.Read(ctx).Where("link_id IN ?", ids).Order("position").Find(&tagRows).Error; err != nil {
+	if err := s.db.Read(ctx).Where(models.Among(links, "link_id", ids)).Order("position").Find(&tagRows).Error; err != nil {
 		return nil, err
 	}
 	tags := map[int64][]string{}

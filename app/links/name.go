@@ -1,6 +1,7 @@
 package links
 
 import (
+	"context"
 	"net/url"
 	"strings"
 
@@ -16,22 +17,33 @@ import (
 // NameIn returns the domain and the name in a code or in one of our short URLs or previews, and no name for another site's URL.
 func (s *Service) NameIn(typed string) (domainID int64, name string) {
 	typed = strings.TrimSpace(typed)
-	if name := trimName(typed); !strings.Contains(name, "/") {
-		return models.DefaultDomain, name
+	if domainID, name, short := s.shortLinkIn(typed); short && strings.Contains(trimName(typed), "/") {
+		return domainID, name
 	}
-	short, err := destination.Parse(strings.TrimPrefix(typed, "//"))
-	if err != nil {
+	if strings.Contains(typed, "//") && strings.Contains(trimName(typed), "/") {
 		return models.DefaultDomain, ""
 	}
-	path, _, _ := strings.Cut(short.Path, "?")
-	path, _ = url.PathUnescape(path) // A bad escape leaves nothing, which names no link.
-	if own := s.hosts.Address; short.Host == own.Host && short.Port == own.Port {
-		return models.DefaultDomain, trimName(path)
+	return models.DefaultDomain, trimName(typed)
+}
+
+// shortLinkIn reads an address on one of our hosts, with a scheme or without. The name is empty for a host alone.
+func (s *Service) shortLinkIn(typed string) (domainID int64, name string, short bool) {
+	typed = strings.TrimPrefix(typed, "//")
+	address, err := destination.Parse(typed)
+	if err != nil {
+		return 0, "", false
 	}
-	if site := s.hosts.Find(short.Host); site != nil {
-		return site.ID, trimName(path)
+	path, _, _ := strings.Cut(address.Path, "?")
+	if path, err = url.PathUnescape(path); err != nil {
+		return 0, "", false
 	}
-	return models.DefaultDomain, ""
+	if own := s.hosts.Address; address.Host == own.Host && address.Port == own.Port {
+		return models.DefaultDomain, trimName(path), true
+	}
+	if site := s.hosts.Find(address.Host); site != nil {
+		return site.ID, trimName(path), true
+	}
+	return 0, "", false
 }
 
 func trimName(path string) string { return strings.TrimRight(redirect.TrimName(path), "+") }
@@ -55,14 +67,13 @@ func heldDomain(db *gorm.DB, workspaceID int64, host string) (int64, error) {
 	return id, fault.Blame(FieldDomain, err)
 }
 
-// keepDomain refuses to move a link, whose short URL may be in print.
-func (s *Service) keepDomain(link *Link, typed *string) error {
-	if typed == nil {
-		return nil
+// domainNamed is the id of a domain as someone names it, whoever holds it now. It fails as models.Missing for an unknown host.
+func (s *Service) domainNamed(ctx context.Context, domain string) (int64, error) {
+	host, err := s.parseDomain(domain)
+	if err != nil || host == "" {
+		return models.DefaultDomain, err
 	}
-	host, err := s.parseDomain(*typed)
-	if err == nil && host != link.Host {
-		return fault.New(fault.Invalid, "A link cannot move to another domain. Make a new link there.").On(FieldDomain)
-	}
-	return err
+	var on models.Host
+	err = s.db.Read(ctx).Where("name = ?", host).Take(&on).Error
+	return on.ID, err
 }

@@ -39,25 +39,25 @@ func (o Order) cursor(last *Link) string {
 	}
 }
 
-// from sorts the links, and keeps those after the cursor.
-func (o Order) from(links *gorm.DB, cursor string) (*gorm.DB, error) {
+// from sorts the links, and keeps those after the cursor. Backward, it keeps those before it, the nearest first.
+func (o Order) from(links *gorm.DB, cursor string, backward bool) (*gorm.DB, error) {
 	idText, valueText, hasValue := strings.Cut(cursor, ".")
 	id, err := strconv.ParseInt(idText, 36, 64)
 	valid := err == nil && hasValue == (o == MostClicked || o == ByCode)
-	var order string
-	var after any
+	direction, beyond := "", ">"
+	if falling := o != Oldest && o != ByCode; falling != backward {
+		direction, beyond = " DESC", "<"
+	}
+	order, after := "l.id"+direction, gorm.Expr("l.id "+beyond+" ?", id)
 	switch o {
-	case "", Newest:
-		order, after = "l.id DESC", gorm.Expr("l.id < ?", id)
-	case Oldest:
-		order, after = "l.id", gorm.Expr("l.id > ?", id)
+	case "", Newest, Oldest:
 	case MostClicked:
 		clicks, err := strconv.ParseInt(valueText, 10, 64)
-		order, after = clicksOf+" DESC, l.id DESC", gorm.Expr("("+clicksOf+", l.id) < (?, ?)", clicks, id)
+		order, after = clicksOf+direction+", "+order, gorm.Expr("("+clicksOf+", l.id) "+beyond+" (?, ?)", clicks, id)
 		valid = valid && err == nil
 	case ByCode:
 		code, err := base64.RawURLEncoding.DecodeString(valueText)
-		order, after = "lower(l.code), l.id", gorm.Expr("(lower(l.code), l.id) > (lower(?), ?)", string(code), id)
+		order, after = "lower(l.code)"+direction+", "+order, gorm.Expr("(lower(l.code), l.id) "+beyond+" (lower(?), ?)", string(code), id)
 		valid = valid && err == nil && text.IsLine(string(code))
 	default:
 		return nil, fault.New(fault.Invalid, "The sort must be newest, oldest, clicks or code, not %.40q.", o).On("sort")

@@ -1,13 +1,23 @@
 package links
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"terse/app/access"
 	"terse/app/links/linkquery"
+	"terse/app/plans"
 	"terse/internal/fault"
+	"terse/models"
+)
+
+const (
+	// MaxSelection is the most links that one action takes.
+	MaxSelection = 10_000
+	// editsAtOnce is how many of them share a transaction, which other writers wait for.
+	editsAtOnce = 100
 )
 
 var errCutShort = fault.New(fault.Unavailable, "Something went wrong on our side. Try the rest again in a moment.")
@@ -60,21 +70,53 @@ func (s *Service) Select(ctx context.Context, actor access.Actor, ids []int64) (
 	return chosen, nil
 }
 
+// SelectMatching is Select for all that a query matches, in its order.
+func (s *Service) SelectMatching(ctx context.Context, actor access.Actor, query Query) (chosen Selection, err error) {
+	switch count, err := s.Count(ctx, actor, query); {
+	case err != nil:
+		return chosen, err
+	case count == 0:
+		return chosen, fault.New(fault.Invalid, "No links match any more.")
+	case count > MaxSelection:
+		return chosen, fault.New(fault.Invalid, "%s links match, and one action takes %s at most. Narrow the search.",
+			humanize.Comma(count), humanize.Comma(MaxSelection))
+	}
+	links, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
+	if err == nil {
+		links, err = query.Order.from(links, "", false)
+	}
+	if err != nil {
+		return chosen, err
+	}
+	chosen.Links, err = s.load(ctx, links.Limit(MaxSelection))
+	return chosen, err
+}
+
+// IDs lists those of the links.
+func (c Selection) IDs() []int64 { return idsOf(c.Links) }
+
+func idsOf(links []*Link) []int64 {
+	ids := make([]int64, len(links))
+	for i, link := range links {
+		ids[i] = link.ID
+	}
+	return ids
+}
+
 // TagAll adds and removes tags, and keeps each link's others.
 func (s *Service) TagAll(ctx context.Context, actor access.Actor, chosen Selection, add, remove []string) (Outcome, error) {
 	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return Outcome{}, err
 	}
-	patch := Patch{AddTags: add, RemoveTags: remove}
-	return s.each(chosen, func(link *Link) (*Link, error) {
-		edit, err := parseTagEdit(&patch)
-		if err != nil {
-			return nil, err
-		}
-		if tags, err := edit.over(link.Tags); err != nil || slices.Equal(tags, link.Tags) {
-			return nil, err
-		}
-		return s.Update(ctx, actor, link.ID, patch)
+	tags, err := parseTagEdit(&Patch{AddTags: add, RemoveTags: remove})
+	if cause, refused := fault.As(err); refused {
+		outcome := Outcome{Gone: chosen.Gone}
+		outcome.refuse(cause, chosen.Links...)
+		return outcome, nil
+	}
+	return s.editAll(ctx, actor, chosen, &edit{tags: tags}, func(link *Link) bool {
+		after, err := tags.over(link.Tags)
+		return err == nil && slices.Equal(after, link.Tags)
 	})
 }
 
@@ -83,12 +125,19 @@ func (s *Service) TrackAll(ctx context.Context, actor access.Actor, chosen Selec
 	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return Outcome{}, err
 	}
-	return s.each(chosen, func(link *Link) (*Link, error) {
-		if link.Controls().TrackConversions {
-			return nil, nil
-		}
-		return s.Update(ctx, actor, link.ID, Patch{Controls: Controls{TrackConversions: new(true)}})
-	})
+	tracking, err := s.parseControls(Controls{TrackConversions: new(true)}, nil)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return s.editAll(ctx, actor, chosen, &edit{control: tracking}, func(link *Link) bool { return link.Controls().TrackConversions })
+}
+
+// ArchiveAll archives each link, or brings it back.
+func (s *Service) ArchiveAll(ctx context.Context, actor access.Actor, chosen Selection, archived bool) (Outcome, error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return Outcome{}, err
+	}
+	return s.editAll(ctx, actor, chosen, &edit{archived: &archived}, func(link *Link) bool { return link.Archived == archived })
 }
 
 // RenewAll is Renew for each link. A live one can be renewed although an expired one finds no slot.
@@ -96,7 +145,7 @@ func (s *Service) RenewAll(ctx context.Context, actor access.Actor, chosen Selec
 	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return Outcome{}, err
 	}
-	return s.each(chosen, func(link *Link) (*Link, error) { return s.Renew(ctx, actor, link.ID) })
+	return s.editAll(ctx, actor, chosen, &edit{expiry: &expiryRequest{}}, func(*Link) bool { return false })
 }
 
 // DeleteAll is Delete for each link.
@@ -104,45 +153,111 @@ func (s *Service) DeleteAll(ctx context.Context, actor access.Actor, chosen Sele
 	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return Outcome{}, err
 	}
-	ids := make([]int64, len(chosen.Links))
-	for i, link := range chosen.Links {
-		ids[i] = link.ID
-	}
-	deleted, failure := s.DeleteMany(ctx, actor, ids)
-	return s.each(chosen, func(link *Link) (*Link, error) {
-		if slices.Contains(deleted, link.ID) {
-			return link, nil
+	return s.inTurns(chosen, func(outcome *Outcome, some []*Link) (left []*Link, err error) {
+		deleted, err := s.DeleteMany(ctx, actor, idsOf(some))
+		for _, link := range some {
+			switch {
+			case slices.Contains(deleted, link.ID):
+				outcome.Done = append(outcome.Done, link)
+			case err == nil:
+				outcome.Gone = append(outcome.Gone, link.ID)
+			default:
+				left = append(left, link)
+			}
 		}
-		return nil, cmp.Or[error](failure, errNotFound)
+		return left, err
 	})
 }
 
-// each sorts the links by what act makes of them: the link after a change, or nil if it needed none.
-// It fails only if nothing has changed, since an error would hide what has.
-func (s *Service) each(chosen Selection, act func(*Link) (*Link, error)) (Outcome, error) {
-	outcome := Outcome{Gone: chosen.Gone}
-	for i, link := range chosen.Links {
-		after, err := act(link)
-		switch cause, refused := fault.As(err); {
-		case after != nil:
-			outcome.Done = append(outcome.Done, after)
-		case err == nil:
-			outcome.Done, outcome.Unchanged = append(outcome.Done, link), append(outcome.Unchanged, link.ID)
-		case fault.Is(err, fault.NotFound):
-			outcome.Gone = append(outcome.Gone, link.ID)
-		case refused:
-			outcome.Refused = append(outcome.Refused, Refusal{Link: link, Cause: cause})
-		case outcome.Changed() == 0:
-			return Outcome{}, err
-		default:
-			s.log.Error("a selection was cut short", "error", err)
-			for _, left := range chosen.Links[i:] {
-				outcome.Refused = append(outcome.Refused, Refusal{Link: left, Cause: errCutShort})
+// editAll makes one edit, which brings no new address, to each link that is not so already.
+func (s *Service) editAll(ctx context.Context, actor access.Actor, chosen Selection, e *edit, already func(*Link) bool) (Outcome, error) {
+	e.authorID = actor.UserID
+	return s.inTurns(chosen, func(outcome *Outcome, some []*Link) (left []*Link, err error) {
+		edited, err := s.editTogether(ctx, actor, idsOf(slices.DeleteFunc(slices.Clone(some), already)), e)
+		for _, link := range some {
+			switch result, tried := edited[link.ID]; {
+			case !tried && !already(link):
+				left = append(left, link)
+			case !tried:
+				outcome.Done, outcome.Unchanged = append(outcome.Done, link), append(outcome.Unchanged, link.ID)
+			case result.refusal == nil:
+				after := linkRow{Link: result.link, Host: link.Host, Clicks: link.Clicks, DomainLost: link.Status == DomainLost}
+				setIf(link.Status == Blocked, &after.BlockReason, &link.BlockReason)
+				tags, _ := e.tags.over(link.Tags) // The same edit has just been made.
+				outcome.Done = append(outcome.Done, s.present(after, tags, s.db.Now()))
+			case result.refusal.Kind == fault.NotFound:
+				outcome.Gone = append(outcome.Gone, link.ID)
+			default:
+				outcome.refuse(result.refusal, link)
 			}
-			return outcome, nil
+		}
+		return left, err
+	})
+}
+
+// editResult is a link after an edit, unless that was refused.
+type editResult struct {
+	link    models.Link
+	refusal *fault.Error
+}
+
+// editTogether edits links in one transaction, in which each may be refused alone. After a failure it has those that came before.
+func (s *Service) editTogether(ctx context.Context, actor access.Actor, ids []int64, e *edit) (map[int64]editResult, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	var failure error
+	results := map[int64]editResult{}
+	err := s.db.Write(ctx, func(tx *models.Tx) (err error) {
+		for _, id := range ids {
+			var edited *models.Link
+			failure, err = tx.Savepoint(func() error {
+				return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error {
+					edited, plan.Role = link, actor.Role
+					if err := s.apply(tx, link, plan, e); err != nil {
+						return err
+					}
+					return plan.Save(tx) // The next link must find the slot that this one took.
+				})
+			})
+			switch cause, refused := fault.As(failure); {
+			case refused && err == nil:
+				results[id], failure = editResult{refusal: cause}, nil
+			case failure != nil || err != nil:
+				return err
+			default:
+				results[id] = editResult{link: *edited}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, failure
+}
+
+// inTurns has act sort some links at a time into the outcome. With an error, act returns those that it left.
+// It fails only if nothing has changed, since an error would hide what has.
+func (s *Service) inTurns(chosen Selection, act func(*Outcome, []*Link) ([]*Link, error)) (Outcome, error) {
+	outcome := Outcome{Gone: chosen.Gone}
+	for start := 0; start < len(chosen.Links); start += editsAtOnce {
+		end := min(start+editsAtOnce, len(chosen.Links))
+		if left, err := act(&outcome, chosen.Links[start:end]); err != nil && outcome.Changed() == 0 {
+			return Outcome{}, err
+		} else if err != nil {
+			s.log.Error("a selection was cut short", "error", err)
+			outcome.refuse(errCutShort, slices.Concat(left, chosen.Links[end:])...)
+			break
 		}
 	}
 	return outcome, nil
+}
+
+func (o *Outcome) refuse(cause *fault.Error, links ...*Link) {
+	for _, link := range links {
+		o.Refused = append(o.Refused, Refusal{Link: link, Cause: cause})
+	}
 }
 
 // Changed counts the links that the action changed.

@@ -1,12 +1,9 @@
 package links
 
 import (
-	"context"
-	"database/sql"
 	"slices"
 	"strings"
 
-	"terse/app/access"
 	"terse/app/slugs"
 	"terse/internal/fault"
 	"terse/internal/text"
@@ -49,6 +46,8 @@ func hasTag(tags []string, tag string) bool {
 type tagEdit struct {
 	replace     bool
 	add, remove []string
+	// from, if it is set, becomes to in its place among the others.
+	from, to string
 }
 
 func parseTagEdit(patch *Patch) (e tagEdit, err error) {
@@ -70,6 +69,12 @@ func (e tagEdit) over(tags []string) ([]string, error) {
 	if e.replace {
 		tags = nil
 	}
+	if e.from != "" {
+		tags = slices.Clone(tags)
+		for i, tag := range tags {
+			setIf(slugs.Fold(tag) == slugs.Fold(e.from), &tags[i], e.to)
+		}
+	}
 	return parseTags(slices.DeleteFunc(slices.Concat(tags, e.add), func(tag string) bool { return hasTag(e.remove, tag) }))
 }
 
@@ -82,19 +87,4 @@ func (e tagEdit) save(tx *models.Tx, link *models.Link, before []string) ([]stri
 		return nil, err
 	}
 	return after, tx.Insert(tagRows(link, after))
-}
-
-// Tags lists the workspace's tags in alphabetical order. It steps through the index from one tag
-// to the next, where GROUP BY would read every link's.
-func (s *Service) Tags(ctx context.Context, actor access.Actor) (tags []string, err error) {
-	err = s.db.Read(ctx).Raw(`WITH RECURSIVE tags (folded) AS (
-			SELECT min(folded) FROM link_tags WHERE workspace_id = @workspace
-			UNION ALL
-			SELECT (SELECT min(t.folded) FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded > tags.folded)
-			FROM tags WHERE tags.folded IS NOT NULL
-		)
-		SELECT (SELECT t.name FROM link_tags t WHERE t.workspace_id = @workspace AND t.folded = tags.folded ORDER BY t.link_id LIMIT 1)
-		FROM tags WHERE folded IS NOT NULL LIMIT @most`,
-		sql.Named("workspace", actor.WorkspaceID), sql.Named("most", MaxPageSize)).Scan(&tags).Error
-	return tags, err
 }

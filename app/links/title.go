@@ -36,13 +36,10 @@ func (s *Service) FillTitle(ctx context.Context, read *Link, pageTitle string) e
 		if found.Error != nil || found.RowsAffected == 0 {
 			return found.Error
 		}
-		var tags []string
-		if err := tx.Model(&models.LinkTag{}).Where("link_id = ?", link.ID).Pluck("name", &tags).Error; err != nil {
+		if err := tx.Model(&link).Update("title", title).Error; err != nil {
 			return err
 		}
-		link.Title = title
-		link.Labels = labels(&link, tags)
-		if err := tx.Select("title", "labels").Updates(&link).Error; err != nil {
+		if err := relabel(tx, link.ID); err != nil {
 			return err
 		}
 		return queueEvent(tx, events.LinkUpdated, &link, plan)

@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,8 +32,10 @@ type Patch struct {
 	// AddTags and RemoveTags leave the link's other tags as they are.
 	AddTags, RemoveTags []string
 	Controls            Controls
-	// Domain may only repeat the link's own.
-	Domain *string
+	// Domain moves the link. Its address on the old domain keeps working, as an earlier name.
+	Domain   *string
+	Archived *bool
+	Template TemplateUse
 	// Zone is where a date in Expiry ends; nil means UTC.
 	Zone *time.Location
 	// Check, if set, may refuse the patch. It sees the stored link and its tags in the write's transaction.
@@ -57,8 +60,8 @@ func (p *Patch) redirects(link *Link) bool { return p.LongURL != nil && *p.LongU
 // edit is a Patch that has been validated, less what it would leave as it is.
 type edit struct {
 	url      *destination.URL
-	name     string
-	kind     models.SlugKind
+	name     *renaming
+	archived *bool
 	expiry   *expiryRequest
 	title    *string
 	notes    *string
@@ -78,14 +81,21 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patc
 	if err != nil {
 		return nil, err
 	}
+	if patch.Template.Name != "" {
+		control := current.Controls()
+		patch.LongURL = new(*cmp.Or(patch.LongURL, &current.Destination))
+		patch.Controls.Rules, patch.Controls.Split = cmp.Or(patch.Controls.Rules, &control.Rules), cmp.Or(patch.Controls.Split, &control.Split)
+		if err := s.applyTemplate(ctx, actor, patch.Template, patch.LongURL, &patch.Controls); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.limits.Create(ctx, actor, patch.cost(current)); err != nil {
 		return nil, err
 	}
-	e, err := s.newEdit(actor, current, patch)
+	e, err := s.newEdit(ctx, actor, current, patch)
 	if err != nil {
 		return nil, err
 	}
-	e.authorID = actor.UserID
 	if err := s.checkAlternates(ctx, e.control.values, current.Destinations()); err != nil {
 		return nil, err
 	}
@@ -95,8 +105,8 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patc
 		}
 	}
 	for err = slugs.ErrCodeTaken; errors.Is(err, slugs.ErrCodeTaken); {
-		if e.kind == models.SlugCode {
-			if e.name, err = s.nextCode(ctx); err != nil {
+		if e.name != nil && e.name.generated {
+			if e.name.Text, err = s.nextCode(ctx); err != nil {
 				return nil, err
 			}
 		}
@@ -110,8 +120,8 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, id int64, patc
 	if err != nil {
 		return nil, err
 	}
-	if e.kind != "" {
-		s.resolver.Announce(slugs.KeyOf(current.DomainID, e.name))
+	if e.name != nil {
+		s.resolver.Announce(slugs.KeyOf(e.name.domainID, e.name.Text))
 	}
 	return s.Get(ctx, actor, id)
 }
@@ -121,29 +131,17 @@ func (s *Service) Renew(ctx context.Context, actor access.Actor, id int64) (*Lin
 	return s.Update(ctx, actor, id, Patch{Expiry: new("")})
 }
 
-func (s *Service) newEdit(actor access.Actor, current *Link, patch Patch) (e *edit, err error) {
-	if err := s.keepDomain(current, patch.Domain); err != nil {
-		return nil, err
-	}
-	e = &edit{zone: patch.Zone, check: patch.Check}
+func (s *Service) newEdit(ctx context.Context, actor access.Actor, current *Link, patch Patch) (e *edit, err error) {
+	e = &edit{zone: patch.Zone, check: patch.Check, archived: patch.Archived, authorID: actor.UserID}
 	if patch.redirects(current) {
-		url, err := parseDestination(*patch.LongURL)
+		url, err := s.ParseDestination(*patch.LongURL)
 		if err != nil {
 			return nil, err
 		}
 		e.url = &url
 	}
-	switch {
-	case patch.Alias == nil || *patch.Alias == current.Code:
-	case *patch.Alias == "":
-		if current.Aliased {
-			e.kind = models.SlugCode
-		}
-	default:
-		e.kind = models.SlugAlias
-		if e.name, err = s.parseAlias(actor, current.DomainID, *patch.Alias); err != nil {
-			return nil, err
-		}
+	if e.name, err = s.parseNaming(ctx, actor, current, patch); err != nil {
+		return nil, err
 	}
 	if patch.Expiry != nil {
 		e.expiry = &expiryRequest{}
@@ -194,14 +192,21 @@ func (s *Service) change(tx *models.Tx, workspaceID, id int64, work func(*models
 func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *edit) error {
 	now, before := s.db.Now(), *link
 	tagsBefore, err := storedTags(tx, link.ID)
+	if err != nil {
+		return err
+	}
+	was := &Link{Link: before, Tags: tagsBefore}
+	if before.DomainID != models.DefaultDomain {
+		err = tx.Model(&models.Host{}).Where("id = ?", before.DomainID).Select("name").Scan(&was.Host).Error
+	}
 	if err == nil && e.check != nil {
-		err = e.check(&Link{Link: before, Tags: tagsBefore})
+		err = e.check(was)
 	}
 	if err != nil {
 		return err
 	}
 	setControl(link, e.control.over(link.Controls()))
-	if e.url != nil || e.kind != "" || (e.expiry != nil && !e.expiry.At.IsZero()) || link.Control != nil || link.Expired(now) {
+	if e.url != nil || e.name != nil || (e.expiry != nil && !e.expiry.At.IsZero()) || link.Control != nil || link.Expired(now) {
 		link.DedupeKey = nil
 	}
 	if e.url != nil {
@@ -218,20 +223,25 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 			return err
 		}
 	}
-	if e.kind != "" {
-		link.Code, link.Aliased = e.name, e.kind == models.SlugAlias
-		if err := slugs.Rename(tx, link); err != nil {
-			return blameAlias(link, err)
+	host := was.Host
+	if e.name != nil {
+		if err := s.rename(tx, link, plan, e.name); err != nil {
+			return err
 		}
-		s.feed.Publish(tx, invalidation.Slugs(slugs.KeyOf(link.DomainID, link.Code))...)
+		host = e.name.host
 	}
+	setIf(e.archived != nil, &link.Archived, valueOf(e.archived))
 	setIf(e.title != nil, &link.Title, valueOf(e.title))
 	setIf(e.notes != nil, &link.Notes, valueOf(e.notes))
 	tags, err := e.tags.save(tx, link, tagsBefore)
 	if err != nil {
 		return err
 	}
-	link.Labels = labels(link, tags)
+	var names []string
+	if err := tx.Model(&models.Slug{}).Where("link_id = ?", link.ID).Order("position").Pluck("name", &names).Error; err != nil {
+		return err
+	}
+	link.Labels = labels(link, tags, names)
 	if err := tx.Select("*").Updates(link).Error; err != nil {
 		return err
 	}
@@ -243,7 +253,7 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 			return err
 		}
 	}
-	if err := recordEdit(tx, link.ID, e.authorID, readingsOf(&before, tagsBefore), readingsOf(link, tags)); err != nil {
+	if err := recordEdit(tx, link.ID, e.authorID, s.readingsOf(was), s.readingsOf(&Link{Link: *link, Host: host, Tags: tags})); err != nil {
 		return err
 	}
 	return queueEvent(tx, events.LinkUpdated, link, plan)

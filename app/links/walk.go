@@ -1,11 +1,11 @@
 package links
 
 import (
+	"cmp"
 	"context"
 
 	"terse/app/access"
 	"terse/app/slugs"
-	"terse/models"
 )
 
 // Whole is a link with the earlier names that still lead to it.
@@ -13,14 +13,20 @@ type Whole struct {
 	*Link
 	// Earlier begins with the latest.
 	Earlier []slugs.Name
+	// Elsewhere holds the short links that it has on other domains.
+	Elsewhere []string
 }
 
-// Walk hands over all of a workspace's links a page at a time, oldest first. It holds no connection
-// while take waits for a slow reader, and so is no snapshot.
-func (s *Service) Walk(ctx context.Context, workspaceID int64, pageSize int, take func([]*Whole) error) error {
+// Walk hands over all of a workspace's links that match a query, a page at a time, oldest first. It holds no
+// connection while take waits for a slow reader, and so is no snapshot.
+func (s *Service) Walk(ctx context.Context, workspaceID int64, query Query, take func([]*Whole) error) error {
+	actor := access.Actor{WorkspaceID: workspaceID}
 	for after := int64(0); ; {
-		all := s.inWorkspace(ctx, access.Actor{WorkspaceID: workspaceID})
-		found, err := s.load(ctx, all.Where("l.id > ?", after).Order("l.id").Limit(pageSize))
+		all, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
+		if err != nil {
+			return err
+		}
+		found, err := s.load(ctx, all.Where("l.id > ?", after).Order("l.id").Limit(cmp.Or(query.Limit, MaxPageSize)))
 		if err != nil || len(found) == 0 {
 			return err
 		}
@@ -29,13 +35,15 @@ func (s *Service) Walk(ctx context.Context, workspaceID int64, pageSize int, tak
 			page[i] = &Whole{Link: link}
 			byID[link.ID], ids[i], after = page[i], link.ID, link.ID
 		}
-		var names []models.Slug
-		if err := s.db.Read(ctx).Where("link_id IN ?", ids).Order("position DESC").Find(&names).Error; err != nil {
+		names, err := s.addressesOf(ctx, ids...)
+		if err != nil {
 			return err
 		}
-		for _, slug := range names {
-			if link := byID[*slug.LinkID]; slug.Name != link.Code {
-				link.Earlier = append(link.Earlier, slugs.NameOf(slug))
+		for _, name := range names {
+			if link := byID[*name.LinkID]; name.DomainID != link.DomainID {
+				link.Elsewhere = append(link.Elsewhere, name.ShortURL)
+			} else if name.Name != link.Code {
+				link.Earlier = append(link.Earlier, slugs.NameOf(name.Slug))
 			}
 		}
 		if err := take(page); err != nil {

@@ -10,6 +10,7 @@ import (
 	"terse/app/access"
 	"terse/app/accounts"
 	"terse/app/blocks"
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -17,19 +18,28 @@ const reportsShown = 100
 
 // AbuseReport is one visitor's report.
 type AbuseReport struct {
-	Category    string    `json:"category"`
-	Words       string    `json:"words"`
-	Destination string    `json:"long_url" doc:"Where the link led when it was reported."`
-	OtherURLs   []string  `json:"other_urls" gorm:"column:other_urls;serializer:json" doc:"Where its rules, split and fallback led."`
-	Outcome     string    `json:"outcome" enum:"open,dismissed,upheld"`
-	LinkDeleted bool      `json:"link_deleted" doc:"It was sent about an earlier link of this owner, with the same name or destination."`
-	CreatedAt   time.Time `json:"created_at"`
+	Category    string        `json:"category"`
+	Words       string        `json:"words"`
+	Destination string        `json:"long_url" doc:"Where the link led when it was reported."`
+	OtherURLs   []string      `json:"other_urls" gorm:"column:other_urls;serializer:json" doc:"Where its rules, split and fallback led."`
+	Preview     SocialPreview `json:"preview,omitzero" gorm:"embedded;embeddedPrefix:preview_" doc:"What it showed on chat and social sites."`
+	Outcome     string        `json:"outcome" enum:"open,dismissed,upheld"`
+	LinkDeleted bool          `json:"link_deleted" doc:"It was sent about an earlier link of this owner, with the same name or destination."`
+	CreatedAt   time.Time     `json:"created_at"`
+}
+
+// SocialPreview is the card that a link's owner made for it.
+type SocialPreview struct {
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	Image       string `json:"image,omitempty" doc:"A token. The console shows the image at /admin/images/{token}.jpg."`
 }
 
 // LinkCase is all that an admin needs to judge a link.
 type LinkCase struct {
 	LinkSummary
 	Author     string        `json:"author" doc:"Who made the link. Empty if that is not known, or it was made without an account."`
+	Preview    SocialPreview `json:"preview,omitzero" doc:"What it shows on chat and social sites."`
 	Digest     string        `json:"digest" doc:"Stands for long_url and other_urls, as a decision's seen."`
 	Blocks     []BlockEntry  `json:"blocks"`
 	Reports    []AbuseReport `json:"reports" doc:"The latest 100."`
@@ -57,6 +67,11 @@ func (s *Service) Case(ctx context.Context, actor access.Actor, linkID int64) (f
 	if found.Author, err = s.authorOf(ctx, found.LinkSummary); err != nil {
 		return found, err
 	}
+	var link models.Link
+	if err := linkquery.ByID(s.db.Read(ctx), linkID).Select("control").Find(&link).Error; err != nil {
+		return found, err
+	}
+	found.Preview = SocialPreview(link.Controls().Preview)
 	status, err := s.blockStatus(s.db.Read(ctx), linkID)
 	if err != nil {
 		return found, err

@@ -116,9 +116,12 @@ func blockableHosts(addresses []string) (hosts []models.Block) {
 }
 
 func onHost(address string) (models.Block, error) {
-	url, err := destination.Parse(address)
+	url, err := destination.ParseStored(address)
 	if err != nil {
 		return models.Block{}, err
+	}
+	if url.Host == "" {
+		return models.Block{}, fault.New(fault.Invalid, "This link opens an app, and has no host to block. Block the link.").On("action")
 	}
 	block, err := blocks.ParsePattern(url.Host)
 	return block, fault.Blame("action", err)

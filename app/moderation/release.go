@@ -47,8 +47,7 @@ func (s *Service) Release(ctx context.Context, actor access.Actor, typed string)
 		case slug.LinkID != nil:
 			return fault.New(fault.Conflict, "The name %q still leads to a link, so it cannot be released.", slug.Name).On("name")
 		}
-		err = tx.Where("domain_id = ? AND folded = ? AND name = ?", slug.DomainID, slug.Folded, slug.Name).Delete(&models.Slug{}).Error
-		if err != nil {
+		if err := slugs.Release(tx.DB, slug); err != nil {
 			return err
 		}
 		s.feed.Publish(tx, invalidation.Slugs(key)...)

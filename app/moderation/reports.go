@@ -59,7 +59,7 @@ func (s *Service) Report(ctx context.Context, from netip.Addr, complaint Complai
 	unknown := fault.New(fault.Invalid,
 		"There is no such link here. Give a short link that starts with %s/, or only its code.", s.baseURL).On("link")
 	domainID, name := s.links.NameIn(complaint.Link)
-	slug, err := slugs.Find(s.db.Read(ctx), domainID, name)
+	slug, err := slugs.Reached(s.db.Read(ctx), domainID, name)
 	switch {
 	case err != nil:
 		return err
@@ -82,6 +82,7 @@ func (s *Service) Report(ctx context.Context, from netip.Addr, complaint Complai
 		return tx.Create(&models.Report{
 			LinkID: &link.ID, WorkspaceID: link.WorkspaceID, DomainID: slug.DomainID, Folded: slug.Folded, Site: link.Site, MatchKey: link.MatchKey,
 			Destination: link.Destination, OtherURLs: link.Destinations()[1:], Category: complaint.Category, Words: words, Outcome: Open,
+			Preview: link.Controls().Preview,
 		}).Error
 	})
 }

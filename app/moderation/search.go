@@ -82,7 +82,8 @@ func (s *Service) matching(db *gorm.DB, text string) *gorm.DB {
 	domainID, name := s.links.NameIn(text)
 	named := db.Model(&models.Slug{}).Select("link_id").Where("domain_id = ? AND folded = ?", domainID, slugs.Fold(name))
 	authors := paging.Containing(db.Model(&models.User{}).Select("id"), text, "email")
-	found := paging.Containing(db, text, "l.destination", "l.labels", "l.control", "u.email").
+	found := paging.Containing(db, text, "l.destination", "l.control", "u.email").
+		Or(`l.labels LIKE ? ESCAPE '\'`, paging.Part(links.Searchable(text))).
 		Or("l.id IN (?)", named).Or("l.created_by IN (?)", authors)
 	if scope, err := blocks.ParseStored(text); err == nil {
 		found = found.Or("l.id IN (?)", blocks.Covered(db, &scope).Select("l.id"))

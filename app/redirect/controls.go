@@ -17,7 +17,7 @@ import (
 
 // applyControls takes a visit through a link's password, its click limit and its rules. It leaves what comes of them in
 // d.Link, or else a page in d.Page, and reports whether the visit still counts.
-func (s *Service) applyControls(ctx context.Context, visit *Visit, d *Decision, counts bool) (bool, error) {
+func (s *Service) applyControls(ctx context.Context, visit *Visit, d *Decision, counts, previewing bool) (bool, error) {
 	control := d.Link.Control
 	sender := senderOf(visit, control)
 	if d.Link.Outcome == UsedUp {
@@ -31,6 +31,21 @@ func (s *Service) applyControls(ctx context.Context, visit *Visit, d *Decision, 
 	}
 	if d.Link.Outcome != Live {
 		return counts, nil
+	}
+	// The route comes first, so that a path which is blocked spends no click.
+	chosen := d.Link
+	reported, err := s.route(ctx, visit, &chosen)
+	if err != nil {
+		return false, s.unavailable(err)
+	}
+	if chosen.Outcome != Live {
+		d.Link = chosen
+		return false, nil
+	}
+	if !control.Preview.Empty() && !previewing && s.visitors.Unfurls(visit.UserAgent) {
+		d.show(http.StatusOK, SocialPage)
+		d.Counted = counts && !control.Guarded()
+		return false, nil
 	}
 	if control.PasswordHash != "" {
 		if err := s.askPassword(ctx, visit, d); err != nil || d.Page != NoPage {
@@ -52,7 +67,7 @@ func (s *Service) applyControls(ctx context.Context, visit *Visit, d *Decision, 
 		}
 		counts = use != repeated
 	}
-	s.route(visit, d)
+	d.Link, d.Click.Destination = chosen, reported
 	return counts, nil
 }
 
@@ -96,18 +111,24 @@ func (s *Service) unlocks(ctx context.Context, linkID int64, typed string) (bool
 	return password.Matches(link.Controls().PasswordHash, typed), nil
 }
 
-func (s *Service) route(visit *Visit, d *Decision) {
-	control := d.Link.Control
-	if len(control.Rules)+len(control.Split) > 0 {
+// route gives a live answer this visitor's destination. It returns that as reports name it, unless the link has only one.
+func (s *Service) route(ctx context.Context, visit *Visit, link *Answer) (reported string, err error) {
+	control := link.Control
+	routed := len(control.Rules)+len(control.Split) > 0
+	if routed {
 		agent := s.visitors.Agent(visit.UserAgent)
-		if chosen := routing.Choose(d.Link.LinkID, control, &routing.Traits{
+		if chosen := routing.Choose(link.LinkID, control, &routing.Traits{
 			Country: s.visitors.Country(visit.Address, visit.Country), Device: agent.Device, System: agent.System,
 			AcceptLanguage: visit.AcceptLanguage, Network: ratelimit.Network(visit.Address), UserAgent: visit.UserAgent,
 		}); chosen != "" {
-			d.Link.Destination, d.Link.Location = chosen, destination.Location(chosen)
+			link.Destination, link.Location = chosen, destination.Location(chosen)
 		}
-	} else if control.Fallback == "" {
-		return
 	}
-	d.Click.Destination = d.Link.Location
+	if routed || control.Fallback != "" {
+		reported = link.Location
+	}
+	if link.Rest != "" {
+		err = s.forwardPath(ctx, link, link.Rest, visit.Query)
+	}
+	return reported, err
 }

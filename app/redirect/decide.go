@@ -6,14 +6,15 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"terse/app/blocks"
 	"terse/app/clicks"
 	"terse/app/config"
 	"terse/app/conversions/clickid"
+	"terse/app/destination"
 	"terse/app/destination/utm"
 	"terse/app/domains"
 	"terse/app/invalidation"
@@ -32,6 +33,7 @@ type Service struct {
 	feed     *invalidation.Feed
 	resolver *Resolver
 	hosts    *domains.Directory
+	blocks   *blocks.Service
 	limits   *ratelimit.Service
 	visitors *visitor.Classifier
 	clickIDs *clickid.Signer
@@ -44,12 +46,12 @@ type Service struct {
 
 // New returns the service.
 func New(
-	db *models.DB, feed *invalidation.Feed, resolver *Resolver, hosts *domains.Directory, limits *ratelimit.Service,
+	db *models.DB, feed *invalidation.Feed, resolver *Resolver, hosts *domains.Directory, blocks *blocks.Service, limits *ratelimit.Service,
 	visitors *visitor.Classifier, clickIDs *clickid.Signer, config *config.Config, log *slog.Logger,
 ) *Service {
 	return &Service{
 		db: db, feed: feed, resolver: resolver, hosts: hosts, limits: limits, visitors: visitors, clickIDs: clickIDs, log: log,
-		ownHost: config.Public().Host, cdnLifetime: config.EdgeLifetime, outages: rate.Sometimes{Interval: 10 * time.Second},
+		blocks: blocks, ownHost: config.Public().Host, cdnLifetime: config.EdgeLifetime, outages: rate.Sometimes{Interval: 10 * time.Second},
 	}
 }
 
@@ -64,11 +66,21 @@ func (s *Service) Decide(ctx context.Context, visit *Visit) (d Decision, err err
 	if err := s.limits.Visit(visit.Address, now); err != nil {
 		return d, err
 	}
-	name, previewing := strings.CutSuffix(TrimName(visit.Path), "+")
+	if d.File = site.File(visit.Path); d.File != "" {
+		d.show(http.StatusOK, FilePage)
+		return d, nil
+	}
+	name, previewing := nameIn(visit)
 	if d.Link, err = s.resolver.Resolve(site.ID, name, now); err != nil {
 		return d, s.unavailable(err)
 	}
-	d.Domain, d.Name = site.Name, name
+	d.Domain, d.Name, d.NameLength = site.Name, name, len(name)-len(d.Link.Rest)
+	if d.Link.Rest != "" {
+		var sound bool
+		if d.Link.Rest, sound = forwardedPath(visit, len("/")+d.NameLength, previewing); !sound {
+			d.Link = Answer{}
+		}
+	}
 	d.Click = clicks.Record{
 		LinkID: d.Link.LinkID, At: now, Address: visit.Address, UserAgent: visit.UserAgent, Referrer: visit.Referrer, Country: visit.Country,
 		Region: visit.Region, City: visit.City,
@@ -76,7 +88,7 @@ func (s *Service) Decide(ctx context.Context, visit *Visit) (d Decision, err err
 	// These are never clicks, whoever sends them.
 	counts := visit.Method != http.MethodHead && !previewing && !visit.prefetch()
 	if d.Link.Control != nil {
-		if counts, err = s.applyControls(ctx, visit, &d, counts); err != nil || d.Page != NoPage {
+		if counts, err = s.applyControls(ctx, visit, &d, counts, previewing); err != nil || d.Page != NoPage {
 			return d, err
 		}
 	}
@@ -141,4 +153,27 @@ func (s *Service) follow(visit *Visit, d *Decision) {
 		d.Click.Source = clicks.QRCode
 	}
 	d.redirect(location)
+	if control != nil {
+		s.deliver(visit, d)
+	}
+}
+
+// deliver gives a redirect the form that the link's owner chose.
+func (s *Service) deliver(visit *Visit, d *Decision) {
+	control := d.Link.Control
+	// A fallback is not the link's lasting home, and a 307 or 308 would send a posted password on to the destination.
+	if d.Link.Outcome == Live && visit.Method != http.MethodPost {
+		d.Status = control.RedirectStatus()
+	}
+	if control.WebURL == "" || !destination.ForApp(d.Location) {
+		return
+	}
+	if d.WebLocation = destination.Location(control.WebURL); control.ForwardQuery {
+		d.WebLocation = forwardQuery(d.WebLocation, visit.Query)
+	}
+	if s.visitors.IsBot(visit.UserAgent) {
+		d.redirect(d.WebLocation)
+	} else {
+		d.show(http.StatusOK, AppPage)
+	}
 }

@@ -1,6 +1,7 @@
 package redirect
 
 import (
+	"context"
 	"net/netip"
 
 	"terse/internal/fault"
@@ -8,7 +9,7 @@ import (
 
 // Extract returns where a name leads, without a click. It spends the visits' allowance, or it would be the way to guess
 // names at full speed.
-func (s *Service) Extract(caller netip.Addr, domainID int64, name string) (string, error) {
+func (s *Service) Extract(ctx context.Context, caller netip.Addr, domainID int64, name string) (string, error) {
 	now := s.db.Now()
 	if err := s.limits.Visit(caller, now); err != nil {
 		return "", err
@@ -19,6 +20,13 @@ func (s *Service) Extract(caller netip.Addr, domainID int64, name string) (strin
 	}
 	if answer.Outcome == UsedUp {
 		answer = answer.Ended()
+	}
+	if answer.Outcome == Live && answer.Rest != "" {
+		if rest, sound := forwardedPath(&Visit{Path: answer.Rest}, 0, false); !sound {
+			answer = Answer{}
+		} else if err := s.forwardPath(ctx, &answer, rest, ""); err != nil {
+			return "", err
+		}
 	}
 	switch answer.Outcome {
 	case Live, Fallback:

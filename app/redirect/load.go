@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"terse/app/blocks"
@@ -44,9 +45,17 @@ type miss struct {
 	name string
 	// refresh passes Redis by, whose entry may be as old as this node's.
 	refresh bool
+	// further marks all but the first of one visit's misses, which count as one lookup.
+	further bool
 
 	found *target
 	err   error
+}
+
+func (m *miss) countIn(count *atomic.Int64) {
+	if !m.further {
+		count.Add(1)
+	}
 }
 
 // load answers all the misses that have gathered, with one trip to each place that it has to ask.
@@ -70,7 +79,7 @@ func (r *Resolver) load(domainID int64, misses []*miss) error {
 			m.err = err
 			continue
 		}
-		r.counts.replica.Add(1)
+		m.countIn(&r.counts.replica)
 		r.store(m.key, entries[m.key.Folded])
 	}
 	return nil
@@ -82,8 +91,8 @@ func (r *Resolver) askPrimary(domainID int64, misses []*miss) error {
 	if err != nil {
 		return err
 	}
-	r.counts.primary.Add(int64(len(misses)))
 	for _, m := range misses {
+		m.countIn(&r.counts.primary)
 		// "Not found" is not kept here: a create on another node could not remove it.
 		if loaded := entries[m.key.Folded]; loaded != nil {
 			m.found = loaded.find(m.name)

@@ -55,7 +55,7 @@ func (r *Resolver) askRedis(misses []*miss) (rest []*miss) {
 			rest = append(rest, m)
 			continue
 		}
-		r.counts.redis.Add(1)
+		m.countIn(&r.counts.redis)
 	}
 	return rest
 }

@@ -52,6 +52,8 @@ type Answer struct {
 	SharedFor time.Duration
 	// Control is nil for a plain link. It is shared, and must not be changed.
 	Control *models.Control
+	// Rest is what a link that forwards paths leaves of the visited one, from its slash on.
+	Rest string
 }
 
 // entry is every spelling of one key, as they were at one position of the change feed.
@@ -127,18 +129,19 @@ func weigh(key slugs.Key, e *entry) uint32 {
 // TrimName returns the name in a path, without what a link picks up when it is copied out of a sentence.
 func TrimName(path string) string { return strings.TrimRight(strings.TrimPrefix(path, "/"), "/.,)") }
 
-// Resolve answers a visit to a name. It fails only if the cache cannot answer and the database does not.
+// Resolve answers a visit to a name, which may lie beneath that of a link that forwards paths. It fails only if the cache cannot answer
+// and the database does not.
 func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, error) {
+	if strings.Contains(name, "/") {
+		return r.resolveNested(domainID, name, now)
+	}
 	if !slugs.Possible(name) {
 		return Answer{}, nil
 	}
 	key := slugs.KeyOf(domainID, name)
-	if cached, ok := r.cache.GetIfPresent(key); ok {
-		if found := r.current(cached, key, name); found != nil {
-			r.counts.local.Add(1)
-			r.refreshIfDue(key, name, cached, now)
-			return found.answer(now), nil
-		}
+	if found := r.cached(key, name, now); found != nil {
+		r.counts.local.Add(1)
+		return found.answer(now), nil
 	}
 	// This load starts after the visit did, so it has seen every link that was acknowledged before.
 	missed := miss{key: key, name: name}
@@ -146,6 +149,18 @@ func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, 
 		return Answer{}, cmp.Or(err, missed.err)
 	}
 	return missed.found.answer(now), nil
+}
+
+func (r *Resolver) cached(key slugs.Key, name string, now time.Time) *target {
+	cached, ok := r.cache.GetIfPresent(key)
+	if !ok {
+		return nil
+	}
+	found := r.current(cached, key, name)
+	if found != nil {
+		r.refreshIfDue(key, name, cached, now)
+	}
+	return found
 }
 
 // current returns what a cached entry has for a name, unless that has changed since. A tombstone

@@ -66,7 +66,8 @@ func (t *target) size() int {
 	if t.Control == nil {
 		return size
 	}
-	size += int(unsafe.Sizeof(*t.Control)) + len(t.Control.Fallback)
+	size += int(unsafe.Sizeof(*t.Control)) + len(t.Control.Fallback) + len(t.Control.WebURL) +
+		len(t.Control.Preview.Title) + len(t.Control.Preview.Description) + len(t.Control.Preview.Image)
 	for _, rule := range t.Control.Rules {
 		const bytesPerName = 24
 		size += int(unsafe.Sizeof(rule)) + len(rule.URL) +
@@ -77,6 +78,8 @@ func (t *target) size() int {
 	}
 	return size
 }
+
+func (t *target) forwardsPath() bool { return t.Control != nil && t.Control.ForwardPath }
 
 func (t *target) answer(now time.Time) Answer {
 	switch {

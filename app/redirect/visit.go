@@ -15,7 +15,9 @@ var PurposeHeaders = [...]string{"Sec-Purpose", "Purpose", "X-Moz", "X-Purpose"}
 type Visit struct {
 	// Path is unescaped, and Query is as it was sent.
 	Method, Host, Path, Query string
-	Address                   netip.Addr
+	// RawPath is as it was sent. It may be empty if escaping Path gives the same.
+	RawPath string
+	Address netip.Addr
 
 	UserAgent, Referrer, AcceptLanguage string
 	// Purposes holds the values of PurposeHeaders.
@@ -57,6 +59,12 @@ const (
 	PasswordPage
 	// ClickLimitPage is for the requests that must not spend a click, and so may not learn the destination.
 	ClickLimitPage
+	// SocialPage has a link's own title, description and image, for the sites that unfurl it.
+	SocialPage
+	// AppPage opens Location in an app, or else WebLocation.
+	AppPage
+	// FilePage is File, as JSON.
+	FilePage
 )
 
 // Decision is the answer to a Visit: a redirect to Location, or else a Page.
@@ -64,6 +72,8 @@ type Decision struct {
 	Status   int
 	Location string
 	Page     Page
+	// WebLocation is for an AppPage, and File for a FilePage.
+	WebLocation, File string
 	// Counted says that Click is to be recorded before the answer is sent.
 	Counted bool
 	Click   clicks.Record
@@ -71,15 +81,18 @@ type Decision struct {
 
 	// Domain is the custom domain that was asked, or empty for Terse's own.
 	Domain string
-	Name   string
-	Link   Answer
+	// Name is the visited path, with any part of it that is forwarded.
+	Name string
+	// NameLength is that of the link's own part. Link.Rest is what follows it, with the escapes that it was sent with.
+	NameLength int
+	Link       Answer
 	// Refusal is why a password did not open the link.
 	Refusal error
 }
 
 func (d *Decision) show(status int, page Page) { d.Status, d.Page = status, page }
 
-// redirect uses 302, because browsers keep a 301 and would miss later edits and clicks.
+// redirect uses 302, because some clients keep a 301 even with no-store, and would miss later edits and clicks.
 func (d *Decision) redirect(location string) { d.Status, d.Location = http.StatusFound, location }
 
 // notFound sends the visitor where the domain's owner chose, if anywhere.

@@ -73,6 +73,9 @@ func (g *Gate) checkBlocklist(ctx context.Context, url destination.URL) error {
 
 // Check refuses a destination that must not be saved. It calls outside services, so no transaction may be open.
 func (g *Gate) Check(ctx context.Context, url destination.URL) error {
+	if url.App != "" { // The sources know only web pages.
+		return g.checkBlocklist(ctx, url)
+	}
 	if refusal := g.unreachable(url); refusal != nil {
 		return refusal
 	}

@@ -13,10 +13,13 @@ import (
 	"terse/models"
 )
 
-// openToJudgement is the link's destinations that are not on the allowlist.
+// openToJudgement is the link's web destinations that are not on the allowlist.
 func openToJudgement(db *gorm.DB, link *models.Link) ([]destination.URL, error) {
 	var open []destination.URL
 	for _, text := range link.Destinations() {
+		if destination.ForApp(text) {
+			continue
+		}
 		url, err := destination.Parse(text)
 		if err != nil {
 			return nil, err

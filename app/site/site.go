@@ -41,7 +41,9 @@ type Site struct {
 func Lines(list string) []string { return strings.Fields(list) }
 
 // Reserves reports whether admins have kept a name on the main domain for themselves.
-func (s *Site) Reserves(name string) bool { return len(s.reserved) > 0 && s.reserved[slugs.Fold(name)] }
+func (s *Site) Reserves(name string) bool {
+	return len(s.reserved) > 0 && (s.reserved[slugs.Fold(name)] || s.reserved[slugs.Fold(slugs.FirstSegment(name))])
+}
 
 // Read returns the values as the database has them.
 func Read(db *gorm.DB) (*Site, error) {

@@ -48,7 +48,7 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, changes Change
 	}
 	var logo []byte
 	if changes.Logo != nil {
-		if logo, err = picture.Redraw(changes.Logo, logoBox); err != nil {
+		if logo, err = picture.RedrawLogo(changes.Logo, logoBox); err != nil {
 			return nil, fault.Blame(FieldLogo, err)
 		}
 	}

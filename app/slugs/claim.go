@@ -15,6 +15,8 @@ var ErrCodeTaken = fault.New(fault.Conflict, "The generated code is taken.")
 
 // Claims gives names to links within one transaction.
 type Claims struct {
+	db *gorm.DB
+	// tx is nil in a rehearsal.
 	tx       *models.Tx
 	holders  map[Key][]models.Slug
 	added    []models.Slug
@@ -25,18 +27,18 @@ type Claims struct {
 func LockKeys(tx *models.Tx, keys ...Key) (*Claims, error) {
 	locks := make([]string, len(keys))
 	for i, key := range keys {
-		locks[i] = key.String()
+		locks[i] = key.first().String()
 	}
 	if err := tx.Lock(models.LockSlug, locks...); err != nil {
 		return nil, err
 	}
 	holders, err := readHolders(keys, tx.Slugs)
-	return &Claims{tx: tx, holders: holders}, err
+	return &Claims{db: tx.DB, tx: tx, holders: holders}, err
 }
 
 func readHolders(keys []Key, read func(domainID int64, folded []string) ([]models.Slug, error)) (map[Key][]models.Slug, error) {
 	holders, byDomain := map[Key][]models.Slug{}, map[int64][]string{}
-	for _, key := range keys {
+	for _, key := range withSegments(keys) {
 		if _, listed := holders[key]; !listed {
 			holders[key], byDomain[key.DomainID] = nil, append(byDomain[key.DomainID], key.Folded)
 		}
@@ -58,7 +60,14 @@ func (k Key) String() string { return strconv.FormatInt(k.DomainID, 10) + "/" + 
 
 // Check says whether a link may have its Code as a name.
 func (c *Claims) Check(link *models.Link) error {
-	return refuse(c.tx.DB, link, c.holders[KeyOf(link.DomainID, link.Code)])
+	key := KeyOf(link.DomainID, link.Code)
+	switch err := refuse(c.db, link, c.holders[key]); {
+	case err != nil || !c.strangersSegment(key, link.WorkspaceID):
+		return err
+	case link.Aliased:
+		return segmentTaken(link.Code)
+	}
+	return ErrCodeTaken
 }
 
 // Add gives a link the name that Check allowed. The link needs its id only by the time of Save.
@@ -82,6 +91,7 @@ func (c *Claims) AddName(link *models.Link, name Name, position int) {
 		}
 	}
 	c.added, c.holders[key] = append(c.added, slug), holders
+	c.addFolder(key, link.WorkspaceID)
 }
 
 // Save stores the names. It returns the keys whose earlier slugs they replaced, which caches may still hold.
@@ -96,13 +106,24 @@ func (c *Claims) Save() (replaced []Key, err error) {
 	return replaced, c.tx.Insert(c.added)
 }
 
-// CheckAlias says, without claiming it, whether a link could have its Code as an alias.
+// CheckAlias says, without claiming it, whether a link could have its Code as a name.
 func CheckAlias(db *gorm.DB, link *models.Link) error {
-	holders, err := spellings(db, KeyOf(link.DomainID, link.Code))
+	claims, err := ReadKeys(db, KeyOf(link.DomainID, link.Code))
 	if err != nil {
 		return err
 	}
-	return refuse(db, link, holders)
+	return claims.checkChosen(link)
+}
+
+// checkChosen is Check for a name that no other code may replace. That includes the code of a link which moves to another domain.
+func (c *Claims) checkChosen(link *models.Link) error {
+	if link.Aliased {
+		return c.Check(link)
+	}
+	if rival, err := c.CheckImported(link, Name{Text: link.Code, Kind: models.SlugCode}); err != nil && (rival == nil || *rival != link.ID) {
+		return fault.New(fault.AliasTaken, "The name %q is taken on that domain. Give the link another alias as it moves.", link.Code)
+	}
+	return nil
 }
 
 // refuse lets an alias take over its workspace's tombstones, and its own link's earlier names.

@@ -29,7 +29,11 @@ func NameOf(slug models.Slug) Name { return Name{Text: slug.Name, Kind: slug.Kin
 // in case may stand side by side, but in one workspace: a stranger's could be taken for the other.
 // If a link of the same workspace is in the way, rival points to its id, which a new link has only after it is saved.
 func (c *Claims) CheckImported(link *models.Link, name Name) (rival *int64, err error) {
-	for _, holder := range c.holders[KeyOf(link.DomainID, name.Text)] {
+	key := KeyOf(link.DomainID, name.Text)
+	if c.strangersSegment(key, link.WorkspaceID) {
+		err = segmentTaken(name.Text)
+	}
+	for _, holder := range c.holders[key] {
 		switch {
 		case holder.WorkspaceID != link.WorkspaceID:
 			err = name.taken()
@@ -65,5 +69,5 @@ func ReadKeys(db *gorm.DB, keys ...Key) (*Claims, error) {
 		}
 		return all, nil
 	})
-	return &Claims{holders: holders}, err
+	return &Claims{db: db, holders: holders}, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"terse/app/links/linkquery"
 	"terse/models"
 )
 
@@ -24,28 +25,39 @@ func NamesOf(db *gorm.DB, linkID int64) (names Names, err error) {
 	return names, err
 }
 
-// Displaced returns the slugs that stop leading to the link when it is given a name. The zero Name stands for a new one.
-func (n Names) Displaced(by Name) Names {
+// Displaced returns the slugs that stop leading to the link when it is given a name on a domain. The zero Name stands for a new one.
+func (n Names) Displaced(domainID int64, by Name) Names {
 	if len(n) == 0 {
 		return nil
 	}
-	others := slices.DeleteFunc(slices.Clone(n[:len(n)-1]), func(slug models.Slug) bool { return by.Clashes(NameOf(slug)) })
+	others := slices.DeleteFunc(slices.Clone(n[:len(n)-1]), func(slug models.Slug) bool { return replaces(domainID, by, slug) })
 	room := latestNames - 1
-	if n.beganAs(by) {
+	if n.beganAs(domainID, by) {
 		room = latestNames
 	}
 	return others[min(room, len(others)):]
 }
 
-func (n Names) beganAs(name Name) bool { return len(n) > 0 && name.Clashes(NameOf(n[len(n)-1])) }
+func (n Names) beganAs(domainID int64, name Name) bool {
+	return len(n) > 0 && replaces(domainID, name, n[len(n)-1])
+}
 
-// Rename gives a link its new Code as a name, and retires the names that this displaces.
-func Rename(tx *models.Tx, link *models.Link) error {
+func replaces(domainID int64, name Name, slug models.Slug) bool {
+	return slug.DomainID == domainID && name.Clashes(NameOf(slug))
+}
+
+// Rename gives a link its Code as a new name on its domain, and retires the names that this displaces.
+// A generated code that is taken gives ErrCodeTaken.
+func Rename(tx *models.Tx, link *models.Link, generated bool) error {
 	claims, err := LockKeys(tx, KeyOf(link.DomainID, link.Code))
 	if err != nil {
 		return err
 	}
-	if err := claims.Check(link); err != nil {
+	check := claims.checkChosen
+	if generated {
+		check = claims.Check
+	}
+	if err := check(link); err != nil {
 		return err
 	}
 	names, err := NamesOf(tx.DB, link.ID)
@@ -53,7 +65,7 @@ func Rename(tx *models.Tx, link *models.Link) error {
 		return err
 	}
 	name, position := Name{Text: link.Code, Kind: link.SlugKind()}, 0
-	if names.beganAs(name) { // A first name that is taken back is still the first.
+	if names.beganAs(link.DomainID, name) { // A first name that is taken back is still the first.
 		position = names[len(names)-1].Position
 	} else if len(names) > 0 {
 		position = names[0].Position + 1
@@ -62,8 +74,8 @@ func Rename(tx *models.Tx, link *models.Link) error {
 	if _, err := claims.Save(); err != nil {
 		return err
 	}
-	for _, slug := range names.Displaced(name) {
-		if err := RetireOne(tx, link.ID, slug.Name); err != nil {
+	for _, slug := range names.Displaced(link.DomainID, name) {
+		if err := RetireOne(tx, slug); err != nil {
 			return err
 		}
 	}
@@ -71,8 +83,8 @@ func Rename(tx *models.Tx, link *models.Link) error {
 }
 
 // RetireOne turns one of a link's names into a tombstone.
-func RetireOne(tx *models.Tx, linkID int64, name string) error {
-	return retire(ofLink(tx.DB, linkID).Where("name = ?", name), linkID)
+func RetireOne(tx *models.Tx, slug models.Slug) error {
+	return retire(ofLink(tx.DB, *slug.LinkID).Where("domain_id = ? AND name = ?", slug.DomainID, slug.Name), *slug.LinkID)
 }
 
 // Retire turns all of a link's names into tombstones.
@@ -97,18 +109,44 @@ func Find(db *gorm.DB, domainID int64, name string) (*models.Slug, error) {
 	if !Possible(name) {
 		return nil, nil
 	}
-	found, err := spellings(db, KeyOf(domainID, name))
-	for _, slug := range found {
-		if slug.Kind == models.SlugAlias || slug.Name == name {
-			return &slug, nil
-		}
-	}
-	return nil, err
+	var found []models.Slug
+	err := withKey(db, KeyOf(domainID, name)).Find(&found).Error
+	return spelt(found, name), err
 }
 
-func spellings(db *gorm.DB, key Key) (found []models.Slug, err error) {
-	err = withKey(db, key).Find(&found).Error
-	return found, err
+// Reached is Find for any path that a visitor may have opened, including one that a link forwards.
+func Reached(db *gorm.DB, domainID int64, path string) (*models.Slug, error) {
+	if slug, err := Find(db, domainID, path); slug != nil || err != nil {
+		return slug, err
+	}
+	parents := Parents(path)
+	keys := make([]Key, len(parents))
+	for i, name := range parents {
+		keys[i] = KeyOf(domainID, name)
+	}
+	claims, err := ReadKeys(db, keys...)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range parents {
+		if slug := spelt(claims.holders[keys[i]], name); slug != nil && slug.LinkID != nil {
+			var link models.Link
+			if err := linkquery.ByID(db, *slug.LinkID).Select("control").Find(&link).Error; err != nil || link.Controls().ForwardPath {
+				return slug, err
+			}
+		}
+	}
+	return nil, nil
+}
+
+// spelt picks, of the slugs under a name's key, the one that it finds.
+func spelt(found []models.Slug, name string) *models.Slug {
+	for _, slug := range found {
+		if slug.Kind == models.SlugAlias || slug.Name == name {
+			return &slug
+		}
+	}
+	return nil
 }
 
 func withKey(db *gorm.DB, key Key) *gorm.DB {

@@ -18,24 +18,26 @@ import (
 const linksPerPage = 25
 
 type link struct {
-	ID             int64           `json:"id"`
-	WorkspaceID    int64           `json:"workspace_id"`
-	Domain         string          `json:"domain"`
-	Code           string          `json:"code"`
-	Destination    string          `json:"long_url"`
-	Title          string          `json:"title"`
-	Notes          string          `json:"notes"`
-	Control        *models.Control `json:"controls,omitempty"`
-	HasPassword    bool            `json:"has_password"`
-	History        []edit          `json:"history"`
-	ExpiresAt      *time.Time      `json:"expiration_date"`
-	CreatedAt      time.Time       `json:"created_at"`
-	UpdatedAt      time.Time       `json:"updated_at"`
-	Shared         bool            `json:"statistics_shared"`
-	Tags           []string        `json:"tags"`
-	EarlierCodes   []string        `json:"earlier_codes"`
-	ImportedClicks int64           `json:"imported_clicks"`
-	Days           []day           `json:"days"`
+	ID              int64           `json:"id"`
+	WorkspaceID     int64           `json:"workspace_id"`
+	Domain          string          `json:"domain"`
+	Code            string          `json:"code"`
+	Destination     string          `json:"long_url"`
+	Title           string          `json:"title"`
+	Notes           string          `json:"notes"`
+	Control         *models.Control `json:"controls,omitempty"`
+	HasPassword     bool            `json:"has_password"`
+	History         []edit          `json:"history"`
+	ExpiresAt       *time.Time      `json:"expiration_date"`
+	CreatedAt       time.Time       `json:"created_at"`
+	UpdatedAt       time.Time       `json:"updated_at"`
+	Shared          bool            `json:"statistics_shared"`
+	Tags            []string        `json:"tags"`
+	EarlierCodes    []string        `json:"earlier_codes"`
+	FormerAddresses []string        `json:"former_addresses,omitempty"`
+	Archived        bool            `json:"archived"`
+	ImportedClicks  int64           `json:"imported_clicks"`
+	Days            []day           `json:"days"`
 }
 
 type edit struct {
@@ -57,7 +59,7 @@ func (s *Service) ownLinks(db *gorm.DB, userID int64, emit func(any) error) erro
 		return err
 	}
 	for _, workspaceID := range workspaces {
-		err := s.links.Walk(db.Statement.Context, workspaceID, linksPerPage, func(found []*links.Whole) error {
+		err := s.links.Walk(db.Statement.Context, workspaceID, links.Query{Limit: linksPerPage}, func(found []*links.Whole) error {
 			page, byID := make([]*link, len(found)), map[int64]*link{}
 			for i, whole := range found {
 				page[i] = linkOf(whole)
@@ -80,6 +82,7 @@ func linkOf(l *links.Whole) *link {
 		ID: l.ID, WorkspaceID: l.WorkspaceID, Domain: l.Host, Code: l.Code, Destination: l.Destination, Title: l.Title, Notes: l.Notes,
 		Control: l.Control, ExpiresAt: l.End(), CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, ImportedClicks: l.ImportedClicks,
 		Tags: append([]string{}, l.Tags...), EarlierCodes: []string{}, Days: []day{}, History: []edit{},
+		FormerAddresses: l.Elsewhere, Archived: l.Archived,
 	}
 	if l.Control != nil {
 		record.HasPassword, record.Control.PasswordHash = l.Control.PasswordHash != "", ""

@@ -26,6 +26,10 @@ var sections = []section{
 	listed[domain]("domains", "SELECT *, host_id IS NOT NULL AS verified FROM domains WHERE workspace_id IN "+owned+" ORDER BY id"),
 	listed[webhook]("webhooks", "SELECT * FROM webhooks WHERE workspace_id IN "+owned+" ORDER BY id"),
 	listed[sharedReport]("shared_reports", "SELECT * FROM report_shares WHERE workspace_id IN "+owned+" ORDER BY id"),
+	listed[tagColor]("tag_colors", "SELECT * FROM tag_colors WHERE workspace_id IN "+owned+" ORDER BY workspace_id, folded"),
+	listed[utmTemplate]("utm_templates", "SELECT * FROM utm_templates WHERE workspace_id IN "+owned+" ORDER BY id"),
+	listed[qrStyle]("qr_styles", "SELECT * FROM qr_styles WHERE workspace_id IN "+owned+" ORDER BY workspace_id"),
+	{"preview_images", ownImages},
 	{"conversions", ownConversions},
 	listed[subscription]("subscriptions", "SELECT * FROM customers WHERE user_id = @user"),
 	listed[upgradeRequest]("upgrade_requests", `SELECT t.name AS tier, r.note, r.created_at
@@ -115,12 +119,14 @@ type invitation struct {
 }
 
 type domain struct {
-	WorkspaceID int64     `json:"workspace_id"`
-	Host        string    `json:"host"`
-	Verified    bool      `json:"verified"`
-	RootURL     string    `json:"root_url"`
-	NotFoundURL string    `json:"not_found_url"`
-	CreatedAt   time.Time `json:"created_at"`
+	WorkspaceID      int64     `json:"workspace_id"`
+	Host             string    `json:"host"`
+	Verified         bool      `json:"verified"`
+	RootURL          string    `json:"root_url"`
+	NotFoundURL      string    `json:"not_found_url"`
+	AppleAssociation string    `json:"apple_app_site_association,omitempty"`
+	AssetLinks       string    `json:"assetlinks,omitempty"`
+	CreatedAt        time.Time `json:"created_at"`
 }
 
 type webhook struct {

@@ -69,6 +69,15 @@ func Read(sent url.Values, saved []Field) *Form {
 	return form
 }
 
+// KeepUnsent gives its saved value to each field that a form did not have at all, as one from an earlier release may not.
+func KeepUnsent(sent url.Values, saved []Field) {
+	for _, field := range saved {
+		if !field.Secret && !sent.Has(field.Name) && !sent.Has(DrawnPrefix+field.Name) {
+			sent.Set(field.Name, field.Saved)
+		}
+	}
+}
+
 // List is the text of a field that has several values, such as a group of checkboxes.
 func List(values []string) string { return strings.Join(values, listSeparator) }
 
@@ -107,6 +116,16 @@ func (f *Form) Value(name string) string {
 	for _, field := range f.Fields {
 		if field.Name == name && !field.Secret {
 			return field.Saved
+		}
+	}
+	return ""
+}
+
+// Label is what a field is called.
+func (f *Form) Label(name string) string {
+	for _, field := range f.Fields {
+		if field.Name == name {
+			return field.Label
 		}
 	}
 	return ""

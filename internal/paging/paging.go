@@ -76,6 +76,9 @@ func CheckText(field, value string) error {
 // Part is the LIKE pattern, with \ as its escape, for the values that hold the text.
 func Part(text string) string { return "%" + likeEscapes.Replace(text) + "%" }
 
+// Prefix is Part for the values that begin with the text.
+func Prefix(text string) string { return likeEscapes.Replace(text) + "%" }
+
 // Containing keeps the rows in which one of the columns holds the text, in either case.
 func Containing(query *gorm.DB, text string, columns ...string) *gorm.DB {
 	if text = strings.TrimSpace(text); text == "" {

@@ -12,6 +12,7 @@ const (
 	FieldSize       = "size"
 	FieldColor      = "color"
 	FieldBackground = "background"
+	FieldLogo       = "logo"
 )
 
 const minSize, maxSize = 128, 2048
@@ -22,10 +23,21 @@ type Style struct {
 	Size int
 	// Color and Background are six hexadecimal digits, with or without a #.
 	Color, Background string
+	// Logo is a PNG for the middle of the code, or empty.
+	Logo []byte
+	// LogoURL, if set, is where an SVG finds the Logo. A page that allows no data: address needs it.
+	LogoURL string
 }
 
 // Plain is the style that scans best.
 var Plain = Style{Size: 512, Color: "#000000", Background: "#ffffff"}
+
+// Check returns the style with its colours as CSS writes them, unless Draw would refuse it for any link.
+func (s Style) Check() (Style, error) {
+	ink, paper, err := s.parse()
+	s.Color, s.Background = colour.Hex(ink), colour.Hex(paper)
+	return s, err
+}
 
 // parse refuses a style that would make a code which looks right and does not scan.
 func (s Style) parse() (ink, paper color.RGBA, err error) {

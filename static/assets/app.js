@@ -11,6 +11,9 @@ import "./passkeys.js";
 import "./qr.js";
 import "./search.js";
 import "./selection.js";
+import "./share.js";
 import "./time.js";
 import "./uploads.js";
 import "./waiting.js";
+// After uploads.js, which marks a file that is too large before this would send it.
+import "./builder.js";

@@ -43,11 +43,11 @@ export function complaint(page) {
 }
 
 /**
- * The fields that a form would send.
+ * The fields that a form would send, without its files.
  * @param {HTMLFormElement} form
  */
 export function fields(form) {
-  return new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  return new URLSearchParams([...new FormData(form)].flatMap(([name, value]) => (value instanceof File ? [] : [[name, value]])));
 }
 
 /**
@@ -55,16 +55,17 @@ export function fields(form) {
  * failed or was sent to sign in. A newer call cancels an older one, whose `show` never runs, so answers never arrive out
  * of order. A form that is drawn again with its errors is an answer like any other.
  * @param {string} selector
- * @returns {(url: string, show: (found: HTMLElement | undefined) => void) => Promise<void>}
+ * @returns {(url: string, show: (found: HTMLElement | undefined) => void, body?: URLSearchParams) => Promise<void>}
  */
 export function typeahead(selector) {
   let pending = new AbortController();
-  return async (url, show) => {
+  return async (url, show, body) => {
     pending.abort();
     pending = new AbortController();
     const { signal } = pending;
     await new Promise((resolve) => setTimeout(resolve, 180));
-    const page = await fetch(url, { signal: AbortSignal.any([signal, AbortSignal.timeout(patience)]), redirect: "error" })
+    const either = AbortSignal.any([signal, AbortSignal.timeout(patience)]);
+    const page = await fetch(url, { method: body ? "POST" : "GET", body, signal: either, redirect: "error" })
       .then((response) => (response.ok || response.status === 422 ? parse(response) : undefined))
       .catch(() => undefined);
     if (!signal.aborted) show(page && find(selector, HTMLElement, page));

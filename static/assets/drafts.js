@@ -78,7 +78,7 @@ function keepUnsent(form, fresh) {
  * @param {HTMLFormElement} fresh
  * @param {URLSearchParams} body
  */
-function keepLateChanges(form, fresh, body) {
+export function keepLateChanges(form, fresh, body) {
   const now = fields(form);
   const late = controls(form).filter(({ name }) => String(now.getAll(name)) !== String(body.getAll(name)));
   for (const { name } of late) copy(form, fresh, name);

@@ -17,6 +17,9 @@ on("input", "#filters", HTMLFormElement, (form) => {
     if (!form.isConnected) return;
     // Another tab has switched the workspace, so the frame is out of date too.
     if (results && workspace(results.ownerDocument) !== workspace(document)) return location.assign(url);
+    for (const part of results?.ownerDocument.querySelectorAll("[data-with-results]") ?? []) {
+      document.getElementById(part.id)?.replaceChildren(...part.childNodes);
+    }
     document.getElementById("results")?.replaceWith(results ?? failure(url));
     history.replaceState(null, "", url);
   });

@@ -11,7 +11,9 @@ export function selectAll(checked) {
 
 function count() {
   const selected = boxes().filter((box) => box.checked).length;
-  find("#selected", HTMLElement)?.replaceChildren(`${selected} selected`);
+  const matching = find("#all-matching", HTMLInputElement);
+  if (matching && selected < boxes().length) matching.checked = false;
+  find("#selected", HTMLElement)?.replaceChildren(`${matching?.checked ? matching.dataset.count : selected} selected`);
   const all = find("#select-all", HTMLInputElement);
   if (!all) return;
   all.checked = selected === boxes().length;
@@ -20,4 +22,5 @@ function count() {
 
 on("change", "[form=bulk]", HTMLInputElement, count);
 on("change", "#select-all", HTMLInputElement, (all) => selectAll(all.checked));
+on("change", "#all-matching", HTMLInputElement, () => selectAll(true));
 on("reset", "#bulk", HTMLFormElement, () => selectAll(false));

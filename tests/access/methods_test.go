@@ -19,14 +19,16 @@ var (
 	readsForAnyMember = names(`Accounts.Identities Domains.List Domains.Get ImportExport.Export Keys.List
 		LinkCheck.DeadAmong LinkCheck.ListDead Links.CheckAlias Links.Forecast Links.Get Links.Find Links.FindOn Links.List
 		Links.Select Links.Tags Moderation.BlockStatusOf Sessions.List UserData.Outlook UserData.Download
-		Workspaces.People Workspaces.Member Accounts.WaysIn Links.DroppedBy Passkeys.List Passkeys.Get Digests.Get`)
+		Workspaces.People Workspaces.Member Accounts.WaysIn Links.DroppedBy Passkeys.List Passkeys.Get Digests.Get
+		Links.Count Links.SelectMatching Links.CountTags Links.GetTag Links.Templates Links.Template Links.TemplateNamed Links.Image
+		QRCodes.Style QRCodes.WriteArchive`)
 	readsForSome = names(`Accounts.Profile Accounts.Search Admin.Overview Admin.AuditLog Admin.AuditChoices
 		Anonymous.Reach Anonymous.BlockedSources Billing.Requests Billing.Waiting Domains.Managed Gate.Allowlist Gate.Examine
 		ImportExport.Get ImportExport.List ImportExport.Forecast ImportExport.WriteRemarks
 		Moderation.Blocklist Moderation.Case Moderation.RefusedDestinations Moderation.Retired Moderation.Search
 		Moderation.Waiting Moderation.Weigh Plans.Usages Plans.Preview Webhooks.List Webhooks.Get Webhooks.Log
 		Workspaces.Invitations Workspaces.Invitation Billing.Revenue Moderation.Selection Plans.CheckDeletable
-		Accounts.Namesakes Notices.MailFailures Setup.Steps Site.Get`)
+		Accounts.Namesakes Notices.MailFailures Setup.Steps Site.Get Links.AnyImage`)
 	writesToOwnAccount = names(`Accounts.SetTimeZone Accounts.Connect Accounts.Disconnect Billing.Checkout Billing.Portal Billing.Ask
 		Keys.Create Keys.Revoke Notices.MarkRead Sessions.EndOne Sessions.EndOthers Sessions.Switch UserData.Delete
 		Workspaces.Create Workspaces.Accept Workspaces.Leave MailedLinks.RequestConfirmation MailedLinks.Confirm
@@ -45,14 +47,14 @@ var (
 	beforeSignIn = names(`Accounts.SignIn Anonymous.Create Keys.Authenticate LoginLinks.IssueFirstAdmin LoginLinks.Inspect
 		LoginLinks.Spend Moderation.Report Sessions.Start Sessions.Authenticate Sessions.End Sessions.AuthenticateInDashboard
 		Sessions.EndLook MailedLinks.Request MailedLinks.Inspect MailedLinks.Spend Passkeys.BeginSignIn Passkeys.SignIn
-		Workspaces.SignUp Workspaces.Admit Workspaces.Awaits Digests.FrequencyOf Digests.Unsubscribe`)
+		Workspaces.SignUp Workspaces.Admit Workspaces.Awaits Digests.FrequencyOf Digests.Unsubscribe Links.PublicImage`)
 	// Jobs, the events of Stripe and Facebook, and steps of other methods.
 	byTerseItself = names(`Billing.Forget Billing.Receive Billing.Cancel Billing.Sync Billing.Reconcile Billing.RefreshPrices
 		Domains.RecheckDue Domains.VerifyDue Gate.ForBatch Gate.Check Gate.Pace Gate.Recheck Gate.Listed Gate.Sweep
 		ImportExport.Prune ImportExport.Work LinkCheck.TellOwners Links.RepairControls Links.PurgeExpired Links.FillTitle
 		Moderation.Prune Notices.WarnOfExpiry Notices.Prune Plans.ReleaseExpired UserData.Resume UserData.Forget
 		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh Digests.Deliver
-		Compactor.EraseDeleted Compactor.Merge Compactor.MoveQuarters`)
+		Compactor.EraseDeleted Compactor.Merge Compactor.MoveQuarters Links.Relabel Links.PruneImages`)
 	// These fields of the server are what services are made of.
 	plumbing = names(`Config Log DB Redis Mail Metrics Feed Resolver Hosts Feeds Shedder Limits Repairer Idempotency`)
 )

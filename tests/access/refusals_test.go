@@ -72,7 +72,8 @@ func TestAnEditorMayChangeLinksAndNothingElseOfTheWorkspace(t *testing.T) {
 	app := harness.Start(t, "--anonymous")
 	editor := joinAs(t, app, models.RoleEditor)
 	allowed := slices.Concat(readsForAnyMember, writesToOwnAccount,
-		names("Analytics.Share Analytics.Unshare Analytics.ShareGroup Analytics.UnshareGroup Conversions.Record Moderation.Appeal"))
+		names("Analytics.Share Analytics.Unshare Analytics.ShareGroup Analytics.UnshareGroup Conversions.Record Moderation.Appeal"),
+		names("QRCodes.Update"))
 	for _, m := range methodsOf(app) {
 		if strings.HasPrefix(m.name, "Links.") || strings.HasPrefix(m.name, "ImportExport.") {
 			allowed = append(allowed, m.name)

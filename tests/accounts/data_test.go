@@ -71,6 +71,7 @@ func (l *leaver) useEverything(t *testing.T) {
 	l.addDomain(t)
 	l.addWebhook(t)
 	l.addLinks(t)
+	support.UseBuildersStores(l.Pat, l.Pat.Link("after"), "Private words")
 	support.UploadFile(l.Session, "private-file.csv", leaversPage).Expect(http.StatusSeeOther)
 	l.Session.Submit("/app/workspaces", url.Values{"name": {"Private <b>plans</b>"}}).Expect(http.StatusSeeOther)
 	l.Session.Submit("/app/links", url.Values{"long_url": {leaversPage}, "custom_alias": {"second"}}).Expect(http.StatusSeeOther)

@@ -139,5 +139,5 @@ func TestBrowserKeepsTheLongestAddressThroughSignIn(t *testing.T) {
 	browser.Follow(`a[href*="/auth/google"]`)
 	site.Provider.Behave(fakes.Quirks{})
 	browser.Follow(`a[href*="/auth/google"]`)
-	browser.Await(`document.querySelector("#long_url")?.value`, destination)
+	browser.Await(`document.querySelector("#address")?.value`, destination)
 }

@@ -88,12 +88,15 @@ func TestBrowserManagesLinksByKeyboardAndInBulk(t *testing.T) {
 	browser.AwaitCount("#long_url[aria-invalid=true]:focus", 1)
 	browser.Await("document.activeElement.value", "ftp://example.com/file")
 
-	browser.Click("#create summary")
+	browser.Click("#options")
 	browser.Click("#custom_alias")
 	browser.Press("MENU")
 	browser.AwaitCount("#custom_alias-note.danger", 1)
 	browser.Press("2")
 	browser.AwaitCount("#custom_alias-note.success", 1)
+	browser.Evaluate("window.confirm = () => true")
+	browser.Press(kb.Escape)
+	browser.AwaitCount("#builder", 0)
 
 	browser.Resize(360)
 	for _, path := range []string{"/", support.LinkPage(long), "/app/upgrade", "/app/settings", "/app/links"} {
@@ -105,7 +108,7 @@ func TestBrowserManagesLinksByKeyboardAndInBulk(t *testing.T) {
 	browser.Click("#select-all")
 	browser.Click(".link-row input")
 	browser.AwaitText("#selected", "2 selected")
-	browser.Click("#bulk button:not([formaction], [type])")
+	browser.Click("#bulk > button:not([formaction], [type])")
 	browser.AwaitText("#ask[open] h1", "Delete 2 links?")
 	require.Equal(t, 3, pat.Me().URLCount)
 	browser.Click("#ask .danger")

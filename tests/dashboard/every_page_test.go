@@ -20,7 +20,7 @@ import (
 var (
 	signedInPath = regexp.MustCompile(`^/(app|admin)\b`)
 	// notAPage matches the routes that answer with a file, a fragment or a redirect.
-	notAPage = regexp.MustCompile(`^/(app|admin)/$|^/app$|/(alias|export|live|download|return|skipped)(\.\w+)?$|\.(svg|png|csv|json)$`)
+	notAPage = regexp.MustCompile(`^/(app|admin)/$|^/app$|/(alias|export|live|download|return|skipped)(\.\w+)?$|\.(svg|png|csv|json)$|:file$`)
 )
 
 // crawl follows links from the first paths, and returns every answer. Of the addresses that differ only in
@@ -58,7 +58,7 @@ func viewersOf(f *support.Furnished) map[*harness.User][]string {
 		f.Pat: {
 			"/app/links", "/app/links" + search, "/app/upgrade", "/app/workspaces", "/app/dead-links", "/app/digest",
 			"/app/analytics/clicks", "/app/analytics/shares", comparing + url.QueryEscape(support.Hostile),
-			"/app/links/new?title=" + url.QueryEscape(support.Hostile),
+			"/app/links/new", "/app/links/new?title=" + url.QueryEscape(support.Hostile),
 		},
 		f.Root: {"/admin", "/admin/users" + search, "/app/links", support.Invite(f.Pat, "viewer").URL},
 	}
@@ -120,7 +120,7 @@ func TestAxeFindsNoViolationOnAnyPage(t *testing.T) {
 		}
 		for path, answer := range crawl(sessionOf(f, user), viewers[user]...) {
 			// A query only filters a page that is checked without one.
-			filtered := strings.Contains(path, "?") && !strings.HasPrefix(path, comparing)
+			filtered := strings.Contains(path, "?") && !strings.HasPrefix(path, comparing) && !strings.HasPrefix(path, "/app/tags/")
 			if strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html") && answer.Location == "" && !filtered {
 				browser.Open(f.URL + path)
 				if path == "/v1/docs" {

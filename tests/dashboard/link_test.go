@@ -64,7 +64,7 @@ func TestExpiryDatesEndInTheChosenZoneOrElseTheBrowsers(t *testing.T) {
 			Expect(http.StatusSeeOther)
 		link := pat.Link(alias)
 		require.Equal(t, row.ends, link.ExpiresAt.UTC().Format(time.RFC3339))
-		require.Equal(t, "2031-03-05", session.Get(support.LinkPage(link)).HTML().Find("#expiration_date").AttrOr("value", ""))
+		require.Equal(t, "2031-03-05", session.Get(support.EditPage(link)).HTML().Find("#expiration_date").AttrOr("value", ""))
 	}
 }
 
@@ -76,7 +76,7 @@ func TestEditingALinkChangesOnlyWhatWasTyped(t *testing.T) {
 		Expect(http.StatusCreated).Link()
 	app.Clock.Advance(time.Hour)
 	edit := func(link harness.Link, typed url.Values) harness.Link {
-		page := support.LandOn(session, session.Submit(support.FormOn(t, session.Get(support.LinkPage(link)).HTML(), "#edit", typed)))
+		page := support.LandOn(session, session.Submit(support.FormOn(t, session.Get(support.EditPage(link)).HTML(), "#edit", typed)))
 		require.Equal(t, []string{"Changes saved."}, support.Shown(page, "#toasts .toast"))
 		return pat.Link(link.Code)
 	}
@@ -97,7 +97,7 @@ func TestDeletingALinkAsksFirst(t *testing.T) {
 	app, pat, session := support.OpenDashboard(t)
 	link, kept := pat.Alias("fair", "https://example.com/fair"), pat.Shorten("https://example.com/kept")
 
-	question := session.Submit(support.FormOn(t, session.Get(support.LinkPage(link)).HTML(), ".link-actions", nil)).
+	question := session.Submit(support.FormOn(t, session.Get(support.LinkPage(link)).HTML(), "form.link-actions", nil)).
 		Expect(http.StatusOK).HTML()
 	require.Contains(t, support.Shown(question, "#question li")[0], "/fair")
 	require.Equal(t, support.LinkPage(link), question.Find("#question a").AttrOr("href", ""))

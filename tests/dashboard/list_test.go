@@ -133,7 +133,7 @@ func TestLinksListFiltersAndPagesByItsURL(t *testing.T) {
 	require.Equal(t, 50, first.Find(".link-row").Length())
 	last := session.Get(first.Find("[rel=next]").AttrOr("href", "")).HTML()
 	require.Equal(t, []string{"example.com/batch/0"}, support.Shown(last, ".link-target .truncate"))
-	require.Equal(t, []string{"First page"}, support.Shown(last, ".pager a"))
+	require.Equal(t, []string{"First page", "Previous"}, support.Shown(last, ".pager a"))
 }
 
 func TestBulkRenewDoesWhatItCanAndSaysSo(t *testing.T) {

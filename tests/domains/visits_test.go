@@ -38,8 +38,8 @@ func TestEachDomainHasItsOwnAliases(t *testing.T) {
 	visitor.Visit(user.Shorten(support.SomePage).Code).Expect(http.StatusNotFound)
 	user.Create(harness.Fields{"long_url": link.ShortURL}).ExpectProblem(http.StatusUnprocessableEntity, "unsafe-destination")
 
-	require.Contains(t, user.Edit("guide", harness.Fields{"domain": support.CustomHost}).Expect(http.StatusUnprocessableEntity).Body,
-		"cannot move")
+	require.Contains(t, user.Edit("guide", harness.Fields{"domain": support.CustomHost}).Expect(http.StatusConflict).Body,
+		"taken by your link")
 	user.Do(http.MethodPatch, support.OnCustomHost("guide"), harness.Fields{"custom_alias": "manual"}).Expect(http.StatusOK)
 	user.Delete("guide").Expect(http.StatusNoContent)
 	app.Visit("manual").Expect(http.StatusNotFound)

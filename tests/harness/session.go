@@ -66,13 +66,19 @@ func (s *Session) Submit(target string, form url.Values) *Response {
 // Upload is Submit for a form that also has a field named file.
 func (s *Session) Upload(target string, form url.Values, fileName, content string) *Response {
 	s.t.Helper()
+	return s.UploadAs("file", target, form, fileName, content)
+}
+
+// UploadAs is Upload for a field of any name.
+func (s *Session) UploadAs(field, target string, form url.Values, fileName, content string) *Response {
+	s.t.Helper()
 	var body strings.Builder
 	parts := multipart.NewWriter(&body)
 	require.NoError(s.t, parts.WriteField("_csrf", s.CSRF))
 	for name := range form {
 		require.NoError(s.t, parts.WriteField(name, form.Get(name)))
 	}
-	file, err := parts.CreateFormFile("file", fileName)
+	file, err := parts.CreateFormFile(field, fileName)
 	require.NoError(s.t, err)
 	_, err = file.Write([]byte(content))
 	require.NoError(s.t, errors.Join(err, parts.Close()))

@@ -33,7 +33,7 @@ func TestOtherShortenersAnswersImport(t *testing.T) {
   "pagination": {"next": "https://api-ssl.bitly.com/v4/groups/B1/bitlinks?search_after=x", "size": 2}
 }`,
 			links:  []string{"menu | /menu |  | [food] | 2019-08-31T03:13:46Z | never | 0"},
-			unread: []string{"archived", "deeplinks", "id", "references"}, skipped: map[int]string{2: "deleted"}, note: nextPage,
+			unread: []string{"deeplinks", "id", "references"}, skipped: map[int]string{2: "deleted"}, note: nextPage,
 			visits: map[string]int{"3abcD": 302, "menu": 302, "carte": 302, "3abcd": 404},
 		},
 		"Dub": {

@@ -99,11 +99,11 @@ func TestWhatOnlyDescribesALinkIsMendedAndReported(t *testing.T) {
 		support.SomePage+",b,,\"Two\r\nlines\",,n/a\n"+
 		support.SomePage+",c,,,,\"2,041\",yesterday\n"+
 		support.SomePage+",d,sams\n"+
-		support.SomePage+",e,x/y\n"+
+		support.SomePage+",e,x//y\n"+
 		support.SomePage+",f,,,\""+strings.Repeat("t,", 21)+"\"\n")
 	require.Equal(t, 6, done.Created)
 	support.RequireRemarks(t, map[int]string{
-		2: "first 300", 3: `"n/a" is not a count`, 4: "creation date", 5: `"sams" was left out`, 6: `"x/y" was left out`, 7: "first 20 tags",
+		2: "first 300", 3: `"n/a" is not a count`, 4: "creation date", 5: `"sams" was left out`, 6: `"x//y" was left out`, 7: "first 20 tags",
 	}, done.Changed)
 	require.Equal(t, strings.Repeat("é", 300), pat.Link("a").Title)
 	require.Equal(t, "Two lines", pat.Link("b").Title)

@@ -33,7 +33,7 @@ func TestOtherShortenersFilesImport(t *testing.T) {
 	const (
 		shop, plan, docs = "/shop?utm_source=mail&ids=1,2,3#offers", "/files/q1%20plan.pdf", "/docs?cols=id|name&draft"
 		sale             = `Spring sale, "early bird"`
-		invalid, root    = `"docs/start" cannot be used`, "root of a domain"
+		root             = "root of a domain"
 	)
 	for name, want := range map[string]struct {
 		links   []string
@@ -45,21 +45,27 @@ func TestOtherShortenersFilesImport(t *testing.T) {
 			"aB3xZ | /pricing | Pricing | [sales] | 2025-01-14T09:12:45Z | never | 128",
 			"spring-sale | " + shop + " | " + sale + " | [sales mail 2025] | 2025-02-04T04:40:02Z | never | 2041",
 			"Q7mPd | " + plan + " |  | [] | 2025-03-30T01:15:00Z | never | 0",
+			"docs/start | " + docs + " | Getting started | [docs] | 2025-04-21T12:35:31Z | never | 17",
 			"café | /café/menu | Café menu | [food été] | 2025-06-01T10:30:10Z | never | 9",
-		}, skipped: map[int]string{5: invalid, 6: `"spring-sale" is taken`},
-			visits: map[string]string{"aB3xZ": "/pricing", "ab3xz": "", "caf%C3%A9": "/caf%C3%A9/menu"}},
+		}, skipped: map[int]string{6: `"spring-sale" is taken`},
+			visits: map[string]string{
+				"aB3xZ": "/pricing", "ab3xz": "", "caf%C3%A9": "/caf%C3%A9/menu",
+				"aB3xZ?ref=mail": "/pricing?ref=mail", "docs/start": docs,
+			}},
 		"dub.csv": {links: []string{
 			"x7Kp2Qa | /pricing |  | [] | 2025-01-14T09:12:45Z | never | 128",
 			"spring-sale | " + shop + " |  | [] | 2025-02-04T04:40:02.318Z | never | 2041",
 			"Plan | " + plan + " |  | [] | 2025-03-30T01:15:00.007Z | never | 0",
+			"docs/start | " + docs + " |  | [] | 2025-04-21T12:35:31.95Z | never | 17",
 			"team | /café/menu |  | [] | 2025-06-01T10:30:10.421Z | never | 9",
-		}, skipped: map[int]string{5: invalid, 6: root}, visits: map[string]string{"Plan": plan}},
+		}, skipped: map[int]string{6: root}, visits: map[string]string{"Plan": plan, "Plan?ref=mail": plan}},
 		"dub-all-columns.csv": {links: []string{
 			"x7Kp2Qa | /pricing |  | [sales] | 2025-01-14T09:12:45Z | never | 128",
 			"spring-sale | " + shop + " |  | [sales mail 2025] | 2025-02-04T04:40:02.318Z | never | 2041",
 			"Plan | " + plan + " |  | [] | 2025-03-30T01:15:00.007Z | never | 0",
+			"docs/start | " + docs + " |  | [docs] | 2025-04-21T12:35:31.95Z | never | 17",
 			"team | /café/menu |  | [@team] | 2025-06-01T10:30:10.421Z | never | 9",
-		}, skipped: map[int]string{5: invalid, 6: root}},
+		}, skipped: map[int]string{6: root}},
 		"yourls.csv": {links: []string{
 			"1 | /pricing |  | [] | now | never | 128",
 			"springsale | " + shop + " |  | [] | now | never | 2041",

@@ -59,7 +59,7 @@ func TestAliasHoldsLettersOfAnyScriptAndLittleElse(t *testing.T) {
 	t.Parallel()
 	app, user := support.StartPremium(t)
 	for i, alias := range []string{
-		"지도", "地図", "नक्शा", "خريطة", "٣", "7", "a", "-", "a_b-c", "cafe", "café", "apple", "v10", strings.Repeat("지", 64),
+		"지도", "地図", "नक्शा", "خريطة", "٣", "7", "a", "-", "a_b-c", "cafe", "café", "apple", "v10", strings.Repeat("지", 128),
 	} {
 		link := user.Alias(alias, support.NumberedPage(i))
 		app.Visit(url.PathEscape(alias)).ExpectRedirect(support.NumberedPage(i))
@@ -67,10 +67,10 @@ func TestAliasHoldsLettersOfAnyScriptAndLittleElse(t *testing.T) {
 	}
 	require.Equal(t, "\u00f1", user.Alias("n\u0303", support.SomePage).Code)
 
-	for _, alias := range []string{"🍕", "🍔", "a b", "a/b", "a.b", "..", "a+", "a?b", "a#b", "a%20", "<b>", "a\u200bb", "a\u202eb", "a\x00"} {
+	for _, alias := range []string{"🍕", "🍔", "a b", "a+", "a?b", "a#b", "a%20", "<b>", "a\u200bb", "a\u202eb", "a\x00"} {
 		require.Contains(t, support.AskForAlias(user, alias).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "letters", alias)
 	}
-	require.Contains(t, support.AskForAlias(user, strings.Repeat("a", 65)).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "64")
+	require.Contains(t, support.AskForAlias(user, strings.Repeat("a", 129)).ExpectProblem(http.StatusUnprocessableEntity, "invalid"), "128")
 }
 
 func TestNamesOfRoutesAreReserved(t *testing.T) {

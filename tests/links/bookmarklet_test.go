@@ -19,7 +19,7 @@ func TestTheBookmarkletsPageOnlyFillsInTheForm(t *testing.T) {
 	app, pat, session := support.OpenDashboard(t)
 	address := support.SomePage + `?q="><b>&a=%2F#top`
 	path := "/app/links/new?" + url.Values{"url": {address}, "title": {"Two\nlines " + strings.Repeat("a", 400)}}.Encode()
-	action, form := support.FormOn(t, session.Open(path).Expect(http.StatusOK).HTML(), "#create", nil)
+	action, form := support.FormOn(t, session.Open(path).Expect(http.StatusOK).HTML(), "#new", nil)
 	require.Empty(t, pat.List("").Items)
 
 	session.Submit(action, form).Expect(http.StatusSeeOther)
@@ -46,7 +46,7 @@ func TestBrowserShortensAPageWithTheBookmarklet(t *testing.T) {
 	browser.Open(address)
 	// The harness follows one tab, so the new one is opened in its place.
 	browser.Evaluate(fmt.Sprintf("(window.open = (to) => location.assign(to), location.href = %q)", bookmark))
-	browser.Await("document.activeElement.id + ' ' + document.activeElement.value", "long_url "+address)
+	browser.Await("document.activeElement.id + ' ' + document.activeElement.value", "address "+address)
 	require.Empty(t, pat.List("").Items)
 	browser.Press(kb.Enter)
 	harness.Eventually(t, 1, func() int { return len(pat.List("q=Tea+%26+cake").Items) })

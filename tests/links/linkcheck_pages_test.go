@@ -18,9 +18,9 @@ func TestLinkCheckShowsADeadLinkInTheDashboard(t *testing.T) {
 	checker.awaitChecks(0, fine)
 
 	session := checker.SignIn(checker.pat)
-	require.Contains(t, session.Open(support.LinkPage(gone)).HTML().Find("#dead").Text(), "404 Not Found")
+	require.Contains(t, session.Open(support.LinkPage(gone)).HTML().Find(".dead").Text(), "404 Not Found")
 	finePage := session.Open(support.LinkPage(fine)).HTML()
-	require.Empty(t, support.Shown(finePage, "#dead"))
+	require.Empty(t, support.Shown(finePage, ".dead"))
 	require.Contains(t, finePage.Find("#health").Text(), "200 OK")
 
 	badge := session.Open("/app/links").HTML().Find(`.link-row a.badge:contains("Dead")`)

@@ -41,7 +41,7 @@ func TestTheDashboardAsksBeforeARenameDropsAName(t *testing.T) {
 	app, pat, session := support.OpenDashboard(t)
 	link := renameThrough(pat, pat.Alias("printed", support.SomePage), "a", "b", "c", "d", "e")
 	save := func(alias, title string) *harness.Response {
-		action, form := support.FormOn(t, session.Open(support.LinkPage(link)).HTML(), "#edit", nil)
+		action, form := support.FormOn(t, session.Open(support.EditPage(link)).HTML(), "#edit", nil)
 		form.Set("custom_alias", alias)
 		form.Set("title", title)
 		return session.Submit(action, form)
@@ -88,7 +88,8 @@ func TestARefusalNamesTheLinkThatAnEarlierNameLeadsTo(t *testing.T) {
 	require.NotContains(t, support.AskForAlias(stranger, "test").ExpectProblem(http.StatusConflict, "alias-taken"), "test2")
 
 	app.Visit("test").ExpectRedirect(support.NumberedPage(1))
-	question := session.Submit(support.FormOn(t, session.Open(support.LinkPage(link)).HTML(), "#names form", nil)).Expect(http.StatusOK).HTML()
+	question := session.Submit(support.FormOn(t, session.Open(support.HistoryPage(link)).HTML(), "#names form", nil)).
+		Expect(http.StatusOK).HTML()
 	app.Visit("test").ExpectRedirect(support.NumberedPage(1))
 	page := support.LandOn(session, session.Submit(support.FormOn(t, question, "#question", nil)))
 	require.Contains(t, support.Shown(page, "#history .words")[0], "Earlier name: test")

@@ -54,7 +54,7 @@ func TestHistorySaysWhoChangedWhatAndRestores(t *testing.T) {
 	app.Visit(link.Code).ExpectRedirect("https://first.example/")
 
 	session := support.SignInTo(app, crew.Editor)
-	shown := session.Open(fmt.Sprint("/app/links/", link.ID)).HTML().Find("#history")
+	shown := session.Open(support.HistoryPage(link)).HTML().Find("#history")
 	require.Contains(t, shown.Text(), "<b>Why</b>")
 	session.Submit(shown.Find("form").AttrOr("action", ""), nil).Expect(http.StatusSeeOther)
 	app.Visit(link.Code).ExpectRedirect(support.SomePage)

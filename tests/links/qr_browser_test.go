@@ -11,11 +11,14 @@ import (
 	"terse/tests/support"
 )
 
-// downloadAsPNG presses a download button as far as its request, and paints what comes back.
-const downloadAsPNG = `(async () => {
-	const form = document.querySelector("#qr");
+// pressed is the address that a download button asks for.
+const pressed = `((form) => form.action + "?" + new URLSearchParams(new FormData(form, form.querySelector("[value=%s]"))))(
+	document.querySelector("#qr"))`
+
+// paintAsPNG paints the image at the address that an expression gives.
+const paintAsPNG = `(async () => {
 	const picture = new Image();
-	picture.src = form.action + "?" + new URLSearchParams(new FormData(form, form.querySelector("[value=%s]")));
+	picture.src = %s;
 	await picture.decode();
 	const canvas = Object.assign(document.createElement("canvas"), { width: picture.width, height: picture.height });
 	canvas.getContext("2d").drawImage(picture, 0, 0);
@@ -41,7 +44,7 @@ func TestBrowserStylesAndDownloadsAQRCodeInADialog(t *testing.T) {
 	choose("#color", "#003366")
 	browser.Await(`document.querySelector("dialog[open] .qr-preview path").getAttribute("fill")`, "#003366")
 	for _, format := range []string{"svg", "png"} {
-		file, err := base64.StdEncoding.DecodeString(browser.Evaluate(fmt.Sprintf(downloadAsPNG, format)))
+		file, err := base64.StdEncoding.DecodeString(browser.Evaluate(fmt.Sprintf(paintAsPNG, fmt.Sprintf(pressed, format))))
 		require.NoError(t, err)
 		text, picture := scan(t, string(file))
 		require.Equal(t, link.ShortURL+"?qr=1", text, format)

@@ -26,6 +26,9 @@ func scan(t *testing.T, file string) (text string, picture image.Image) {
 	require.NoError(t, err)
 	// The hint spares it the search for corners that a photograph needs, which can fail on a flawless code.
 	result, err := qrcode.NewQRCodeReader().Decode(bitmap, map[gozxing.DecodeHintType]any{gozxing.DecodeHintType_PURE_BARCODE: true})
+	if err != nil { // But it needs modules of one size, which an SVG that is drawn small does not have.
+		result, err = qrcode.NewQRCodeReader().Decode(bitmap, map[gozxing.DecodeHintType]any{gozxing.DecodeHintType_TRY_HARDER: true})
+	}
 	require.NoError(t, err)
 	return result.GetText(), picture
 }

@@ -36,9 +36,9 @@ func TestTheUTMBuilderWorksWithoutScript(t *testing.T) {
 	typed := url.Values{
 		"long_url": {awkwardPage + "&utm_term=a+b"}, "utm_source": {"news"}, "utm_medium": {"email"}, "custom_alias": {"no way"},
 	}
-	refused := session.Submit(support.FormOn(t, session.Open("/app/links").HTML(), "#create", typed)).
+	refused := session.Submit(support.FormOn(t, session.Open("/app/links/new").HTML(), "#new", typed)).
 		Expect(http.StatusUnprocessableEntity).HTML()
-	session.Submit(support.FormOn(t, refused, "#create", url.Values{"custom_alias": {"sale"}})).Expect(http.StatusSeeOther)
+	session.Submit(support.FormOn(t, refused, "#new", url.Values{"custom_alias": {"sale"}})).Expect(http.StatusSeeOther)
 	link := pat.Link("sale")
 	require.Equal(t, awkwardPage+"&utm_term=a+b&utm_source=news&utm_medium=email", link.LongURL)
 
@@ -50,8 +50,8 @@ func TestTheUTMBuilderWorksWithoutScript(t *testing.T) {
 		{url.Values{"utm_source": {"print"}, "utm_medium": {""}}, awkwardPage + "&utm_term=a+b&utm_source=print"},
 		{url.Values{"long_url": {support.SomePage + "?utm_source=typed"}}, support.SomePage + "?utm_source=typed&utm_term=a%20b"},
 	} {
-		session.Submit(support.FormOn(t, session.Open(support.LinkPage(link)).HTML(), "#edit", step.typed)).Expect(http.StatusSeeOther)
+		session.Submit(support.FormOn(t, session.Open(support.EditPage(link)).HTML(), "#edit", step.typed)).Expect(http.StatusSeeOther)
 		require.Equal(t, step.want, pat.Link("sale").LongURL)
 	}
-	require.Equal(t, "typed", session.Open(support.LinkPage(link)).HTML().Find("#utm[open] #utm_source").AttrOr("value", ""))
+	require.Equal(t, "typed", session.Open(support.EditPage(link)).HTML().Find("#utm_source").AttrOr("value", ""))
 }

@@ -149,7 +149,8 @@ func TestNoReleasedRouteFieldOrFlagHasGone(t *testing.T) {
 // breaks lists what a release promised and is no longer so, and what its requests would now lack.
 func breaks(current, released map[string]bool) []string {
 	demand := func(fact string) bool {
-		return strings.Contains(fact, " required =") && (strings.Contains(fact, " requestBody ") || strings.Contains(fact, " parameters "))
+		required := strings.Contains(fact, " required =") || strings.HasSuffix(fact, " schema required")
+		return required && (strings.Contains(fact, " requestBody ") || strings.Contains(fact, " parameters "))
 	}
 	found := slices.DeleteFunc(missingFrom(current, released), demand)
 	for _, fact := range missingFrom(released, current) {

@@ -72,7 +72,7 @@ func TestABadValueIsRefusedBesideItsFieldAndNothingIsSaved(t *testing.T) {
 		{"sign_up_domains", "pat@example.com", "not a domain"},
 		{"sign_up_domains", "*.example.com", "not a domain"},
 		{"sign_up_domains", "example", "not a domain"},
-		{"reserved_names", "fine, not/fine", `"not/fine"`},
+		{"reserved_names", "fine, not//fine", `"not//fine"`},
 		{"reserved_names", strings.Repeat("a ", 1001), "1,000 values at most"},
 		{"default_tier", "gold", "There is no tier named"},
 		{"email_sign_in", "true", "TERSE_SMTP_URL"},

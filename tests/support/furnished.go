@@ -97,6 +97,7 @@ func (f *Furnished) furnishLinks(t *testing.T) {
 		"expiration_date": time.Now().Add(2 * OneDay), "split": []harness.Fields{{"weight": 100, "url": f.Page("split")}},
 		"rules": []harness.Fields{{"systems": []string{"iOS"}, "url": f.Page("ios")}},
 	})
+	UseBuildersStores(f.Pat, routed, Hostile)
 	f.Editor.Edit("routed", harness.Fields{"long_url": f.Page("moved"), "custom_alias": "Café"}).Expect(http.StatusOK)
 	for _, agent := range []string{IPhoneAgent, harness.BrowserAgent + Hostile, Hostile} {
 		f.WithHeader("User-Agent", agent).WithHeader("Referer", "android-app://"+Hostile).Visit("routed?qr=1").Expect(http.StatusFound)
@@ -104,6 +105,7 @@ func (f *Furnished) furnishLinks(t *testing.T) {
 	f.Pat.AwaitClicks("routed", 2)
 	f.Public = append(f.Public, ShareURL(f.Pat.Do(http.MethodPost, harness.LinkPath(routed.Code)+"/share", nil).Expect(http.StatusCreated)))
 
+	f.link("docs/v1.2", harness.Fields{"forward_path": true, "redirect_status": 308, "archived": true})
 	f.link("locked", harness.Fields{"password": Hostile})
 	TryPassword(f.Client, f.link("twice", harness.Fields{"password": Hostile, "max_clicks": 2}).Code, Hostile).Expect(http.StatusFound)
 	f.Pat.AwaitClicks("twice", 1)

@@ -72,3 +72,10 @@ func Controlled(user *harness.User, fields harness.Fields) harness.Link {
 	maps.Copy(body, fields)
 	return user.Create(body).Expect(http.StatusCreated).Link()
 }
+
+// AddTemplate saves a UTM template, and returns its id.
+func AddTemplate(user *harness.User, name string, values harness.Fields) int64 {
+	var added struct{ ID int64 }
+	user.Do(http.MethodPost, "/v1/utm-templates", harness.Fields{"name": name, "utm": values}).Expect(http.StatusCreated).Decode(&added)
+	return added.ID
+}

@@ -37,6 +37,12 @@ func OpenDashboard(t *testing.T, flags ...string) (*harness.App, *harness.User, 
 // LinkPage is a link's page in the dashboard.
 func LinkPage(link harness.Link) string { return fmt.Sprint("/app/links/", link.ID) }
 
+// EditPage is a link's builder.
+func EditPage(link harness.Link) string { return LinkPage(link) + "/edit" }
+
+// HistoryPage is the tab with a link's edits and earlier names.
+func HistoryPage(link harness.Link) string { return LinkPage(link) + "/history" }
+
 // LinkIDs lists the links' ids as a form sends them.
 func LinkIDs(links ...harness.Link) (ids []string) {
 	for _, link := range links {

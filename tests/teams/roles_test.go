@@ -28,7 +28,7 @@ var (
 	ownRoute       = regexp.MustCompile(`^/(app/(settings|digest|notices|workspaces|invitations|upgrade)|v1/(me|notices))(/|$)`)
 	ownerWrites    = regexp.MustCompile(`^/(app|v1)/(workspace|members|domains)(/|$)`)
 	ownerOnly      = regexp.MustCompile(`^/(app/webhooks|v1/webhooks|v1/invitations)(/|$)`)
-	editorsOnly    = regexp.MustCompile(`^/(app|v1)/imports(/|$)`)
+	editorsOnly    = regexp.MustCompile(`^/(app|v1)/imports(/|$)|^/app/(links/(new|:id/edit|:id/routing)|tags/edit|utm-templates/:id)$`)
 )
 
 func roleReaches(role string, route *echo.Route) bool {
@@ -58,7 +58,13 @@ var secretRecords = map[*regexp.Regexp]func(crew support.Team) any{
 		return support.AddWebhook(crew.Owner, classified, "link.expired").ID
 	},
 	regexp.MustCompile(`^/(app|v1)/imports/:`): func(crew support.Team) any { return support.StartImport(crew.Owner, classified).ID },
-	regexp.MustCompile(`^/app/workspaces/:`):   func(crew support.Team) any { return crew.ID },
+	regexp.MustCompile(`^/(app|v1)/utm-templates/:`): func(crew support.Team) any {
+		return support.AddTemplate(crew.Owner, "/classified", harness.Fields{"source": "news"})
+	},
+	regexp.MustCompile(`^/v1/tags/:`): func(crew support.Team) any {
+		return url.PathEscape(support.Controlled(crew.Owner, harness.Fields{"tags": []string{"/classified"}}).Tags[0])
+	},
+	regexp.MustCompile(`^/app/workspaces/:`): func(crew support.Team) any { return crew.ID },
 }
 
 // aimAt fills a route's parameters with a record of the team's, if there is that kind.
@@ -154,7 +160,7 @@ func TestAViewerIsShownOnlyWhatTheyCanDo(t *testing.T) {
 	for path, able := range map[string]*harness.User{
 		"/app/links": crew.Editor, fmt.Sprint("/app/links/", link.ID): crew.Editor, "/app/members": crew.Owner,
 	} {
-		const selector = `main form[method=post] button:not([type=button]), main input[type=checkbox], main a[href$="#edit"]`
+		const selector = `main form[method=post] button:not([type=button]), main input[type=checkbox], main a[data-lift]`
 		require.NotZero(t, support.SignInTo(app, able).Open(path).Expect(http.StatusOK).HTML().Find(selector).Length(), path)
 		page := support.SignInTo(app, crew.Viewer).Open(path).Expect(http.StatusOK).HTML()
 		require.Zero(t, page.Find(selector).Length(), path)

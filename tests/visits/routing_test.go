@@ -178,11 +178,11 @@ func TestControlFormsWorkWithoutScript(t *testing.T) {
 		"long_url": {support.SomePage}, "custom_alias": {"gate"}, "password": {"sesame"}, "max_clicks": {"many"}, "notes": {"One\r\nTwo"},
 	}
 	refused := session.Submit("/app/links", form).Expect(http.StatusUnprocessableEntity).HTML()
-	require.Contains(t, refused.Find("details[open] details[open] #max_clicks-note").Text(), "whole number")
+	require.Contains(t, refused.Find("details[open] #max_clicks-note").Text(), "whole number")
 	form.Set("max_clicks", "9")
 	session.Submit("/app/links", form).Expect(http.StatusSeeOther)
 	path := fmt.Sprint("/app/links/", pat.Link("gate").ID)
-	require.Contains(t, session.Open(path).HTML().Find("#max_clicks-note").Text(), "mail scanners")
+	require.Contains(t, session.Open(path+"/edit").HTML().Find("#max_clicks-note").Text(), "mail scanners")
 
 	form.Del("password")
 	session.Submit(path, form).Expect(http.StatusSeeOther)
@@ -209,8 +209,10 @@ func TestControlFormsWorkWithoutScript(t *testing.T) {
 	app.Visit("gate").ExpectRedirect(support.NumberedPage(3))
 	rows.Set("raise_rule", "1")
 	rows.Set("remove_share", "0")
-	saved := session.Follow(session.Submit(path+"/routing", rows)).HTML()
-	require.Equal(t, "Mobile, Tablet", saved.Find("#devices1").AttrOr("value", ""))
+	reordered := session.Submit(path, rows).Expect(http.StatusOK).HTML()
+	phone.Visit("gate").ExpectRedirect(support.NumberedPage(1))
+	support.SendForm(t, session, reordered, "#edit", nil).Expect(http.StatusSeeOther)
+	require.Equal(t, "Mobile, Tablet", support.InputValue(session.Open(path+"/routing").HTML(), "details[open] #devices1"))
 	phone.Visit("gate").ExpectRedirect(support.NumberedPage(2))
 	app.Visit("gate").ExpectRedirect(support.SomePage)
 }
@@ -219,7 +221,7 @@ func TestControlIsNotLiftedByAPageOpenedEarlier(t *testing.T) {
 	t.Parallel()
 	app, pat, session := support.OpenDashboard(t)
 	link := pat.Shorten(support.SomePage)
-	stale := session.Open(support.LinkPage(link)).HTML()
+	stale := session.Open(support.EditPage(link)).HTML()
 	pat.Edit(link.Code, harness.Fields{"max_clicks": 1, "fallback_url": fallbackPage}).Expect(http.StatusOK)
 	app.Visit(link.Code).ExpectRedirect(support.SomePage)
 	session.Submit(support.FormOn(t, stale, "#edit", url.Values{"title": {"New"}})).Expect(http.StatusSeeOther)

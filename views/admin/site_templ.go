@@ -480,9 +480,7 @@ func (v SiteView) logo() templ.Component {
 		}
 		templ_7745c5c3_Err = ui.Field(ui.FieldView{
 			Name: "logo", Label: "Logo", Type: "file", Hint: v.LogoLimits, Error: v.Problem.On("logo"),
-			Attrs: templ.Attributes{
-				"accept": "image/png,image/jpeg,image/gif,image/webp", "data-max-bytes": v.MaxLogoBytes, "data-too-large": v.LogoTooLarge,
-			},
+			Attrs: ui.ImageInput(v.MaxLogoBytes, v.LogoTooLarge),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -541,7 +539,7 @@ func (v SiteView) logo() templ.Component {
 			var templ_7745c5c3_Var18 string
 			templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.SiteOf(ctx).Icon).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/site.templ`, Line: 134, Col: 57}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/site.templ`, Line: 132, Col: 57}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 			if templ_7745c5c3_Err != nil {
@@ -554,7 +552,7 @@ func (v SiteView) logo() templ.Component {
 			var templ_7745c5c3_Var19 string
 			templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression("The logo on a " + ground + " ground").Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/site.templ`, Line: 134, Col: 103}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/admin/site.templ`, Line: 132, Col: 103}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 			if templ_7745c5c3_Err != nil {

@@ -345,6 +345,14 @@ func CopyButton(label, text string) templ.Component {
 	})
 }
 
+// Shares makes a button open the system's share sheet. It shows only in a browser that has one.
+func Shares(label, address string) ButtonView {
+	return ButtonView{Label: label, Icon: IconShare, Class: "needs-sharing", Attrs: templ.Attributes{"type": "button", "data-share": address}}
+}
+
+// Lifts makes a link open its page's form in a dialog.
+func Lifts() templ.Attributes { return templ.Attributes{"data-lift": true} }
+
 // Copies makes a button put text on the clipboard.
 func Copies(text string) templ.Attributes {
 	return templ.Attributes{"type": "button", "data-copy": text}

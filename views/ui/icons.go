@@ -5,21 +5,23 @@ type Glyph string
 
 // The icons.
 const (
-	IconAlert Glyph = "M8 2.2 14.3 13.3H1.7zM8 6.6v3M8 11.5v.01"
-	IconArrow Glyph = "M3.5 3v4.5a2 2 0 0 0 2 2H13M10 6.5l3 3-3 3"
-	IconBack  Glyph = "M9.75 3.75 5.5 8l4.25 4.25"
-	IconBell  Glyph = "M2.75 11.5h10.5L12 9.25V6.5a4 4 0 0 0-8 0v2.75zM6.5 13.75h3"
-	IconChart Glyph = "M3 13.5v-4M8 13.5v-11M13 13.5v-7"
-	IconCheck Glyph = "m3 8.5 3.25 3.25L13 4.75"
-	IconClock Glyph = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 4.75V8l2.25 1.5"
-	IconClose Glyph = "m4 4 8 8M12 4l-8 8"
-	IconCopy  Glyph = "M7.25 5.75h5a1.5 1.5 0 0 1 1.5 1.5v5a1.5 1.5 0 0 1-1.5 1.5h-5a1.5 1.5 0 0 1-1.5-1.5v-5" +
+	IconAlert   Glyph = "M8 2.2 14.3 13.3H1.7zM8 6.6v3M8 11.5v.01"
+	IconArchive Glyph = "M2 3h12v3H2zM3 6v6a1.25 1.25 0 0 0 1.25 1.25h7.5A1.25 1.25 0 0 0 13 12V6M6.5 8.75h3"
+	IconArrow   Glyph = "M3.5 3v4.5a2 2 0 0 0 2 2H13M10 6.5l3 3-3 3"
+	IconBack    Glyph = "M9.75 3.75 5.5 8l4.25 4.25"
+	IconBell    Glyph = "M2.75 11.5h10.5L12 9.25V6.5a4 4 0 0 0-8 0v2.75zM6.5 13.75h3"
+	IconChart   Glyph = "M3 13.5v-4M8 13.5v-11M13 13.5v-7"
+	IconCheck   Glyph = "m3 8.5 3.25 3.25L13 4.75"
+	IconClock   Glyph = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 4.75V8l2.25 1.5"
+	IconClose   Glyph = "m4 4 8 8M12 4l-8 8"
+	IconCopy    Glyph = "M7.25 5.75h5a1.5 1.5 0 0 1 1.5 1.5v5a1.5 1.5 0 0 1-1.5 1.5h-5a1.5 1.5 0 0 1-1.5-1.5v-5" +
 		"a1.5 1.5 0 0 1 1.5-1.5M10.25 3.5c0-.7-.55-1.25-1.25-1.25H3.75a1.5 1.5 0 0 0-1.5 1.5V9c0 .7.55 1.25 1.25 1.25"
 	IconDown     Glyph = "m4.5 6.5 3.5 3.5 3.5-3.5"
 	IconDownload Glyph = "M8 2.5v7.75M4.75 7.25 8 10.5l3.25-3.25M2.75 13.5h10.5"
 	IconEdit     Glyph = "m2.5 13.5.7-3.2 7.6-7.6a1.4 1.4 0 0 1 2 0l.5.5a1.4 1.4 0 0 1 0 2l-7.6 7.6zM9.6 3.9l2.5 2.5"
 	IconExternal Glyph = "M5 11l6.5-6.5M6 4.5h5.5V10"
 	IconGlobe    Glyph = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M2 8h12M8 2c-3.2 3.2-3.2 8.8 0 12M8 2c3.2 3.2 3.2 8.8 0 12"
+	IconImage    Glyph = "M2.25 3h11.5v10H2.25zM2.25 11l3.5-3.25 3 2.75 2-1.75 3 2.5M10.5 6v.01"
 	IconInfo     Glyph = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 7.5V11M8 5.2v.01"
 	IconKey      Glyph = "M5.25 7.75a3 3 0 1 0 0 6 3 3 0 0 0 0-6M7.4 8.6l6.1-6.1M11.5 4.5l2 2M9.6 6.4 11 7.8"
 	IconKeyboard Glyph = "M3 3.75h10a1.25 1.25 0 0 1 1.25 1.25v6A1.25 1.25 0 0 1 13 12.25H3A1.25 1.25 0 0 1 1.75 11V5" +
@@ -27,6 +29,7 @@ const (
 	IconLink Glyph = "m6 10 4-4M7.2 4.3l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M8.8 11.7l-1 1a3.2 3.2 0 0 1-4.5-4.5l1-1"
 	IconLock Glyph = "M4.25 7h7.5a1.25 1.25 0 0 1 1.25 1.25v4.25a1.25 1.25 0 0 1-1.25 1.25h-7.5A1.25 1.25 0 0 1 3 12.5V8.25" +
 		"A1.25 1.25 0 0 1 4.25 7M5.25 7V5a2.75 2.75 0 0 1 5.5 0v2"
+	IconMenu   Glyph = "M2.5 4h11M2.5 8h11M2.5 12h11"
 	IconMore   Glyph = "M8 3a.5.5 0 1 0 0 1 .5.5 0 0 0 0-1M8 7.5a.5.5 0 1 0 0 1 .5.5 0 0 0 0-1M8 12a.5.5 0 1 0 0 1 .5.5 0 0 0 0-1"
 	IconNext   Glyph = "M6.25 3.75 10.5 8l-4.25 4.25"
 	IconPause  Glyph = "M5.75 3.75v8.5M10.25 3.75v8.5"

@@ -1,7 +1,9 @@
 package admin
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -11,6 +13,7 @@ import (
 	"terse/models"
 	"terse/paths"
 	adminviews "terse/views/admin"
+	linkviews "terse/views/links"
 	"terse/views/ui"
 	weblinks "terse/web/links"
 	"terse/web/page"
@@ -65,20 +68,36 @@ func caseView(s screen, found moderation.LinkCase) adminviews.CaseView {
 		Screen: s.Screen, LinkRow: linkRow(found.LinkSummary), OtherURLs: found.OtherURLs, Digest: found.Digest,
 		Created: v.Moment(found.CreatedAt), Anonymous: found.Anonymous, Author: found.Author, AuthorID: found.AuthorID, OwnerID: found.OwnerID,
 		Blocks: blockRows(v, found.Blocks), Appeal: weblinks.AppealRecord(v, found.Appeal),
-		Host: found.Host, HostLinks: found.HostLinks, OwnerLinks: found.OwnerLinks, Actions: caseActions,
+		Host: found.Host, HostLinks: found.HostLinks, OwnerLinks: found.OwnerLinks, Actions: caseActions, Preview: cardView(found.Preview),
 	}
 	view.WidelyBlocked = slices.ContainsFunc(found.Blocks, func(b moderation.BlockEntry) bool { return b.Scope != models.BlockLink })
 	view.Dismissed = slices.ContainsFunc(found.Reports, func(r moderation.AbuseReport) bool { return r.Outcome == moderation.Dismissed })
 	for _, report := range found.Reports {
 		view.Reports = append(view.Reports, adminviews.ReportRow{
 			Category: categoryLabel(report.Category), Words: report.Words, Outcome: report.Outcome, At: v.Moment(report.CreatedAt),
-			Destination: report.Destination, OtherURLs: report.OtherURLs, LinkDeleted: report.LinkDeleted,
+			Destination: report.Destination, OtherURLs: report.OtherURLs, LinkDeleted: report.LinkDeleted, Preview: cardView(report.Preview),
 		})
 	}
 	for _, other := range found.OtherHosts {
 		view.OtherHosts = append(view.OtherHosts, adminviews.HostRow{Host: other.Host, Links: other.Links})
 	}
 	return view
+}
+
+func cardView(preview moderation.SocialPreview) linkviews.CardView {
+	card := linkviews.CardView{Title: preview.Title, Description: preview.Description}
+	if preview.Image != "" {
+		card.Image = paths.AdminImage(preview.Image + ".jpg")
+	}
+	return card
+}
+
+func (h *Handler) showImage(c echo.Context) error {
+	image, err := h.Links.AnyImage(c.Request().Context(), page.Actor(c), strings.TrimSuffix(c.Param("file"), ".jpg"))
+	if err != nil {
+		return err
+	}
+	return c.Blob(http.StatusOK, "image/jpeg", image)
 }
 
 func categoryLabel(name string) string {

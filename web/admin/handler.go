@@ -13,6 +13,7 @@ import (
 	"terse/app/anonymous"
 	"terse/app/billing"
 	"terse/app/blocks"
+	"terse/app/links"
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
@@ -33,6 +34,7 @@ type Handler struct {
 	Billing    *billing.Service
 	Blocks     *blocks.Service
 	Gate       *reputation.Gate
+	Links      *links.Service
 	Moderation *moderation.Service
 	Notices    *notices.Service
 	Pages      *layout.Pages

@@ -19,6 +19,7 @@ import (
 func (h *Handler) mountLinks(routes page.Routes) {
 	routes.GET(paths.AdminReports, h.showQueue)
 	routes.GET(paths.AdminLinks, h.searchLinks)
+	routes.GET(paths.AdminImage(":file"), h.showImage)
 	routes.POST(paths.AdminLinks+"/release", h.releaseName)
 	routes.POST(paths.AdminBlockLinks, h.blockSelected)
 	routes.GET(paths.AdminLinks+"/:id", func(c echo.Context) error { return h.drawCase(c, nil) })

@@ -18,7 +18,7 @@ import (
 )
 
 // MaxSiteFormBytes leaves room for a logo that is too large, so that it is refused beside its field.
-const MaxSiteFormBytes = site.MaxRequestBytes + 2*picture.MaxBytes
+var MaxSiteFormBytes = site.MaxRequestBytes + 2*int64(picture.Logo.Bytes)
 
 func (h *Handler) mountSite(routes page.Routes) {
 	routes.GET(paths.AdminSite, func(c echo.Context) error { return h.drawSite(c, nil, nil) })
@@ -88,10 +88,10 @@ func (h *Handler) drawSite(c echo.Context, form *forms.Form, cause error) error 
 	}
 	view := adminviews.SiteView{
 		Frame: v.Frame, Form: form, Problem: refused.Problem, Purpose: values.Purpose, HasLogo: len(values.Logo) > 0,
-		PasskeyObstacle: h.passkeyObstacle(), MaxLogoBytes: picture.MaxBytes, LogoTooLarge: picture.ErrTooLarge.Message,
+		PasskeyObstacle: h.passkeyObstacle(), MaxLogoBytes: picture.Logo.Bytes, LogoTooLarge: picture.Logo.TooLarge().Message,
 		RemoveLogo: c.Request().PostFormValue(forms.RemovePrefix+site.FieldLogo) != "",
 		LogoLimits: fmt.Sprintf("PNG, JPEG, GIF or WebP, of up to %s and %d megapixels. Only its pixels are kept.",
-			humanize.IBytes(picture.MaxBytes), picture.MaxPixels>>20),
+			humanize.IBytes(uint64(picture.Logo.Bytes)), picture.Logo.Pixels>>20),
 	}
 	if c.Request().MultipartForm != nil && len(c.Request().MultipartForm.File) > 0 && refused.Field != site.FieldLogo {
 		view.LogoLimits = "The logo was not saved either. Choose it again."

@@ -9,11 +9,13 @@ import (
 
 	"terse/app/analytics"
 	"terse/app/clicks"
+	"terse/app/links"
 	"terse/internal/paging"
 	"terse/internal/spreadsheet"
 	"terse/paths"
 	analyticsviews "terse/views/analytics"
 	"terse/views/ui"
+	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -24,11 +26,7 @@ func (h *Handler) showLog(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	state = state.at(paths.ClickLog)
-	typed, cursor := state, c.QueryParam(cursorParam)
-	found, refused, err := inSomeRange(c, &state, func() (analytics.LogPage, error) {
-		return h.Analytics.Log(c.Request().Context(), state.scope(), state.request(), paging.Window{Cursor: cursor})
-	})
+	view, refused, err := h.logView(c, state.at(paths.ClickLog))
 	if err != nil {
 		return err
 	}
@@ -36,8 +34,29 @@ func (h *Handler) showLog(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	return page.Render(c, refused.Status(), analyticsviews.LogPage(v.Frame, view))
+}
+
+// LinkLog is the log on a link's page. The refusal is that of a range that makes no sense.
+func (h *Handler) LinkLog(c echo.Context, link *links.Link) (analyticsviews.LogView, layout.Refusal, error) {
+	about := reportState{path: paths.LinkClicks(link.ID), bounds: analytics.Scope{WorkspaceID: link.WorkspaceID, LinkID: link.ID}}
+	state, err := h.readState(c, about, layout.Zone(c), cursorParam)
+	if err != nil {
+		return analyticsviews.LogView{}, layout.Refusal{}, err
+	}
+	return h.logView(c, state)
+}
+
+func (h *Handler) logView(c echo.Context, state reportState) (analyticsviews.LogView, layout.Refusal, error) {
+	typed, cursor := state, c.QueryParam(cursorParam)
+	found, refused, err := inSomeRange(c, &state, func() (analytics.LogPage, error) {
+		return h.Analytics.Log(c.Request().Context(), state.scope(), state.request(), paging.Window{Cursor: cursor})
+	})
+	if err != nil {
+		return analyticsviews.LogView{}, refused, err
+	}
 	view := analyticsviews.LogView{
-		Frame: v.Frame, Controls: typed.controls(found.Period, found.Link, refused.Problem), Caption: caption(found.Period),
+		Controls: typed.controls(found.Period, found.Link, refused.Problem), Caption: caption(found.Period),
 		Report: state.at(paths.Analytics).href(), Export: state.at(paths.ClickLogExport).href(), Clicks: state.clickViews(found.Items),
 	}
 	if cursor != "" {
@@ -48,7 +67,7 @@ func (h *Handler) showLog(c echo.Context) error {
 	} else if state.reachesPast(found.Retention, found.Period.From) {
 		view.Caveat = "The log leaves out clicks " + state.tooOld(found.Retention) + "."
 	}
-	return page.Render(c, refused.Status(), analyticsviews.LogPage(view))
+	return view, refused, nil
 }
 
 func (s reportState) clickViews(logged []analytics.LoggedClick) (views []analyticsviews.ClickView) {

@@ -53,6 +53,10 @@ func (h *Handler) ownReport(c echo.Context, state reportState) (analyticsviews.A
 	view, _, refused, err := h.report(c, &state)
 	view.Live, view.Exports, view.Workspace = new(state.liveView(live)), state.exports(), page.FormatID(state.bounds.WorkspaceID)
 	view.Log = state.withoutChart().at(paths.ClickLog).href()
+	if log := state.withoutChart(); state.aboutOneLink() {
+		log.path = paths.LinkClicks(state.bounds.LinkID)
+		view.Log = log.href()
+	}
 	return view, refused, err
 }
 

@@ -29,6 +29,7 @@ import (
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/qrcodes"
 	"terse/app/redirect"
 	"terse/app/reputation"
 	"terse/app/site"
@@ -62,6 +63,7 @@ type Handler struct {
 	Moderation   *moderation.Service
 	Notices      *notices.Service
 	Plans        *plans.Service
+	QRCodes      *qrcodes.Service
 	Redirects    *redirect.Service
 	ImportExport *importexport.Service
 	LinkCheck    *linkcheck.Service

@@ -47,6 +47,6 @@ func (h *Handler) extract(c call, in *struct {
 },
 ) (*struct{ Body Extraction }, error) {
 	domainID, name := h.Links.NameIn(in.ShortURL)
-	longURL, err := h.Redirects.Extract(page.Address(c.echo), domainID, name)
+	longURL, err := h.Redirects.Extract(c, page.Address(c.echo), domainID, name)
 	return &struct{ Body Extraction }{Extraction{LongURL: longURL}}, err
 }

@@ -17,7 +17,22 @@ type Domain struct {
 	Records     []domains.Record `json:"records" nullable:"false" doc:"The TXT record proves the claim, and the other brings visitors here."`
 	RootURL     string           `json:"root_url" doc:"Where the host's root leads, or empty."`
 	NotFoundURL string           `json:"not_found_url" doc:"Where an unknown name leads, or empty."`
+
+	AppleAssociation jsonFile `json:"apple_app_site_association,omitzero" doc:"Served at /.well-known/apple-app-site-association."`
+	AssetLinks       jsonFile `json:"assetlinks,omitzero" doc:"Served at /.well-known/assetlinks.json."`
 }
+
+// jsonFile is the text of a file, which a body holds as the JSON that it is.
+type jsonFile struct{ text *string }
+
+func (f jsonFile) MarshalJSON() ([]byte, error) { return []byte(*f.text), nil }
+
+func (f *jsonFile) UnmarshalJSON(data []byte) error {
+	f.text = new(string(data))
+	return nil
+}
+
+func (jsonFile) Schema(huma.Registry) *huma.Schema { return &huma.Schema{} }
 
 // NewDomain is the body that claims a host.
 type NewDomain struct {
@@ -28,6 +43,9 @@ type NewDomain struct {
 type DomainPatch struct {
 	RootURL     optional[string] `json:"root_url,omitempty"`
 	NotFoundURL optional[string] `json:"not_found_url,omitempty"`
+
+	AppleAssociation jsonFile `json:"apple_app_site_association,omitzero" doc:"An object of 8,192 bytes at most, for iOS."`
+	AssetLinks       jsonFile `json:"assetlinks,omitzero" doc:"A list of 8,192 bytes at most, for Android."`
 }
 
 // DomainList is all of a workspace's domains.
@@ -55,7 +73,7 @@ func (h *Handler) mountDomains() {
 	operation(h, route("getDomain", http.MethodGet, "/{id}", "Get a domain"), func(c call, in *DomainID) (*oneDomain, error) {
 		return h.answerDomain(h.Domains.Get(c, c.actor, in.ID))
 	})
-	operation(h, route("updateDomain", http.MethodPatch, "/{id}", "Set where a domain's root and unknown names lead"), h.updateDomain)
+	operation(h, route("updateDomain", http.MethodPatch, "/{id}", "Set a domain's other visits and its files for apps"), h.updateDomain)
 	operation(h, route("verifyDomain", http.MethodPost, "/{id}/verify", "Look for a domain's TXT record now"), h.verifyDomain)
 	operation(h, route("removeDomain", http.MethodDelete, "/{id}", "Remove a domain that has no links"),
 		func(c call, in *DomainID) (*struct{}, error) {
@@ -77,7 +95,10 @@ func (h *Handler) updateDomain(c call, in *struct {
 	Body DomainPatch
 },
 ) (*oneDomain, error) {
-	return h.answerDomain(h.Domains.Update(c, c.actor, in.ID, domains.Patch{Root: in.Body.RootURL.Value, NotFound: in.Body.NotFoundURL.Value}))
+	return h.answerDomain(h.Domains.Update(c, c.actor, in.ID, domains.Patch{
+		Root: in.Body.RootURL.Value, NotFound: in.Body.NotFoundURL.Value,
+		AppleAssociation: in.Body.AppleAssociation.text, AssetLinks: in.Body.AssetLinks.text,
+	}))
 }
 
 func (h *Handler) verifyDomain(c call, in *DomainID) (*oneDomain, error) {
@@ -95,5 +116,6 @@ func (h *Handler) domainOf(domain *models.Domain) Domain {
 	return Domain{
 		ID: domain.ID, Host: domain.Host, Verified: domain.Verified(), Records: h.Domains.Records(domain),
 		RootURL: domain.Root.URL, NotFoundURL: domain.NotFound.URL,
+		AppleAssociation: jsonFile{orNull(domain.AppleAssociation)}, AssetLinks: jsonFile{orNull(domain.AssetLinks)},
 	}
 }

@@ -46,8 +46,9 @@ type ImportQuery struct {
 	DateOrder string `query:"date_order" enum:"dmy,mdy" doc:"Settles dates such as 1/10/2028, in a column whose other dates do not."`
 }
 
-// LinkExportQuery chooses a format.
+// LinkExportQuery chooses the links and a format.
 type LinkExportQuery struct {
+	LinkFilter
 	Format importexport.Format `query:"format" enum:"csv,json" default:"csv"`
 }
 
@@ -59,7 +60,7 @@ func (h *Handler) mountImports() {
 			OperationID: id, Method: method, Path: path, Summary: summary, DefaultStatus: status, Tags: []string{"Import and export"},
 		}
 	}
-	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+	file := &huma.MediaType{Schema: binary()}
 
 	start := route("startImport", http.MethodPost, ImportsPath, "Import a file of links", http.StatusAccepted)
 	start.RequestBody = &huma.RequestBody{
@@ -94,7 +95,7 @@ func (h *Handler) mountImports() {
 	}}
 	operation(h, export, func(c call, in *LinkExportQuery) (*huma.StreamResponse, error) {
 		return h.download(c, in.Format.MediaType(), in.Format.FileName(h.Now()), func(to io.Writer) error {
-			return h.ImportExport.Export(c, c.actor, in.Format, to)
+			return h.ImportExport.Export(c, c.actor, in.Format, in.query(), to)
 		}), nil
 	})
 }

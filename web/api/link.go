@@ -34,6 +34,12 @@ type Link struct {
 	UsedClicks       int64          `json:"used_clicks" doc:"How much of max_clicks is gone."`
 	Rules            []models.Rule  `json:"rules" nullable:"false"`
 	Split            []models.Share `json:"split" nullable:"false"`
+
+	ForwardPath    bool     `json:"forward_path"`
+	RedirectStatus int      `json:"redirect_status" example:"302"`
+	WebURL         *string  `json:"web_url"`
+	Preview        *Preview `json:"preview,omitempty" doc:"Absent if the link has none."`
+	Archived       bool     `json:"archived"`
 }
 
 func linkOf(link *links.Link) Link {
@@ -49,15 +55,17 @@ func linkOf(link *links.Link) Link {
 		StartsAt: control.Start(), FallbackURL: orNull(control.Fallback), ForwardQuery: control.ForwardQuery,
 		HasPassword: control.PasswordHash != "", MaxClicks: orNull(control.MaxClicks), UsedClicks: link.UsedClicks,
 		Rules: append([]models.Rule{}, control.Rules...), Split: append([]models.Share{}, control.Split...),
-		TrackConversions: control.TrackConversions,
+		TrackConversions: control.TrackConversions, ForwardPath: control.ForwardPath, RedirectStatus: control.RedirectStatus(),
+		WebURL: orNull(control.WebURL), Archived: link.Archived,
+		Preview: orNull(Preview{Title: control.Preview.Title, Description: control.Preview.Description, ImageURL: link.ImageURL}),
 	}
 }
 
 // LinkOptions is what can be set on a link beside its destination.
 type LinkOptions struct {
-	CustomAlias    optional[string]   `json:"custom_alias,omitempty" doc:"1 to 64 letters, digits, - or _. Without one, the link gets a generated code."`
+	CustomAlias    optional[string]   `json:"custom_alias,omitempty" doc:"1 to 128 letters, digits, or - _ . and /, as in docs/install. In a path of this API, write / as %2F. Without one, the link gets a generated code."`
 	ExpirationDate optional[string]   `json:"expiration_date,omitempty" doc:"An RFC 3339 time, or a date, meaning the end of that day in UTC. Without one, the link lasts the tier's lifetime."`
-	Domain         optional[string]   `json:"domain,omitempty" doc:"One of the workspace's verified domains. It cannot be changed later."`
+	Domain         optional[string]   `json:"domain,omitempty" doc:"One of the workspace's verified domains. A change moves the link with its statistics, and its old address keeps working."`
 	Title          optional[string]   `json:"title,omitempty"`
 	Tags           optional[[]string] `json:"tags,omitempty"`
 	Notes          optional[string]   `json:"notes,omitempty" doc:"2,000 characters at most. Visitors never see them."`
@@ -72,11 +80,18 @@ type LinkOptions struct {
 	Split        optional[[]models.Share] `json:"split,omitempty" doc:"5 shares at most, for the visitors whom no rule takes. A visitor stays on one side."`
 
 	TrackConversions optional[bool] `json:"track_conversions,omitempty" doc:"Add terse_id to the destination's query, for POST /v1/conversions."`
+
+	ForwardPath    optional[bool]        `json:"forward_path,omitempty" doc:"Add what follows the link's name in a visit to the destination's path."`
+	RedirectStatus optional[int]         `json:"redirect_status,omitempty" example:"302" doc:"301, 302, 307 or 308. Without one, 302."`
+	WebURL         optional[string]      `json:"web_url,omitempty" doc:"Where visitors go if a destination is an app's, and the app does not open."`
+	Preview        optional[PreviewText] `json:"preview,omitempty" doc:"What chat and social sites show. null removes its image too."`
+	Archived       optional[bool]        `json:"archived,omitempty" doc:"Hides the link from the dashboard's list, and nothing else."`
+	UTMTemplate    optional[string]      `json:"utm_template,omitempty" doc:"The name of a template whose values are set in long_url, rules and split. Those in utm win."`
 }
 
 // NewLink is the body that makes a link.
 type NewLink struct {
-	LongURL string `json:"long_url" example:"https://example.com/a/long/address" doc:"An http or https address of 8,192 bytes at most."`
+	LongURL string `json:"long_url" example:"https://example.com/a/long/address" doc:"An http or https address, or one of a scheme that the operator allows, of 8,192 bytes at most."`
 	LinkOptions
 }
 
@@ -91,6 +106,7 @@ func (o *LinkOptions) input(longURL string) links.Input {
 		LongURL: o.UTM.setIn(longURL), Alias: o.CustomAlias.orZero(), Expiry: o.ExpirationDate.orZero(),
 		Title: o.Title.orZero(), Tags: o.Tags.orZero(),
 		Domain: o.Domain.orZero(), Notes: o.Notes.orZero(), Controls: o.controls(),
+		Archived: o.Archived.orZero(), Template: o.template(),
 	}
 }
 
@@ -99,14 +115,26 @@ func (p *LinkPatch) patch(link *links.Link) links.Patch {
 		LongURL: p.UTM.patch(p.LongURL.Value, link.Destination), Alias: p.CustomAlias.Value,
 		Expiry: p.ExpirationDate.Value, Title: p.Title.Value, Tags: p.Tags.Value,
 		Domain: p.Domain.Value, Notes: p.Notes.Value, Controls: p.controls(),
+		Archived: p.Archived.Value, Template: p.template(),
 	}
 }
 
 func (o *LinkOptions) controls() links.Controls {
-	return links.Controls{
+	controls := links.Controls{
 		StartsAt: o.StartsAt.Value, Fallback: o.FallbackURL.Value, ForwardQuery: o.ForwardQuery.Value, Password: o.Password.Value,
 		MaxClicks: o.MaxClicks.Value, Rules: o.Rules.Value, Split: o.Split.Value, TrackConversions: o.TrackConversions.Value,
+		ForwardPath: o.ForwardPath.Value, Status: o.RedirectStatus.Value, WebURL: o.WebURL.Value,
 	}
+	if preview := o.Preview.Value; o.Preview.null {
+		controls.PreviewTitle, controls.PreviewDescription, controls.PreviewImage = new(""), new(""), new("")
+	} else if preview != nil {
+		controls.PreviewTitle, controls.PreviewDescription = preview.Title.Value, preview.Description.Value
+	}
+	return controls
+}
+
+func (o *LinkOptions) template() links.TemplateUse {
+	return links.TemplateUse{Name: o.UTMTemplate.orZero(), Except: o.UTM.values()}
 }
 
 func orNull[T comparable](value T) *T {

@@ -11,7 +11,18 @@ import (
 
 // Selection is some of the workspace's links.
 type Selection struct {
-	IDs []int64 `json:"ids" minItems:"1" maxItems:"200" nullable:"false" doc:"Another workspace's link, or only deleted ones, get 404."`
+	IDs      []int64     `json:"ids,omitempty" minItems:"1" maxItems:"200" nullable:"false" doc:"Another workspace's link, or only deleted ones, get 404."`
+	Matching *LinkFilter `json:"matching,omitempty" doc:"In place of ids, the links that GET /v1/urls lists with these filters: 10,000 at most."`
+}
+
+func (h *Handler) selected(c call, selection *Selection) (links.Selection, error) {
+	switch {
+	case (selection.Matching == nil) == (selection.IDs == nil):
+		return links.Selection{}, fault.New(fault.Invalid, "Send either ids or matching.").On("ids")
+	case selection.Matching != nil:
+		return h.Links.SelectMatching(c, c.actor, selection.Matching.query())
+	}
+	return h.Links.Select(c, c.actor, selection.IDs)
 }
 
 // Tagging changes some tags of each selected link, and keeps its others.
@@ -24,7 +35,7 @@ type Tagging struct {
 // SelectionResult says what became of each link. A refusal of one does not stop the others.
 type SelectionResult struct {
 	Done      []int64       `json:"done" nullable:"false" doc:"The links that are now as asked."`
-	Unchanged []int64       `json:"unchanged,omitempty" doc:"Those of done whose tags were so already."`
+	Unchanged []int64       `json:"unchanged,omitempty" doc:"Those of done that were so already."`
 	Stopped   []StoppedLink `json:"stopped,omitempty" doc:"Those of done that were renewed, and still send nobody to their destination."`
 	Refused   []RefusedLink `json:"refused" nullable:"false"`
 }
@@ -52,11 +63,13 @@ func (h *Handler) mountSelection() {
 	}
 	operation(h, describe("tag", "Add and remove tags on many links"), h.tagSelection)
 	operation(h, describe("renew", "Renew many links"), h.renewSelection)
+	operation(h, describe("archive", "Archive many links"), h.archiveSelection(true))
+	operation(h, describe("restore", "Bring many links back from the archive"), h.archiveSelection(false))
 	operation(h, describe("delete", "Delete many links"), h.deleteSelection)
 }
 
 func (h *Handler) tagSelection(c call, in *struct{ Body Tagging }) (*selectionAnswer, error) {
-	chosen, err := h.Links.Select(c, c.actor, in.Body.IDs)
+	chosen, err := h.selected(c, &in.Body.Selection)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +78,7 @@ func (h *Handler) tagSelection(c call, in *struct{ Body Tagging }) (*selectionAn
 }
 
 func (h *Handler) renewSelection(c call, in *struct{ Body Selection }) (*selectionAnswer, error) {
-	chosen, err := h.Links.Select(c, c.actor, in.Body.IDs)
+	chosen, err := h.selected(c, &in.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +92,19 @@ func (h *Handler) renewSelection(c call, in *struct{ Body Selection }) (*selecti
 	return answer, err
 }
 
+func (h *Handler) archiveSelection(archived bool) func(call, *struct{ Body Selection }) (*selectionAnswer, error) {
+	return func(c call, in *struct{ Body Selection }) (*selectionAnswer, error) {
+		chosen, err := h.selected(c, &in.Body)
+		if err != nil {
+			return nil, err
+		}
+		outcome, err := h.Links.ArchiveAll(c, c.actor, chosen, archived)
+		return answerOutcome(outcome), err
+	}
+}
+
 func (h *Handler) deleteSelection(c call, in *struct{ Body Selection }) (*selectionAnswer, error) {
-	chosen, err := h.Links.Select(c, c.actor, in.Body.IDs)
+	chosen, err := h.selected(c, &in.Body)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,10 @@ func (h *Handler) mountLinks() {
 	}, h.delete)
 	h.mountHistory()
 	h.mountNames()
+	h.mountPreview()
 	h.mountSelection()
+	h.mountTags()
+	h.mountUTMTemplates()
 }
 
 // LinkName is the part of a request that says which link is meant.
@@ -88,20 +91,33 @@ func (h *Handler) createFor(c call, input links.Input) (link *links.Link, create
 	return h.Links.Create(c, c.actor, input)
 }
 
+// LinkFilter narrows the workspace's links.
+type LinkFilter struct {
+	Search   string `query:"q" json:"q,omitempty" doc:"Words of a name, destination, title, tag or note, in any order and with or without accents; or a short link, or a domain."`
+	Tag      string `query:"tag" json:"tag,omitempty"`
+	Domain   string `query:"domain" json:"domain,omitempty"`
+	Status   string `query:"status" json:"status,omitempty" enum:"active,scheduled,expired,used_up,blocked,domain_lost"`
+	Archived string `query:"archived" json:"archived,omitempty" enum:"true,false" doc:"Without it, both kinds."`
+}
+
+func (f *LinkFilter) query() links.Query {
+	query := links.Query{Search: f.Search, Tag: f.Tag, Domain: f.Domain, Status: links.Status(f.Status), LostAsExpired: true}
+	if f.Archived != "" {
+		query.Archived = new(f.Archived == "true")
+	}
+	return query
+}
+
 func (h *Handler) list(c call, in *struct {
-	Search string `query:"q" doc:"Part of a code, destination, title or tag."`
-	Tag    string `query:"tag"`
-	Domain string `query:"domain"`
-	Status string `query:"status" enum:"active,scheduled,expired,used_up,blocked,domain_lost"`
+	LinkFilter
 	Sort   string `query:"sort" enum:"newest,oldest,clicks,code" default:"newest"`
 	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
 	Cursor string `query:"cursor" doc:"The next_cursor of the page before."`
 },
 ) (*struct{ Body LinkPage }, error) {
-	found, err := h.Links.List(c, c.actor, links.Query{
-		Search: in.Search, Tag: in.Tag, Domain: in.Domain, Status: links.Status(in.Status), LostAsExpired: true,
-		Order: links.Order(in.Sort), Limit: in.Limit, Cursor: in.Cursor,
-	})
+	query := in.query()
+	query.Order, query.Limit, query.Cursor = links.Order(in.Sort), in.Limit, in.Cursor
+	found, err := h.Links.List(c, c.actor, query)
 	if err != nil {
 		return nil, err
 	}

@@ -9,10 +9,13 @@ import (
 
 // optional is a field that may be absent or null. Value is nil if it is absent, and points to
 // T's zero value if it is null.
-type optional[T any] struct{ Value *T }
+type optional[T any] struct {
+	Value *T
+	null  bool
+}
 
 func (o *optional[T]) UnmarshalJSON(data []byte) error {
-	o.Value = new(T)
+	o.Value, o.null = new(T), string(data) == "null"
 	return json.Unmarshal(data, o.Value)
 }
 

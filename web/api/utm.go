@@ -15,7 +15,9 @@ type UTM struct {
 	Content  optional[string] `json:"content,omitempty"`
 }
 
-func (u UTM) setIn(longURL string) string {
+func (u UTM) setIn(longURL string) string { return utm.Set(longURL, u.values()) }
+
+func (u UTM) values() utm.Values {
 	values := utm.Values{}
 	for name, field := range map[string]optional[string]{
 		utm.Source: u.Source, utm.Medium: u.Medium, utm.Campaign: u.Campaign,
@@ -25,7 +27,7 @@ func (u UTM) setIn(longURL string) string {
 			values[name] = *field.Value
 		}
 	}
-	return utm.Set(longURL, values)
+	return values
 }
 
 // patch returns the destination that a change asks for, which is the present one if it names none.

@@ -54,6 +54,8 @@ func domainFields(domain *models.Domain) []forms.Field {
 	return []forms.Field{
 		{Name: domains.FieldRoot, Label: "The domain’s root", Saved: domain.Root.URL},
 		{Name: domains.FieldNotFound, Label: "An unknown code", Saved: domain.NotFound.URL},
+		{Name: domains.FieldAppleAssociation, Label: "apple-app-site-association", Saved: domain.AppleAssociation},
+		{Name: domains.FieldAssetLinks, Label: "assetlinks.json", Saved: domain.AssetLinks},
 	}
 }
 
@@ -97,6 +99,7 @@ func (h *Handler) editDomain(c echo.Context) error {
 	}
 	_, err = h.Domains.Update(ctx, actor, domain.ID, domains.Patch{
 		Root: form.Change(domains.FieldRoot), NotFound: form.Change(domains.FieldNotFound),
+		AppleAssociation: form.Change(domains.FieldAppleAssociation), AssetLinks: form.Change(domains.FieldAssetLinks),
 		Check: func(current *models.Domain) error { return form.Check(domainFields(current)) },
 	})
 	if err != nil {
@@ -133,7 +136,9 @@ func (h *Handler) removeDomain(c echo.Context) error {
 		return h.Pages.Finish(c, paths.Domains, ui.Success, "Domain removed.")
 	}
 	return h.Pages.Ask(c, paths.Domains, ui.QuestionView{
-		Title: "Remove this domain?", Text: "Its root and unknown names stop redirecting. To use it again you will need a new TXT record.",
+		Title: "Remove this domain?",
+		Text: "Its root and unknown names stop redirecting, and so do the old addresses of links that have moved from it. " +
+			"To use it again you will need a new TXT record.",
 		Items: []string{domain.Host}, Confirm: "Remove", Cancel: paths.Domain(domain.ID),
 	})
 }

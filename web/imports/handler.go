@@ -1,13 +1,13 @@
-// Package imports serves the pages that bring links in from a file, and the download that takes them out.
+// Package imports serves the pages that bring links in from a file.
 package imports
 
 import (
 	"log/slog"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/app/importexport"
+	"terse/app/plans"
 	"terse/paths"
 	"terse/web/layout"
 	"terse/web/page"
@@ -16,7 +16,7 @@ import (
 // Handler serves the pages.
 type Handler struct {
 	Log          *slog.Logger
-	Now          func() time.Time
+	Plans        *plans.Service
 	Pages        *layout.Pages
 	ImportExport *importexport.Service
 }
@@ -30,7 +30,6 @@ func (h *Handler) Mount(routes, uploads page.Routes) {
 	routes.POST(paths.Imports+"/:id/start", h.start)
 	routes.POST(paths.Imports+"/:id/stop", h.stop)
 	routes.GET(paths.Imports+"/:id/report.csv", h.report)
-	routes.GET(paths.Export, h.export)
 }
 
 func (h *Handler) load(c echo.Context) (*importexport.Import, error) {

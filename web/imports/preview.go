@@ -29,7 +29,7 @@ func (h *Handler) drawPreview(c echo.Context, v layout.Viewer, imp *importexport
 	view := importviews.ImportPreviewView{
 		Frame: v.Frame, ImportView: importView(v, imp.Import), Sheet: file.Sheet,
 		HeadingRow: file.HeadingRow, Zone: file.Zone, DateOrder: file.DateOrder,
-		LifetimeDays: v.Plan.Tier.LifetimeDays, NewLinks: imp.Total - forecast.Slotless, Notes: forecast.Notes,
+		Notes:          forecast.Notes,
 		DateOrderField: importexport.FieldDateOrder,
 	}
 	if i := file.Doubt(); i >= 0 {
@@ -39,6 +39,9 @@ func (h *Handler) drawPreview(c echo.Context, v layout.Viewer, imp *importexport
 		view.Problem = ui.Problem{Field: problem.Field, Text: problem.Message}
 	} else {
 		view.Tried = forecast.Rows
+		if view.Limits, err = h.limitsView(c, v, imp, forecast); err != nil {
+			return err
+		}
 		for _, kind := range forecast.Kinds {
 			view.Remarks = append(view.Remarks, remarkView(kind.Remark, kind.Rows-1))
 		}

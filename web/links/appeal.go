@@ -28,7 +28,7 @@ func (h *Handler) appealLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.drawLink(c, link, savedForm(c, link), layout.Refusal{}, refused)
+	return h.drawLink(c, link, refused)
 }
 
 func (h *Handler) appealView(c echo.Context, v layout.Viewer, link *links.Link, refused layout.Refusal) (linkviews.AppealView, error) {

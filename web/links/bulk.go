@@ -1,16 +1,18 @@
 package links
 
 import (
-	"fmt"
 	"net/url"
-	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 
 	"terse/app/links"
+	"terse/internal/fault"
 	"terse/paths"
+	linkviews "terse/views/links"
 	"terse/views/ui"
 	"terse/web/layout"
 	"terse/web/page"
@@ -53,7 +55,7 @@ func (h *Handler) deleteLinks(c echo.Context) error {
 	}
 	next := back(c)
 	from, _, _ := strings.Cut(next, "?")
-	if slices.ContainsFunc(outcome.Done, func(link *links.Link) bool { return from == paths.Link(link.ID) }) {
+	if slices.ContainsFunc(outcome.Done, func(link *links.Link) bool { return strings.HasPrefix(from+"/", paths.Link(link.ID)+"/") }) {
 		next = paths.Links
 	}
 	tone, text := outcomeToast(outcome, "Deleted")
@@ -82,7 +84,7 @@ func (h *Handler) askToDelete(c echo.Context, chosen []*links.Link) error {
 		}
 	}
 	if question.Text += " This cannot be undone."; len(chosen) > 1 {
-		question.Title = fmt.Sprintf("Delete %d links?", len(chosen))
+		question.Title = "Delete " + ui.Count(int64(len(chosen)), "link") + "?"
 	}
 	return h.askAbout(c, chosen, question, layout.Refusal{})
 }
@@ -105,6 +107,21 @@ func (h *Handler) trackLinks(c echo.Context) error {
 	}
 	tone, text := outcomeToast(outcome, "Turned on conversion tracking for")
 	return h.Pages.Finish(c, back(c), tone, text)
+}
+
+func (h *Handler) archiveLinks(archived bool, verb string) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		chosen, err := h.chosenLinks(c)
+		if err != nil {
+			return err
+		}
+		outcome, err := h.Links.ArchiveAll(c.Request().Context(), page.Actor(c), chosen, archived)
+		if err != nil {
+			return err
+		}
+		tone, text := outcomeToast(outcome, verb)
+		return h.Pages.Finish(c, back(c), tone, text)
+	}
 }
 
 func (h *Handler) tagLinks(c echo.Context) error {
@@ -148,14 +165,19 @@ func (h *Handler) askAbout(c echo.Context, chosen []*links.Link, question ui.Que
 		return err
 	}
 	question.Frame, question.Cancel, question.Fields = v.Frame, back(c), url.Values{"back": {back(c)}}
-	for i, link := range chosen {
-		question.Fields.Add("id", page.FormatID(link.ID))
-		if i < namedInQuestion {
-			question.Items = append(question.Items, linkView(v, link).Name())
+	for _, link := range chosen[:min(len(chosen), namedInQuestion)] {
+		question.Items = append(question.Items, linkView(v, link).Name())
+	}
+	if len(chosen) > links.MaxPageSize {
+		question.Fields.Set(linkviews.AllMatchingField, "true")
+		question.Fields.Set(linkviews.MatchesField, c.FormValue(linkviews.MatchesField))
+	} else {
+		for _, link := range chosen {
+			question.Fields.Add("id", page.FormatID(link.ID))
 		}
 	}
 	if unnamed := len(chosen) - namedInQuestion; unnamed > 0 {
-		question.Items = append(question.Items, fmt.Sprintf("and %d more", unnamed))
+		question.Items = append(question.Items, "and "+humanize.Comma(int64(unnamed))+" more")
 	}
 	return page.Render(c, refused.Status(), ui.QuestionPage(question))
 }
@@ -165,6 +187,9 @@ func (h *Handler) chosenLinks(c echo.Context) (links.Selection, error) {
 	if err != nil {
 		return links.Selection{}, err
 	}
+	if form.Get(linkviews.AllMatchingField) != "" {
+		return h.allMatching(c)
+	}
 	ids := make([]int64, len(form["id"]))
 	for i, id := range form["id"] {
 		ids[i] = page.ParseID(id)
@@ -172,14 +197,36 @@ func (h *Handler) chosenLinks(c echo.Context) (links.Selection, error) {
 	return h.Links.Select(c.Request().Context(), page.Actor(c), ids)
 }
 
-// back is the page that the form was on. It is rebuilt, so it can only be the list or a link's page.
-func back(c echo.Context) string {
-	from, err := url.Parse(c.FormValue("back"))
-	if err != nil {
-		return paths.Links
+// allMatching refuses a list that has grown since its user saw how many links it had.
+func (h *Handler) allMatching(c echo.Context) (links.Selection, error) {
+	chosen, err := h.Links.SelectMatching(c.Request().Context(), page.Actor(c), queryOf(listedWith(c)))
+	if count := int64(len(chosen.Links)); err == nil && count > page.ParseID(c.FormValue(linkviews.MatchesField)) {
+		err = fault.New(fault.Conflict, "Nothing was changed, because more links match now: %s. Reload the list, and select them again.",
+			humanize.Comma(count))
 	}
-	if id := page.ParseID(path.Base(from.Path)); from.Path == paths.Link(id) {
+	return chosen, err
+}
+
+// listedWith is the filter of the list that a form was on.
+func listedWith(c echo.Context) linkviews.LinkFilter {
+	_, query, _ := strings.Cut(back(c), "?")
+	values, _ := url.ParseQuery(query) // back has just written it.
+	return filterOf(values)
+}
+
+// back is the page that the form was on.
+func back(c echo.Context) string { return backFrom(c.FormValue("back"), paths.Links) }
+
+var linksPage = regexp.MustCompile(`^` + paths.Links + `/\d+(/clicks|/history)?$`)
+
+// backFrom rebuilds an address that a form sent, so that it can only be the list or a link's page.
+func backFrom(sent, otherwise string) string {
+	switch from, err := url.Parse(sent); {
+	case err != nil || sent == "":
+		return otherwise
+	case linksPage.MatchString(from.Path):
 		return (&url.URL{Path: from.Path, RawQuery: from.Query().Encode()}).String()
+	default:
+		return filterOf(from.Query()).Path()
 	}
-	return filterOf(from.Query()).Path()
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/destination/utm"
 	"terse/app/links"
+	"terse/internal/fault"
 	"terse/internal/forms"
 	"terse/paths"
 	linkviews "terse/views/links"
@@ -16,40 +19,119 @@ import (
 	"terse/web/page"
 )
 
-func (h *Handler) createLink(c echo.Context) error {
-	sent, err := page.Sent(c)
-	if err != nil {
-		return err
+// proposeLink only fills in the builder. Any site can send a browser here, so it takes the user's own press to make the link.
+func (h *Handler) proposeLink(c echo.Context) error {
+	title, domain := links.TitleFrom(c.QueryParam("title")), c.QueryParam("domain")
+	proposed := url.Values{
+		links.FieldLongURL: {c.QueryParam("url")}, links.FieldTitle: {title}, linkviews.SuggestedTitleField: {title},
+		links.FieldAlias: {c.QueryParam("alias")}, links.FieldDomain: {domain},
 	}
-	form := forms.Read(sent, blankFields())
-	link, created, err := h.create(c, sent, form)
-	if err != nil {
-		refused, err := layout.Refuse(c, err)
+	if c.QueryParams().Has("from") {
+		original, err := h.Links.Get(c.Request().Context(), page.Actor(c), page.ParseID(c.QueryParam("from")))
 		if err != nil {
 			return err
 		}
-		return h.drawLinks(c, form, refused)
+		return h.drawBuilder(c, h.duplicateOf(c, original), nil)
+	}
+	if domain == "" || slices.Contains(h.Hosts.Of(page.Actor(c).WorkspaceID), domain) {
+		return h.drawBuilder(c, newBuilder(c, &links.Link{}, proposed), nil)
+	}
+	if offered, err := h.offerDomainsWorkspace(c, domain); offered || err != nil {
+		return err
+	}
+	return fault.New(fault.Forbidden, "%.100s is not a domain of any of your workspaces, so you cannot make links on it.", domain)
+}
+
+// duplicateOf is a new link that is like another in all but its name, and any end that has passed.
+func (h *Handler) duplicateOf(c echo.Context, original *links.Link) *builder {
+	sent := url.Values{linkviews.DuplicateField: {"true"}}
+	for _, field := range linkFields(original, formZone(c)) {
+		if !field.Secret && field.Name != links.FieldAlias {
+			sent.Set(field.Name, field.Saved)
+		}
+	}
+	if end := original.RequestedEnd(); end != nil && !end.After(h.Now()) {
+		sent.Del(links.FieldExpiry)
+	}
+	if original.Controls().PasswordHash != "" {
+		sent.Set(linkviews.PasswordOfField, page.FormatID(original.ID))
+	}
+	// The fields hold the UTM values, so that changing one there changes it in every address.
+	shared := utm.Read(original.Destination)
+	untagged := func(address string) string {
+		removed := utm.Values{}
+		for name, value := range utm.Read(address) {
+			if value == shared[name] {
+				removed[name] = ""
+			}
+		}
+		return utm.Set(address, removed)
+	}
+	sent.Set(links.FieldLongURL, untagged(original.Destination))
+	b := newBuilder(c, &links.Link{}, sent)
+	b.routing = savedRouting(original).WithURLs(untagged)
+	b.findChanges()
+	return b
+}
+
+// createLink takes the paste box too, which is a builder with one field.
+func (h *Handler) createLink(c echo.Context) error {
+	b, err := h.readBuilder(c, &links.Link{})
+	if b == nil {
+		return err
+	}
+	if err != nil || b.pressed() != "" {
+		return h.drawBuilder(c, b, err)
+	}
+	link, created, err := h.create(c, b)
+	if err != nil {
+		return h.refuseNew(c, b, err)
 	}
 	path := fmt.Sprintf("%s?made=%d", paths.Links, link.ID)
-	if !created {
+	if b.sent.Has(linkviews.AnotherField) {
+		path = fmt.Sprintf("%s&made=%d", paths.DuplicateLink(link.ID), link.ID)
+	} else if !created {
 		path += "&repeat=1"
 	}
 	return c.Redirect(http.StatusSeeOther, path)
 }
 
-func (h *Handler) create(c echo.Context, sent url.Values, form *forms.Form) (link *links.Link, created bool, err error) {
-	ctx, actor := c.Request().Context(), page.Actor(c)
+// refuseNew draws again the form that was sent.
+func (h *Handler) refuseNew(c echo.Context, b *builder, cause error) error {
+	option := func(field forms.Field) bool { return field.Name != links.FieldLongURL && b.sent.Has(field.Name) }
+	if slices.ContainsFunc(b.form.Fields, option) {
+		return h.drawBuilder(c, b, cause)
+	}
+	refused, err := layout.Refuse(c, cause)
+	if err != nil {
+		return err
+	}
+	return h.drawLinks(c, b.sent.Get(links.FieldLongURL), refused)
+}
+
+func (h *Handler) create(c echo.Context, b *builder) (link *links.Link, created bool, err error) {
+	ctx, actor, form := c.Request().Context(), page.Actor(c), b.form
 	input := links.Input{
-		LongURL: destinationOf(form, ""), Alias: form.Value(links.FieldAlias), Expiry: form.Value(links.FieldExpiry),
+		LongURL: b.destination(), Alias: form.Value(links.FieldAlias), Expiry: form.Value(links.FieldExpiry),
 		Title: form.Value(links.FieldTitle), Notes: form.Value(links.FieldNotes), Tags: strings.Split(form.Value(links.FieldTags), ","),
-		Domain: sent.Get(links.FieldDomain), Zone: formZone(c), TitleSuggested: form.Value(links.FieldTitle) == suggestedTitle(c),
+		Domain: form.Value(links.FieldDomain), Zone: b.zone, Distinct: b.sent.Has(linkviews.DuplicateField),
+		TitleSuggested: form.Value(links.FieldTitle) == b.sent.Get(linkviews.SuggestedTitleField),
 	}
 	// The nonce tells a retry from a second link that is meant to be alike, and the fields tell it from a form that was used again.
-	if sent.Has(linkviews.NonceField) {
-		input.RetryKey = sent.Encode()
+	if b.sent.Has(linkviews.NonceField) {
+		input.RetryKey = c.Request().PostForm.Encode()
 	}
-	if input.Controls, err = controlsOf(form); err != nil {
+	if input.Controls, err = b.controls(); err != nil {
 		return nil, false, err
+	}
+	if b.sent.Has(linkviews.PasswordOfField) && form.Change(links.FieldPassword) == nil {
+		original, err := h.Links.Get(ctx, actor, page.ParseID(b.sent.Get(linkviews.PasswordOfField)))
+		if fault.Is(err, fault.NotFound) || (err == nil && original.Controls().PasswordHash == "") {
+			return nil, false, fault.New(fault.Invalid, "The original’s password is gone. Type one, or remove it.").On(links.FieldPassword)
+		} else if err != nil {
+			return nil, false, err
+		}
+		input.Controls.PasswordHash = new(original.Controls().PasswordHash)
 	}
 	return h.Links.Create(ctx, actor, input)
 }

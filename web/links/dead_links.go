@@ -26,19 +26,27 @@ func (h *Handler) listDeadLinks(c echo.Context) error {
 	}
 	view := linkviews.DeadLinksView{Frame: v.Frame, Checking: h.LinkCheck.Enabled(), NextCursor: found.NextCursor}
 	for _, dead := range found.Items {
-		view.Links = append(view.Links, linkviews.DeadLinkView{Link: linkView(v, dead.Link), Health: healthView(v, dead.Health)})
+		view.Links = append(view.Links, linkviews.DeadLinkView{Link: linkView(v, dead.Link), Dead: linkHealthView(v, dead.Health).Dead})
 	}
 	return page.Render(c, http.StatusOK, linkviews.DeadLinksPage(view))
 }
 
-func (h *Handler) linkHealth(c echo.Context, v layout.Viewer, link *links.Link) (linkviews.HealthView, error) {
+func (h *Handler) linkHealth(c echo.Context, v layout.Viewer, link *links.Link) (linkviews.LinkHealthView, error) {
 	health, err := h.LinkCheck.Health(c.Request().Context(), link)
-	return healthView(v, health), err
+	return linkHealthView(v, health), err
+}
+
+func linkHealthView(v layout.Viewer, health linkcheck.LinkHealth) linkviews.LinkHealthView {
+	view := linkviews.LinkHealthView{Own: healthView(v, health.Health)}
+	for _, dead := range health.Dead() {
+		view.Dead = append(view.Dead, healthView(v, dead))
+	}
+	return view
 }
 
 func healthView(v layout.Viewer, health linkcheck.Health) linkviews.HealthView {
 	return linkviews.HealthView{
-		Dead: health.State == linkcheck.Dead, Outcome: health.Outcome,
+		URL: health.URL, Outcome: health.Outcome,
 		Checked: v.OptionalMoment(health.CheckedAt), FailingSince: v.OptionalMoment(health.FailingSince),
 	}
 }

@@ -1,8 +1,7 @@
 package links
 
 import (
-	"cmp"
-	"crypto/rand"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,6 +45,7 @@ func linkFields(link *links.Link, zone *time.Location) []forms.Field {
 		limit = strconv.FormatInt(control.MaxClicks, 10)
 	}
 	fields := []forms.Field{
+		linkField(links.FieldDomain, link.Host),
 		linkField(links.FieldLongURL, link.Destination),
 		linkField(links.FieldAlias, link.Code),
 		linkField(links.FieldExpiry, end),
@@ -58,33 +58,27 @@ func linkFields(link *links.Link, zone *time.Location) []forms.Field {
 		linkField(links.FieldMaxClicks, limit),
 		linkField(links.FieldForwardQuery, forms.Ticked(control.ForwardQuery)),
 		linkField(links.FieldTrackConversions, forms.Ticked(control.TrackConversions)),
+		linkField(links.FieldForwardPath, forms.Ticked(control.ForwardPath)),
+		linkField(links.FieldStatus, strconv.Itoa(control.RedirectStatus())),
+		linkField(links.FieldWebURL, control.WebURL),
+		linkField(links.FieldPreviewTitle, control.Preview.Title),
+		linkField(links.FieldPreviewDescription, control.Preview.Description),
+		linkField(links.FieldPreviewImage, control.Preview.Image),
 	}
+	fields = append(fields, routingFields(savedRouting(link))...)
 	for _, name := range utm.Names {
 		fields = append(fields, forms.Field{Name: name, Label: name, Saved: campaign[name]})
 	}
 	return fields
 }
 
-func savedForm(c echo.Context, link *links.Link) *forms.Form {
-	return forms.New(linkFields(link, formZone(c)))
-}
-
-// blankFields is those of a link that is yet to be made.
-func blankFields() []forms.Field { return linkFields(&links.Link{}, time.UTC) }
-
-func (h *Handler) formView(c echo.Context, v layout.Viewer, form *forms.Form, refused layout.Refusal) linkviews.LinkFormView {
-	return linkviews.LinkFormView{
-		Form: form, Problem: refused.Problem, Zone: formZone(c).String(), Host: h.Config.Public().Host, LifetimeDays: v.Plan.Tier.LifetimeDays,
-		Domains: h.Hosts.Of(v.WorkspaceID), Domain: c.Request().PostFormValue(links.FieldDomain),
-		Nonce: cmp.Or(c.Request().PostFormValue(linkviews.NonceField), rand.Text()), SuggestedTitle: suggestedTitle(c), UTM: utmFields,
-	}
-}
-
-func patchOf(form *forms.Form, link *links.Link, zone *time.Location) (patch links.Patch, err error) {
+func (b *builder) patch() (patch links.Patch, err error) {
+	form, link := b.form, b.link
 	patch = links.Patch{
-		Expiry: form.Change(links.FieldExpiry), Title: form.Change(links.FieldTitle), Notes: form.Change(links.FieldNotes), Zone: zone,
+		Expiry: form.Change(links.FieldExpiry), Title: form.Change(links.FieldTitle), Notes: form.Change(links.FieldNotes),
+		Domain: form.Change(links.FieldDomain), Zone: b.zone,
 	}
-	if address := destinationOf(form, link.Destination); address != link.Destination {
+	if address := b.destination(); address != link.Destination {
 		patch.LongURL = &address
 	}
 	if alias := form.Change(links.FieldAlias); alias != nil {
@@ -93,22 +87,45 @@ func patchOf(form *forms.Form, link *links.Link, zone *time.Location) (patch lin
 	if tags := form.Change(links.FieldTags); tags != nil {
 		patch.Tags = new(strings.Split(*tags, ","))
 	}
+	patch.Controls, err = b.controls()
 	patch.Check = func(current *links.Link) error {
-		err := form.Check(linkFields(current, zone))
-		if err == nil && patch.LongURL != nil && current.Destination != link.Destination && current.Destination != *patch.LongURL {
+		if err := form.Check(linkFields(current, b.zone)); err != nil {
+			return err
+		}
+		moved := patch.LongURL != nil && current.Destination != link.Destination && current.Destination != *patch.LongURL
+		rerouted := (patch.Controls.Rules != nil || patch.Controls.Split != nil) &&
+			!slices.Equal(routingFields(savedRouting(current)), routingFields(savedRouting(link)))
+		if moved || rerouted {
 			return errDestinationMoved
 		}
-		return err
+		return nil
 	}
-	patch.Controls, err = controlsOf(form)
 	return patch, err
 }
 
-func controlsOf(form *forms.Form) (links.Controls, error) {
+func (b *builder) controls() (links.Controls, error) {
+	form := b.form
 	controls := links.Controls{
 		StartsAt: form.Change(links.FieldStartsAt), Fallback: form.Change(links.FieldFallback), Password: form.Change(links.FieldPassword),
 		ForwardQuery:     forms.Toggled(form.Change(links.FieldForwardQuery)),
 		TrackConversions: forms.Toggled(form.Change(links.FieldTrackConversions)),
+		ForwardPath:      forms.Toggled(form.Change(links.FieldForwardPath)), WebURL: form.Change(links.FieldWebURL),
+		PreviewTitle: form.Change(links.FieldPreviewTitle), PreviewDescription: form.Change(links.FieldPreviewDescription),
+		PreviewImage: form.Change(links.FieldPreviewImage),
+	}
+	routing, saved := b.taggedRouting(), savedRouting(b.link)
+	if !slices.Equal(routing.Rules, saved.Rules) {
+		controls.Rules = new(rulesOf(routing.Rules))
+	}
+	if !slices.Equal(routing.Split, saved.Split) {
+		controls.Split = new(splitOf(routing.Split))
+	}
+	if typed := form.Change(links.FieldStatus); typed != nil && *typed != "" {
+		status, err := strconv.Atoi(*typed)
+		if err != nil {
+			return controls, links.ErrBadStatus
+		}
+		controls.Status = &status
 	}
 	if form.Change(links.FieldMaxClicks) != nil {
 		typed := strings.TrimSpace(form.Value(links.FieldMaxClicks))
@@ -125,5 +142,8 @@ var fieldLabels = map[string]string{
 	links.FieldLongURL: "Destination", links.FieldAlias: "Name", links.FieldTitle: "Title", links.FieldNotes: "Notes", links.FieldTags: "Tags",
 	links.FieldStartsAt: "Start", links.FieldExpiry: "Expiry", links.FieldFallback: "Fallback", links.FieldForwardQuery: "Query forwarding",
 	links.FieldPassword: "Password", links.FieldMaxClicks: "Click limit", links.FieldRules: "Rules", links.FieldSplit: "Split",
-	links.FieldEarlierName: "Earlier name", links.FieldTrackConversions: "Conversion tracking",
+	links.FieldEarlierName: "Earlier name", links.FieldTrackConversions: "Conversion tracking", links.FieldDomain: "Domain",
+	links.FieldForwardPath: "Path forwarding", links.FieldStatus: "Redirect status", links.FieldWebURL: "Web page",
+	links.FieldPreviewTitle: "Preview title", links.FieldPreviewDescription: "Preview description", links.FieldPreviewImage: "Preview image",
+	links.FieldArchived: "Archived",
 }

@@ -1,17 +1,37 @@
 package links
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/app/links"
 	"terse/internal/dates"
+	"terse/paths"
 	linkviews "terse/views/links"
 	"terse/views/ui"
 	"terse/web/layout"
 	"terse/web/page"
 )
+
+func (h *Handler) showHistory(c echo.Context) error {
+	return h.showTab(c, func(link *links.Link) error {
+		v, head, err := h.linkHead(c, link, layout.Refusal{})
+		if err != nil {
+			return err
+		}
+		head.Here = paths.LinkHistory(link.ID)
+		view := linkviews.HistoryPageView{LinkHead: head}
+		if view.History, err = h.historyView(c, v, link); err != nil {
+			return err
+		}
+		if view.Names, err = h.namesView(c, link); err != nil {
+			return err
+		}
+		return page.Render(c, http.StatusOK, linkviews.HistoryPage(view))
+	})
+}
 
 func (h *Handler) historyView(c echo.Context, v layout.Viewer, link *links.Link) ([]linkviews.EditView, error) {
 	edits, err := h.Links.History(c.Request().Context(), link)
@@ -49,11 +69,11 @@ func (h *Handler) restoreDestination(c echo.Context) error {
 		err = h.update(c, link, patch)
 	}
 	if err == nil {
-		return h.Pages.Finish(c, backToLink(c, link.ID), ui.Success, "The earlier destination is back.")
+		return h.Pages.Finish(c, paths.LinkHistory(link.ID), ui.Success, "The earlier destination is back.")
 	}
 	refused, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
-	return h.Pages.Finish(c, backToLink(c, link.ID), ui.Danger, refused.Text)
+	return h.Pages.Finish(c, paths.LinkHistory(link.ID), ui.Danger, refused.Text)
 }

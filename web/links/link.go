@@ -8,10 +8,8 @@ import (
 
 	"terse/app/links"
 	"terse/internal/fault"
-	"terse/internal/forms"
 	"terse/paths"
 	linkviews "terse/views/links"
-	"terse/views/ui"
 	"terse/web/layout"
 	"terse/web/page"
 )
@@ -25,12 +23,8 @@ func (h *Handler) linkInPath(c echo.Context) (*links.Link, error) {
 	return h.Links.Get(c.Request().Context(), page.Actor(c), page.ParseID(c.Param("id")))
 }
 
-func (h *Handler) update(c echo.Context, link *links.Link, patch links.Patch) error {
-	_, err := h.Links.Update(c.Request().Context(), page.Actor(c), link.ID, patch)
-	return err
-}
-
-func (h *Handler) showLink(c echo.Context) error {
+// showTab answers for a link that is in another of the user's workspaces with an offer to switch.
+func (h *Handler) showTab(c echo.Context, draw func(*links.Link) error) error {
 	link, err := h.linkInPath(c)
 	if fault.Is(err, fault.NotFound) {
 		return h.offerSwitch(c, err)
@@ -38,45 +32,27 @@ func (h *Handler) showLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.drawLink(c, link, savedForm(c, link), layout.Refusal{}, layout.Refusal{})
+	return draw(link)
 }
 
-func (h *Handler) editLink(c echo.Context) error {
-	link, err := h.linkInPath(c)
-	if err != nil {
-		return err
-	}
-	sent, err := page.Sent(c)
-	if err != nil {
-		return err
-	}
-	zone := formZone(c)
-	form := forms.Read(sent, linkFields(link, zone))
-	if form.Untouched() {
-		return h.Pages.Unchanged(c, backToLink(c, link.ID))
-	}
-	patch, err := patchOf(form, link, zone)
-	var dropped string
-	if err == nil {
-		dropped, err = h.unagreedDrop(c, link, patch)
-	}
-	if dropped != "" {
-		return h.askToDrop(c, link, dropped)
-	}
-	if err == nil {
-		err = h.update(c, link, patch)
-	}
-	if err == nil {
-		return h.Pages.Finish(c, backToLink(c, link.ID), ui.Success, "Changes saved.")
-	}
-	refused, err := layout.Refuse(c, err)
-	if err != nil {
-		return err
-	}
-	return h.drawLink(c, link, form, refused, layout.Refusal{})
+func (h *Handler) showLink(c echo.Context) error {
+	return h.showTab(c, func(link *links.Link) error { return h.drawLink(c, link, layout.Refusal{}) })
 }
 
-func (h *Handler) drawLink(c echo.Context, link *links.Link, form *forms.Form, refused, refusedAppeal layout.Refusal) error {
+// linkHead is what each tab of a link's page begins with.
+func (h *Handler) linkHead(c echo.Context, link *links.Link, refusedAppeal layout.Refusal) (layout.Viewer, linkviews.LinkHead, error) {
+	v, err := h.Pages.Viewer(c, paths.Links)
+	if err != nil {
+		return v, linkviews.LinkHead{}, err
+	}
+	head := linkviews.LinkHead{Frame: v.Frame, Link: linkView(v, link), KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour))}
+	if head.Health, err = h.linkHealth(c, v, link); err == nil {
+		head.Appeal, err = h.appealView(c, v, link, refusedAppeal)
+	}
+	return v, head, err
+}
+
+func (h *Handler) drawLink(c echo.Context, link *links.Link, refusedAppeal layout.Refusal) error {
 	report, badRange, err := h.Reports.LinkReport(c, link)
 	if err != nil {
 		return err
@@ -85,31 +61,40 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, form *forms.Form, r
 	if err != nil {
 		return err
 	}
-	v, err := h.Pages.Viewer(c, paths.Links)
+	v, head, err := h.linkHead(c, link, refusedAppeal)
 	if err != nil {
 		return err
 	}
+	tags, err := h.Links.Tags(c.Request().Context(), v.Actor)
+	if err != nil {
+		return err
+	}
+	head.Here, head.Link.Tags = report.Href, colored(link.Tags, tags)
+	control := link.Controls()
 	view := linkviews.LinkPageView{
-		Frame: v.Frame, Link: linkView(v, link), Form: h.formView(c, v, form, refused),
-		KeptDays: int(links.KeptAfterExpiry / (24 * time.Hour)), Analytics: report, Routes: routesOf(link),
+		LinkHead: head, Analytics: report, Routes: routesOf(control, link.Destination),
+		Card: linkviews.CardView{Title: control.Preview.Title, Description: control.Preview.Description},
 	}
-	view.Form.LinkID, view.Form.Domain, view.Form.HasPassword = link.ID, link.Host, view.Link.HasPassword
-	if view.History, err = h.historyView(c, v, link); err != nil {
-		return err
+	if control.Preview.Image != "" {
+		view.Card.Image = paths.Image(control.Preview.Image + ".jpg")
 	}
-	names, err := h.Links.NamesOf(c.Request().Context(), link)
-	if err != nil {
-		return err
-	}
-	view.Names = linkviews.NamesView{First: names.First, Earlier: names.Earlier, DroppedNext: names.DroppedNext}
 	if token != "" {
 		view.SharedURL = h.Config.BaseURL + paths.SharedStats(token)
 	}
-	if view.Health, err = h.linkHealth(c, v, link); err != nil {
-		return err
-	}
-	if view.Appeal, err = h.appealView(c, v, link, refusedAppeal); err != nil {
-		return err
-	}
-	return page.Render(c, max(refused.Status(), refusedAppeal.Status(), badRange.Status()), linkviews.LinkPage(view))
+	return page.Render(c, max(refusedAppeal.Status(), badRange.Status()), linkviews.LinkPage(view))
+}
+
+func (h *Handler) showClicks(c echo.Context) error {
+	return h.showTab(c, func(link *links.Link) error {
+		log, badRange, err := h.Reports.LinkLog(c, link)
+		if err != nil {
+			return err
+		}
+		_, head, err := h.linkHead(c, link, layout.Refusal{})
+		if err != nil {
+			return err
+		}
+		head.Here = paths.LinkClicks(link.ID)
+		return page.Render(c, badRange.Status(), linkviews.ClicksPage(head, log))
+	})
 }

@@ -1,13 +1,14 @@
 package links
 
 import (
+	"cmp"
+	"crypto/rand"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/app/links"
-	"terse/internal/fault"
-	"terse/internal/forms"
 	"terse/paths"
 	linkviews "terse/views/links"
 	"terse/web/layout"
@@ -16,65 +17,80 @@ import (
 
 const trendDays = 14
 
-func (h *Handler) listLinks(c echo.Context) error {
-	return h.drawLinks(c, forms.New(blankFields()), layout.Refusal{})
-}
+func (h *Handler) listLinks(c echo.Context) error { return h.drawLinks(c, "", layout.Refusal{}) }
 
-func (h *Handler) drawLinks(c echo.Context, form *forms.Form, refused layout.Refusal) error {
-	ctx := c.Request().Context()
+// drawLinks draws the list, and the paste box with what was typed into it.
+func (h *Handler) drawLinks(c echo.Context, pasted string, refused layout.Refusal) error {
 	v, err := h.Pages.Viewer(c, paths.Links)
 	if err != nil {
 		return err
 	}
 	view := linkviews.LinksView{
-		Frame: v.Frame, Form: h.formView(c, v, form, refused), Filter: filterOf(c.QueryParams()), Repeat: c.QueryParams().Has("repeat"),
+		Frame: v.Frame, Filter: filterOf(c.QueryParams()), Repeat: c.QueryParams().Has("repeat"),
+		Paste: linkviews.PasteView{URL: pasted, Problem: refused.Problem}, Host: h.Config.Public().Host, Domains: h.Hosts.Of(v.WorkspaceID),
 	}
+	view.Paste.Nonce = cmp.Or(c.Request().PostFormValue(linkviews.NonceField), rand.Text())
 	if err := h.fillList(c, v, &view); err != nil {
 		return err
 	}
 	if err := h.markDead(c, view.Links); err != nil {
 		return err
 	}
-	if view.Tags, err = h.Links.Tags(ctx, v.Actor); err != nil {
+	if view.Made, err = h.madeLink(c, v); err != nil {
 		return err
-	}
-	if id := page.ParseID(c.QueryParam("made")); id != 0 {
-		made, err := h.Links.Get(ctx, v.Actor, id)
-		if err == nil {
-			view.Made = new(linkView(v, made))
-		} else if !fault.Is(err, fault.NotFound) { // The back button can lead here after the link is deleted.
-			return err
-		}
 	}
 	return page.Render(c, refused.Status(), linkviews.LinksPage(view))
 }
 
 func filterOf(query url.Values) linkviews.LinkFilter {
 	return linkviews.LinkFilter{
-		Search: query.Get("q"), Status: query.Get("status"), Tag: query.Get("tag"),
-		Domain: query.Get("domain"), Sort: query.Get("sort"), Cursor: query.Get("cursor"),
+		Search: query.Get("q"), Status: query.Get("status"), Tag: query.Get("tag"), Domain: query.Get("domain"),
+		Archived: query.Get("archived"), Sort: query.Get("sort"), Cursor: query.Get("cursor"), Before: query.Get("before"),
 	}
 }
 
+func queryOf(filter linkviews.LinkFilter) links.Query {
+	query := links.Query{
+		Search: filter.Search, Status: links.Status(filter.Status), Tag: filter.Tag, Domain: filter.Domain, Order: links.Order(filter.Sort),
+		Cursor: cmp.Or(filter.Before, filter.Cursor), Backward: filter.Before != "",
+	}
+	if filter.Archived != linkviews.WithArchived {
+		query.Archived = new(filter.Archived == linkviews.OnlyArchived)
+	}
+	return query
+}
+
 func (h *Handler) fillList(c echo.Context, v layout.Viewer, view *linkviews.LinksView) error {
-	ctx, filter := c.Request().Context(), view.Filter
-	found, err := h.Links.List(ctx, v.Actor, links.Query{
-		Search: filter.Search, Status: links.Status(filter.Status), Tag: filter.Tag,
-		Domain: filter.Domain, Order: links.Order(filter.Sort), Cursor: filter.Cursor,
-	})
+	ctx, query := c.Request().Context(), queryOf(view.Filter)
+	found, err := h.Links.List(ctx, v.Actor, query)
 	if err != nil {
 		return err
 	}
-	ids := make([]int64, len(found.Links))
-	for i, link := range found.Links {
-		ids[i] = link.ID
+	view.PreviousCursor, view.NextCursor, view.Matches = found.PreviousCursor, found.NextCursor, int64(len(found.Links))
+	if found.PreviousCursor+found.NextCursor != "" {
+		if view.Matches, err = h.Links.Count(ctx, v.Actor, query); err != nil {
+			return err
+		}
 	}
-	trends, err := h.Analytics.Sparklines(ctx, ids, trendDays, v.Zone)
+	if query.Archived != nil && !*query.Archived {
+		query.Archived = new(true)
+		if view.Hidden, err = h.Links.Count(ctx, v.Actor, query); err != nil {
+			return err
+		}
+	}
+	tags, err := h.Links.Tags(ctx, v.Actor)
+	if err != nil {
+		return err
+	}
+	for _, tag := range tags {
+		view.Tags = append(view.Tags, tag.Name)
+	}
+	trends, err := h.Analytics.Sparklines(ctx, links.Selection{Links: found.Links}.IDs(), trendDays, v.Zone)
+	painted := slices.DeleteFunc(tags, func(tag links.Tag) bool { return tag.Color == "" })
 	for _, link := range found.Links {
 		row := linkView(v, link)
-		row.Trend = trends[link.ID]
+		row.Trend, row.Tags = trends[link.ID], colored(link.Tags, painted)
 		view.Links = append(view.Links, row)
 	}
-	view.NextCursor = found.NextCursor
 	return err
 }

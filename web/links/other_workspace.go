@@ -2,12 +2,12 @@ package links
 
 import (
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/internal/fault"
 	linkviews "terse/views/links"
-	"terse/web/layout"
 	"terse/web/page"
 )
 
@@ -21,5 +21,23 @@ func (h *Handler) offerSwitch(c echo.Context, missing error) error {
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusNotFound, linkviews.OtherWorkspacePage(layout.WorkspaceView(workspace), linkID, page.CSRF(c)))
+	return page.Render(c, http.StatusNotFound, linkviews.OtherWorkspacePage(
+		"This link is in "+workspace.Name, workspace.ID, url.Values{"link": {page.FormatID(linkID)}}, page.CSRF(c)))
+}
+
+// offerDomainsWorkspace is offerSwitch for a link that is to be made on a domain of another of the user's workspaces.
+func (h *Handler) offerDomainsWorkspace(c echo.Context, domain string) (offered bool, err error) {
+	site := h.Hosts.Find(domain)
+	if site == nil {
+		return false, nil
+	}
+	workspace, err := h.Workspaces.Find(c.Request().Context(), page.Actor(c).UserID, site.WorkspaceID)
+	if fault.Is(err, fault.NotFound) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	proposed := url.Values{"alias": {c.QueryParam("alias")}, "domain": {site.Name}}
+	return true, page.Render(c, http.StatusOK, linkviews.OtherWorkspacePage(
+		site.Name+" belongs to "+workspace.Name, workspace.ID, url.Values{"new": {proposed.Encode()}}, page.CSRF(c)))
 }

@@ -2,11 +2,13 @@ package links
 
 import (
 	"cmp"
+	"io"
 	"net/http"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
 
+	"terse/app/qrcodes"
 	"terse/app/redirect"
 	"terse/internal/qr"
 	"terse/paths"
@@ -21,14 +23,21 @@ func (h *Handler) showQR(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	style, download := qrStyle(c), qr.Format(c.QueryParam("download"))
+	style, err := h.shownStyle(c)
+	if err != nil {
+		return err
+	}
+	hasLogo, download := len(style.Logo) > 0, qr.Format(c.QueryParam("download"))
+	if style = asAsked(c, style); download == qr.SVG { // A file must hold its logo.
+		style.LogoURL = ""
+	}
 	format := qr.SVG
 	if download == qr.PNG {
 		format = qr.PNG
 	}
 	image, err := qr.Draw(redirect.ScanURL(link.ShortURL), format, style)
 	if err == nil && download == format {
-		c.Response().Header().Set(echo.HeaderContentDisposition, page.Attachment(link.Code+"-qr."+string(format)))
+		c.Response().Header().Set(echo.HeaderContentDisposition, page.Attachment(qrcodes.FileName(link)+"."+string(format)))
 		return c.Blob(http.StatusOK, format.ContentType(), image)
 	}
 	refused, err := layout.Refuse(c, err)
@@ -40,12 +49,39 @@ func (h *Handler) showQR(c echo.Context) error {
 		return err
 	}
 	return page.Render(c, refused.Status(), linkviews.QRPage(linkviews.QRView{
-		Frame: v.Frame, Link: linkView(v, link), Style: style, SVG: string(image), Problem: refused.Problem,
+		Frame: v.Frame, Link: linkView(v, link), Style: style, HasLogo: hasLogo, SVG: string(image), Problem: refused.Problem,
 	}))
 }
 
-func qrStyle(c echo.Context) qr.Style {
-	style := qr.Plain
+// archiveSize is large enough for print.
+const archiveSize = 1024
+
+func (h *Handler) downloadQRCodes(c echo.Context) error {
+	chosen, err := h.chosenLinks(c)
+	if err != nil {
+		return err
+	}
+	style, err := h.QRCodes.Style(c.Request().Context(), page.Actor(c))
+	if err != nil {
+		return err
+	}
+	style.Size = archiveSize
+	return page.Download(c, h.Log, qrcodes.ArchiveType, qrcodes.ArchiveName, func(to io.Writer) error {
+		return h.QRCodes.WriteArchive(c.Request().Context(), page.Actor(c), chosen.Links, style, to)
+	})
+}
+
+// shownStyle is the workspace's default for a code inside a page, where the logo needs an address.
+func (h *Handler) shownStyle(c echo.Context) (qr.Style, error) {
+	style, err := h.QRCodes.Style(c.Request().Context(), page.Actor(c))
+	style.LogoURL = paths.QRLogo + "?version=" + logoVersion(style)
+	return style, err
+}
+
+func asAsked(c echo.Context, style qr.Style) qr.Style {
+	if c.QueryParam(linkviews.NoLogoField) != "" {
+		style.Logo = nil
+	}
 	if size := c.QueryParam(qr.FieldSize); size != "" {
 		style.Size, _ = strconv.Atoi(size) // Anything but a number gives 0, which is refused by name.
 	}

@@ -2,36 +2,20 @@ package links
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/labstack/echo/v4"
-
 	"terse/app/analytics"
 	"terse/app/links"
 	"terse/app/redirect/routing"
-	"terse/app/visitor"
 	"terse/internal/forms"
 	"terse/models"
-	"terse/paths"
 	linkviews "terse/views/links"
-	"terse/views/ui"
-	"terse/web/layout"
-	"terse/web/page"
 )
 
-func (h *Handler) showRouting(c echo.Context) error {
-	link, err := h.linkInPath(c)
-	if err != nil {
-		return err
-	}
-	view := savedRouting(link)
-	view.Form = forms.New(routingFields(view))
-	return h.drawRouting(c, link, view, layout.Refusal{})
-}
-
-func savedRouting(link *links.Link) (view linkviews.RoutingView) {
+func savedRouting(link *links.Link) (view linkviews.Routing) {
 	list := forms.List
 	for _, rule := range link.Controls().Rules {
 		view.Rules = append(view.Rules, linkviews.RuleForm{
@@ -46,7 +30,7 @@ func savedRouting(link *links.Link) (view linkviews.RoutingView) {
 }
 
 // routingFields makes one field of each list, since a row means something only in its place among the others.
-func routingFields(view linkviews.RoutingView) []forms.Field {
+func routingFields(view linkviews.Routing) []forms.Field {
 	var rules, split []string
 	for _, rule := range view.Rules {
 		var conditions []string
@@ -63,51 +47,10 @@ func routingFields(view linkviews.RoutingView) []forms.Field {
 	return []forms.Field{linkField(links.FieldRules, strings.Join(rules, "\n")), linkField(links.FieldSplit, strings.Join(split, "\n"))}
 }
 
-func (h *Handler) saveRouting(c echo.Context) error {
-	link, err := h.linkInPath(c)
-	if err != nil {
-		return err
-	}
-	sent, err := page.Sent(c)
-	if err != nil {
-		return err
-	}
-	typed, view, path := typedRouting(c), savedRouting(link), paths.LinkRouting(link.ID)
-	for _, list := range routingFields(typed) {
-		sent.Set(list.Name, list.Saved)
-	}
-	if view.Form = forms.Read(sent, routingFields(view)); view.Form.Untouched() {
-		return h.Pages.Unchanged(c, path)
-	}
-	patch := links.Patch{Check: func(current *links.Link) error {
-		saved := savedRouting(current)
-		view.Rules, view.Split = saved.Rules, saved.Split
-		return view.Form.Check(routingFields(saved))
-	}}
-	if view.Form.Change(links.FieldRules) != nil {
-		patch.Controls.Rules = new(rulesOf(typed.Rules))
-	}
-	if view.Form.Change(links.FieldSplit) != nil {
-		patch.Controls.Split = new(splitOf(typed.Split))
-	}
-	if err = h.update(c, link, patch); err == nil {
-		return h.Pages.Finish(c, path, ui.Success, "Saved. It applies from the next visit.")
-	}
-	refused, err := layout.Refuse(c, err)
-	if err != nil {
-		return err
-	}
-	if patch.Controls.Rules != nil {
-		view.Rules = typed.Rules
-	}
-	if patch.Controls.Split != nil {
-		view.Split = typed.Split
-	}
-	return h.drawRouting(c, link, view, refused)
-}
-
 func rulesOf(rows []linkviews.RuleForm) (rules []models.Rule) {
-	names := func(list string) []string { return strings.Split(list, ",") }
+	names := func(list string) []string {
+		return strings.FieldsFunc(strings.ReplaceAll(list, ", ", ","), func(r rune) bool { return r == ',' })
+	}
 	for _, row := range rows {
 		rules = append(rules, models.Rule{
 			Countries: names(row.Countries), Devices: names(row.Devices), Systems: names(row.Systems), Languages: names(row.Languages), URL: row.URL,
@@ -125,9 +68,9 @@ func splitOf(rows []linkviews.ShareForm) (split []models.Share) {
 }
 
 // typedRouting reads the rows that have something in them, as the pressed button leaves them.
-func typedRouting(c echo.Context) (view linkviews.RoutingView) {
-	field := func(name string, row int) string { return strings.TrimSpace(c.FormValue(name + strconv.Itoa(row))) }
-	pressed := func(button string, row int) bool { return c.FormValue(button) == strconv.Itoa(row) }
+func typedRouting(sent url.Values) (view linkviews.Routing) {
+	field := func(name string, row int) string { return strings.TrimSpace(sent.Get(name + strconv.Itoa(row))) }
+	pressed := func(button string, row int) bool { return sent.Get(button) == strconv.Itoa(row) }
 	for i := range routing.MaxRules {
 		row := linkviews.RuleForm{
 			Countries: field("countries", i), Devices: field("devices", i), Systems: field("systems", i),
@@ -150,25 +93,8 @@ func typedRouting(c echo.Context) (view linkviews.RoutingView) {
 	return view
 }
 
-func (h *Handler) drawRouting(c echo.Context, link *links.Link, view linkviews.RoutingView, refused layout.Refusal) error {
-	v, err := h.Pages.Viewer(c, paths.Links)
-	if err != nil {
-		return err
-	}
-	view.Frame, view.Link, view.Problem = v.Frame, linkView(v, link), refused.Problem
-	view.Devices, view.Systems = visitor.Devices(), visitor.Systems()
-	if len(view.Rules) < routing.MaxRules {
-		view.Rules = append(view.Rules, linkviews.RuleForm{})
-	}
-	if len(view.Split) < routing.MaxShares {
-		view.Split = append(view.Split, linkviews.ShareForm{})
-	}
-	return page.Render(c, refused.Status(), linkviews.RoutingPage(view))
-}
-
 // routesOf puts a link's rules and split into words, in the order in which they apply.
-func routesOf(link *links.Link) (routes []linkviews.Route) {
-	control := link.Controls()
+func routesOf(control models.Control, destination string) (routes []linkviews.Route) {
 	for _, rule := range control.Rules {
 		countries := make([]string, len(rule.Countries))
 		for i, code := range rule.Countries {
@@ -190,7 +116,7 @@ func routesOf(link *links.Link) (routes []linkviews.Route) {
 		routes, left = append(routes, linkviews.Route{Who: fmt.Sprintf("%d%% of %s", share.Weight, whom), URL: share.URL}), left-share.Weight
 	}
 	if len(routes) > 0 && left > 0 {
-		routes = append(routes, linkviews.Route{Who: "Everyone else", URL: link.Destination})
+		routes = append(routes, linkviews.Route{Who: "Everyone else", URL: destination})
 	}
 	return routes
 }

@@ -53,6 +53,9 @@ func (h *Handler) switchWorkspace(c echo.Context) error {
 	if link := page.ParseID(c.FormValue("link")); link > 0 {
 		return c.Redirect(http.StatusSeeOther, paths.Link(link))
 	}
+	if proposed, err := url.ParseQuery(c.FormValue("new")); err == nil && len(proposed) > 0 {
+		return c.Redirect(http.StatusSeeOther, paths.NewLink+"?"+proposed.Encode())
+	}
 	if report, err := url.ParseQuery(c.FormValue("report")); err == nil && len(report) > 0 {
 		return c.Redirect(http.StatusSeeOther, paths.Analytics+"?"+report.Encode())
 	}

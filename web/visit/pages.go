@@ -12,6 +12,7 @@ import (
 	"terse/app/clicks"
 	"terse/app/destination"
 	"terse/app/redirect"
+	"terse/app/slugs"
 	"terse/paths"
 	"terse/views/ui"
 	visitviews "terse/views/visit"
@@ -24,7 +25,7 @@ const detailTimeout = time.Second
 func (h *Handler) draw(c echo.Context, d *redirect.Decision) error {
 	switch d.Page {
 	case redirect.NotFoundPage:
-		return page.Render(c, d.Status, visitviews.LinkNotFound())
+		return page.Render(c, d.Status, visitviews.LinkNotFound(h.offerToCreate(d)))
 	case redirect.GonePage:
 		return page.Render(c, d.Status, visitviews.LinkGone())
 	case redirect.NotStartedPage:
@@ -37,18 +38,42 @@ func (h *Handler) draw(c echo.Context, d *redirect.Decision) error {
 		return h.drawPassword(c, d)
 	case redirect.ClickLimitPage:
 		return unlisted(c, d.Status, visitviews.LinkLimited(h.protectedView(c, d)))
+	case redirect.SocialPage:
+		return unlisted(c, d.Status, visitviews.SocialCard(h.socialView(d)))
+	case redirect.AppPage:
+		return unlisted(c, d.Status, visitviews.OpenApp(templ.SafeURL(d.Location), d.WebLocation))
+	case redirect.FilePage:
+		page.Protect(c.Response().Header())
+		return c.Blob(d.Status, echo.MIMEApplicationJSON, []byte(d.File))
 	default:
 		return echo.ErrNotFound
 	}
 }
 
+// offerToCreate leads into the dashboard, which finds out who is asking. A visit reads no cookie.
+func (h *Handler) offerToCreate(d *redirect.Decision) (offer visitviews.CreateOffer) {
+	if alias, err := slugs.ParseAlias(d.Name); err == nil && (d.Domain == "" || h.Hosts.Verified(d.Domain)) {
+		query := url.Values{"alias": {alias}, "domain": {d.Domain}}
+		offer = visitviews.CreateOffer{URL: h.Hosts.ShortURL("", paths.NewLink[len("/"):]) + "?" + query.Encode(), CustomDomain: d.Domain != ""}
+	}
+	return offer
+}
+
+func (h *Handler) socialView(d *redirect.Decision) visitviews.SocialView {
+	preview := d.Link.Control.Preview
+	return visitviews.SocialView{
+		ShortURL: h.Hosts.ShortURL(d.Domain, d.Name), Title: preview.Title, Description: preview.Description,
+		ImageURL: h.Links.ImageURL(d.Domain, d.Link.LinkID, preview.Image),
+	}
+}
+
 func (h *Handler) drawPreview(c echo.Context, d *redirect.Decision) error {
-	target, err := destination.Parse(d.Link.Destination)
+	target, err := destination.ParseStored(d.Link.Destination)
 	if err != nil {
 		return err
 	}
 	view := visitviews.PreviewView{
-		Name: d.Name, Path: linkPath(d.Name), Host: target.Host, Destination: d.Link.Location, Report: h.reportAddress(d),
+		Name: d.Name, Path: linkPath(d), Host: target.Host, App: target.App, Destination: d.Link.Location, Report: h.reportAddress(d),
 		Ended: d.Link.Outcome == redirect.Fallback,
 	}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), detailTimeout)
@@ -79,7 +104,7 @@ func (h *Handler) drawPassword(c echo.Context, d *redirect.Decision) error {
 }
 
 func (h *Handler) protectedView(c echo.Context, d *redirect.Decision) visitviews.ProtectedView {
-	address := linkPath(d.Name)
+	address := linkPath(d)
 	if query := c.Request().URL.RawQuery; query != "" {
 		address += "?" + query
 	}
@@ -93,11 +118,14 @@ func unlisted(c echo.Context, status int, component templ.Component) error {
 	return page.Render(c, status, component)
 }
 
-func linkPath(name string) string { return "/" + url.PathEscape(name) }
+// linkPath leads to the same answer as the visit, without asking for a preview.
+func linkPath(d *redirect.Decision) string {
+	return "/" + slugs.Escape(d.Name[:d.NameLength]) + d.Link.Rest
+}
 
 func (h *Handler) reportAddress(d *redirect.Decision) string {
 	if d.Domain == "" {
-		return paths.Report + "?link=" + url.QueryEscape(d.Name)
+		return paths.Report + "?link=" + url.QueryEscape(d.Name[:d.NameLength])
 	}
-	return h.Hosts.ShortURL("", "report") + "?link=" + url.QueryEscape(h.Hosts.ShortURL(d.Domain, d.Name))
+	return h.Hosts.ShortURL("", "report") + "?link=" + url.QueryEscape(h.Hosts.ShortURL(d.Domain, d.Name[:d.NameLength]))
 }

@@ -5,6 +5,7 @@ package visit
 import (
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -14,8 +15,10 @@ import (
 	"terse/app/domains"
 	"terse/app/links"
 	"terse/app/moderation"
+	"terse/app/ratelimit"
 	"terse/app/redirect"
 	"terse/app/slugs"
+	"terse/paths"
 	"terse/web/page"
 )
 
@@ -28,6 +31,8 @@ type Handler struct {
 	Redirects  *redirect.Service
 	Journal    *clicks.Journal
 	Moderation *moderation.Service
+	Links      *links.Service
+	Limits     *ratelimit.Service
 	Hosts      *domains.Directory
 	Places     PlaceHeaders
 	Now        func() time.Time
@@ -42,13 +47,28 @@ func (h *Handler) Mount(routes page.Routes) {
 	routes.GET("/*", h.answer)
 	routes.Add(http.MethodHead, "/*", h.answer)
 	routes.POST("/*", h.answer, onlyPasswords)
+	routes.GET(paths.PublicImage(":link", ":file"), h.serveImage)
+	routes.Add(http.MethodHead, paths.PublicImage(":link", ":file"), h.serveImage)
+}
+
+// serveImage lets no cache keep the image, so that a block stops it too.
+func (h *Handler) serveImage(c echo.Context) error {
+	if err := h.Limits.Visit(page.Address(c), h.Now()); err != nil {
+		return err
+	}
+	image, err := h.Links.PublicImage(c.Request().Context(), page.ParseID(c.Param("link")), strings.TrimSuffix(c.Param("file"), ".jpg"))
+	if err != nil {
+		return err
+	}
+	page.Protect(c.Response().Header())
+	return c.Blob(http.StatusOK, "image/jpeg", image)
 }
 
 // onlyPasswords lets through the one form that is posted to a short link.
 func onlyPasswords(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request := c.Request()
-		if name := redirect.TrimName(request.URL.Path); !slugs.Possible(name) || slugs.IsReserved(name) {
+		if name := redirect.TrimName(request.URL.Path); !slugs.Possible(slugs.FirstSegment(name)) || slugs.IsReserved(name) {
 			return echo.ErrNotFound
 		}
 		if err := page.Buffer(c, maxPasswordFormBytes); err != nil {
@@ -67,11 +87,11 @@ func (h *Handler) answer(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if decision.Page != redirect.NoPage {
-		return h.draw(c, &decision)
-	}
 	if decision.Counted {
 		h.Journal.Append(&decision.Click)
+	}
+	if decision.Page != redirect.NoPage {
+		return h.draw(c, &decision)
 	}
 	// Location is set by hand, because http.Redirect would rewrite it.
 	header := c.Response().Header()
@@ -87,7 +107,8 @@ func (h *Handler) read(c echo.Context) redirect.Visit {
 	request := c.Request()
 	header := request.Header
 	visit := redirect.Visit{
-		Method: request.Method, Host: request.Host, Path: request.URL.Path, Query: request.URL.RawQuery, Address: page.Address(c),
+		Method: request.Method, Host: request.Host, Path: request.URL.Path, RawPath: request.URL.RawPath, Query: request.URL.RawQuery,
+		Address:   page.Address(c),
 		UserAgent: first(header, "User-Agent"), Referrer: first(header, "Referer"), AcceptLanguage: first(header, "Accept-Language"),
 	}
 	visit.Country, visit.Region, visit.City = h.Places.read(request)

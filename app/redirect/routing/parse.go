@@ -25,12 +25,12 @@ const (
 var errNoCondition = fault.New(fault.Invalid, "Give it a country, a device, a system or a language, or it would take every visitor.")
 
 // ParseRules returns the rules with each name in the spelling that Choose compares.
-func ParseRules(typed []models.Rule) (rules []models.Rule, err error) {
+func ParseRules(typed []models.Rule, schemes destination.Schemes) (rules []models.Rule, err error) {
 	if len(typed) > MaxRules {
 		return nil, fault.New(fault.Invalid, "A link has %d rules at most.", MaxRules)
 	}
 	for i, rule := range typed {
-		if rule, err = parseRule(i, rule); err != nil {
+		if rule, err = parseRule(i, rule, schemes); err != nil {
 			return nil, err
 		}
 		rules = append(rules, rule)
@@ -38,13 +38,13 @@ func ParseRules(typed []models.Rule) (rules []models.Rule, err error) {
 	return rules, nil
 }
 
-func parseRule(index int, typed models.Rule) (rule models.Rule, err error) {
+func parseRule(index int, typed models.Rule, schemes destination.Schemes) (rule models.Rule, err error) {
 	var errs [5]error
 	rule.Countries, errs[0] = parseNames(typed.Countries, parseCountry)
 	rule.Devices, errs[1] = parseNames(typed.Devices, oneOf("device", visitor.Devices()))
 	rule.Systems, errs[2] = parseNames(typed.Systems, oneOf("system", visitor.Systems()))
 	rule.Languages, errs[3] = parseNames(typed.Languages, parseLanguage)
-	rule.URL, errs[4] = parseURL(typed.URL)
+	rule.URL, errs[4] = parseURL(typed.URL, schemes)
 	for i, part := range []string{"countries", "devices", "systems", "languages", "rule_url"} {
 		if errs[i] != nil {
 			return rule, about("Rule", index, part, errs[i])
@@ -57,13 +57,13 @@ func parseRule(index int, typed models.Rule) (rule models.Rule, err error) {
 }
 
 // ParseSplit checks that the shares fit in the whole.
-func ParseSplit(typed []models.Share) (split []models.Share, err error) {
+func ParseSplit(typed []models.Share, schemes destination.Schemes) (split []models.Share, err error) {
 	if len(typed) > MaxShares {
 		return nil, fault.New(fault.Invalid, "A split has %d shares at most, beside the link's own destination.", MaxShares)
 	}
 	total := 0
 	for i, share := range typed {
-		if share.URL, err = parseURL(share.URL); err != nil {
+		if share.URL, err = parseURL(share.URL, schemes); err != nil {
 			return nil, about("Share", i, "share_url", err)
 		}
 		if share.Weight < 1 || share.Weight > wholeWeight {
@@ -88,8 +88,8 @@ func about(kind string, index int, part string, err error) error {
 	return &named
 }
 
-func parseURL(typed string) (string, error) {
-	url, err := destination.Parse(typed)
+func parseURL(typed string, schemes destination.Schemes) (string, error) {
+	url, err := schemes.Parse(typed)
 	return url.Text, err
 }
 
