@@ -56,7 +56,7 @@ func (s *Service) having(db *gorm.DB, word string) (*gorm.DB, error) {
 		return condition, nil
 	}
 	// Labels begin with the code, so half of a short link finds it too.
-	condition = condition.Or(`l.domain_id = ? AND l.labels LIKE ? ESCAPE '\'`, domainID, paging.Prefix(Searchable(name)))
+	condition = condition.Or(`l.labels LIKE ? ESCAPE '\' AND l.domain_id = ?`, paging.Prefix(Searchable(name)), domainID)
 	slug, err := slugs.Reached(db, domainID, name)
 	if slug != nil && slug.LinkID != nil {
 		condition = condition.Or("l.id = ?", *slug.LinkID)

@@ -78,7 +78,7 @@ func newcomer(server *terse) []picture {
 			click("form button"),
 			click(`#nav a[href="/app/links"]`),
 			fill("#create [name=long_url]", "https://go.dev/doc/"),
-			click("#create .inline-form button"),
+			click("#create .accent"),
 			await("#made"),
 		)},
 		{name: "first-click", width: 1100, height: 680, steps: chromedp.Steps(
@@ -104,6 +104,19 @@ func sampleData(signIn string) []picture {
 			click("form button"),
 			click(`#nav a[href="/app/analytics"]`),
 			await("#figures .rankings"),
+		)},
+		{name: "builder", width: 1180, height: 720, steps: chromedp.Steps(
+			click(`#nav a[href="/app/links"]`),
+			fill("#long_url", "https://example.com/spring"),
+			click("#options"),
+			fill("#custom_alias", "spring/mail"),
+			click("#preview-chip summary"),
+			fill("#preview-title", "Half price until Sunday"),
+			fill("#preview-description", "Everything in the spring range."),
+			click("#utm-chip summary"),
+			fill("#utm_source", "newsletter"),
+			fill("#utm_campaign", "spring"),
+			await("#utm-label.set"),
 		)},
 	}
 }

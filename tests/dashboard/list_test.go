@@ -22,7 +22,7 @@ func TestPasteBoxMakesALinkAndFindsARepeat(t *testing.T) {
 	page := session.Open("/app/links").HTML()
 	require.Equal(t, []string{"Make your first link"}, support.Shown(page, ".empty h2"))
 
-	page = support.LandOn(session, session.Submit(support.FormOn(t, page, "#create", url.Values{
+	page = support.LandOn(session, session.Submit(support.FormOn(t, session.Open("/app/links/new").HTML(), "#new", url.Values{
 		"long_url": {"example.com/map"}, "custom_alias": {"지도"}, "title": {"Map"}, "tags": {"print, , Spring "},
 	})))
 	link := pat.Link("지도")
@@ -60,10 +60,10 @@ func TestLinkFormsPutAnErrorBesideItsFieldAndKeepWhatWasTyped(t *testing.T) {
 		for _, path := range []string{"/app/links", support.LinkPage(link)} {
 			page := session.Submit(path, typed).Expect(row.status).HTML()
 			require.Equal(t, row.field, page.Find("[aria-invalid]").AttrOr("name", ""), row.typed)
-			require.Contains(t, support.Shown(page, "#"+row.field+"-note.danger")[0], row.says)
+			require.Contains(t, support.Shown(page, "#"+page.Find("[aria-invalid]").AttrOr("aria-describedby", "")+".danger")[0], row.says)
 			for name := range typed {
-				require.Zero(t, page.Find("details:not([open]) #"+name).Length(), name)
-				require.Equal(t, typed.Get(name), page.Find("#"+name).AttrOr("value", ""))
+				require.Zero(t, page.Find("details:not([open]) [name="+name+"]").Length(), name)
+				require.Equal(t, typed.Get(name), page.Find("[name="+name+"]").AttrOr("value", ""))
 			}
 		}
 	}

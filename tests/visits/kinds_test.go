@@ -65,8 +65,7 @@ func TestOnlyTheOperatorsSchemesLeadToApps(t *testing.T) {
 	support.DecideOn(root, scam, "block_host").ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 	support.DecideOn(root, scam, "block_link").Expect(http.StatusOK)
 	support.ExpectUnsafe(app.User("sam@example.com"), "tel:5550199")
-	pat.Delete(scam.Code).Expect(http.StatusNoContent)
-	require.Contains(t, app.SignIn(root).Open("/admin/blocklist").Expect(http.StatusOK).Body, "tel:5550199")
+	require.Contains(t, app.SignIn(root).Open("/admin/blocklist/refused").Expect(http.StatusOK).Body, "tel:5550199")
 
 	_, strict := support.StartPremium(t)
 	strict.Create(harness.Fields{"long_url": "tel:5550100"}).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
