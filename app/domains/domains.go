@@ -114,8 +114,9 @@ func take(db *gorm.DB, workspaceID, id int64) (*models.Domain, error) {
 	return &domain, err
 }
 
-// Remove ends a claim that has no links. The names that were used on the host stay with the workspace.
-func (s *Service) Remove(ctx context.Context, actor access.Actor, id int64) error {
+// Remove ends a claim that has no links. The names that were used on the host stay with the workspace. It refuses to stop
+// the old addresses of links that have moved away, unless it is forced to.
+func (s *Service) Remove(ctx context.Context, actor access.Actor, id int64, force bool) error {
 	if err := actor.RequireWrite(access.ManageWorkspace); err != nil {
 		return err
 	}
@@ -137,6 +138,17 @@ func (s *Service) Remove(ctx context.Context, actor access.Actor, id int64) erro
 		if links > 0 {
 			return fault.New(fault.Conflict, "%s still has %s. Move or delete its links first, expired and archived ones too.",
 				domain.Host, english.Plural(int(links), "link", ""))
+		}
+		if domain.Verified() && !force {
+			err = tx.Model(&models.Slug{}).Where("domain_id = ? AND workspace_id = ? AND link_id IS NOT NULL", *domain.HostID, actor.WorkspaceID).
+				Count(&links).Error
+		}
+		if err != nil {
+			return err
+		}
+		if links > 0 {
+			return fault.New(fault.Conflict, "%s still answers for links that have moved, at %s. To stop those too, add ?force=true.",
+				domain.Host, english.Plural(int(links), "old address", "old addresses"))
 		}
 		return s.end(ctx, tx, domain)
 	})

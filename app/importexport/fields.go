@@ -218,6 +218,9 @@ func recognise(headings []string) []Field {
 			best[known.field] = i
 		}
 	}
+	if _, found := best[URL]; !found { // A "Web URL" is then the destination itself.
+		delete(best, WebURL)
+	}
 	for field, i := range best {
 		fields[i] = field
 	}

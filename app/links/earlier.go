@@ -48,7 +48,11 @@ func (s *Service) addressesOf(ctx context.Context, linkIDs ...int64) (found []Ad
 func (s *Service) NamesOf(ctx context.Context, link *Link) (names Names, err error) {
 	stored, err := s.addressesOf(ctx, link.ID)
 	for _, address := range stored {
-		if names.First = address; address.Name != link.Code || address.DomainID != link.DomainID {
+		moved := address.DomainID != link.DomainID
+		if moved && address.Host != "" && !slices.Contains(s.hosts.Of(link.WorkspaceID), address.Host) {
+			continue // It answers again only if the domain comes back.
+		}
+		if names.First = address; moved || address.Name != link.Code {
 			names.Earlier = append(names.Earlier, address)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"terse/app/access"
 	"terse/app/slugs"
+	"terse/internal/fault"
 	"terse/models"
 )
 
@@ -37,6 +38,9 @@ func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.
 	}
 	for _, d := range withoutNil(drafts) {
 		d.refusal = s.rehearse(d, tier, names)
+		if _, refused := fault.As(d.refusal); d.refusal != nil && !refused {
+			return nil, d.refusal
+		}
 	}
 	expected := make([]Expected, len(drafts))
 	for i, result := range resultsOf(drafts, refusals) {

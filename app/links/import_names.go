@@ -104,6 +104,8 @@ func (n *naming) choose(d *draft) (free []slugs.Name, err error) {
 		switch rival := n.holderOf(id); {
 		case err == nil:
 			free = append(free, name)
+		case !fault.Is(err, fault.AliasTaken):
+			return nil, err
 		case rival == nil:
 			lost = append(lost, lostName{name.Text, err.Error()})
 		case rival.link.Destination != d.url.Text:

@@ -38,6 +38,10 @@ func (s *Service) parseAlias(actor access.Actor, domainID int64, typed string) (
 	if err == nil && !actor.Admin && domainID == models.DefaultDomain && s.site.Current().Reserves(alias) {
 		err = fault.New(fault.Invalid, "The name %q is reserved. Choose another alias.", alias)
 	}
+	// Wherever a short link may be typed without its scheme, such a name would be read as a link on that host.
+	if first := slugs.FirstSegment(alias); err == nil && first != alias && (s.hosts.Own(first) || s.hosts.Find(first) != nil) {
+		err = fault.New(fault.Invalid, "An alias cannot begin with %s, which is a domain here. Give only what follows the domain.", first)
+	}
 	return alias, fault.Blame(FieldAlias, err)
 }
 

@@ -16,34 +16,38 @@ import (
 
 // NameIn returns the domain and the name in a code or in one of our short URLs or previews, and no name for another site's URL.
 func (s *Service) NameIn(typed string) (domainID int64, name string) {
-	typed = strings.TrimSpace(typed)
-	if domainID, name, short := s.shortLinkIn(typed); short && strings.Contains(trimName(typed), "/") {
-		return domainID, name
-	}
-	if strings.Contains(typed, "//") && strings.Contains(trimName(typed), "/") {
-		return models.DefaultDomain, ""
-	}
-	return models.DefaultDomain, trimName(typed)
+	domainID, path := s.PathIn(typed)
+	return domainID, trimName(path.Path)
 }
 
-// shortLinkIn reads an address on one of our hosts, with a scheme or without. The name is empty for a host alone.
-func (s *Service) shortLinkIn(typed string) (domainID int64, name string, short bool) {
-	typed = strings.TrimPrefix(typed, "//")
-	address, err := destination.Parse(typed)
-	if err != nil {
-		return 0, "", false
+// PathIn is NameIn for the whole path, as a browser would send it.
+func (s *Service) PathIn(typed string) (domainID int64, path url.URL) {
+	typed = strings.TrimSpace(typed)
+	if strings.Contains(trimName(typed), "/") {
+		if domainID, path, short := s.shortLinkIn(typed); short || strings.Contains(typed, "//") {
+			return domainID, path
+		}
 	}
-	path, _, _ := strings.Cut(address.Path, "?")
-	if path, err = url.PathUnescape(path); err != nil {
-		return 0, "", false
+	return models.DefaultDomain, url.URL{Path: "/" + strings.TrimPrefix(typed, "/")}
+}
+
+// shortLinkIn reads an address on one of our hosts, with a scheme or without.
+func (s *Service) shortLinkIn(typed string) (domainID int64, path url.URL, short bool) {
+	address, err := destination.Parse(strings.TrimPrefix(typed, "//"))
+	if err != nil {
+		return 0, url.URL{}, false
+	}
+	path.RawPath, _, _ = strings.Cut(address.Path, "?")
+	if path.Path, err = url.PathUnescape(path.RawPath); err != nil {
+		return 0, url.URL{}, false
 	}
 	if own := s.hosts.Address; address.Host == own.Host && address.Port == own.Port {
-		return models.DefaultDomain, trimName(path), true
+		return models.DefaultDomain, path, true
 	}
 	if site := s.hosts.Find(address.Host); site != nil {
-		return site.ID, trimName(path), true
+		return site.ID, path, true
 	}
-	return 0, "", false
+	return 0, url.URL{}, false
 }
 
 func trimName(path string) string { return strings.TrimRight(redirect.TrimName(path), "+") }

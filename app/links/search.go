@@ -48,8 +48,9 @@ func (s *Service) having(db *gorm.DB, word string) (*gorm.DB, error) {
 	if s.db.Postgres() {
 		holding = `l.destination COLLATE "C" ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
 	}
-	condition := db.Where(holding, paging.Part(word), Searchable(word))
-	domainID, name, short := s.shortLinkIn(word)
+	condition := db.Where(holding, paging.Part(word), cmp.Or(Searchable(word), word))
+	domainID, path, short := s.shortLinkIn(word)
+	name := trimName(path.Path)
 	if !short && strings.HasPrefix(word, "/") { // A narrow list shows only the path.
 		return condition.Or(`l.labels LIKE ? ESCAPE '\'`, paging.Part(Searchable(trimName(word)))), nil
 	} else if !short || !text.IsLine(name) {

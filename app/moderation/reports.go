@@ -2,12 +2,15 @@ package moderation
 
 import (
 	"context"
+	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
 
+	"terse/app/destination"
 	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/internal/fault"
@@ -74,10 +77,19 @@ func (s *Service) Report(ctx context.Context, from netip.Addr, complaint Complai
 	if err != nil {
 		return err
 	}
+	// On a link that forwards paths, the harm may be in just the one that was reported.
+	segments := strings.SplitN(name, "/", strings.Count(slug.Name, "/")+2)
+	var forwarded string
+	if len(segments) > strings.Count(slug.Name, "/")+1 {
+		forwarded = "/" + slugs.Escape(fmt.Sprintf("%.500s", segments[len(segments)-1]))
+	}
 	return s.db.Write(ctx, func(tx *models.Tx) error {
 		var link models.Link
 		if err := linkquery.ByID(tx.Locking(), *slug.LinkID).Take(&link).Error; err != nil {
 			return missingAs(err, unknown)
+		}
+		if forwarded != "" {
+			link.Destination = destination.Beneath(link.Destination, forwarded)
 		}
 		return tx.Create(&models.Report{
 			LinkID: &link.ID, WorkspaceID: link.WorkspaceID, DomainID: slug.DomainID, Folded: slug.Folded, Site: link.Site, MatchKey: link.MatchKey,

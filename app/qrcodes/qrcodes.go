@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -15,6 +16,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"terse/app/access"
+	"terse/app/destination/utm"
 	"terse/app/links"
 	"terse/app/plans"
 	"terse/app/ratelimit"
@@ -23,6 +25,7 @@ import (
 	"terse/internal/fault"
 	"terse/internal/picture"
 	"terse/internal/qr"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -115,10 +118,19 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, patch Patch) (
 	return style, err
 }
 
-// FileName is what the code of a link is called, without its extension.
-func FileName(link *links.Link) string { return strings.ReplaceAll(link.Code, "/", "-") + "-qr" }
+var unfitForFile = regexp.MustCompile(`[^\pL\pM\pN._-]+`)
 
-// WriteArchive writes a ZIP with each link's code as a PNG and as an SVG. It writes nothing if it refuses one of them.
+// FileName is what the code of a link is called, without its extension. A generated code says nothing, so its UTM values join it.
+func FileName(link *links.Link) string {
+	name := fmt.Sprintf("%.50s", link.Code)
+	if values := utm.Read(link.Destination); !link.Aliased {
+		name += fmt.Sprintf(" %.20s %.20s", values[utm.Source], values[utm.Content])
+	}
+	return strings.Trim(unfitForFile.ReplaceAllString(name, "-"), "-") + "-qr"
+}
+
+// WriteArchive writes a ZIP with each link's code as a PNG and as an SVG, and a table that says which is which.
+// It writes nothing if it refuses one of them.
 func (s *Service) WriteArchive(ctx context.Context, actor access.Actor, chosen []*links.Link, style qr.Style, to io.Writer) error {
 	if len(chosen) > MaxArchive {
 		return fault.New(fault.Invalid, "A ZIP holds the codes of 1,000 links at most, and %s are selected.", humanize.Comma(int64(len(chosen))))
@@ -136,20 +148,17 @@ func (s *Service) WriteArchive(ctx context.Context, actor access.Actor, chosen [
 			return fault.New(cause.Kind, "/%s: %s", link.Code, cause.Message).On(cause.Field)
 		}
 	}
-	archive, taken := zip.NewWriter(to), map[string]bool{}
-	for _, link := range chosen {
-		// Names may differ only by their domain or their case, which many file systems ignore.
-		name := FileName(link)
-		if taken[slugs.Fold(name)] {
-			name = fmt.Sprint(name, "-", link.ID)
-		}
-		taken[slugs.Fold(name)] = true
+	archive, names := zip.NewWriter(to), fileNames(chosen)
+	create := func(name string) (io.Writer, error) {
+		return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: s.db.Now()})
+	}
+	for i, link := range chosen {
 		for _, format := range []qr.Format{qr.PNG, qr.SVG} {
 			code, err := painter.Draw(redirect.ScanURL(link.ShortURL), format)
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
-			file, err := archive.CreateHeader(&zip.FileHeader{Name: name + "." + string(format), Method: zip.Deflate, Modified: s.db.Now()})
+			file, err := create(names[i] + "." + string(format))
 			if err == nil {
 				_, err = file.Write(code)
 			}
@@ -158,5 +167,34 @@ func (s *Service) WriteArchive(ctx context.Context, actor access.Actor, chosen [
 			}
 		}
 	}
-	return archive.Close()
+	index, err := create("links.csv")
+	if err != nil {
+		return err
+	}
+	return cmp.Or(writeIndex(index, chosen, names), archive.Close())
+}
+
+// fileNames keeps apart the names that differ only by their domain or their case, which many file systems ignore.
+func fileNames(chosen []*links.Link) []string {
+	names, taken := make([]string, len(chosen)), map[string]bool{}
+	for i, link := range chosen {
+		if names[i] = FileName(link); taken[slugs.Fold(names[i])] {
+			names[i] = fmt.Sprint(names[i], "-", link.ID)
+		}
+		taken[slugs.Fold(names[i])] = true
+	}
+	return names
+}
+
+func writeIndex(to io.Writer, chosen []*links.Link, names []string) error {
+	table := spreadsheet.NewWriter(spreadsheet.ForExcel(to))
+	if err := table.Write("file", "short_url", "url", "title"); err != nil {
+		return err
+	}
+	for i, link := range chosen {
+		if err := table.Write(names[i]+".png", link.ShortURL, link.Destination, link.Title); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
 }

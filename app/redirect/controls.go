@@ -127,6 +127,9 @@ func (s *Service) route(ctx context.Context, visit *Visit, link *Answer) (report
 	if routed || control.Fallback != "" {
 		reported = link.Location
 	}
+	if control.WebURL != "" && destination.ForApp(link.Location) {
+		link.WebLocation = destination.Location(control.WebURL)
+	}
 	if link.Rest != "" {
 		err = s.forwardPath(ctx, link, link.Rest, visit.Query)
 	}

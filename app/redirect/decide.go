@@ -14,7 +14,6 @@ import (
 	"terse/app/clicks"
 	"terse/app/config"
 	"terse/app/conversions/clickid"
-	"terse/app/destination"
 	"terse/app/destination/utm"
 	"terse/app/domains"
 	"terse/app/invalidation"
@@ -81,6 +80,10 @@ func (s *Service) Decide(ctx context.Context, visit *Visit) (d Decision, err err
 			d.Link = Answer{}
 		}
 	}
+	if visit.Method == http.MethodPost && !visit.Form.Sent && !d.Link.passesPosts() {
+		d.show(http.StatusMethodNotAllowed, WrongMethodPage)
+		return d, nil
+	}
 	d.Click = clicks.Record{
 		LinkID: d.Link.LinkID, At: now, Address: visit.Address, UserAgent: visit.UserAgent, Referrer: visit.Referrer, Country: visit.Country,
 		Region: visit.Region, City: visit.City,
@@ -137,41 +140,43 @@ func (s *Service) unavailable(cause error) error {
 
 // follow redirects to where the link leads.
 func (s *Service) follow(visit *Visit, d *Decision) {
-	location, query, control := d.Link.Location, visit.Query, d.Link.Control
 	if d.Link.Outcome == Fallback {
-		d.Click.Destination = location
+		d.Click.Destination = d.Link.Location
 	}
-	// The id goes first, so that a forwarded query cannot put another in its place.
-	if control != nil && control.TrackConversions && d.Counted && !s.visitors.IsBot(visit.UserAgent) {
-		id := clickid.New(d.Click.LinkID, d.Click.At)
-		location, d.Click.Nonce = utm.SetParameter(location, clickid.Parameter, s.clickIDs.Sign(id)), id.Nonce
-	}
-	if control != nil && control.ForwardQuery {
-		location = forwardQuery(location, query)
-	}
-	if scanned(query) {
+	if scanned(visit.Query) {
 		d.Click.Source = clicks.QRCode
 	}
-	d.redirect(location)
-	if control != nil {
+	if d.redirect(d.Link.Location); d.Link.Control != nil {
 		s.deliver(visit, d)
 	}
 }
 
 // deliver gives a redirect the form that the link's owner chose.
 func (s *Service) deliver(visit *Visit, d *Decision) {
-	control := d.Link.Control
+	control, signedID := d.Link.Control, ""
+	if control.TrackConversions && d.Counted && !s.visitors.IsBot(visit.UserAgent) {
+		id := clickid.New(d.Click.LinkID, d.Click.At)
+		signedID, d.Click.Nonce = s.clickIDs.Sign(id), id.Nonce
+	}
+	// The id goes first, so that a forwarded query cannot put another in its place.
+	complete := func(location string) string {
+		if signedID != "" {
+			location = utm.SetParameter(location, clickid.Parameter, signedID)
+		}
+		if control.ForwardQuery {
+			location = forwardQuery(location, visit.Query)
+		}
+		return location
+	}
+	d.Location = complete(d.Location)
 	// A fallback is not the link's lasting home, and a 307 or 308 would send a posted password on to the destination.
-	if d.Link.Outcome == Live && visit.Method != http.MethodPost {
+	if d.Link.Outcome == Live && !visit.Form.Sent {
 		d.Status = control.RedirectStatus()
 	}
-	if control.WebURL == "" || !destination.ForApp(d.Location) {
+	if d.Link.WebLocation == "" {
 		return
 	}
-	if d.WebLocation = destination.Location(control.WebURL); control.ForwardQuery {
-		d.WebLocation = forwardQuery(d.WebLocation, visit.Query)
-	}
-	if s.visitors.IsBot(visit.UserAgent) {
+	if d.WebLocation = complete(d.Link.WebLocation); s.visitors.IsBot(visit.UserAgent) {
 		d.redirect(d.WebLocation)
 	} else {
 		d.show(http.StatusOK, AppPage)

@@ -3,13 +3,20 @@ package redirect
 import (
 	"context"
 	"net/netip"
+	"net/url"
+	"strings"
 
 	"terse/internal/fault"
 )
 
-// Extract returns where a name leads, without a click. It spends the visits' allowance, or it would be the way to guess
+// Extract returns where a path leads, without a click. It spends the visits' allowance, or it would be the way to guess
 // names at full speed.
-func (s *Service) Extract(ctx context.Context, caller netip.Addr, domainID int64, name string) (string, error) {
+func (s *Service) Extract(ctx context.Context, caller netip.Addr, domainID int64, path url.URL) (string, error) {
+	visit := &Visit{Path: path.Path, RawPath: path.RawPath}
+	name, previewing := nameIn(visit)
+	if !strings.Contains(name, "/") {
+		name = strings.TrimRight(name, "+")
+	}
 	now := s.db.Now()
 	if err := s.limits.Visit(caller, now); err != nil {
 		return "", err
@@ -22,7 +29,7 @@ func (s *Service) Extract(ctx context.Context, caller netip.Addr, domainID int64
 		answer = answer.Ended()
 	}
 	if answer.Outcome == Live && answer.Rest != "" {
-		if rest, sound := forwardedPath(&Visit{Path: answer.Rest}, 0, false); !sound {
+		if rest, sound := forwardedPath(visit, len("/")+len(name)-len(answer.Rest), previewing); !sound {
 			answer = Answer{}
 		} else if err := s.forwardPath(ctx, &answer, rest, ""); err != nil {
 			return "", err

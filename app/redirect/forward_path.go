@@ -42,19 +42,27 @@ func forwardedPath(visit *Visit, skipped int, previewing bool) (escaped string, 
 // forwardPath adds an escaped path to a live answer's destination. Any page of that site may then be reached, so the blocks are weighed
 // again, against the address that the visitor would get.
 func (s *Service) forwardPath(ctx context.Context, link *Answer, path, query string) error {
-	link.Destination, link.Location = destination.Beneath(link.Destination, path), destination.Beneath(link.Location, path)
-	final := link.Location
-	if link.Control.ForwardQuery {
-		final = forwardQuery(final, query)
+	link.Destination = destination.Beneath(link.Destination, path)
+	for _, location := range []*string{&link.Location, &link.WebLocation} {
+		if *location == "" {
+			continue
+		}
+		*location = destination.Beneath(*location, path)
+		final := *location
+		if link.Control.ForwardQuery {
+			final = forwardQuery(final, query)
+		}
+		address, err := destination.ParseStored(final)
+		if err != nil { // It has grown too long.
+			*link = Answer{}
+			return nil //nolint:nilerr // Such a path is not found, like any other that leads nowhere.
+		}
+		if block, err := s.blocks.Match(ctx, address); err != nil {
+			return err
+		} else if block != nil {
+			*link = Answer{Outcome: Blocked, LinkID: link.LinkID}
+			return nil
+		}
 	}
-	address, err := destination.ParseStored(final)
-	if err != nil { // It has grown too long.
-		*link = Answer{}
-		return nil //nolint:nilerr // Such a path is not found, like any other that leads nowhere.
-	}
-	block, err := s.blocks.Match(ctx, address)
-	if block != nil {
-		*link = Answer{Outcome: Blocked, LinkID: link.LinkID}
-	}
-	return err
+	return nil
 }

@@ -54,6 +54,8 @@ type Answer struct {
 	Control *models.Control
 	// Rest is what a link that forwards paths leaves of the visited one, from its slash on.
 	Rest string
+	// WebLocation is for the visitors who lack the app that Location opens.
+	WebLocation string
 }
 
 // entry is every spelling of one key, as they were at one position of the change feed.

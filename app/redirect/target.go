@@ -3,6 +3,7 @@ package redirect
 import (
 	"cmp"
 	"math"
+	"net/http"
 	"time"
 	"unsafe"
 
@@ -113,5 +114,14 @@ func (a Answer) Ended() Answer {
 		return Answer{Outcome: Gone, LinkID: a.LinkID}
 	}
 	a.Outcome, a.Destination, a.Location = Fallback, a.Control.Fallback, destination.Location(a.Control.Fallback)
+	if a.Control.WebURL != "" && destination.ForApp(a.Location) {
+		a.WebLocation = destination.Location(a.Control.WebURL)
+	}
 	return a
+}
+
+// passesPosts reports whether a client that posts to the link is told to post to its destination.
+func (a Answer) passesPosts() bool {
+	return a.Outcome == Live && a.Control != nil && a.Control.PasswordHash == "" &&
+		(a.Control.Status == http.StatusTemporaryRedirect || a.Control.Status == http.StatusPermanentRedirect)
 }

@@ -30,6 +30,8 @@ type Visit struct {
 
 // PasswordForm is the one form that is posted to a short link.
 type PasswordForm struct {
+	// Sent is false for a POST of anything else.
+	Sent bool
 	// Referrer is that of the visit which drew the form.
 	Password, Referrer, Nonce string
 }
@@ -65,6 +67,8 @@ const (
 	AppPage
 	// FilePage is File, as JSON.
 	FilePage
+	// WrongMethodPage answers a POST that is neither a password nor one to pass on.
+	WrongMethodPage
 )
 
 // Decision is the answer to a Visit: a redirect to Location, or else a Page.

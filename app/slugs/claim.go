@@ -62,8 +62,10 @@ func (k Key) String() string { return strconv.FormatInt(k.DomainID, 10) + "/" + 
 func (c *Claims) Check(link *models.Link) error {
 	key := KeyOf(link.DomainID, link.Code)
 	switch err := refuse(c.db, link, c.holders[key]); {
-	case err != nil || !c.strangersSegment(key, link.WorkspaceID):
+	case err != nil:
 		return err
+	case !c.strangersSegment(key, link.WorkspaceID):
+		return c.checkAbove(key)
 	case link.Aliased:
 		return segmentTaken(link.Code)
 	}
@@ -120,10 +122,14 @@ func (c *Claims) checkChosen(link *models.Link) error {
 	if link.Aliased {
 		return c.Check(link)
 	}
-	if rival, err := c.CheckImported(link, Name{Text: link.Code, Kind: models.SlugCode}); err != nil && (rival == nil || *rival != link.ID) {
+	switch rival, err := c.CheckImported(link, Name{Text: link.Code, Kind: models.SlugCode}); {
+	case rival != nil && *rival == link.ID:
+		return nil
+	case fault.Is(err, fault.AliasTaken):
 		return fault.New(fault.AliasTaken, "The name %q is taken on that domain. Give the link another alias as it moves.", link.Code)
+	default:
+		return err
 	}
-	return nil
 }
 
 // refuse lets an alias take over its workspace's tombstones, and its own link's earlier names.

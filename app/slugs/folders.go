@@ -22,12 +22,15 @@ func (k Key) shared() bool { return k.DomainID == models.DefaultDomain }
 
 func (k Key) nested() bool { return strings.Contains(k.Folded, "/") }
 
-// withSegments adds the keys that say whose the names' first segments are.
+// withSegments adds the keys that say whose the names' first segments are, and those of the names above them.
 func withSegments(keys []Key) []Key {
 	all := slices.Clone(keys)
 	for _, key := range keys {
 		if key.shared() {
-			all = append(all, key.first(), key.folder())
+			all = append(all, key.folder())
+		}
+		for _, parent := range Parents(key.Folded) {
+			all = append(all, Key{DomainID: key.DomainID, Folded: parent})
 		}
 	}
 	return all
@@ -40,6 +43,24 @@ func (c *Claims) strangersSegment(key Key, workspaceID int64) bool {
 		return stranger(folder[0])
 	}
 	return key.shared() && key.nested() && slices.ContainsFunc(c.holders[key.first()], stranger)
+}
+
+// checkAbove refuses a name beneath that of a blocked link, which may have forwarded it: its owner could bring the address back.
+func (c *Claims) checkAbove(key Key) error {
+	for _, parent := range Parents(key.Folded) {
+		for _, holder := range c.holders[Key{DomainID: key.DomainID, Folded: parent}] {
+			var blocks int64
+			if holder.LinkID != nil {
+				if err := c.db.Model(&models.Block{}).Where("anchor = ?", models.LinkAnchor(*holder.LinkID)).Count(&blocks).Error; err != nil {
+					return err
+				}
+			}
+			if blocks > 0 || holder.WorkspaceID == 0 {
+				return fault.New(fault.AliasTaken, "The link %q was blocked, so no name beneath it can be used. Choose another.", holder.Name)
+			}
+		}
+	}
+	return nil
 }
 
 func segmentTaken(name string) error {

@@ -32,6 +32,8 @@ func (c *Claims) CheckImported(link *models.Link, name Name) (rival *int64, err 
 	key := KeyOf(link.DomainID, name.Text)
 	if c.strangersSegment(key, link.WorkspaceID) {
 		err = segmentTaken(name.Text)
+	} else {
+		err = c.checkAbove(key)
 	}
 	for _, holder := range c.holders[key] {
 		switch {

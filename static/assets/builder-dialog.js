@@ -1,5 +1,5 @@
 // Shows the builder in a dialog, or in place of itself, and asks before what was typed into it is lost.
-import { find } from "./dom.js";
+import { find, on } from "./dom.js";
 import { keepLateChanges } from "./drafts.js";
 
 const dialog = find("#builder-dialog", HTMLDialogElement);
@@ -7,6 +7,10 @@ const unsaved = () => find("#builder[data-unsaved]", HTMLElement);
 
 // Set once a link has been made behind the open dialog.
 let stale = false;
+// The next of a series of duplicates is likely to differ in the field that was changed last.
+let lastChanged = "";
+
+on("input", "#builder input[type=text]", HTMLInputElement, (input) => (lastChanged = input.id));
 
 /**
  * @param {HTMLElement} builder
@@ -33,10 +37,13 @@ export function showBuilder(builder, body) {
   stale ||= Boolean(made);
   if (open) document.getElementById(open)?.toggleAttribute("open", true);
   builder.querySelector(".builder-fields")?.scrollTo({ top: made ? 0 : scrolled });
-  // After a duplicate is made, the next one is likely to differ in the same field.
-  const again = shown && focused && focused !== "another" ? builder.querySelector(`#${CSS.escape(focused)}`) : null;
-  const next = builder.querySelector("[aria-invalid=true], .conflict") ?? again ?? builder.querySelector("details[open] input, #address");
+  const wanted = made ? lastChanged : shown && focused;
+  const again = wanted ? builder.querySelector(`#${CSS.escape(wanted)}`) : null;
+  if (made) again?.closest("details")?.toggleAttribute("open", true);
+  const first = builder.querySelector("details[open] input") ?? builder.querySelector("#address");
+  const next = builder.querySelector("[aria-invalid=true], .conflict") ?? again ?? first;
   if (next instanceof HTMLElement) next.focus();
+  if (made && next instanceof HTMLInputElement) next.select();
   builder.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
 }
 
@@ -48,9 +55,16 @@ export function closeBuilder() {
   dialog?.replaceChildren();
 }
 
-dialog?.addEventListener("cancel", (event) => {
-  // A file picker that is closed sends one too.
-  if (event.target === dialog && unsaved() && !confirm("Discard what you have changed?")) event.preventDefault();
+const mayClose = () => !unsaved() || confirm("Discard what you have changed?");
+
+// A file picker that is closed sends one too.
+dialog?.addEventListener("cancel", (event) => event.target === dialog && !mayClose() && event.preventDefault());
+
+// A browser lets a page refuse only one Escape in a row, so the key never gets that far.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || !dialog?.open || document.querySelector("#ask[open]")) return;
+  event.preventDefault();
+  if (mayClose()) dialog.close();
 });
 
 dialog?.addEventListener("close", () => {

@@ -27,3 +27,12 @@ on("input", "#qr", HTMLFormElement, (form) => {
     else find(".qr-preview", HTMLElement, form)?.replaceChildren("The preview could not be drawn.");
   });
 });
+
+const askSample = typeahead("#sample");
+
+on("input", "#qr-style [type=color]", HTMLInputElement, ({ form }) => {
+  if (!form) return;
+  const typed = fields(form);
+  const colours = new URLSearchParams({ color: typed.get("color") ?? "", background: typed.get("background") ?? "" });
+  askSample(`${form.action}?${colours}`, (fresh) => fresh && document.getElementById("sample")?.replaceWith(fresh));
+});

@@ -39,7 +39,7 @@ func TestBrowserBuildsVariantsOfALinkByKeyboard(t *testing.T) {
 	browser.Press(kb.Tab + "sale/mail" + kb.Tab + kb.Tab + "spr")
 	browser.AwaitText("#outcome-link", strings.TrimPrefix(app.URL, "http://")+"/sale/mail")
 	browser.Await(`document.querySelector("#suggestions button").dataset.tags`, "spring-2031,")
-	browser.Press(kb.Tab + kb.Enter)
+	browser.Press(kb.ArrowDown + kb.Enter)
 	awaitValue(browser, "#tags:focus", "spring-2031,")
 	tabTo(t, browser, "#utm-chip summary")
 	browser.Press(kb.Enter + kb.Tab + "mail")
@@ -50,7 +50,7 @@ func TestBrowserBuildsVariantsOfALinkByKeyboard(t *testing.T) {
 	browser.Press(kb.Enter)
 	browser.AwaitCount("#made-before", 1)
 	awaitValue(browser, "#utm_source:focus", "mail")
-	browser.Press(kb.End + "2" + kb.Enter)
+	browser.Press("mail2" + kb.Enter)
 	browser.AwaitCount("#builder", 0)
 	browser.AwaitText("#matches", "3 links")
 	made := pat.List("tag=spring-2031").Items
@@ -78,11 +78,15 @@ func TestBrowserUploadsAnImageAndAsksBeforeChangesAreLost(t *testing.T) {
 
 	browser.Evaluate("window.confirm = () => (window.asked = true, false)")
 	browser.Click("#builder [data-close]")
+	browser.Press(kb.Escape + kb.Escape + kb.Escape + kb.Escape)
 	browser.Await("window.asked + ' ' + document.querySelector('#builder-dialog').open", "true true")
+	browser.Evaluate(`(({address}) => (address.focus(), address.select()))(document.querySelector("#edit").elements)`)
+	browser.Paste(support.SomePage + "?utm_source=pasted")
+	awaitValue(browser, "#utm_source", "pasted")
 	browser.Click("#save")
 	browser.AwaitText("#toasts", "Changes saved.")
 	browser.AwaitCount("#main .social-card img", 1)
-	require.Equal(t, support.SomePage+"?utm_medium=qr", pat.Link(link.Code).LongURL)
+	require.Equal(t, support.SomePage+"?utm_source=pasted&utm_medium=qr", pat.Link(link.Code).LongURL)
 }
 
 func TestBrowserOnAPhoneShowsTwoLinksAndKeepsTheBuildersButtonInReach(t *testing.T) {

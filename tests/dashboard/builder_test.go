@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/require"
@@ -42,8 +43,10 @@ func routesOf(user *harness.User, code string) (urls []string) {
 func TestTheBuilderShowsWhatItWouldMakeAndSavesNothingUntilAsked(t *testing.T) {
 	t.Parallel()
 	app, pat, session := support.OpenDashboard(t)
+	app.Clock.Freeze(time.Now())
 	support.Controlled(pat, harness.Fields{"custom_alias": "taken", "tags": []string{"Café", "mail", "decaf"}})
 	page := session.Submit("/app/links", url.Values{"long_url": {"example.com/sale"}, "_redraw": {"none"}}).Expect(http.StatusOK).HTML()
+	require.Equal(t, []string{"Ends " + app.Clock.Now().UTC().AddDate(0, 0, 30).Format("2 January 2006")}, support.Shown(page, "#outcome-end"))
 	typed := url.Values{
 		"custom_alias": {"spring"}, "utm_campaign": {"a b"}, "tags": {"mail, caf"}, "expiration_date": {"2031-01-24"}, "password": {"x"},
 		"countries0": {"DE"}, "rule_url0": {"https://example.com/de"}, "preview.title": {"Sale"}, "redirect_status": {"308"}, "_redraw": {"none"},
@@ -92,11 +95,16 @@ func TestAnErrorOpensItsChipAndKeepsWhatWasTypedAndUploaded(t *testing.T) {
 		require.Equal(t, bad.Get(input.AttrOr("name", "")), input.AttrOr("value", ""))
 	}
 
+	both := session.Submit(builderForm(t, page, url.Values{"max_clicks": {"many"}})).HTML()
+	require.Equal(t, 2, both.Find("#custom_alias[aria-invalid], #max_clicks[aria-invalid]").Length())
+
 	_, stolen := builderForm(t, page, url.Values{"custom_alias": {"sams"}})
 	stolen.Del("_csrf")
 	stolen.Del("_workspace")
 	app.SignIn(app.User("sam@example.com")).Submit(action, stolen).Expect(http.StatusUnprocessableEntity)
-	session.Submit(builderForm(t, page, url.Values{"custom_alias": {"fine"}})).Expect(http.StatusSeeOther)
+	session.Submit(builderForm(t, page, url.Values{"custom_alias": {"fine"}, "max_clicks": {"1,000"}})).Expect(http.StatusSeeOther)
+	require.Contains(t, pat.Get("/v1/urls/fine").Body, `"max_clicks":1000`)
+	pat.Edit("fine", harness.Fields{"max_clicks": nil}).Expect(http.StatusOK)
 	require.Contains(t, app.WithHeader("User-Agent", support.Unfurler).Visit("fine").Body, "og:image")
 
 	page = session.Submit(builderForm(t, session.Open(support.EditPage(pat.Link("fine"))).HTML(), url.Values{"remove_preview.image": {"true"}})).HTML()
@@ -119,6 +127,12 @@ func TestADuplicateHasAllButTheNameAndIsALinkOfItsOwn(t *testing.T) {
 	plain := pat.Shorten(support.SomePage)
 	require.NotEqual(t, plain.Code, duplicate(plain, nil)["code"])
 
+	const signed = support.SomePage + "?utm_campaign={campaign}&utm_source=a+b&utm_term=caf%E9&sig=1"
+	awkward := support.Controlled(pat, harness.Fields{"long_url": signed, "split": []harness.Fields{{"weight": 5, "url": support.SomePage}}})
+	require.Equal(t, routesOf(pat, awkward.Code), routesOf(pat, fmt.Sprint(duplicate(awkward, nil)["code"])))
+	require.Equal(t, support.SomePage+"?utm_campaign={campaign}&utm_term=caf%E9&sig=1",
+		duplicate(awkward, url.Values{"utm_source": {""}})["long_url"])
+
 	original := support.Controlled(pat, harness.Fields{
 		"custom_alias": "first", "domain": support.CustomHost, "long_url": support.SomePage + "?utm_source=mail&utm_term=x", "title": "Sale",
 		"tags": []string{"a", "b"}, "notes": "Why", "password": "sesame", "max_clicks": 9, "forward_path": true, "redirect_status": 307,
@@ -132,14 +146,16 @@ func TestADuplicateHasAllButTheNameAndIsALinkOfItsOwn(t *testing.T) {
 		require.Equal(t, want[field], copied[field], field)
 	}
 	require.Equal(t, support.SomePage+"?utm_source=print&utm_term=x", copied["long_url"])
-	require.Contains(t, fmt.Sprint(copied["rules"]), "[DE AT] url:"+support.NumberedPage(1)+"?utm_term=own&utm_source=print")
+	require.Contains(t, fmt.Sprint(copied["rules"]), "[DE AT] url:"+support.NumberedPage(1)+"?utm_source=print&utm_term=own")
 	support.TryPassword(support.VisitorOf(app, support.CustomHost), fmt.Sprint(copied["code"]), "sesame").Expect(http.StatusFound)
 	require.Equal(t, false, duplicate(original, url.Values{"remove_password": {"true"}})["has_password"])
 
 	outsider := app.SignIn(app.User("sam@example.com"))
 	outsider.Get(fmt.Sprint("/app/links/new?from=", original.ID)).Expect(http.StatusNotFound)
-	outsider.Submit("/app/links", url.Values{"long_url": {support.SomePage}, "_password_of": support.LinkIDs(original)}).
-		Expect(http.StatusUnprocessableEntity)
+	outsider.Submit("/app/links", url.Values{
+		"long_url":   {support.SomePage},
+		"_duplicate": support.LinkIDs(original), "_same_password": {"true"},
+	}).Expect(http.StatusUnprocessableEntity)
 }
 
 func TestATemplatesValuesReachTheDestinationsOfRulesAndSplits(t *testing.T) {
@@ -167,7 +183,8 @@ func TestATemplatesValuesReachTheDestinationsOfRulesAndSplits(t *testing.T) {
 
 	fields := routed()
 	fields["utm_template"], fields["utm"] = "newsletter", harness.Fields{"medium": "app"}
-	require.Equal(t, tagged("?utm_source=news&utm_medium=app"), routesOf(pat, support.Controlled(pat, fields).Code))
+	require.Equal(t, []string{"1?utm_source=news&utm_medium=app", "2?utm_source=news&utm_medium=app", "0?utm_medium=app&utm_source=news"},
+		routesOf(pat, support.Controlled(pat, fields).Code))
 	pat.Edit(link.Code, harness.Fields{"utm_template": "Newsletter"}).Expect(http.StatusOK)
 	require.Equal(t, tagged("?utm_source=news&utm_medium=mail"), routesOf(pat, link.Code))
 	app.User("sam@example.com").Create(fields).ExpectProblem(http.StatusUnprocessableEntity, "invalid")

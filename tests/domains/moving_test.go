@@ -36,6 +36,7 @@ func TestALinkMovesWithItsStatisticsAndItsOldAddressKeepsWorking(t *testing.T) {
 
 	require.Equal(t, link.ShortURL, pat.Edit(link.Code, harness.Fields{"domain": nil}).Expect(http.StatusOK).Link().ShortURL)
 	visitor.Visit(link.Code).ExpectRedirect(support.NumberedPage(1))
+	require.Contains(t, pat.Do(http.MethodDelete, domain.Path(), nil).ExpectProblem(http.StatusConflict, "conflict"), "1 old address")
 	session := app.SignIn(pat)
 	question := support.SendForm(t, session, session.Open(support.HistoryPage(link)).HTML(), "#names form", nil).HTML()
 	require.Contains(t, question.Find("#question h1").Text(), support.CustomHost)

@@ -72,3 +72,9 @@ func TestNamesWithSlashesAndDotsAreNotTakenForHosts(t *testing.T) {
 	support.ImportFile(t, pat, file)
 	require.Equal(t, []string{"v1.2", "v1.3/notes", "report.pdf", "docs/a", "x.y/z", "guide.pdf"}, support.CodesOf(pat.List("sort=oldest").Items))
 }
+
+func TestAWebURLColumnIsTheDestinationIfNoOtherIs(t *testing.T) {
+	t.Parallel()
+	_, pat := support.StartPremium(t)
+	require.Equal(t, 1, support.ImportFile(t, pat, "Name,Web URL\nfoo,"+support.SomePage+"\n").Created)
+}

@@ -133,7 +133,9 @@ func TestAZIPHasTheQRCodeOfEachSelectedLink(t *testing.T) {
 	t.Parallel()
 	app, pat := support.StartPremium(t)
 	support.PutImage(pat, "/v1/qr-style/logo", qrLogos["dark"]).Expect(http.StatusOK)
-	chosen := []harness.Link{pat.Alias("docs/a", support.SomePage), pat.Alias("Docs-a", support.SomePage), pat.Alias("é", support.SomePage)}
+	chosen := []harness.Link{
+		pat.Alias("docs/é", support.SomePage), pat.Alias("Docs-É", support.SomePage), pat.Shorten(support.SomePage + "?utm_source=shop/window"),
+	}
 	pat.Alias("left-out", support.NumberedPage(1))
 	form := url.Values{"id": support.LinkIDs(chosen...)}
 	for _, answer := range []*harness.Response{app.SignIn(pat).Submit("/app/links/qr.zip", form), pat.Get("/v1/qr.zip?q=page")} {
@@ -150,7 +152,10 @@ func TestAZIPHasTheQRCodeOfEachSelectedLink(t *testing.T) {
 				scanned = append(scanned, strings.TrimSuffix(text, "?qr=1"))
 			}
 		}
-		require.Len(t, names, 6)
+		require.Len(t, names, 7)
+		index, err := fs.ReadFile(archive, "links.csv")
+		require.NoError(t, err)
+		require.Contains(t, string(index), chosen[2].Code+"-shop-window-qr.png,"+chosen[2].ShortURL)
 		require.ElementsMatch(t, []string{chosen[0].ShortURL, chosen[1].ShortURL, chosen[2].ShortURL}, scanned)
 	}
 	app.SignIn(app.User("sam@example.com")).Submit("/app/links/qr.zip", form).Expect(http.StatusNotFound)

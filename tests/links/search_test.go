@@ -20,7 +20,7 @@ func TestSearchFindsALinkByWhatAPersonWouldPasteOrRemember(t *testing.T) {
 	support.HoldDomain(t, pat, dns, "xn--bcher-kva.example.org")
 	menu := support.Controlled(pat, harness.Fields{
 		"custom_alias": "old-carte", "title": "Menü für das Café", "tags": []string{"Été"}, "notes": "Ask Søren", "forward_path": true,
-		"long_url": "https://example.com/cr%C3%A8me?table=100%25",
+		"long_url": "https://example.com/cr%C3%A8me?table=100%25&utm_medium=paid%20social",
 	})
 	menu = pat.Edit(menu.Code, harness.Fields{"custom_alias": "essen/münchen"}).Expect(http.StatusOK).Link()
 	book := support.AliasOn(pat, "bücher.example.org", "buch", "https://xn--mller-kva.example/one")
@@ -32,7 +32,7 @@ func TestSearchFindsALinkByWhatAPersonWouldPasteOrRemember(t *testing.T) {
 		menu.Code: {
 			menu.ShortURL, menu.ShortURL + "?qr=1", menu.ShortURL + "+", "(" + menu.ShortURL + ").", "<" + menu.ShortURL + ">", menu.ShortURL + "/a/b",
 			bare + "/essen/münchen", bare + "/ESSEN/mü", "/essen/münchen", "essen/munchen", "old-carte", "/old-carte", app.URL + "/old-carte",
-			"cafe menu", "CAFÉ  fur", "cafe\u0301 das", "ｍｅｎｕ", "ete menu", "soren", "crème", "creme example.com", "100%25",
+			"cafe menu", "CAFÉ  fur", "cafe\u0301 das", "ｍｅｎｕ", "ete menu", "soren", "crème", "creme example.com", "100%25", "paid social",
 		},
 		book.Code: {book.ShortURL, "bücher.example.org/buch", "Bücher.example.org", "https://xn--bcher-kva.example.org/", "müller", "muller"},
 		"":        {"cafe buch", "%%", "_x_", "https://other.example/buch", app.URL + "/buch"},

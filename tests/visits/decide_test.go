@@ -39,7 +39,7 @@ func TestAVisitIsDecidedFromPlainValues(t *testing.T) {
 	}
 	followed := answer{status: http.StatusFound, location: destination, counted: true}
 	posting := func(password string) redirect.Visit {
-		return redirect.Visit{Method: http.MethodPost, Path: "/locked", Form: redirect.PasswordForm{Password: password}}
+		return redirect.Visit{Method: http.MethodPost, Path: "/locked", Form: redirect.PasswordForm{Sent: true, Password: password}}
 	}
 	prefetch := redirect.Visit{Path: "/open"}
 	prefetch.Purposes[0] = "prefetch;prerender"

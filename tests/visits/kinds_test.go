@@ -27,12 +27,17 @@ func TestALinkAnswersWithTheStatusThatItsOwnerChose(t *testing.T) {
 		}
 	}
 	pat.AwaitClicks(link.Code, 4)
+	for status, want := range map[int]int{301: http.StatusMethodNotAllowed, 302: http.StatusMethodNotAllowed, 307: 307, 308: 308} {
+		pat.Edit(link.Code, harness.Fields{"redirect_status": status}).Expect(http.StatusOK)
+		app.Do(http.MethodPost, "/"+link.Code, harness.Fields{"event": "paid"}).Expect(want)
+	}
 	for _, status := range []any{200, 303, -301, "301"} {
 		pat.Edit(link.Code, harness.Fields{"redirect_status": status}).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 	}
 
 	// A browser would post the password again to where a 307 or a 308 leads.
 	locked := support.Controlled(pat, harness.Fields{"redirect_status": 308, "password": "sesame", "max_clicks": 1, "fallback_url": fallbackPage})
+	app.Do(http.MethodPost, "/"+locked.Code, harness.Fields{}).Expect(http.StatusMethodNotAllowed)
 	support.TryPassword(app.Client, locked.Code, "sesame").ExpectRedirect(support.SomePage)
 	app.Visit(locked.Code).ExpectRedirect(fallbackPage)
 }
@@ -89,6 +94,15 @@ func TestAnAppLinkWithAWebPageOffersBoth(t *testing.T) {
 
 	pat.Edit(link.Code, harness.Fields{"long_url": "myapp://home"}).Expect(http.StatusOK)
 	app.WithHeader("User-Agent", support.Unfurler).Visit(link.Code).ExpectRedirect(fallbackPage)
+	deep := support.Controlled(pat, harness.Fields{
+		"long_url": "myapp://open", "web_url": support.SomePage, "forward_path": true, "track_conversions": true,
+	})
+	page = app.Visit(deep.Code + "/item/5").Expect(http.StatusOK).HTML()
+	require.Regexp(t, `^myapp://open/item/5\?terse_id=`, page.Find("#app").AttrOr("href", ""))
+	require.Regexp(t, "^"+support.SomePage+`/item/5\?terse_id=`, page.Find("#web").AttrOr("href", ""))
+	require.Equal(t, "tel:+15550100", support.Controlled(pat, harness.Fields{
+		"long_url": "tel:+15550100", "utm": harness.Fields{"source": "news"},
+	}).LongURL)
 	pat.Edit(link.Code, harness.Fields{"web_url": "tel:1"}).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 	pat.Edit(link.Code, harness.Fields{"web_url": "http://127.0.0.1/"}).ExpectProblem(http.StatusUnprocessableEntity, "unsafe-destination")
 	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, fallbackPage, "Phishing"))

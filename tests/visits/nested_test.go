@@ -112,6 +112,11 @@ func TestAPathIsForwardedFromTheLongestNameAndNeverLeavesItsDestination(t *testi
 		"docs/api/%5Cevil.example": "https://api.example.com/%5Cevil.example",
 	} {
 		require.Equal(t, want, app.Visit(path).Location, path)
+		var extracted struct {
+			URL string `json:"long_url"`
+		}
+		support.ExtractURL(app, app.URL+"/"+path).Expect(http.StatusOK).Decode(&extracted)
+		require.Equal(t, want, extracted.URL, path)
 	}
 	for _, path := range []string{
 		"plain/a", "docs/../x", "docs/a/../../x", "docs/%2e%2E/x", "docs/..%2Fx", "docs/..%5Cx", "docs/..;/x", "docs/a/..",
@@ -122,8 +127,6 @@ func TestAPathIsForwardedFromTheLongestNameAndNeverLeavesItsDestination(t *testi
 	preview := app.Visit("docs/a%20b+").Expect(http.StatusOK).HTML()
 	require.Equal(t, []string{base("/a%20b")}, support.Shown(preview, "#destination"))
 	require.Equal(t, "/docs/a%20b", preview.Find("a.accent").AttrOr("href", ""))
-	require.Contains(t, support.ExtractURL(app, app.URL+"/docs/api/v2").Expect(http.StatusOK).Body, "https://api.example.com/v2")
-	support.SendReport(app, app.URL+"/docs/api/v2", "spam", "").Expect(http.StatusSeeOther)
 	pat.AwaitClicks("é", 1)
 
 	pat.Alias("docs/a", support.NumberedPage(1))
@@ -159,4 +162,26 @@ func TestADeepUnknownPathIsOneLookup(t *testing.T) {
 	require.Len(t, slugs.Parents(strings.Repeat("a/", 5000)), 64, "the keys of that lookup")
 	app.Visit("app/no/such/page").Expect(http.StatusNotFound)
 	require.Equal(t, before+1, app.Server.Resolver.Served())
+}
+
+func TestAReportReachesTheLinkAndThePathThatItsSenderSaw(t *testing.T) {
+	t.Parallel()
+	app, pat, dns := support.StartWithDNS(t)
+	root, sam := app.Admin("root@example.com"), app.Premium("sam@example.com")
+	disguised := forwarding(sam, support.CustomHost+"/offer", support.SomePage)
+	support.HoldDomain(t, pat, dns, support.CustomHost)
+	innocent := support.AliasOn(pat, support.CustomHost, "offer", support.NumberedPage(1))
+	support.AskForAlias(sam, support.CustomHost+"/more").ExpectProblem(http.StatusUnprocessableEntity, "invalid")
+
+	form := app.Get(app.Visit(disguised.Code+"/bad/kit+").HTML().Find("#report").AttrOr("href", "")).HTML()
+	support.SendReport(app, support.InputValue(form, "#link"), "phishing", "").Expect(http.StatusSeeOther)
+	require.Zero(t, support.CaseOf(root, innocent).OpenReports)
+	require.Contains(t, app.SignIn(root).Open(support.CasePath(disguised)).HTML().Find("#reports").Text(), support.SomePage+"/bad/kit")
+
+	docs := forwarding(sam, "docs/old", support.NumberedPage(2))
+	support.DecideOn(root, docs, "block_link").Expect(http.StatusOK)
+	support.AskForAlias(sam, "docs/old/login").ExpectProblem(http.StatusConflict, "alias-taken")
+	sam.Delete(docs.Code).Expect(http.StatusNoContent)
+	require.Len(t, support.ImportFile(t, sam, "url,alias\n"+support.SomePage+",docs/old/login\n").Skipped, 1)
+	sam.Alias("docs/new", support.SomePage)
 }

@@ -304,7 +304,7 @@ func (v BuilderView) utmPanel() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = ui.Field(ui.FieldView{
-			Name: TemplateNameField, Label: "Name of a new template", HideLabel: true, Placeholder: "Name these values, to use them again",
+			Name: TemplateNameField, Label: "Name of a new template", HideLabel: true, Placeholder: "A name for them",
 			Value: v.Sent.Get(TemplateNameField), Error: v.Problem.On(TemplateNameField),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
@@ -423,7 +423,7 @@ func (v BuilderView) schedulePanel() templ.Component {
 
 func (v BuilderView) passwordHint() string {
 	switch {
-	case v.Sent.Has(PasswordOfField):
+	case v.Sent.Has(SamePasswordField):
 		return "This link gets the original’s. Anything typed here replaces it."
 	case v.HasPassword:
 		return "This link has one. Anything typed here replaces it."

@@ -46,7 +46,7 @@ func (h *Handler) extract(c call, in *struct {
 	ShortURL string `query:"short_url" required:"true" doc:"A short URL, or its code."`
 },
 ) (*struct{ Body Extraction }, error) {
-	domainID, name := h.Links.NameIn(in.ShortURL)
-	longURL, err := h.Redirects.Extract(c, page.Address(c.echo), domainID, name)
+	domainID, path := h.Links.PathIn(in.ShortURL)
+	longURL, err := h.Redirects.Extract(c, page.Address(c.echo), domainID, path)
 	return &struct{ Body Extraction }{Extraction{LongURL: longURL}}, err
 }

@@ -58,6 +58,12 @@ type DomainID struct {
 	ID int64 `path:"id"`
 }
 
+// DomainRemoval is a request to remove a domain.
+type DomainRemoval struct {
+	DomainID
+	Force bool `query:"force" doc:"Stop the old addresses of the links that have moved from it, too."`
+}
+
 type oneDomain struct{ Body Domain }
 
 func (h *Handler) mountDomains() {
@@ -76,8 +82,8 @@ func (h *Handler) mountDomains() {
 	operation(h, route("updateDomain", http.MethodPatch, "/{id}", "Set a domain's other visits and its files for apps"), h.updateDomain)
 	operation(h, route("verifyDomain", http.MethodPost, "/{id}/verify", "Look for a domain's TXT record now"), h.verifyDomain)
 	operation(h, route("removeDomain", http.MethodDelete, "/{id}", "Remove a domain that has no links"),
-		func(c call, in *DomainID) (*struct{}, error) {
-			return nil, h.Domains.Remove(c, c.actor, in.ID)
+		func(c call, in *DomainRemoval) (*struct{}, error) {
+			return nil, h.Domains.Remove(c, c.actor, in.ID, in.Force)
 		})
 }
 

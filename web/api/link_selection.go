@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -11,8 +12,31 @@ import (
 
 // Selection is some of the workspace's links.
 type Selection struct {
-	IDs      []int64     `json:"ids,omitempty" minItems:"1" maxItems:"200" nullable:"false" doc:"Another workspace's link, or only deleted ones, get 404."`
-	Matching *LinkFilter `json:"matching,omitempty" doc:"In place of ids, the links that GET /v1/urls lists with these filters: 10,000 at most."`
+	IDs      []int64   `json:"ids,omitempty" minItems:"1" maxItems:"200" nullable:"false" doc:"Another workspace's link, or only deleted ones, get 404."`
+	Matching *Matching `json:"matching,omitempty" doc:"In place of ids, the links that GET /v1/urls lists with these filters: 10,000 at most."`
+}
+
+// Matching is the filters of GET /v1/urls. It needs at least one, and none may be blank.
+type Matching struct {
+	Search   optional[string] `json:"q,omitempty"`
+	Tag      optional[string] `json:"tag,omitempty"`
+	Domain   optional[string] `json:"domain,omitempty"`
+	Status   optional[string] `json:"status,omitempty"`
+	Archived *bool            `json:"archived,omitempty"`
+}
+
+// query refuses what a script with an unset variable would send, which would match every link.
+func (m *Matching) query() (links.Query, error) {
+	blank := *m == Matching{}
+	for _, filter := range []optional[string]{m.Search, m.Tag, m.Domain, m.Status} {
+		blank = blank || (filter.Value != nil && strings.TrimSpace(*filter.Value) == "")
+	}
+	if blank {
+		return links.Query{}, fault.New(fault.Invalid, "matching needs a filter, and none of its filters may be blank.").On("matching")
+	}
+	query := (&LinkFilter{Search: m.Search.orZero(), Tag: m.Tag.orZero(), Domain: m.Domain.orZero(), Status: m.Status.orZero()}).query()
+	query.Archived = m.Archived
+	return query, nil
 }
 
 func (h *Handler) selected(c call, selection *Selection) (links.Selection, error) {
@@ -20,7 +44,11 @@ func (h *Handler) selected(c call, selection *Selection) (links.Selection, error
 	case (selection.Matching == nil) == (selection.IDs == nil):
 		return links.Selection{}, fault.New(fault.Invalid, "Send either ids or matching.").On("ids")
 	case selection.Matching != nil:
-		return h.Links.SelectMatching(c, c.actor, selection.Matching.query())
+		query, err := selection.Matching.query()
+		if err != nil {
+			return links.Selection{}, err
+		}
+		return h.Links.SelectMatching(c, c.actor, query)
 	}
 	return h.Links.Select(c, c.actor, selection.IDs)
 }

@@ -93,11 +93,11 @@ func (h *Handler) createFor(c call, input links.Input) (link *links.Link, create
 
 // LinkFilter narrows the workspace's links.
 type LinkFilter struct {
-	Search   string `query:"q" json:"q,omitempty" doc:"Words of a name, destination, title, tag or note, in any order and with or without accents; or a short link, or a domain."`
-	Tag      string `query:"tag" json:"tag,omitempty"`
-	Domain   string `query:"domain" json:"domain,omitempty"`
-	Status   string `query:"status" json:"status,omitempty" enum:"active,scheduled,expired,used_up,blocked,domain_lost"`
-	Archived string `query:"archived" json:"archived,omitempty" enum:"true,false" doc:"Without it, both kinds."`
+	Search   string `query:"q" doc:"Words of a name, destination, title, tag or note, in any order and with or without accents; or a short link, or a domain."`
+	Tag      string `query:"tag"`
+	Domain   string `query:"domain"`
+	Status   string `query:"status" enum:"active,scheduled,expired,used_up,blocked,domain_lost"`
+	Archived string `query:"archived" enum:"true,false" doc:"Without it, both kinds."`
 }
 
 func (f *LinkFilter) query() links.Query {

@@ -130,7 +130,7 @@ func (h *Handler) removeDomain(c echo.Context) error {
 		return err
 	}
 	if page.Confirmed(c) {
-		if err := h.Domains.Remove(c.Request().Context(), page.Actor(c), domain.ID); err != nil {
+		if err := h.Domains.Remove(c.Request().Context(), page.Actor(c), domain.ID, true); err != nil {
 			return h.Pages.FinishRefused(c, paths.Domain(domain.ID), err)
 		}
 		return h.Pages.Finish(c, paths.Domains, ui.Success, "Domain removed.")

@@ -11,7 +11,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/links"
+	"terse/internal/fault"
 	"terse/internal/forms"
+	"terse/models"
 	linkviews "terse/views/links"
 	"terse/web/page"
 )
@@ -20,6 +22,8 @@ import (
 type builder struct {
 	// link is what is saved, which for a new link is nothing.
 	link *links.Link
+	// original is what the UTM fields were drawn from: the link, the one that it duplicates, or only an address.
+	original models.Link
 	// sent is what was typed, and form is the changes among that.
 	sent    url.Values
 	form    *forms.Form
@@ -32,6 +36,9 @@ type builder struct {
 // newBuilder shows a link with some of its fields replaced.
 func newBuilder(c echo.Context, link *links.Link, sent url.Values) *builder {
 	b := &builder{link: link, sent: maps.Clone(sent), routing: savedRouting(link), zone: formZone(c)}
+	if b.original = link.Link; link.ID == 0 {
+		b.showCampaign()
+	}
 	if sent.Has("rule_url0") || sent.Has("share_url0") {
 		b.routing = typedRouting(sent)
 	}
@@ -62,6 +69,14 @@ func (h *Handler) readBuilder(c echo.Context, link *links.Link) (*builder, error
 		return nil, err
 	}
 	b := newBuilder(c, link, sent)
+	if sent.Has(linkviews.DuplicateField) {
+		original, err := h.Links.Get(c.Request().Context(), page.Actor(c), page.ParseID(sent.Get(linkviews.DuplicateField)))
+		if err == nil {
+			b.original.Control = original.Control
+		} else if !fault.Is(err, fault.NotFound) { // It may have been deleted meanwhile.
+			return nil, err
+		}
+	}
 	if sent.Get(linkviews.RedrawField) == linkviews.WhileTyping {
 		return b, nil
 	}

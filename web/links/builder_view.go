@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -17,6 +18,7 @@ import (
 	"terse/app/redirect/routing"
 	"terse/app/slugs"
 	"terse/app/visitor"
+	"terse/internal/dates"
 	"terse/internal/fault"
 	"terse/internal/forms"
 	"terse/internal/picture"
@@ -46,7 +48,7 @@ func (h *Handler) drawBuilder(c echo.Context, b *builder, cause error) error {
 	}
 	view := linkviews.BuilderView{
 		Frame: v.Frame, Form: b.form, Problem: refused.Problem, Open: b.pressed(), Sent: b.sent, Unsaved: c.Request().Method == http.MethodPost,
-		LinkID: b.link.ID, HasPassword: b.link.Controls().PasswordHash != "" || b.sent.Has(linkviews.PasswordOfField),
+		LinkID: b.link.ID, HasPassword: b.link.Controls().PasswordHash != "" || b.sent.Has(linkviews.SamePasswordField),
 		Nonce: cmp.Or(b.sent.Get(linkviews.NonceField), rand.Text()), Zone: b.zone.String(), LifetimeDays: v.Plan.Tier.LifetimeDays,
 		Host: h.Config.Public().Host, Domains: h.Hosts.Of(v.WorkspaceID), Schemes: h.Config.AllowSchemes,
 		UTM: utmFields, SavedTemplate: b.savedTemplate, Routing: withEmptyRows(b.routing), Devices: visitor.Devices(), Systems: visitor.Systems(),
@@ -68,6 +70,7 @@ func (h *Handler) drawBuilder(c echo.Context, b *builder, cause error) error {
 	if view.Outcome, err = h.outcomeOf(c, b); err != nil {
 		return err
 	}
+	view.Outcome.End = b.end(v)
 	if view.Made, err = h.madeLink(c, v); err != nil {
 		return err
 	}
@@ -80,6 +83,22 @@ func (b *builder) home() string {
 		return paths.Links
 	}
 	return paths.Link(b.link.ID)
+}
+
+// end is the link's last day: the one that was typed, the one that it has, or the last that the tier allows.
+func (b *builder) end(v layout.Viewer) string {
+	end := b.link.End()
+	if b.link.ID == 0 || b.form.Change(links.FieldExpiry) != nil {
+		end = v.Plan.Tier.LifetimeEnd(v.Now)
+		typed, err := time.ParseInLocation(time.DateOnly, b.form.Value(links.FieldExpiry), b.zone)
+		if err == nil && (end == nil || typed.Before(*end)) {
+			end = &typed
+		}
+	}
+	if end == nil {
+		return ""
+	}
+	return end.In(b.zone).Format(dates.LongDate)
 }
 
 func withEmptyRows(rows linkviews.Routing) linkviews.Routing {
@@ -143,11 +162,13 @@ func (h *Handler) outcomeOf(c echo.Context, b *builder) (outcome linkviews.Outco
 		outcome.Card.Image = paths.Image(url.PathEscape(token) + ".jpg")
 	}
 	name, err := h.nameOf(c, b)
-	if _, refused := fault.As(err); err != nil && !refused {
+	if refusal, refused := fault.As(err); refused {
+		outcome.NameRefusal = refusal.Message
+	} else if err != nil {
 		return outcome, err
 	}
 	shortURL := h.Hosts.ShortURL(host, name)
-	outcome.Host, outcome.Name, outcome.NameRefused = ui.BareURL(h.Hosts.ShortURL(host, "")), name, err != nil
+	outcome.Host, outcome.Name = ui.BareURL(h.Hosts.ShortURL(host, "")), name
 	style, err := h.shownStyle(c)
 	if err != nil || name == "" {
 		return outcome, err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"terse/app/destination/utm"
 	"terse/app/links"
 	"terse/internal/fault"
 	"terse/internal/forms"
@@ -44,7 +43,7 @@ func (h *Handler) proposeLink(c echo.Context) error {
 
 // duplicateOf is a new link that is like another in all but its name, and any end that has passed.
 func (h *Handler) duplicateOf(c echo.Context, original *links.Link) *builder {
-	sent := url.Values{linkviews.DuplicateField: {"true"}}
+	sent := url.Values{linkviews.DuplicateField: {page.FormatID(original.ID)}, linkviews.TaggedField: {original.Destination}}
 	for _, field := range linkFields(original, formZone(c)) {
 		if !field.Secret && field.Name != links.FieldAlias {
 			sent.Set(field.Name, field.Saved)
@@ -54,22 +53,10 @@ func (h *Handler) duplicateOf(c echo.Context, original *links.Link) *builder {
 		sent.Del(links.FieldExpiry)
 	}
 	if original.Controls().PasswordHash != "" {
-		sent.Set(linkviews.PasswordOfField, page.FormatID(original.ID))
+		sent.Set(linkviews.SamePasswordField, "true")
 	}
-	// The fields hold the UTM values, so that changing one there changes it in every address.
-	shared := utm.Read(original.Destination)
-	untagged := func(address string) string {
-		removed := utm.Values{}
-		for name, value := range utm.Read(address) {
-			if value == shared[name] {
-				removed[name] = ""
-			}
-		}
-		return utm.Set(address, removed)
-	}
-	sent.Set(links.FieldLongURL, untagged(original.Destination))
 	b := newBuilder(c, &links.Link{}, sent)
-	b.routing = savedRouting(original).WithURLs(untagged)
+	b.original, b.routing = original.Link, savedRouting(original)
 	b.findChanges()
 	return b
 }
@@ -98,7 +85,8 @@ func (h *Handler) createLink(c echo.Context) error {
 
 // refuseNew draws again the form that was sent.
 func (h *Handler) refuseNew(c echo.Context, b *builder, cause error) error {
-	option := func(field forms.Field) bool { return field.Name != links.FieldLongURL && b.sent.Has(field.Name) }
+	sent := c.Request().PostForm
+	option := func(field forms.Field) bool { return field.Name != links.FieldLongURL && sent.Has(field.Name) }
 	if slices.ContainsFunc(b.form.Fields, option) {
 		return h.drawBuilder(c, b, cause)
 	}
@@ -124,14 +112,10 @@ func (h *Handler) create(c echo.Context, b *builder) (link *links.Link, created 
 	if input.Controls, err = b.controls(); err != nil {
 		return nil, false, err
 	}
-	if b.sent.Has(linkviews.PasswordOfField) && form.Change(links.FieldPassword) == nil {
-		original, err := h.Links.Get(ctx, actor, page.ParseID(b.sent.Get(linkviews.PasswordOfField)))
-		if fault.Is(err, fault.NotFound) || (err == nil && original.Controls().PasswordHash == "") {
+	if b.sent.Has(linkviews.SamePasswordField) && form.Change(links.FieldPassword) == nil {
+		if input.Controls.PasswordHash = new(b.original.Controls().PasswordHash); *input.Controls.PasswordHash == "" {
 			return nil, false, fault.New(fault.Invalid, "The original’s password is gone. Type one, or remove it.").On(links.FieldPassword)
-		} else if err != nil {
-			return nil, false, err
 		}
-		input.Controls.PasswordHash = new(original.Controls().PasswordHash)
 	}
 	return h.Links.Create(ctx, actor, input)
 }

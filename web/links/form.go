@@ -1,6 +1,7 @@
 package links
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ import (
 )
 
 const datetimeLocal = "2006-01-02T15:04"
+
+var groupedDigits = regexp.MustCompile(`^\d{1,3}([,. ]\d{3})+$`)
 
 // formZone is the zone that the form's times were drawn in, and which it names. The viewer's may have changed since.
 func formZone(c echo.Context) *time.Location {
@@ -129,6 +132,9 @@ func (b *builder) controls() (links.Controls, error) {
 	}
 	if form.Change(links.FieldMaxClicks) != nil {
 		typed := strings.TrimSpace(form.Value(links.FieldMaxClicks))
+		if groupedDigits.MatchString(typed) {
+			typed = strings.NewReplacer(",", "", ".", "", " ", "").Replace(typed)
+		}
 		limit, err := strconv.ParseInt(typed, 10, 64)
 		if typed != "" && (err != nil || limit == 0) {
 			return controls, links.ErrBadClickLimit

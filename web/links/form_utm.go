@@ -26,14 +26,34 @@ var utmFields = []ui.FieldView{
 // errDestinationMoved stops UTM fields from being saved into a destination that was replaced during the request.
 var errDestinationMoved = fault.New(fault.Conflict, "The destination was changed elsewhere just now. Check it, and save again.")
 
+// showCampaign fills in a new link's UTM fields from its address, unless they have been on screen already.
+func (b *builder) showCampaign() {
+	if !slices.ContainsFunc(utm.Names, b.sent.Has) {
+		address := b.sent.Get(links.FieldLongURL)
+		for name, value := range utm.Read(address) {
+			b.sent.Set(name, value)
+			b.sent.Set(linkviews.TaggedField, address)
+		}
+	}
+	b.original.Destination = b.sent.Get(linkviews.TaggedField)
+}
+
+// retagged reports whether a UTM field differs from what it was drawn with.
+func (b *builder) retagged(name string) bool {
+	if b.link.ID != 0 {
+		return b.form.Change(name) != nil
+	}
+	return strings.TrimSpace(b.form.Value(name)) != strings.TrimSpace(utm.Read(b.original.Destination)[name])
+}
+
 // destination is the form's address with the UTM fields on screen. An untouched field gives way to the address if that
 // has a value of its own, or if only its parameters were edited, since one may have been deleted there.
 func (b *builder) destination() string {
-	form, saved := b.form, b.link.Destination
+	form, saved := b.form, b.original.Destination
 	address := form.Value(links.FieldLongURL)
 	own, anotherPage, values := utm.Read(address), withoutUTM(address) != withoutUTM(saved), utm.Values{}
 	for _, name := range utm.Names {
-		if form.Change(name) != nil || (anotherPage && own[name] == "" && form.Value(name) != "") {
+		if b.retagged(name) || (anotherPage && own[name] == "" && form.Value(name) != "") {
 			values[name] = form.Value(name)
 		}
 	}
@@ -43,11 +63,11 @@ func (b *builder) destination() string {
 // taggedRouting is the rules and the split with the UTM fields on screen. An address keeps a value that is its own,
 // and one that was saved before follows only the fields that were changed.
 func (b *builder) taggedRouting() linkviews.Routing {
-	before, saved := utm.Read(b.link.Destination), b.link.Controls().Alternates()
+	before, saved := utm.Read(b.original.Destination), b.original.Controls().Alternates()
 	return b.routing.WithURLs(func(address string) string {
 		own, values := utm.Read(address), utm.Values{}
 		for _, name := range utm.Names {
-			changed := b.form.Change(name) != nil
+			changed := b.retagged(name)
 			if (changed && own[name] == before[name]) || (own[name] == "" && (changed || !slices.Contains(saved, address))) {
 				values[name] = b.form.Value(name)
 			}
@@ -67,7 +87,7 @@ func (h *Handler) applyTemplate(c echo.Context, b *builder) error {
 		return err
 	}
 	b.sent.Del(links.FieldTemplate)
-	before := utm.Read(b.link.Destination)
+	before := utm.Read(b.original.Destination)
 	for name, value := range template.Parameters {
 		if b.sent.Set(name, value); before[name] == value { // No field changes, so the addresses take it directly.
 			set := func(address string) string { return utm.Set(address, utm.Values{name: value}) }

@@ -39,7 +39,8 @@ func (h *Handler) drawQRStyle(c echo.Context, form *forms.Form, cause error) err
 	if err != nil {
 		return err
 	}
-	sample, err := qr.Draw(h.Hosts.ShortURL("", ""), qr.SVG, style)
+	sample, err := qr.Draw(h.Hosts.ShortURL("", ""), qr.SVG, asAsked(c, style))
+	unfit, err := layout.Refuse(c, err)
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,8 @@ func (h *Handler) drawQRStyle(c echo.Context, form *forms.Form, cause error) err
 	_, _, noUpload := c.Request().FormFile(qr.FieldLogo)
 	return page.Render(c, refused.Status(), linkviews.QRStylePage(linkviews.QRStyleView{
 		Frame: v.Frame, Form: cmp.Or(form, forms.New(qrStyleFields(style))), Problem: refused.Problem, Sample: string(sample),
-		HasLogo: len(style.Logo) > 0, RemoveLogo: c.FormValue(forms.RemovePrefix+qr.FieldLogo) != "", LogoLost: noUpload == nil,
+		NoSample: unfit.Text,
+		HasLogo:  len(style.Logo) > 0, RemoveLogo: c.FormValue(forms.RemovePrefix+qr.FieldLogo) != "", LogoLost: noUpload == nil,
 		LogoBytes: picture.Logo.Bytes, LogoTooLarge: picture.Logo.TooLarge().Message,
 	}))
 }

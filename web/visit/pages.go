@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -45,6 +46,8 @@ func (h *Handler) draw(c echo.Context, d *redirect.Decision) error {
 	case redirect.FilePage:
 		page.Protect(c.Response().Header())
 		return c.Blob(d.Status, echo.MIMEApplicationJSON, []byte(d.File))
+	case redirect.WrongMethodPage:
+		return echo.ErrMethodNotAllowed
 	default:
 		return echo.ErrNotFound
 	}
@@ -123,9 +126,14 @@ func linkPath(d *redirect.Decision) string {
 	return "/" + slugs.Escape(d.Name[:d.NameLength]) + d.Link.Rest
 }
 
+// reportAddress gives a bare name only where that cannot be taken for a link on another host.
 func (h *Handler) reportAddress(d *redirect.Decision) string {
-	if d.Domain == "" {
-		return paths.Report + "?link=" + url.QueryEscape(d.Name[:d.NameLength])
+	link := strings.TrimSuffix(h.Hosts.ShortURL(d.Domain, ""), "/") + linkPath(d)
+	switch {
+	case d.Domain != "":
+		return h.Hosts.ShortURL("", "report") + "?link=" + url.QueryEscape(link)
+	case !strings.Contains(d.Name, "/"):
+		link = d.Name
 	}
-	return h.Hosts.ShortURL("", "report") + "?link=" + url.QueryEscape(h.Hosts.ShortURL(d.Domain, d.Name[:d.NameLength]))
+	return paths.Report + "?link=" + url.QueryEscape(link)
 }

@@ -46,7 +46,7 @@ func (h *Handler) Mount(routes page.Routes) {
 	h.outages.Interval = 10 * time.Second
 	routes.GET("/*", h.answer)
 	routes.Add(http.MethodHead, "/*", h.answer)
-	routes.POST("/*", h.answer, onlyPasswords)
+	routes.POST("/*", h.answer, readPassword)
 	routes.GET(paths.PublicImage(":link", ":file"), h.serveImage)
 	routes.Add(http.MethodHead, paths.PublicImage(":link", ":file"), h.serveImage)
 }
@@ -64,18 +64,20 @@ func (h *Handler) serveImage(c echo.Context) error {
 	return c.Blob(http.StatusOK, "image/jpeg", image)
 }
 
-// onlyPasswords lets through the one form that is posted to a short link.
-func onlyPasswords(next echo.HandlerFunc) echo.HandlerFunc {
+// readPassword reads the one form that is posted to a short link. No other body is looked at.
+func readPassword(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request := c.Request()
 		if name := redirect.TrimName(request.URL.Path); !slugs.Possible(slugs.FirstSegment(name)) || slugs.IsReserved(name) {
 			return echo.ErrNotFound
 		}
-		if err := page.Buffer(c, maxPasswordFormBytes); err != nil {
-			return err
-		}
-		if err := request.ParseForm(); err != nil || !request.PostForm.Has(links.FieldPassword) {
-			return echo.ErrMethodNotAllowed
+		if strings.HasPrefix(request.Header.Get(echo.HeaderContentType), echo.MIMEApplicationForm) {
+			if err := page.Buffer(c, maxPasswordFormBytes); err != nil {
+				return err
+			}
+			if request.ParseForm() != nil {
+				return echo.ErrMethodNotAllowed
+			}
 		}
 		return next(c)
 	}
@@ -115,8 +117,10 @@ func (h *Handler) read(c echo.Context) redirect.Visit {
 	for i, name := range redirect.PurposeHeaders {
 		visit.Purposes[i] = first(header, name)
 	}
-	if form := request.PostForm; form != nil {
-		visit.Form = redirect.PasswordForm{Password: form.Get(links.FieldPassword), Referrer: form.Get("referrer"), Nonce: form.Get("nonce")}
+	if form := request.PostForm; form.Has(links.FieldPassword) {
+		visit.Form = redirect.PasswordForm{
+			Sent: true, Password: form.Get(links.FieldPassword), Referrer: form.Get("referrer"), Nonce: form.Get("nonce"),
+		}
 	}
 	return visit
 }

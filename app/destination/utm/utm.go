@@ -3,6 +3,7 @@ package utm
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,9 @@ const (
 
 // Names is the order in which parameters are added.
 var Names = []string{Source, Medium, Campaign, Term, Content}
+
+// noPage matches the addresses that write to someone or call them. Those have no analytics, and a query could spoil a number.
+var noPage = regexp.MustCompile(`^(?i:mailto|tel|sms|facetime|callto):`)
 
 // Values holds parameters by name.
 type Values map[string]string
@@ -64,7 +68,7 @@ func Read(text string) Values {
 // because a query that is parsed and rebuilt comes back reordered and escaped differently.
 func Set(text string, values Values) string {
 	trimmed := strings.TrimSpace(text)
-	if trimmed == "" || len(values) == 0 {
+	if trimmed == "" || len(values) == 0 || noPage.MatchString(trimmed) {
 		return text
 	}
 	a := cutQuery(trimmed)
