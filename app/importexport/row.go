@@ -29,7 +29,9 @@ type rowReader struct {
 
 func newRowReader(layout Layout) (*rowReader, error) {
 	zone, err := dates.Zone(layout.Zone)
-	reader := &rowReader{layout: layout, columns: map[Field]int{}, zone: zone, cautions: layout.cautions(), forwardsQuery: layout.shlinkForwards()}
+	reader := &rowReader{
+		layout: layout, columns: map[Field]int{}, zone: zone, cautions: layout.cautions(), forwardsQuery: layout.shlinkForwards(),
+	}
 	for i, column := range slices.Backward(layout.Columns) {
 		reader.columns[column.Field] = i
 	}

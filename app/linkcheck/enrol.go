@@ -34,7 +34,8 @@ type newLink struct {
 // enrolNew starts to watch the next batch of the links that are not watched yet.
 func (s *Service) enrolNew(ctx context.Context) (more bool, err error) {
 	var after int64
-	if err := s.db.Read(ctx).Raw("SELECT link_id FROM watched_pages WHERE alternate = 0 ORDER BY link_id DESC LIMIT 1").Scan(&after).Error; err != nil {
+	const newest = "SELECT link_id FROM watched_pages WHERE alternate = 0 ORDER BY link_id DESC LIMIT 1"
+	if err := s.db.Read(ctx).Raw(newest).Scan(&after).Error; err != nil {
 		return false, err
 	}
 	if s.db.Postgres() {

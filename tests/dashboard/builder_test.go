@@ -71,8 +71,10 @@ func TestAnErrorOpensItsChipAndKeepsWhatWasTypedAndUploaded(t *testing.T) {
 	app, pat := support.StartPremium(t, "--allow-schemes=myapp")
 	session := app.SignIn(pat)
 	require.NoError(t, app.Server.Blocks.Add(t.Context(), access.Operator, "bad.example", "Phishing"))
-	action, form := builderForm(t, session.Open("/app/links/new").HTML(), url.Values{"long_url": {support.SomePage}, "custom_alias": {"no way"}})
-	require.Contains(t, session.UploadAs("image", action, form, "a.png", "text").HTML().Find("#preview-chip[open] #image-note").Text(), "not a PNG")
+	badAlias := url.Values{"long_url": {support.SomePage}, "custom_alias": {"no way"}}
+	action, form := builderForm(t, session.Open("/app/links/new").HTML(), badAlias)
+	notAnImage := session.UploadAs("image", action, form, "a.png", "text").HTML()
+	require.Contains(t, notAnImage.Find("#preview-chip[open] #image-note").Text(), "not a PNG")
 	tooLarge := session.UploadAs("image", action, form, "a.png", strings.Repeat("a", 6<<20)).Expect(http.StatusRequestEntityTooLarge).HTML()
 	require.Equal(t, "no way", support.InputValue(tooLarge, "#custom_alias"))
 	page := session.UploadAs("image", action, form, "a.png", support.PNG(90, 40, color.Black)).Expect(http.StatusUnprocessableEntity).HTML()
@@ -107,7 +109,8 @@ func TestAnErrorOpensItsChipAndKeepsWhatWasTypedAndUploaded(t *testing.T) {
 	pat.Edit("fine", harness.Fields{"max_clicks": nil}).Expect(http.StatusOK)
 	require.Contains(t, app.WithHeader("User-Agent", support.Unfurler).Visit("fine").Body, "og:image")
 
-	page = session.Submit(builderForm(t, session.Open(support.EditPage(pat.Link("fine"))).HTML(), url.Values{"remove_preview.image": {"true"}})).HTML()
+	page = session.Open(support.EditPage(pat.Link("fine"))).HTML()
+	page = session.Submit(builderForm(t, page, url.Values{"remove_preview.image": {"true"}})).HTML()
 	session.Submit(builderForm(t, page, nil)).Expect(http.StatusSeeOther)
 	app.WithHeader("User-Agent", support.Unfurler).Visit("fine").ExpectRedirect(support.SomePage)
 }
@@ -142,7 +145,9 @@ func TestADuplicateHasAllButTheNameAndIsALinkOfItsOwn(t *testing.T) {
 	var want map[string]any
 	pat.Get(support.OnCustomHost("first")).Decode(&want)
 	copied := duplicate(original, url.Values{"utm_source": {"print"}})
-	for _, field := range []string{"domain", "title", "tags", "notes", "has_password", "max_clicks", "forward_path", "redirect_status", "preview"} {
+	for _, field := range []string{
+		"domain", "title", "tags", "notes", "has_password", "max_clicks", "forward_path", "redirect_status", "preview",
+	} {
 		require.Equal(t, want[field], copied[field], field)
 	}
 	require.Equal(t, support.SomePage+"?utm_source=print&utm_term=x", copied["long_url"])

@@ -70,7 +70,8 @@ func TestNamesWithSlashesAndDotsAreNotTakenForHosts(t *testing.T) {
 		file += support.SomePage + "," + cell + "\n"
 	}
 	support.ImportFile(t, pat, file)
-	require.Equal(t, []string{"v1.2", "v1.3/notes", "report.pdf", "docs/a", "x.y/z", "guide.pdf"}, support.CodesOf(pat.List("sort=oldest").Items))
+	require.Equal(t, []string{"v1.2", "v1.3/notes", "report.pdf", "docs/a", "x.y/z", "guide.pdf"},
+		support.CodesOf(pat.List("sort=oldest").Items))
 }
 
 func TestAWebURLColumnIsTheDestinationIfNoOtherIs(t *testing.T) {

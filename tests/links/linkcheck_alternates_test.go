@@ -60,7 +60,8 @@ func TestLinkCheckCoversRulesSplitsAndFallbacks(t *testing.T) {
 	})
 	require.Contains(t, support.InboxOf(pat).Items[0].Title, "to be dead")
 
-	pat.Edit(link.Code, harness.Fields{"rules": []harness.Fields{{"systems": []string{"iOS"}, "url": site.URL + "/new"}}}).Expect(http.StatusOK)
+	pat.Edit(link.Code, harness.Fields{"rules": []harness.Fields{{"systems": []string{"iOS"}, "url": site.URL + "/new"}}}).
+		Expect(http.StatusOK)
 	require.Equal(t, []string{limited.Code}, deadLinks(pat))
 	checker.await("alive alive alive", states(link))
 	require.Equal(t, 1, requests("/b"), "an address that stays keeps its turn")

@@ -82,7 +82,8 @@ func TestABulkActionAndAnExportTakeEverythingThatMatches(t *testing.T) {
 	require.Equal(t, "[{in  1}]", tagsOf(sam))
 
 	for _, blank := range []harness.Fields{{}, {"tag": ""}, {"tag": nil, "archived": false}, {"domain": " "}, {"q": "\u0301"}} {
-		pat.Do(http.MethodPost, "/v1/selection/delete", harness.Fields{"matching": blank}).ExpectProblem(http.StatusUnprocessableEntity, "invalid")
+		pat.Do(http.MethodPost, "/v1/selection/delete", harness.Fields{"matching": blank}).
+			ExpectProblem(http.StatusUnprocessableEntity, "invalid")
 	}
 	var result struct{ Done []int64 }
 	pat.Do(http.MethodPost, "/v1/selection/archive", harness.Fields{"matching": harness.Fields{"tag": "out"}}).Decode(&result)

@@ -30,7 +30,8 @@ func TestSearchFindsALinkByWhatAPersonWouldPasteOrRemember(t *testing.T) {
 
 	for want, searches := range map[string][]string{
 		menu.Code: {
-			menu.ShortURL, menu.ShortURL + "?qr=1", menu.ShortURL + "+", "(" + menu.ShortURL + ").", "<" + menu.ShortURL + ">", menu.ShortURL + "/a/b",
+			menu.ShortURL, menu.ShortURL + "?qr=1", menu.ShortURL + "+", "(" + menu.ShortURL + ").", "<" + menu.ShortURL + ">",
+			menu.ShortURL + "/a/b",
 			bare + "/essen/münchen", bare + "/ESSEN/mü", "/essen/münchen", "essen/munchen", "old-carte", "/old-carte", app.URL + "/old-carte",
 			"cafe menu", "CAFÉ  fur", "cafe\u0301 das", "ｍｅｎｕ", "ete menu", "soren", "crème", "creme example.com", "100%25", "paid social",
 		},

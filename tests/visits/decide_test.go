@@ -29,7 +29,8 @@ func TestAVisitIsDecidedFromPlainValues(t *testing.T) {
 	}
 	clickIDs, err := clickid.Open(t.Context(), node.DB)
 	require.NoError(t, err)
-	service := redirect.New(node.DB, node.Feed, node.Resolver, node.Hosts, node.Blocks, node.Limits, visitor.New(), clickIDs, node.Config, node.Log)
+	service := redirect.New(node.DB, node.Feed, node.Resolver, node.Hosts, node.Blocks, node.Limits,
+		visitor.New(), clickIDs, node.Config, node.Log)
 
 	type answer struct {
 		status   int

@@ -36,7 +36,9 @@ func TestALinkAnswersWithTheStatusThatItsOwnerChose(t *testing.T) {
 	}
 
 	// A browser would post the password again to where a 307 or a 308 leads.
-	locked := support.Controlled(pat, harness.Fields{"redirect_status": 308, "password": "sesame", "max_clicks": 1, "fallback_url": fallbackPage})
+	locked := support.Controlled(pat, harness.Fields{
+		"redirect_status": 308, "password": "sesame", "max_clicks": 1, "fallback_url": fallbackPage,
+	})
 	app.Do(http.MethodPost, "/"+locked.Code, harness.Fields{}).Expect(http.StatusMethodNotAllowed)
 	support.TryPassword(app.Client, locked.Code, "sesame").ExpectRedirect(support.SomePage)
 	app.Visit(locked.Code).ExpectRedirect(fallbackPage)

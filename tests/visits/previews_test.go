@@ -57,7 +57,8 @@ func TestOnlyUnfurlersGetASocialPreviewAndNeverTheDestination(t *testing.T) {
 	pat.Edit(link.Code, harness.Fields{"password": "sesame", "max_clicks": 1}).Expect(http.StatusOK)
 	require.Equal(t, want, tagsOf(unfurler.Visit(link.Code)))
 	require.NotContains(t, unfurler.Visit(link.Code).Body, "example.com")
-	pat.Edit(link.Code, harness.Fields{"password": nil, "max_clicks": nil, "preview": harness.Fields{"description": nil}}).Expect(http.StatusOK)
+	pat.Edit(link.Code, harness.Fields{"password": nil, "max_clicks": nil, "preview": harness.Fields{"description": nil}}).
+		Expect(http.StatusOK)
 	delete(want, "og:description")
 	require.Equal(t, want, tagsOf(unfurler.Visit(link.Code)))
 	require.NotContains(t, pat.Edit(link.Code, harness.Fields{"preview": nil}).Expect(http.StatusOK).Body, "preview")

@@ -60,6 +60,7 @@ func (h *Handler) updateTag(c call, in *struct {
 	Body TagPatch
 },
 ) (*struct{ Body Tag }, error) {
-	tag, err := h.Links.UpdateTag(c, c.actor, page.Param(c.echo, in.Name), links.TagPatch{Name: in.Body.Name.Value, Color: in.Body.Color.Value})
+	patch := links.TagPatch{Name: in.Body.Name.Value, Color: in.Body.Color.Value}
+	tag, err := h.Links.UpdateTag(c, c.actor, page.Param(c.echo, in.Name), patch)
 	return &struct{ Body Tag }{tagOf(tag)}, err
 }

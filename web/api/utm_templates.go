@@ -74,5 +74,6 @@ func (h *Handler) updateTemplate(c call, in *struct {
 	Body UTMTemplateFields
 },
 ) (*oneTemplate, error) {
-	return answerTemplate(h.Links.UpdateTemplate(c, c.actor, in.ID, links.TemplatePatch{Name: in.Body.Name.Value, Values: in.Body.UTM.values()}))
+	patch := links.TemplatePatch{Name: in.Body.Name.Value, Values: in.Body.UTM.values()}
+	return answerTemplate(h.Links.UpdateTemplate(c, c.actor, in.ID, patch))
 }

@@ -24,7 +24,8 @@ func (h *Handler) limitsView(c echo.Context, v layout.Viewer, imp *importexport.
 	plan, untried := v.Plan, imp.Total-forecast.Rows
 	room, wanted := max(plan.Limit-plan.Used, 0), len(forecast.New)+untried
 	view := importviews.LimitsView{
-		Quota: v.Frame.Quota, Room: int64(room), Stopped: int64(max(wanted-room, 0)), Estimated: untried > 0, LifetimeDays: plan.Tier.LifetimeDays,
+		Quota: v.Frame.Quota, Room: int64(room), Stopped: int64(max(wanted-room, 0)), Estimated: untried > 0,
+		LifetimeDays: plan.Tier.LifetimeDays,
 	}
 	if room < len(forecast.New) {
 		view.FirstStopped = forecast.New[room].Row

@@ -94,7 +94,7 @@ func (h *Handler) takeImage(c echo.Context, b *builder) error {
 	}
 	upload, _, err := c.Request().FormFile(linkviews.ImageField)
 	if err != nil {
-		return nil //nolint:nilerr // No file came.
+		return nil // No file came.
 	}
 	defer upload.Close()
 	token, err := h.Links.AddImage(c.Request().Context(), page.Actor(c), upload)

@@ -156,7 +156,8 @@ func (h *Handler) outcomeOf(c echo.Context, b *builder) (outcome linkviews.Outco
 		outcome.Doubt = err.Error()
 	}
 	outcome.Card = linkviews.CardView{
-		Title: form.Value(links.FieldPreviewTitle), Description: form.Value(links.FieldPreviewDescription), Host: cmp.Or(host, h.Hosts.Address.Host),
+		Title: form.Value(links.FieldPreviewTitle), Description: form.Value(links.FieldPreviewDescription),
+		Host: cmp.Or(host, h.Hosts.Address.Host),
 	}
 	if token := form.Value(links.FieldPreviewImage); token != "" {
 		outcome.Card.Image = paths.Image(url.PathEscape(token) + ".jpg")

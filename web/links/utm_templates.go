@@ -113,7 +113,8 @@ func (h *Handler) deleteTemplate(c echo.Context) error {
 	}
 	if !page.Confirmed(c) {
 		return h.Pages.Ask(c, paths.UTMTemplates, ui.QuestionView{
-			Title: "Delete this template?", Items: []string{template.Name}, Confirm: "Delete", Text: "Links that were made from it keep their values.",
+			Title: "Delete this template?", Items: []string{template.Name}, Confirm: "Delete",
+			Text: "Links that were made from it keep their values.",
 		})
 	}
 	if err := h.Links.DeleteTemplate(c.Request().Context(), page.Actor(c), template.ID); err != nil {
