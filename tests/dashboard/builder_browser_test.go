@@ -147,3 +147,26 @@ func TestAxeFindsNoViolationInAnyPanelOfTheBuilder(t *testing.T) {
 	browser.Evaluate(`document.querySelectorAll("#builder details").forEach((chip) => chip.removeAttribute("name"))`)
 	require.Empty(t, browser.Audit(axe))
 }
+
+func TestAxeFindsNoViolationOnThePagesOfLinksThatNoCrawlReaches(t *testing.T) {
+	t.Parallel()
+	axe := harness.NeedAxe(t)
+	app, pat, session := support.OpenDashboard(t, "--allow-schemes=myapp")
+	forApp := support.Controlled(pat, harness.Fields{"long_url": "myapp://home", "web_url": support.SomePage})
+	tooMany := support.UploadFile(session, "links.csv", "url\n"+strings.Repeat(support.SomePage+"\n", 12)).Location
+	browser := support.SignInBrowser(t, app, pat)
+	audit := func(path, selector string) {
+		browser.Open(app.URL + path)
+		browser.AwaitCount(selector, 1)
+		require.Empty(t, browser.Audit(axe), path)
+	}
+	audit(tooMany, "#limits")
+
+	app.MustRun("site", "set", "--purpose", "organisation")
+	harness.Eventually(t, 1, func() int { return app.Visit("wiki").HTML().Find("#create-link").Length() })
+	audit("/wiki", "#create-link")
+
+	// Without the focus, the app's page does not go on to the web.
+	browser.BeforeEachPage("document.hasFocus = () => false")
+	audit("/"+forApp.Code, "#app")
+}

@@ -55,12 +55,16 @@ func TestAnOversizedRequestIsRefusedUnread(t *testing.T) {
 	t.Parallel()
 	app, pat := support.StartPremium(t)
 	link := support.Controlled(pat, harness.Fields{"password": "sesame"})
+	// No byte of the body is sent, so a server that waited for it would give another answer.
+	announce := func(path, kind string) string {
+		return sendRaw(t, app, fmt.Sprintf("POST %s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\n", path, pat.Key)+
+			fmt.Sprintf("Content-Type: %s\r\nContent-Length: %d\r\n\r\n", kind, 1<<30))()
+	}
+	require.Regexp(t, `^HTTP/1.1 405`, announce("/"+link.Code, "application/json"))
 	for path, limit := range map[string]string{
 		"/v1/urls": "64 KiB", "/app/links": "64 KiB", "/report": "64 KiB", "/v1/imports": "50 MiB", "/" + link.Code: "8.0 KiB",
 	} {
-		// No byte of the body is sent, so a server that waited for it would give another answer.
-		head := fmt.Sprintf("POST %s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", path, pat.Key, 1<<30)
-		answer := sendRaw(t, app, head)()
+		answer := announce(path, "application/x-www-form-urlencoded")
 		require.Regexp(t, `^HTTP/1.1 413`, answer, path)
 		require.Contains(t, answer, limit, path)
 	}

@@ -55,8 +55,12 @@ func TestTierAndUserCommandsReachARunningServer(t *testing.T) {
 	require.Equal(t, 2, user.Me().URLLimit, "what is not named is kept")
 	app.MustRun("tier", "set", "team", "--links", "3")
 	require.Nil(t, user.Alias("third", support.SomePage).ExpiresAt)
-	user.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusOK)
-	user.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusTooManyRequests)
+	// The commands may have outlasted the limit's window, so the creates above may no longer count.
+	answer := user.Create(harness.Fields{"long_url": support.SomePage}).Expect(http.StatusOK)
+	for tries := 0; answer.Status == http.StatusOK && tries < 10; tries++ {
+		answer = user.Create(harness.Fields{"long_url": support.SomePage})
+	}
+	require.Contains(t, answer.Expect(http.StatusTooManyRequests).Body, " 5 links ")
 }
 
 func TestFailedCommandSaysWhyInOneLine(t *testing.T) {
