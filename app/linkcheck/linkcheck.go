@@ -104,8 +104,9 @@ func (s *Service) Health(ctx context.Context, link *links.Link) (health LinkHeal
 	if s.config.FetchPages {
 		err = s.db.Read(ctx).Where("link_id = ?", link.ID).Find(&pages).Error
 	}
-	all := make([]Health, len(link.Destinations()))
-	for i, address := range link.Destinations() {
+	addresses := link.Destinations()
+	all := make([]Health, len(addresses))
+	for i, address := range addresses {
 		all[i] = Health{URL: address, State: Unchecked}
 		for _, page := range pages {
 			if page.Destination == address && inUse(link, page, s.db.Now()) {

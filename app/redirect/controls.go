@@ -127,9 +127,7 @@ func (s *Service) route(ctx context.Context, visit *Visit, link *Answer) (report
 	if routed || control.Fallback != "" {
 		reported = link.Location
 	}
-	if control.WebURL != "" && destination.ForApp(link.Location) {
-		link.WebLocation = destination.Location(control.WebURL)
-	}
+	link.WebLocation = link.webLocation()
 	if link.Rest != "" {
 		err = s.forwardPath(ctx, link, link.Rest, visit.Query)
 	}

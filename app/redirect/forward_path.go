@@ -34,7 +34,7 @@ func forwardedPath(visit *Visit, skipped int, previewing bool) (escaped string, 
 		escaped = escaped[1:]
 	}
 	if previewing {
-		escaped = strings.TrimSuffix(strings.TrimRight(escaped, "/.,)"), "+")
+		escaped = strings.TrimSuffix(strings.TrimRight(escaped, strayEnd), "+")
 	}
 	return "/" + escaped, true
 }

@@ -128,8 +128,11 @@ func weigh(key slugs.Key, e *entry) uint32 {
 	return uint32(size)
 }
 
-// TrimName returns the name in a path, without what a link picks up when it is copied out of a sentence.
-func TrimName(path string) string { return strings.TrimRight(strings.TrimPrefix(path, "/"), "/.,)") }
+// strayEnd is what a link picks up when it is copied out of a sentence.
+const strayEnd = "/.,)"
+
+// TrimName returns the name in a path, without a stray end.
+func TrimName(path string) string { return strings.TrimRight(strings.TrimPrefix(path, "/"), strayEnd) }
 
 // Resolve answers a visit to a name, which may lie beneath that of a link that forwards paths. It fails only if the cache cannot answer
 // and the database does not.

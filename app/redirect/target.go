@@ -114,10 +114,16 @@ func (a Answer) Ended() Answer {
 		return Answer{Outcome: Gone, LinkID: a.LinkID}
 	}
 	a.Outcome, a.Destination, a.Location = Fallback, a.Control.Fallback, destination.Location(a.Control.Fallback)
-	if a.Control.WebURL != "" && destination.ForApp(a.Location) {
-		a.WebLocation = destination.Location(a.Control.WebURL)
-	}
+	a.WebLocation = a.webLocation()
 	return a
+}
+
+// webLocation is the link's web page, if Location opens an app.
+func (a Answer) webLocation() string {
+	if a.Control.WebURL == "" || !destination.ForApp(a.Location) {
+		return ""
+	}
+	return destination.Location(a.Control.WebURL)
 }
 
 // passesPosts reports whether a client that posts to the link is told to post to its destination.

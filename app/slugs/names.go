@@ -19,8 +19,8 @@ const (
 // Names is the slugs that lead to one link, from its latest to its first.
 type Names []models.Slug
 
-// NamesOf reads a link's names.
-func NamesOf(db *gorm.DB, linkID int64) (names Names, err error) {
+// namesOf reads a link's names.
+func namesOf(db *gorm.DB, linkID int64) (names Names, err error) {
 	err = ofLink(db, linkID).Order("position DESC").Find(&names).Error
 	return names, err
 }
@@ -60,7 +60,7 @@ func Rename(tx *models.Tx, link *models.Link, generated bool) error {
 	if err := check(link); err != nil {
 		return err
 	}
-	names, err := NamesOf(tx.DB, link.ID)
+	names, err := namesOf(tx.DB, link.ID)
 	if err != nil {
 		return err
 	}

@@ -206,7 +206,7 @@ func (v LinkHead) head() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		share := ui.Shares("Share", v.Link.ShortURL)
+		share := ui.Shares(v.Link.ShortURL)
 		share.IconOnly = true
 		templ_7745c5c3_Err = ui.Button(share).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

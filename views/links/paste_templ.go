@@ -252,7 +252,7 @@ func made(id string, link LinkView, repeat bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			share := ui.Shares("Share", link.ShortURL)
+			share := ui.Shares(link.ShortURL)
 			share.Compact, share.IconOnly = true, true
 			templ_7745c5c3_Err = ui.Button(share).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

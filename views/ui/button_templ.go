@@ -346,8 +346,9 @@ func CopyButton(label, text string) templ.Component {
 }
 
 // Shares makes a button open the system's share sheet. It shows only in a browser that has one.
-func Shares(label, address string) ButtonView {
-	return ButtonView{Label: label, Icon: IconShare, Class: "needs-sharing", Attrs: templ.Attributes{"type": "button", "data-share": address}}
+func Shares(address string) ButtonView {
+	attrs := templ.Attributes{"type": "button", "data-share": address}
+	return ButtonView{Label: "Share", Icon: IconShare, Class: "needs-sharing", Attrs: attrs}
 }
 
 // Lifts makes a link open its page's form in a dialog.

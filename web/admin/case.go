@@ -85,11 +85,7 @@ func caseView(s screen, found moderation.LinkCase) adminviews.CaseView {
 }
 
 func cardView(preview moderation.SocialPreview) linkviews.CardView {
-	card := linkviews.CardView{Title: preview.Title, Description: preview.Description}
-	if preview.Image != "" {
-		card.Image = paths.AdminImage(preview.Image + ".jpg")
-	}
-	return card
+	return weblinks.CardView(models.Preview(preview), paths.AdminImage)
 }
 
 func (h *Handler) showImage(c echo.Context) error {

@@ -199,3 +199,10 @@ func bearer(authorization string) (key string, sent bool) {
 func noSuchRoute(echo.Context) error {
 	return echo.NewHTTPError(http.StatusNotFound, "The API has no such route. See /v1/docs.")
 }
+
+// routesUnder describes operations whose paths share a prefix.
+func routesUnder(prefix string, tags []string) func(id, method, path, summary string) huma.Operation {
+	return func(id, method, path, summary string) huma.Operation {
+		return huma.Operation{OperationID: id, Method: method, Path: prefix + path, Summary: summary, Tags: tags}
+	}
+}

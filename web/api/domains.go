@@ -67,9 +67,7 @@ type DomainRemoval struct {
 type oneDomain struct{ Body Domain }
 
 func (h *Handler) mountDomains() {
-	route := func(id, method, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: "/v1/domains" + path, Summary: summary, Tags: []string{"Domains"}}
-	}
+	route := routesUnder("/v1/domains", []string{"Domains"})
 	add := route("addDomain", http.MethodPost, "", "Claim a custom domain")
 	add.DefaultStatus = http.StatusCreated
 	operation(h, add, func(c call, in *struct{ Body NewDomain }) (*oneDomain, error) {

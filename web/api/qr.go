@@ -114,9 +114,7 @@ func (h *Handler) qrArchive(c call, in *struct {
 }
 
 func (h *Handler) mountQRStyle() {
-	route := func(id, method, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: linksTag}
-	}
+	route := routesUnder("", linksTag)
 	operation(h, route("getQRStyle", http.MethodGet, "/v1/qr-style", "Get the default style of QR codes"),
 		func(c call, _ *struct{}) (*savedQRStyle, error) { return answerQRStyle(h.QRCodes.Style(c, c.actor)) })
 	operation(h, route("updateQRStyle", http.MethodPatch, "/v1/qr-style", "Set the default colours of QR codes"),

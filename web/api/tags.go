@@ -3,8 +3,6 @@ package api
 import (
 	"net/http"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"terse/app/links"
 	"terse/web/page"
 )
@@ -35,9 +33,7 @@ type TagName struct {
 func tagOf(tag links.Tag) Tag { return Tag{Name: tag.Name, Color: orNull(tag.Color), Links: tag.Links} }
 
 func (h *Handler) mountTags() {
-	route := func(id, method, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: "/v1/tags" + path, Summary: summary, Tags: linksTag}
-	}
+	route := routesUnder("/v1/tags", linksTag)
 	operation(h, route("listTags", http.MethodGet, "", "List tags"), h.listTags)
 	operation(h, route("updateTag", http.MethodPatch, "/{name}", "Rename, merge or colour a tag"), h.updateTag)
 	operation(h, route("deleteTag", http.MethodDelete, "/{name}", "Take a tag from all of its links"),

@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"terse/app/links"
 	"terse/models"
 )
@@ -46,9 +44,7 @@ func answerTemplate(template *models.UTMTemplate, err error) (*oneTemplate, erro
 }
 
 func (h *Handler) mountUTMTemplates() {
-	route := func(id, method, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: "/v1/utm-templates" + path, Summary: summary, Tags: linksTag}
-	}
+	route := routesUnder("/v1/utm-templates", linksTag)
 	operation(h, route("listUTMTemplates", http.MethodGet, "", "List UTM templates"), h.listTemplates)
 	add := route("addUTMTemplate", http.MethodPost, "", "Save a UTM template")
 	add.DefaultStatus = http.StatusCreated

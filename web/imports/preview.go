@@ -29,8 +29,7 @@ func (h *Handler) drawPreview(c echo.Context, v layout.Viewer, imp *importexport
 	view := importviews.ImportPreviewView{
 		Frame: v.Frame, ImportView: importView(v, imp.Import), Sheet: file.Sheet,
 		HeadingRow: file.HeadingRow, Zone: file.Zone, DateOrder: file.DateOrder,
-		Notes:          forecast.Notes,
-		DateOrderField: importexport.FieldDateOrder,
+		Notes: forecast.Notes, DateOrderField: importexport.FieldDateOrder,
 	}
 	if i := file.Doubt(); i >= 0 {
 		view.UnclearDate = file.Columns[i].Unclear

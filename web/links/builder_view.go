@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -155,13 +154,11 @@ func (h *Handler) outcomeOf(c echo.Context, b *builder) (outcome linkviews.Outco
 	} else if outcome.Campaign = campaignOf(utm.Read(utm.Set("?", formUTM(form)))); strings.TrimSpace(b.destination()) != "" {
 		outcome.Doubt = err.Error()
 	}
-	outcome.Card = linkviews.CardView{
+	outcome.Card = CardView(models.Preview{
 		Title: form.Value(links.FieldPreviewTitle), Description: form.Value(links.FieldPreviewDescription),
-		Host: cmp.Or(host, h.Hosts.Address.Host),
-	}
-	if token := form.Value(links.FieldPreviewImage); token != "" {
-		outcome.Card.Image = paths.Image(url.PathEscape(token) + ".jpg")
-	}
+		Image: form.Value(links.FieldPreviewImage),
+	}, paths.Image)
+	outcome.Card.Host = cmp.Or(host, h.Hosts.Address.Host)
 	name, err := h.nameOf(c, b)
 	if refusal, refused := fault.As(err); refused {
 		outcome.NameRefusal = refusal.Message

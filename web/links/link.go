@@ -73,10 +73,7 @@ func (h *Handler) drawLink(c echo.Context, link *links.Link, refusedAppeal layou
 	control := link.Controls()
 	view := linkviews.LinkPageView{
 		LinkHead: head, Analytics: report, Routes: routesOf(control, link.Destination),
-		Card: linkviews.CardView{Title: control.Preview.Title, Description: control.Preview.Description},
-	}
-	if control.Preview.Image != "" {
-		view.Card.Image = paths.Image(control.Preview.Image + ".jpg")
+		Card: CardView(control.Preview, paths.Image),
 	}
 	if token != "" {
 		view.SharedURL = h.Config.BaseURL + paths.SharedStats(token)

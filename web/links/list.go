@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"net/url"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -86,10 +85,9 @@ func (h *Handler) fillList(c echo.Context, v layout.Viewer, view *linkviews.Link
 		view.Tags = append(view.Tags, tag.Name)
 	}
 	trends, err := h.Analytics.Sparklines(ctx, links.Selection{Links: found.Links}.IDs(), trendDays, v.Zone)
-	painted := slices.DeleteFunc(tags, func(tag links.Tag) bool { return tag.Color == "" })
 	for _, link := range found.Links {
 		row := linkView(v, link)
-		row.Trend, row.Tags = trends[link.ID], colored(link.Tags, painted)
+		row.Trend, row.Tags = trends[link.ID], colored(link.Tags, tags)
 		view.Links = append(view.Links, row)
 	}
 	return err

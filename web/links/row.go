@@ -1,7 +1,10 @@
 package links
 
 import (
+	"net/url"
+
 	"terse/app/links"
+	"terse/models"
 	linkviews "terse/views/links"
 	"terse/web/layout"
 )
@@ -28,4 +31,13 @@ func linkView(v layout.Viewer, link *links.Link) linkviews.LinkView {
 // shortName is a short link as people read it: no scheme, and no escapes.
 func shortName(shortURL, name string) string {
 	return linkviews.LinkView{ShortURL: shortURL, Code: name}.Name()
+}
+
+// CardView is a link's social preview. imagePath says where its viewer gets the image.
+func CardView(preview models.Preview, imagePath func(file string) string) linkviews.CardView {
+	card := linkviews.CardView{Title: preview.Title, Description: preview.Description}
+	if preview.Image != "" {
+		card.Image = imagePath(url.PathEscape(preview.Image) + ".jpg")
+	}
+	return card
 }
