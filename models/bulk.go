@@ -26,6 +26,21 @@ func Listed(db *gorm.DB, table, column string, ids []int64) *gorm.DB {
 	return db.Table("json_each(?) wanted CROSS JOIN "+table+" ON "+column+" = wanted.value", "["+joined(ids)+"]")
 }
 
+// ListedPairs is Listed for a key of two columns, whose values are given side by side.
+func ListedPairs(db *gorm.DB, table string, columns [2]string, values [2][]int64) *gorm.DB {
+	if db.Name() == "postgres" {
+		const list = "CAST(CAST(? AS text) AS bigint[])"
+		return db.Table("unnest("+list+", "+list+") wanted (a, b) CROSS JOIN LATERAL (SELECT * FROM "+table+" WHERE "+
+			columns[0]+" = wanted.a AND "+columns[1]+" = wanted.b OFFSET 0) found", "{"+joined(values[0])+"}", "{"+joined(values[1])+"}")
+	}
+	pairs := make([]string, len(values[0]))
+	for i := range pairs {
+		pairs[i] = "[" + joined([]int64{values[0][i], values[1][i]}) + "]"
+	}
+	return db.Table("json_each(?) wanted CROSS JOIN "+table+" ON "+columns[0]+" = wanted.value ->> 0 AND "+columns[1]+" = wanted.value ->> 1",
+		"["+strings.Join(pairs, ",")+"]")
+}
+
 func joined(ids []int64) string {
 	list := make([]byte, 0, 8*len(ids))
 	for i, id := range ids {

@@ -35,6 +35,7 @@ const (
 	AliasCheck   = "/app/alias"
 	DeadLinks    = "/app/dead-links"
 	Imports      = "/app/imports"
+	Pulls        = Imports + "/shlink"
 	Export       = "/app/export"
 )
 
@@ -53,6 +54,7 @@ const (
 	Notices           = "/app/notices"
 	Settings          = "/app/settings"
 	Keys              = Settings + "/keys"
+	Connect           = Settings + "/connect"
 	Passkeys          = Settings + "/passkeys"
 	ConfirmAddress    = Settings + "/confirm-address"
 	Members           = "/app/members"
@@ -79,6 +81,16 @@ const (
 	Report        = "/report"
 	ReportSent    = Report + "/sent"
 	APIDocs       = "/v1/docs"
+)
+
+// The addresses that programs are given.
+const (
+	OpenAPI = "/v1/openapi.json"
+	// Problems is followed by the word for a kind of error.
+	Problems  = "/v1/problems/"
+	MCP       = "/v1/mcp"
+	ShlinkAPI = "/rest"
+	YOURLSAPI = "/yourls-api.php"
 )
 
 // Link is a link's page.
@@ -110,6 +122,9 @@ func PublicImage(linkID, file string) string { return "/static/previews/" + link
 
 // Import is an import's page.
 func Import(id int64) string { return numbered(Imports, id) }
+
+// Pull is the page of an import from a running Shlink.
+func Pull(id int64) string { return numbered(Pulls, id) }
 
 // Domain is a custom domain's page.
 func Domain(id int64) string { return numbered(Domains, id) }

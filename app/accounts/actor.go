@@ -69,3 +69,19 @@ func (s *Service) SetTimeZone(ctx context.Context, actor access.Actor, name stri
 		return tx.Model(&user).Update("time_zone", name).Error
 	})
 }
+
+// Importer is the Actor of whoever started an import, if their account is still there. Workers ask at every turn, so an import
+// ends soon after its user loses the right to make links.
+func (s *Service) Importer(ctx context.Context, userID *int64, workspaceID int64) (actor access.Actor, err error) {
+	if userID != nil {
+		if actor, err = s.Actor(ctx, *userID, workspaceID); err != nil {
+			if _, refused := fault.As(err); !refused {
+				return actor, err
+			}
+		}
+	}
+	if !actor.Can(access.EditLinks) {
+		return actor, fault.New(fault.Forbidden, "The person who started it may no longer make links in this workspace.")
+	}
+	return actor, nil
+}

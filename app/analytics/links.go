@@ -31,6 +31,14 @@ type Link struct {
 // Short is the short link without its scheme.
 func (l Link) Short() string { return l.Domain + "/" + l.Code }
 
+// CustomHost is empty for a link on Terse's own.
+func (l Link) CustomHost() string {
+	if l.custom {
+		return l.Domain
+	}
+	return ""
+}
+
 // Name is the least that tells the link from its workspace's others.
 func (l Link) Name() string {
 	if l.custom {

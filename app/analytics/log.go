@@ -93,7 +93,7 @@ func (s *source) logPage(span columnar.Span, from position, size int) (page []Lo
 			at = position{at: milliseconds}
 		}
 		// A row that stands for several clicks is listed that many times.
-		left := click.Weight.Clicks
+		left := s.listed(click.Weight)
 		if at.at == from.at {
 			given := min(left, max(from.skip-at.skip, 0))
 			left, at.skip = left-given, at.skip+given
@@ -119,6 +119,14 @@ func (s *source) logPage(span columnar.Span, from position, size int) (page []Lo
 		page[i].Link = links[page[i].LinkID]
 	}
 	return page, next, err
+}
+
+// listed is how many entries of the log a row stands for.
+func (s *source) listed(weight clicks.Figures) int64 {
+	if s.listsBots {
+		return weight.Clicks + weight.Bots
+	}
+	return weight.Clicks
 }
 
 // waiting is a row that has been read, and is given once no unread block can hold a newer one.
@@ -155,7 +163,7 @@ func (s *source) eachNewestFirst(span columnar.Span, visit func(*clicks.Click) (
 	match, block := matcher{source: s}, new(columnar.Block)
 	for listed, more := 0, true; more; listed += blocksListedAtOnce {
 		var blocks []models.ClickBlock
-		err := columnar.Covering(s.view, s.workspaceID, span, s.links).Where("clicks > 0").Select("id", "last_at").
+		err := columnar.Covering(s.view, s.workspaceID, span, s.links).Where("clicks > 0 OR ?", s.listsBots).Select("id", "last_at").
 			Order("day DESC, last_at DESC, id DESC").Offset(listed).Limit(blocksListedAtOnce).Find(&blocks).Error
 		if err != nil {
 			return err
@@ -167,7 +175,7 @@ func (s *source) eachNewestFirst(span columnar.Span, visit func(*clicks.Click) (
 			queued := len(queue)
 			err := block.Each(columnar.ByIDs(s.view, next.ID), columnar.Everything(), func() {
 				for _, row := range match.filtered(block, match.inScope(block, span)) {
-					if at := block.Times[row]; block.Clicks.At(int(row)) > 0 {
+					if at := block.Times[row]; s.listed(block.Weight(int(row))) > 0 {
 						queue, newestQueued = append(queue, waiting{at, block, int(row)}), max(newestQueued, at)
 					}
 				}

@@ -22,16 +22,18 @@ const MostLines = 5
 type Service struct {
 	db    *models.DB
 	plans *plans.Service
-	// exports is a lane of their own, since one can last minutes.
-	lane, exports *ratelimit.Lane
-	repairer      *folding.Repairer
-	ownHost       string
+	// exports and numberedLogs have lanes of their own, since one can last minutes.
+	lane, exports, numberedLogs *ratelimit.Lane
+	repairer                    *folding.Repairer
+	ownHost                     string
 }
 
 // New returns the service. Reports name the links that have no custom domain by ownHost.
 func New(db *models.DB, plans *plans.Service, lane *ratelimit.Lane, repairer *folding.Repairer, ownHost string) *Service {
-	exports := ratelimit.NewLanePerWorkspace(exportsAtOnce)
-	return &Service{db: db, plans: plans, lane: lane, exports: exports, repairer: repairer, ownHost: ownHost}
+	return &Service{
+		db: db, plans: plans, lane: lane, repairer: repairer, ownHost: ownHost,
+		exports: ratelimit.NewLanePerWorkspace(exportsAtOnce), numberedLogs: ratelimit.NewLanePerWorkspace(numberedLogsAtOnce),
+	}
 }
 
 // Request asks for a report, in the words of a query string. Its zero value means the last 30 days, by day, in UTC.

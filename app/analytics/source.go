@@ -31,6 +31,8 @@ type source struct {
 	links, deleted   []int64
 	retention        Retention
 	firstDetailedDay int64
+	// listsBots puts bots' visits in the log.
+	listsBots bool
 }
 
 // read runs queries in one snapshot, or a fold between two of them would make the parts disagree.

@@ -39,8 +39,11 @@ func (p *Profile) JSON() string {
 	return string(encoded)
 }
 
-// QRCode is the Source of a scan.
-const QRCode = "QR code"
+// The Source of a scan, and of a tracking pixel that was shown.
+const (
+	QRCode = "QR code"
+	Pixel  = "Pixel"
+)
 
 // DecodeQuarter reads how Terse 1.0.0 kept a link's quarter of an hour: the number of dimensions, a table of names, and for each
 // profile its indexes into that table, its clicks and its visitors.

@@ -108,14 +108,22 @@ func (d *Directory) Of(workspaceID int64) []string {
 	return slices.Clone(d.current.Load().byWorkspace[workspaceID])
 }
 
+// Authority is a custom host with the public port or, with none, Terse's own.
+func (d *Directory) Authority(host string) string {
+	if host == "" {
+		return d.public.Host
+	} else if port := d.public.Port(); port != "" {
+		return net.JoinHostPort(host, port)
+	}
+	return host
+}
+
+// Origin is Authority with the scheme.
+func (d *Directory) Origin(host string) string { return d.public.Scheme + "://" + d.Authority(host) }
+
 // ShortURL is the address of a name on a custom host or, with none, on Terse's own.
 func (d *Directory) ShortURL(host, name string) string {
-	if host == "" {
-		host = d.public.Host
-	} else if port := d.public.Port(); port != "" {
-		host = net.JoinHostPort(host, port)
-	}
-	return d.public.Scheme + "://" + host + "/" + slugs.Escape(name)
+	return d.public.Scheme + "://" + d.Authority(host) + "/" + slugs.Escape(name)
 }
 
 // Refresh reads the hosts again if the change feed has outdated them.

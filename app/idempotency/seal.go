@@ -1,13 +1,13 @@
 package idempotency
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"hash"
+
+	"terse/internal/sealed"
 )
 
 // seal hides a stored request behind the API key that sent it, of which the database has only a hash.
@@ -31,29 +31,16 @@ func (s seal) fingerprint(target string) hash.Hash {
 	return hmac.New(sha256.New, s.derive("fingerprint of "+target))
 }
 
-func (s seal) cipher() (cipher.AEAD, error) {
-	block, err := aes.NewCipher(s.derive("answer"))
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
-}
-
 func (s seal) close(answer Answer) ([]byte, error) {
-	box, err := s.cipher()
+	plain, err := json.Marshal(answer)
 	if err != nil {
 		return nil, err
 	}
-	plain, err := json.Marshal(answer)
-	return box.Seal(nil, nil, plain, nil), err
+	return sealed.Close(s.derive("answer"), plain)
 }
 
-func (s seal) open(sealed []byte) (answer Answer, err error) {
-	box, err := s.cipher()
-	if err != nil {
-		return answer, err
-	}
-	plain, err := box.Open(nil, nil, sealed, nil)
+func (s seal) open(closed []byte) (answer Answer, err error) {
+	plain, err := sealed.Open(s.derive("answer"), closed)
 	if err == nil {
 		err = json.Unmarshal(plain, &answer)
 	}

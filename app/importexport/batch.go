@@ -92,7 +92,7 @@ func record(tx *models.Tx, imp models.Import, remarks []Remark) (models.Import, 
 	}
 	// GORM would leave a position of 0 out of a condition that it made itself.
 	stored := tx.Model(&models.ImportBatch{}).Where("import_id = ? AND position = ?", batch.ImportID, batch.Position)
-	if remarks = slices.DeleteFunc(remarks, func(remark Remark) bool { return remark.Outcome == "" }); len(remarks) == 0 {
+	if remarks = slices.DeleteFunc(remarks, func(remark Remark) bool { return remark.Reason == "" }); len(remarks) == 0 {
 		return imp, stored.Delete(&models.ImportBatch{}).Error
 	}
 	return imp, stored.Update("content", encode(remarks)).Error

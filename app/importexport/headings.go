@@ -41,6 +41,9 @@ func (t *table) examine() error {
 	}
 	t.empty = len(head) == 0
 	headings, known := knownHeadings(head)
+	if ofLog, found := logHeadingsIn(head); found {
+		headings, known = ofLog, len(Meanings)
+	}
 	if t.fit = known*(spreadsheet.MaxColumns+2) + min(len(headings.Cells), spreadsheet.MaxColumns); known == 0 {
 		headings, t.fit = t.guessHeadings(head)
 	}
@@ -50,7 +53,7 @@ func (t *table) examine() error {
 	body := slices.DeleteFunc(head, func(row spreadsheet.Row) bool { return row.Number <= headings.Number })
 	width := max(len(headings.Cells), 1)
 	for _, row := range body {
-		if !t.layout.Delimited || headings.Number == 0 {
+		if !t.layout.Delimited || len(headings.Cells) == 0 {
 			width = max(width, len(row.Cells))
 		}
 	}
@@ -64,7 +67,7 @@ func (t *table) examine() error {
 	if t.layout.find(URL) < 0 {
 		t.layout.guessDestinations(body)
 	}
-	if headings.Number == 0 {
+	if len(headings.Cells) == 0 {
 		t.layout.guessNames(body)
 	}
 	return nil

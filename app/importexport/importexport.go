@@ -1,4 +1,4 @@
-// Package importexport brings links in from files, and writes them out again.
+// Package importexport brings links, and YOURLS's log of clicks, in from files, and writes links out again.
 //
 // An upload is read once and stored as batches of rows. A worker on any node then imports each batch
 // in one transaction with its record of progress, so a crash neither loses nor doubles a link.

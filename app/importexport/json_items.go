@@ -27,7 +27,7 @@ func newJSONItems(take func(spreadsheet.Row) error) *jsonItems {
 	return &jsonItems{intake: intake{take: take}, columns: map[Column]int{}}
 }
 
-// isLink tells a link from an object that holds the list.
+// isLink tells a link, or a logged click, from an object that holds the list.
 func isLink(value json.RawMessage) bool {
 	var object jsonObject
 	if json.Unmarshal(value, &object) != nil {
@@ -38,7 +38,8 @@ func isLink(value json.RawMessage) bool {
 			return false
 		}
 	}
-	return slices.Contains(recognise(slices.Collect(maps.Keys(object))), URL)
+	keys := slices.Collect(maps.Keys(object))
+	return slices.Contains(recognise(keys), URL) || logColumns(keys) != nil
 }
 
 func (j *jsonItems) add(item json.RawMessage) error {

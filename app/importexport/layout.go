@@ -19,6 +19,8 @@ const (
 // Layout says how an import's rows are read.
 type Layout struct {
 	Columns []Column
+	// Clicks says that the file is YOURLS's click log, and holds no links.
+	Clicks bool `json:",omitempty"`
 	// Sheet is set for a workbook.
 	Sheet string `json:",omitempty"`
 	// HeadingRow is 0 if there are no headings.
@@ -57,7 +59,7 @@ func (l Layout) Name(column int) string {
 func (l Layout) Unread() []string {
 	names := []string{}
 	for i, column := range l.Columns {
-		if column.Field == "" {
+		if column.Field == "" && !l.Clicks {
 			names = append(names, l.Name(i))
 		}
 	}
@@ -104,7 +106,7 @@ func (l Layout) Doubt() int {
 
 // Check says what must be settled before the import can start.
 func (l Layout) Check() error {
-	if l.find(URL) < 0 {
+	if l.find(URL) < 0 && !l.Clicks {
 		return fault.New(fault.Invalid,
 			"No column is known to hold the destinations. Give that column the heading “url”, or choose it in the dashboard’s preview.")
 	}

@@ -48,6 +48,9 @@ func (l *Layout) noteMoves(results []links.ImportResult) bool {
 // Notes are sentences on what the import leaves out or assumes, apart from its Unread columns and its rows' own remarks.
 func (l Layout) Notes() []string {
 	notes := append([]string{}, l.Findings...)
+	if l.Clicks {
+		notes = append(notes, "This is YOURLS’s click log. Its times are read as UTC. Its addresses and user agents are not kept.")
+	}
 	if i := l.find(Alias); i >= 0 && l.Columns[i].Heading == "" {
 		notes = append(notes, fmt.Sprintf("Column %d has no heading, and was read as the links’ names.", i+1))
 	}

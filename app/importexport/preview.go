@@ -24,7 +24,9 @@ func (s *Service) Remap(ctx context.Context, actor access.Actor, id int64, mappi
 	if err != nil {
 		return err
 	}
-	if len(mapping.Fields) != len(imp.Layout.Columns) {
+	if imp.Layout.Clicks {
+		mapping.Fields = nil
+	} else if len(mapping.Fields) != len(imp.Layout.Columns) {
 		return fault.New(fault.Invalid, "Choose a meaning for each of the %d columns.", len(imp.Layout.Columns))
 	}
 	for i, field := range mapping.Fields {

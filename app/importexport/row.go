@@ -133,6 +133,12 @@ func (r *reading) checkShape() {
 	case r.status() == "deleted" || r.flag(Deleted):
 		r.refuse("It is marked as deleted.")
 	}
+	// Database clients separate cells by tabs and quote nothing, so a title that begins with a quotation mark opens a quoted cell.
+	if r.layout.Delimited && !r.own && width > 1 && slices.ContainsFunc(r.row.Cells, func(cell string) bool {
+		return strings.Contains(cell, "\n") && strings.Count(cell, "\t") >= width-1
+	}) {
+		r.mend("One of its cells seems to hold the rows after it, which were not imported. Look for a stray quotation mark.")
+	}
 }
 
 func (r *reading) date(field Field) (dates.Saved, error) {

@@ -149,6 +149,8 @@ type intake struct {
 	layout      Layout
 	take        func(spreadsheet.Row) error
 	count, size int
+	// log is nil unless the file is a click log.
+	log *clickLog
 }
 
 func (in *intake) accept(row spreadsheet.Row) error {
@@ -159,13 +161,24 @@ func (in *intake) accept(row spreadsheet.Row) error {
 	} else if in.size > MaxBytes {
 		return fault.New(fault.TooLarge, "The cells hold more text than the limit of 50 MiB. Split the file into smaller ones.")
 	}
-	in.layout.watch(row)
+	if in.count == 1 {
+		in.log = newClickLog(in.layout)
+	}
+	if in.log != nil {
+		row = in.log.reduce(row)
+		in.log.stored.watch(row)
+	} else {
+		in.layout.watch(row)
+	}
 	return in.take(row)
 }
 
 func (in *intake) finish() (Layout, error) {
 	if in.count == 0 {
 		return Layout{}, errNoRows
+	}
+	if in.log != nil {
+		return in.log.layout(in.layout.Findings), nil
 	}
 	return in.layout, nil
 }

@@ -106,28 +106,17 @@ func (s *Service) runTurn(ctx context.Context, stored models.Import) error {
 	if err != nil {
 		return err
 	}
-	actor, err := s.importer(ctx, stored)
+	actor, err := s.accounts.Importer(ctx, stored.UserID, stored.WorkspaceID)
 	if err != nil {
 		return err
 	}
 	reader, err := newRowReader(imp.Layout)
 	for end := time.Now().Add(turnLength); err == nil && imp.Handled() < imp.Total && time.Now().Before(end); {
-		err = s.importBatch(ctx, actor, &imp.Import, reader)
-	}
-	return err
-}
-
-// importer is asked at every turn, so an import ends soon after its user loses the right to make links.
-func (s *Service) importer(ctx context.Context, stored models.Import) (actor access.Actor, err error) {
-	if stored.UserID != nil {
-		if actor, err = s.accounts.Actor(ctx, *stored.UserID, stored.WorkspaceID); err != nil {
-			if _, refused := fault.As(err); !refused {
-				return actor, err
-			}
+		if imp.Layout.Clicks {
+			err = s.importClicks(ctx, actor, imp)
+		} else {
+			err = s.importBatch(ctx, actor, &imp.Import, reader)
 		}
 	}
-	if !actor.Can(access.EditLinks) {
-		return actor, fault.New(fault.Forbidden, "The person who started it may no longer make links in this workspace.")
-	}
-	return actor, nil
+	return err
 }

@@ -3,6 +3,7 @@ package links
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"slices"
@@ -40,6 +41,11 @@ type Input struct {
 	Distinct bool
 	// RetryKey, if set, is the same each time that one request is sent, and makes the later ones repeats.
 	RetryKey string
+	// Reuse, if set, makes the request a repeat of any working link that it accepts, to the same destination on the same domain.
+	Reuse func(*Link) bool
+	// Prefix goes before the alias or the generated code, and MinLength lengthens such a code.
+	Prefix    string
+	MinLength int
 }
 
 // cost is what the link takes from the rate limit: one for each destination that the gate will be asked about.
@@ -104,6 +110,11 @@ func (s *Service) Create(ctx context.Context, actor access.Actor, input Input) (
 		return nil, false, err
 	}
 	defer s.lane.Leave(actor.WorkspaceID)
+	if input.Reuse != nil {
+		if link, err := s.reusable(ctx, actor, input); link != nil || err != nil {
+			return link, false, err
+		}
+	}
 	checkedAt := s.feed.Position()
 	drafts, err := s.createAll(ctx, actor, []Input{input})
 	if err != nil {
@@ -251,9 +262,13 @@ func (s *Service) newDraft(ctx context.Context, actor access.Actor, input Input)
 			return nil, err
 		}
 	}
-	if strings.TrimSpace(input.Alias) != "" {
+	alias, err := s.aliasOf(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	if alias != "" {
 		d.link.Aliased = true
-		if d.link.Code, err = s.parseAlias(actor, d.link.DomainID, input.Alias); err != nil {
+		if d.link.Code, err = s.parseAlias(actor, d.link.DomainID, alias); err != nil {
 			return nil, err
 		}
 	}
@@ -281,6 +296,20 @@ func (s *Service) newDraft(ctx context.Context, actor access.Actor, input Input)
 		d.link.DedupeKey = dedupeKey("retry " + input.RetryKey)
 	}
 	return d, nil
+}
+
+// aliasOf is empty for a link that is to get an ordinary code. A code with a prefix, or a longer one, is kept as an alias.
+func (s *Service) aliasOf(ctx context.Context, input Input) (alias string, err error) {
+	if alias = strings.TrimSpace(input.Alias); alias != "" || (input.Prefix == "" && input.MinLength == 0) {
+		return input.Prefix + alias, nil
+	}
+	if alias, err = s.nextCode(ctx); err != nil || (input.Prefix == "" && len(alias) >= input.MinLength) {
+		return "", err
+	}
+	for length := min(input.MinLength, slugs.MaxLength+1); len(alias) < length; {
+		alias += strings.ToLower(rand.Text()[:1])
+	}
+	return input.Prefix + alias, nil
 }
 
 func dedupeKey(request string) []byte {

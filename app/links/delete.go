@@ -38,6 +38,17 @@ func (s *Service) DeleteMany(ctx context.Context, actor access.Actor, ids []int6
 	return s.deleteInTurns(ctx, actor.WorkspaceID, ids, func(*models.Link) bool { return true })
 }
 
+// ClearClicks erases a link's visits, and says how many they were. Its conversions stay, and so does what it has used of a click limit.
+func (s *Service) ClearClicks(ctx context.Context, actor access.Actor, id int64) (visits int64, err error) {
+	if err := actor.RequireWrite(access.EditLinks); err != nil {
+		return 0, err
+	}
+	if _, err := s.Get(ctx, actor, id); err != nil {
+		return 0, err
+	}
+	return s.repairer.ClearLink(ctx, actor.WorkspaceID, id)
+}
+
 func (s *Service) deleteInTurns(ctx context.Context, workspaceID int64, ids []int64, due func(*models.Link) bool) ([]int64, error) {
 	var deleted []int64
 	for len(ids) > 0 {

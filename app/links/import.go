@@ -18,6 +18,8 @@ import (
 // ImportResult is what became of an ImportRequest.
 type ImportResult struct {
 	Refusal error
+	// LinkID is that of the new link, or of the one that was present.
+	LinkID int64
 	// PresentAs is the name under which the workspace had the link already.
 	PresentAs string
 	// Changes are sentences on how the link differs from what was asked for.
@@ -189,10 +191,12 @@ func resultsOf(drafts []*draft, refusals []error) []ImportResult {
 		case d.refusal != nil:
 			results[i].Refusal = d.refusal
 		case d.repeatOf != nil:
-			results[i] = ImportResult{PresentAs: d.repeatOf.Code, Changes: d.imported.changes, MovedFrom: d.imported.place.foreign}
+			results[i] = ImportResult{
+				LinkID: d.repeatOf.ID, PresentAs: d.repeatOf.Code, Changes: d.imported.changes, MovedFrom: d.imported.place.foreign,
+			}
 		default:
 			changes := slices.Concat(d.imported.fixed, d.imported.changes)
-			results[i] = ImportResult{Changes: changes, MovedFrom: d.imported.place.foreign, TakesSlot: d.link.HoldsSlot}
+			results[i] = ImportResult{LinkID: d.link.ID, Changes: changes, MovedFrom: d.imported.place.foreign, TakesSlot: d.link.HoldsSlot}
 		}
 	}
 	return results

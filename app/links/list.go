@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -23,13 +24,21 @@ const (
 	MaxPageSize     = 200
 )
 
+const maxTagsInFilter = 100
+
 // Query narrows and pages a workspace's links.
 type Query struct {
 	// Search has words, each of which a link must have in its names, destination, title, tags or notes, or as its short link or domain.
 	Search string
 	Tag    string
-	Domain string
-	Status Status
+	// Tagged keeps the links that have its tags, and NotTagged leaves such links out.
+	Tagged, NotTagged TagSet
+	Domain            string
+	// MadeFrom and MadeUntil are both included. A zero one is no bound.
+	MadeFrom, MadeUntil time.Time
+	// WithoutEnded and WithoutUsedUp leave out those links, whatever else stops them.
+	WithoutEnded, WithoutUsedUp bool
+	Status                      Status
 	// LostAsExpired makes Expired match the links on a lost domain too.
 	LostAsExpired bool
 	// Archived keeps only the links that are, or only those that are not.
@@ -41,6 +50,12 @@ type Query struct {
 	// Cursor is a page's NextCursor or, with Backward, its PreviousCursor.
 	Cursor   string
 	Backward bool
+}
+
+// TagSet matches the links that have any of some tags or, with All, each of them.
+type TagSet struct {
+	Names []string
+	All   bool
 }
 
 // Page is some links. PreviousCursor is empty on the first page, and NextCursor on the last.
@@ -150,9 +165,13 @@ func (s *Service) narrow(links *gorm.DB, actor access.Actor, query Query) (*gorm
 	if err != nil {
 		return nil, err
 	}
-	tag, err := text.Line("tag", "A tag", query.Tag, MaxTag)
-	if err != nil {
-		return nil, err
+	for _, filter := range []struct {
+		operator string
+		tags     TagSet
+	}{{"IN", TagSet{Names: []string{query.Tag}}}, {"IN", query.Tagged}, {"NOT IN", query.NotTagged}} {
+		if links, err = filter.tags.narrow(links, filter.operator, actor.WorkspaceID); err != nil {
+			return nil, err
+		}
 	}
 	if query.Domain != "" {
 		host, err := s.parseDomain(query.Domain)
@@ -167,10 +186,38 @@ func (s *Service) narrow(links *gorm.DB, actor access.Actor, query Query) (*gorm
 	if len(query.IDs) > 0 {
 		links = links.Where(models.Among(links, "l.id", query.IDs))
 	}
-	if tag != "" {
-		links = links.Where("l.id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded = ?)", actor.WorkspaceID, slugs.Fold(tag))
+	if !query.MadeFrom.IsZero() {
+		links = links.Where("l.created_at >= ?", query.MadeFrom.UTC())
 	}
-	return s.withStatus(links, query)
+	if !query.MadeUntil.IsZero() {
+		links = links.Where("l.created_at <= ?", query.MadeUntil.UTC())
+	}
+	return s.withStatus(s.withoutStopped(links, query), query)
+}
+
+// narrow keeps the links that are, or by its operator are not, in the set. One with no names keeps all.
+func (t TagSet) narrow(links *gorm.DB, operator string, workspaceID int64) (*gorm.DB, error) {
+	if len(t.Names) > maxTagsInFilter {
+		return nil, fault.New(fault.Invalid, "A filter names %d tags at most.", maxTagsInFilter).On("tag")
+	}
+	var folded []string
+	for _, typed := range t.Names {
+		tag, err := text.Line("tag", "A tag", typed, MaxTag)
+		if err != nil {
+			return nil, err
+		}
+		if tag = slugs.Fold(tag); tag != "" && !slices.Contains(folded, tag) {
+			folded = append(folded, tag)
+		}
+	}
+	if len(folded) == 0 {
+		return links, nil
+	}
+	tagged := gorm.Expr("SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded IN ?", workspaceID, folded)
+	if t.All {
+		tagged = gorm.Expr("? GROUP BY link_id HAVING count(*) = ?", tagged, len(folded))
+	}
+	return links.Where("l.id "+operator+" (?)", tagged), nil
 }
 
 func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {

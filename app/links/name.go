@@ -31,6 +31,19 @@ func (s *Service) PathIn(typed string) (domainID int64, path url.URL) {
 	return models.DefaultDomain, url.URL{Path: "/" + strings.TrimPrefix(typed, "/")}
 }
 
+// ShortLink is a name on a host, which is empty for Terse's own.
+type ShortLink struct{ Host, Name string }
+
+// ShortLinkIn reads an address on one of our hosts. It need not be a link's.
+func (s *Service) ShortLinkIn(typed string) (link ShortLink, short bool) {
+	domainID, path, short := s.shortLinkIn(strings.TrimSpace(typed))
+	if link.Name = trimName(path.Path); domainID != models.DefaultDomain {
+		address, _ := destination.Parse(strings.TrimPrefix(strings.TrimSpace(typed), "//"))
+		link.Host = address.Host
+	}
+	return link, short
+}
+
 // shortLinkIn reads an address on one of our hosts, with a scheme or without.
 func (s *Service) shortLinkIn(typed string) (domainID int64, path url.URL, short bool) {
 	address, err := destination.Parse(strings.TrimPrefix(typed, "//"))

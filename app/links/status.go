@@ -68,3 +68,14 @@ func (s *Service) withStatus(links *gorm.DB, query Query) (*gorm.DB, error) {
 		return nil, fault.New(fault.Invalid, "The status must be %s, not %.40q.", known, status).On("status")
 	}
 }
+
+func (s *Service) withoutStopped(links *gorm.DB, query Query) *gorm.DB {
+	now, number := s.db.Now(), s.db.ControlNumber
+	if query.WithoutEnded {
+		links = links.Where("? AND coalesce("+number("ends_at")+" > ?, TRUE)", linkquery.Live(now), now.Unix())
+	}
+	if query.WithoutUsedUp {
+		links = links.Where("coalesce(l.used_clicks < " + number("max_clicks") + ", TRUE)")
+	}
+	return links
+}

@@ -89,6 +89,8 @@ type TagPatch struct {
 	// Name merges the tag into one that has it already, whose spelling and colour then stay.
 	Name  *string
 	Color *string
+	// NoMerge refuses such a name instead, as a conflict.
+	NoMerge bool
 	// Check, if set, may refuse the patch. It sees the tag under its workspace's lock.
 	Check func(current Tag) error
 }
@@ -111,7 +113,7 @@ func (s *Service) UpdateTag(ctx context.Context, actor access.Actor, name string
 			err = patch.Check(from)
 		}
 		if to = from; err == nil && patch.Name != nil {
-			to, err = passTagOn(tx, actor.WorkspaceID, from, *patch.Name)
+			to, err = passTagOn(tx, actor.WorkspaceID, from, *patch.Name, patch.NoMerge)
 		}
 		if err != nil {
 			return err
@@ -129,7 +131,7 @@ func (s *Service) UpdateTag(ctx context.Context, actor access.Actor, name string
 }
 
 // passTagOn returns the tag that another becomes. A shared report follows a new name, but not a merge, which would show its readers more.
-func passTagOn(tx *models.Tx, workspaceID int64, from Tag, typed string) (Tag, error) {
+func passTagOn(tx *models.Tx, workspaceID int64, from Tag, typed string, noMerge bool) (Tag, error) {
 	names, err := parseTags([]string{typed})
 	if err != nil {
 		return Tag{}, fault.Blame(FieldName, err)
@@ -139,7 +141,9 @@ func passTagOn(tx *models.Tx, workspaceID int64, from Tag, typed string) (Tag, e
 	}
 	to := Tag{Name: names[0], Color: from.Color}
 	if slugs.Fold(to.Name) != slugs.Fold(from.Name) {
-		if rival, err := getTag(tx.DB, workspaceID, to.Name); err == nil {
+		if rival, err := getTag(tx.DB, workspaceID, to.Name); err == nil && noMerge {
+			return Tag{}, fault.New(fault.Conflict, "There is a tag named “%s” already.", rival.Name).On(FieldName)
+		} else if err == nil {
 			rival.Color = cmp.Or(rival.Color, from.Color)
 			return rival, unshareTag(tx, workspaceID, from.Name)
 		} else if !fault.Is(err, fault.NotFound) {

@@ -8,8 +8,8 @@ import (
 	"terse/app/access"
 )
 
-// imports counts files. Their rows are held to the quota, and not to the rate of creates.
-var imports = Policy{Name: "imports", Limit: 60, Window: time.Hour, rule: "One account may send %d files an hour to be imported."}
+// imports counts files, and pulls from a Shlink. Their rows are held to the quota, and not to the rate of creates.
+var imports = Policy{Name: "imports", Limit: 60, Window: time.Hour, rule: "One account may start %d imports an hour."}
 
 // Import spends one upload of the user's allowance.
 func (s *Service) Import(ctx context.Context, actor access.Actor) error {

@@ -73,6 +73,9 @@ func (s *Service) Decide(ctx context.Context, visit *Visit) (d Decision, err err
 	if d.Link, err = s.resolver.Resolve(site.ID, name, now); err != nil {
 		return d, s.unavailable(err)
 	}
+	if d.Link.Outcome == NotFound && s.showPixel(ctx, visit, &d) {
+		return d, nil
+	}
 	d.Domain, d.Name, d.NameLength = site.Name, name, len(name)-len(d.Link.Rest)
 	if d.Link.Rest != "" {
 		var sound bool

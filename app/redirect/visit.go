@@ -67,6 +67,8 @@ const (
 	AppPage
 	// FilePage is File, as JSON.
 	FilePage
+	// PixelPage is an image that shows nothing.
+	PixelPage
 	// WrongMethodPage answers a POST that is neither a password nor one to pass on.
 	WrongMethodPage
 )

@@ -114,6 +114,11 @@ func Find(db *gorm.DB, domainID int64, name string) (*models.Slug, error) {
 	return spelt(found, name), err
 }
 
+// Find is the function of that name, for one of the keys that were read.
+func (c *Claims) Find(domainID int64, name string) *models.Slug {
+	return spelt(c.holders[KeyOf(domainID, name)], name)
+}
+
 // Reached is Find for any path that a visitor may have opened, including one that a link forwards.
 func Reached(db *gorm.DB, domainID int64, path string) (*models.Slug, error) {
 	if slug, err := Find(db, domainID, path); slug != nil || err != nil {
@@ -128,8 +133,8 @@ func Reached(db *gorm.DB, domainID int64, path string) (*models.Slug, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, name := range parents {
-		if slug := spelt(claims.holders[keys[i]], name); slug != nil && slug.LinkID != nil {
+	for _, name := range parents {
+		if slug := claims.Find(domainID, name); slug != nil && slug.LinkID != nil {
 			var link models.Link
 			if err := linkquery.ByID(db, *slug.LinkID).Select("control").Find(&link).Error; err != nil || link.Controls().ForwardPath {
 				return slug, err

@@ -75,6 +75,11 @@ func (c *Classifier) Describe(visit *clicks.Record) (profile clicks.Profile, bot
 	if agent.Bot {
 		return profile, true
 	}
+	return c.Profile(visit, agent), false
+}
+
+// Profile describes a visitor who is taken for a person.
+func (c *Classifier) Profile(visit *clicks.Record, agent Agent) clicks.Profile {
 	place := c.place(visit)
 	return clicks.Profile{
 		clicks.Country:  place.country,
@@ -87,7 +92,7 @@ func (c *Classifier) Describe(visit *clicks.Record) (profile clicks.Profile, bot
 		// Cut from the record, these would keep the user agent alive.
 		clicks.Destination: strings.Clone(visit.Destination),
 		clicks.Source:      strings.Clone(visit.Source),
-	}, false
+	}
 }
 
 // Agent reads a User-Agent header. It reads no more than the journal keeps, so that a visit and its fold agree.

@@ -32,6 +32,8 @@ type Options struct {
 	Resolver *net.Resolver
 	// UserAgent is "Terse" unless it is set.
 	UserAgent string
+	// NoRedirects is for requests with a secret in a header, which net/http would send on to any host.
+	NoRedirects bool
 }
 
 // Client makes guarded requests.
@@ -62,13 +64,13 @@ func guardedBy(check guard, options Options) *Client {
 	}
 	return &Client{
 		maxBytes: options.MaxBytes, userAgent: cmp.Or(options.UserAgent, "Terse"),
-		http: http.Client{Transport: transport, Timeout: options.Timeout, CheckRedirect: follow},
+		http: http.Client{Transport: transport, Timeout: options.Timeout, CheckRedirect: options.follow},
 	}
 }
 
 // follow lets only a GET go on: a body is meant for the address that it was sent to.
-func follow(_ *http.Request, earlier []*http.Request) error {
-	if earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects {
+func (o Options) follow(_ *http.Request, earlier []*http.Request) error {
+	if o.NoRedirects || earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil

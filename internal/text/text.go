@@ -3,6 +3,7 @@
 package text
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +22,9 @@ func IsLine(text string) bool {
 func Flatten(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
+
+// Fit is Flatten, cut to so many characters. It mends a label that nobody is there to correct.
+func Fit(text string, most int) string { return fmt.Sprintf("%.*s", most, Flatten(text)) }
 
 // Line returns one trimmed line of at most so many characters. Its faults blame the field, and begin with the label, such as "A title".
 func Line(field, label, typed string, most int) (string, error) {

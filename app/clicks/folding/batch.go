@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"terse/app/admin/dailycounts"
 	"terse/app/clicks"
 	"terse/app/links/linkquery"
 	"terse/models"
@@ -28,7 +29,7 @@ type visit struct {
 	at int64
 	// profile is nil for a bot.
 	profile *clicks.Profile
-	// mark is the same for one visitor's clicks on a link in a UTC day. A sample's is negative, and is not stored.
+	// mark is the same for one visitor's clicks on a link in a UTC day. One that is negative is not stored.
 	mark           int64
 	visitor, nonce int32
 	// place is its visitor's in the register.
@@ -85,10 +86,12 @@ func (b *Batch) AddSample(linkID int64, at time.Time, profile *clicks.Profile, f
 		} else {
 			visitor = added.at % visitor
 		}
-		added.profile, added.mark = b.intern(*profile), -(linkID<<32 | visitor)
+		added.profile, added.mark = b.intern(*profile), unstoredMark(linkID, uint32(visitor))
 	}
 	b.visits = append(b.visits, added)
 }
+
+func unstoredMark(linkID int64, visitor uint32) int64 { return -(linkID<<32 | int64(visitor)) }
 
 // intern returns one copy of each profile, of which a batch has far fewer than visits.
 func (b *Batch) intern(profile clicks.Profile) *clicks.Profile {
@@ -111,10 +114,8 @@ func (b *Batch) Store(tx *models.Tx) error {
 		visits = slices.DeleteFunc(visits, func(v visit) bool { return workspaces[v.linkID] == 0 })
 	}
 	for day, visits := range groupBy(visits, (*visit).day) {
-		if err := b.folder.addToSums(tx, day, visits, workspaces); err != nil {
-			return err
-		}
-		if err := b.folder.insertBlocks(tx, visits, workspaces); err != nil {
+		dailycounts.Add(tx, dailycounts.Redirects, day, workspaces[visits[0].linkID], len(visits))
+		if err := b.folder.storeDay(tx, day, visits, workspaces); err != nil {
 			return err
 		}
 	}
@@ -122,6 +123,13 @@ func (b *Batch) Store(tx *models.Tx) error {
 		return err
 	}
 	return queueClicks(tx, visits, workspaces)
+}
+
+func (f *Folder) storeDay(tx *models.Tx, day int64, visits []visit, workspaces map[int64]int64) error {
+	if err := f.addToSums(tx, day, visits, workspaces); err != nil {
+		return err
+	}
+	return f.insertBlocks(tx, visits, workspaces)
 }
 
 // byLinkAndTime sorts by counting. A journal is nearly in order of time already, so little is left to compare.

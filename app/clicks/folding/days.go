@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"terse/app/admin/dailycounts"
 	"terse/app/clicks"
 	"terse/models"
 )
@@ -52,7 +51,6 @@ type summing struct {
 
 // addToSums takes visits in order of link and time, and numbers their visitors. However many clicks a link has, it writes two rows.
 func (f *Folder) addToSums(tx *models.Tx, number int64, visits []visit, workspaces map[int64]int64) (err error) {
-	dailycounts.Add(tx, dailycounts.Redirects, number, workspaces[visits[0].linkID], len(visits))
 	s := &summing{tx: tx, repairer: f.repairer, number: number, workspaces: workspaces, grown: map[int64]*growth{}}
 	if s.visitors, err = openRegister(tx, visits); err != nil {
 		return err

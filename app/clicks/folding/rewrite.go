@@ -94,10 +94,7 @@ func (s *source) add(block *columnar.Block, deleted []int64) {
 
 // replace puts new blocks in the place of a source's. Only the swap is in a transaction, so it holds up no other writer for long.
 func (c *Compactor) replace(ctx context.Context, encoder *columnar.Encoder, s *source, settled bool) error {
-	var click clicks.Click
-	blocks, err := encodeByLink(encoder, s.workspaceID, s.rows, settled,
-		func(row *sourceRow) int64 { return row.linkID },
-		func(row *sourceRow) *clicks.Click { click = s.blocks[row.block].Click(int(row.row)); return &click })
+	blocks, err := s.encode(encoder, settled)
 	if err != nil {
 		return err
 	}
@@ -105,12 +102,23 @@ func (c *Compactor) replace(ctx context.Context, encoder *columnar.Encoder, s *s
 		if err := lockWorkspaces(tx, s.workspaceID); err != nil {
 			return err
 		}
-		deleted := columnar.ByIDs(tx.DB, s.ids...).Delete(&models.ClickBlock{})
-		if deleted.Error != nil || deleted.RowsAffected != int64(len(s.ids)) {
-			return cmp.Or(deleted.Error, errReplaced)
-		}
-		return tx.Insert(blocks)
+		return s.swap(tx, blocks)
 	})
+}
+
+func (s *source) encode(encoder *columnar.Encoder, settled bool) ([]models.ClickBlock, error) {
+	var click clicks.Click
+	return encodeByLink(encoder, s.workspaceID, s.rows, settled,
+		func(row *sourceRow) int64 { return row.linkID },
+		func(row *sourceRow) *clicks.Click { click = s.blocks[row.block].Click(int(row.row)); return &click })
+}
+
+func (s *source) swap(tx *models.Tx, blocks []models.ClickBlock) error {
+	deleted := columnar.ByIDs(tx.DB, s.ids...).Delete(&models.ClickBlock{})
+	if deleted.Error != nil || deleted.RowsAffected != int64(len(s.ids)) {
+		return cmp.Or(deleted.Error, errReplaced)
+	}
+	return tx.Insert(blocks)
 }
 
 // encodeByLink makes blocks of rows that are in order of link. It cuts settled ones between links.

@@ -89,7 +89,7 @@ func openRegister(tx *models.Tx, visits []visit) (register, error) {
 func (r register) enter(v *visit, numbered *int64, series *clicks.Series) {
 	visitor, quarter := &r[v.place], v.quarter()
 	switch {
-	case !visitor.known:
+	case !visitor.known, visitor.Number > *numbered: // The second came before the link's clicks were cleared.
 		*numbered++
 		visitor.Number, visitor.FirstQuarter, visitor.LastQuarter = *numbered, quarter, quarter
 		visitor.known, visitor.changed = true, true
@@ -118,7 +118,8 @@ func (r register) save(tx *models.Tx) error {
 		}
 	}
 	return tx.InsertColumns("visitors (mark, number, first_quarter, last_quarter)",
-		"ON CONFLICT (mark) DO UPDATE SET first_quarter = excluded.first_quarter, last_quarter = excluded.last_quarter", columns)
+		`ON CONFLICT (mark) DO UPDATE
+		SET number = excluded.number, first_quarter = excluded.first_quarter, last_quarter = excluded.last_quarter`, columns)
 }
 
 // EraseOldVisitors deletes the keys and marks from before yesterday, whose visits may still be arriving.
