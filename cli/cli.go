@@ -35,7 +35,7 @@ type commandLine struct {
 	Tier      tierCommands     `cmd:"" help:"Make, change or list tiers."`
 	Block     blockCommands    `cmd:"" help:"Block or unblock a host or a URL prefix."`
 	Allow     allowCommands    `cmd:"" help:"Exempt a host or a URL prefix from the reputation sources."`
-	Import    importCommand    `cmd:"" help:"Import a file of links into the user's own workspace."`
+	Import    importCommand    `cmd:"" help:"Import a file, or a running Shlink, into the user's own workspace."`
 	Export    exportCommand    `cmd:"" help:"Print the links of the user's own workspace."`
 	Backup    backupCommand    `cmd:"" help:"Save a consistent backup, even while serving."`
 	Restore   restoreCommand   `cmd:"" help:"Bring a backup back."`

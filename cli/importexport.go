@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,10 +19,16 @@ import (
 
 type importCommand struct {
 	account `embed:""`
-	File    string `arg:"" help:"CSV, xlsx, JSON or a list of URLs."`
+	File    string `arg:"" optional:"" help:"CSV, xlsx, JSON, a list of URLs or YOURLS's click log. With --from shlink, the address of the Shlink."`
+	From    string `enum:"file,shlink" default:"file" help:"file, or shlink to pull links and visits from a running one. Its API key is read from SHLINK_API_KEY, or else from standard input."`
 }
 
 func (c *importCommand) Run(ctx context.Context, node *server.Server) error {
+	if c.From == "shlink" {
+		return c.pull(ctx, node)
+	} else if c.File == "" {
+		return errors.New(`expected "<file>"`)
+	}
 	actor, err := c.actor(ctx, node)
 	if err != nil {
 		return err

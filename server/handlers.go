@@ -8,11 +8,14 @@ import (
 	"terse/web/admin"
 	"terse/web/analytics"
 	"terse/web/api"
+	"terse/web/compat/shlink"
+	"terse/web/compat/yourls"
 	"terse/web/digests"
 	"terse/web/domains"
 	"terse/web/imports"
 	"terse/web/layout"
 	"terse/web/links"
+	"terse/web/mcp"
 	"terse/web/notices"
 	"terse/web/public"
 	"terse/web/settings"
@@ -52,8 +55,14 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 			Conversions: s.Conversions, Digests: s.Digests, LoginLinks: s.LoginLinks, Site: s.Site, QRCodes: s.QRCodes,
 			BaseURL: s.Config.BaseURL, Now: s.DB.Now, Log: s.Log,
 		},
+		MCP: &mcp.Handler{Keys: s.Keys},
+		Shlink: &shlink.Handler{
+			Analytics: s.Analytics, Domains: s.Domains, Hosts: s.Hosts, Keys: s.Keys, Links: s.Links,
+			BaseURL: s.Config.BaseURL, DatabaseLost: s.DB.PrimaryLost, Log: s.Log,
+		},
+		YOURLS:  &yourls.Handler{Hosts: s.Hosts, Keys: s.Keys, Links: s.Links, Log: s.Log},
 		SignIn:  signIn,
-		Imports: &imports.Handler{ImportExport: s.ImportExport, Plans: s.Plans, Pages: pages, Log: s.Log},
+		Imports: &imports.Handler{ImportExport: s.ImportExport, Pulls: s.Pulls, Plans: s.Plans, Pages: pages, Log: s.Log},
 		Team:    &team.Handler{Workspaces: s.Workspaces, Pages: pages, Switch: signIn.Switch},
 		Public: &public.Handler{
 			Plans: s.Plans, Billing: s.Billing, Anonymous: s.Anonymous, Providers: providers, Site: s.Site,

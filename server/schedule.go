@@ -48,6 +48,7 @@ func (s *Server) schedule() []jobs.Job {
 		{Name: "prune the reports of deleted links", Every: time.Hour, Run: s.Moderation.Prune},
 		{Name: "prune preview images", Every: time.Hour, Run: s.Links.PruneImages},
 		{Name: "prune imports", Every: time.Hour, Run: s.ImportExport.Prune},
+		{Name: "prune imports from Shlink", Every: time.Hour, Run: s.Pulls.Prune},
 		{Name: "prune the change feed", Every: 10 * time.Minute, Run: s.Feed.Prune},
 	}
 	if s.Billing.Selling() {

@@ -17,6 +17,7 @@ import (
 	"terse/app/config"
 	"terse/app/importexport"
 	"terse/app/linkcheck"
+	"terse/app/pulls"
 	"terse/app/visitor"
 	"terse/app/webhooks"
 	"terse/auth"
@@ -72,6 +73,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 			running.Go(func() { jobs.CheckLinks(background, s.Log, linkcheck.NewPatrol(s.LinkCheck, s.Log)) })
 		}
 		running.Go(func() { jobs.Repeat(background, s.Log, "import links", importexport.PollEvery, s.ImportExport.Work) })
+		running.Go(func() { jobs.Repeat(background, s.Log, "import from Shlink", pulls.PollEvery, s.Pulls.Work) })
 		running.Go(func() {
 			jobs.Schedule(background, s.DB, s.Log, s.measured(slices.Concat(s.schedule(), s.operations()))...)
 		})

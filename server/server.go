@@ -31,6 +31,7 @@ import (
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/pulls"
 	"terse/app/qrcodes"
 	"terse/app/ratelimit"
 	"terse/app/redirect"
@@ -85,6 +86,7 @@ type Server struct {
 	Domains      *domains.Service
 	Idempotency  *idempotency.Service
 	ImportExport *importexport.Service
+	Pulls        *pulls.Service
 	Keys         *auth.Keys
 	LinkCheck    *linkcheck.Service
 	Links        *links.Service

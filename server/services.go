@@ -25,6 +25,7 @@ import (
 	"terse/app/moderation"
 	"terse/app/notices"
 	"terse/app/plans"
+	"terse/app/pulls"
 	"terse/app/qrcodes"
 	"terse/app/ratelimit"
 	"terse/app/redirect"
@@ -84,6 +85,7 @@ func (s *Server) wire(ctx context.Context) (err error) {
 	s.QRCodes = qrcodes.New(db, s.Limits, s.Shedder.Reports)
 	s.LinkCheck = linkcheck.New(db, s.Links, cfg)
 	s.ImportExport = importexport.New(db, s.Accounts, s.Links, s.Limits, cfg.DateOrder)
+	s.Pulls = pulls.New(db, s.Accounts, s.Analytics, s.Domains, s.Hosts, s.Links, s.Limits, s.Plans, cfg.AllowPrivateHosts)
 	s.Moderation = moderation.New(db, s.Feed, s.Accounts, s.Blocks, s.Gate, s.Links, s.Hosts, s.Limits, cfg.BaseURL)
 	s.UserData = userdata.New(db, s.Links, s.Domains, s.Billing, s.Repairer, log)
 	s.Admin = admin.New(db, s.Gate, s.serviceChecks())

@@ -7,12 +7,11 @@ import (
 
 	"terse/app/config"
 	"terse/static"
-	publicviews "terse/views/public"
 	"terse/web/page"
 )
 
-// ByHost sends the requests for a custom host, or for one beneath it, to a router that has only visits,
-// and all others to the whole site.
+// ByHost sends the requests for a custom host, or for one beneath it, to a router that has only visits and the APIs of other
+// shorteners, whose clients know that host. All others go to the whole site.
 func (s Site) ByHost(whole *echo.Echo) http.Handler {
 	own, visits := s.Config.Public().Host, s.visitsRouter()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -32,17 +31,7 @@ func (s Site) onCustomDomain(r *http.Request) bool {
 func (s Site) visitsRouter() *echo.Echo {
 	e := echo.New()
 	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
-	e.Renderer = s.Brand
-	e.HTTPErrorHandler = func(err error, c echo.Context) {
-		if c.Response().Committed {
-			return
-		}
-		failure := page.Explain(c, err, s.Log)
-		view := publicviews.ErrorView{Status: failure.Status, Message: failure.Message, NoDashboard: true}
-		if err := page.Render(c, failure.Status, publicviews.ErrorPage(view)); err != nil {
-			s.Log.Debug("an error could not be sent", "error", err)
-		}
-	}
+	e.HTTPErrorHandler, e.Renderer = s.answerErrors(true), s.Brand
 	if s.Config.MetricsListen != "" {
 		e.Use(measure(s.Metrics))
 	}
@@ -52,6 +41,9 @@ func (s Site) visitsRouter() *echo.Echo {
 	}
 	bare.GET("/static/*", echo.WrapHandler(static.Handler()), compress)
 	s.Brand.MountFiles(bare)
+	if s.Config.Role.Includes(config.RoleApp) {
+		s.mountOtherAPIs(s.logged(bare))
+	}
 	return e
 }
 
@@ -61,6 +53,10 @@ func (s Site) requireHTTPS(next echo.HandlerFunc) echo.HandlerFunc {
 		if s.Config.TLSListen == "" || c.IsTLS() {
 			return next(c)
 		}
-		return c.Redirect(http.StatusTemporaryRedirect, s.Config.BaseURL+c.Request().URL.RequestURI())
+		origin := s.Config.BaseURL
+		if site := s.Hosts.Find(c.Request().Host); site != nil {
+			origin = s.Hosts.Origin(site.Name)
+		}
+		return c.Redirect(http.StatusTemporaryRedirect, origin+c.Request().URL.RequestURI())
 	}
 }

@@ -17,10 +17,13 @@ import (
 	"terse/web/analytics"
 	"terse/web/api"
 	"terse/web/brand"
+	"terse/web/compat/shlink"
+	"terse/web/compat/yourls"
 	"terse/web/digests"
 	webdomains "terse/web/domains"
 	"terse/web/imports"
 	"terse/web/links"
+	"terse/web/mcp"
 	"terse/web/notices"
 	"terse/web/page"
 	"terse/web/public"
@@ -42,6 +45,9 @@ type Site struct {
 	Brand     *brand.Brand
 	Visits    *visit.Handler
 	API       *api.Handler
+	MCP       *mcp.Handler
+	Shlink    *shlink.Handler
+	YOURLS    *yourls.Handler
 	SignIn    *signin.Handler
 	Public    *public.Handler
 	Links     *links.Handler
@@ -63,7 +69,7 @@ type Site struct {
 func (s Site) Router() *echo.Echo {
 	e := echo.New()
 	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
-	e.HTTPErrorHandler, e.Renderer = s.answerError, s.Brand
+	e.HTTPErrorHandler, e.Renderer = s.answerErrors(false), s.Brand
 
 	if s.Config.MetricsListen != "" {
 		e.Use(measure(s.Metrics))
@@ -84,8 +90,10 @@ func (s Site) Router() *echo.Echo {
 		return e
 	}
 
-	logged := bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.requireHTTPS, s.limitRequests, limitBody)
+	logged := s.logged(bare)
 	s.API.Mount(e, logged)
+	s.MCP.Mount(logged, e, s.API.Description())
+	s.mountOtherAPIs(logged)
 	s.Analytics.MountShared(logged.With(protectHeaders))
 	s.Brand.MountLegal(logged)
 	s.Settings.MountPublic(logged.With(protectHeaders))
@@ -111,6 +119,16 @@ func (s Site) Router() *echo.Echo {
 		logged.With(protectHeaders, s.SignIn.Identify, s.SignIn.Require, s.Imports.Receive, csrf(s.Config.Secure()), page.RequireRole))
 	s.Admin.Mount(signedIn)
 	return e
+}
+
+// logged adds the guards of every route but the visits, the probes and the files.
+func (s Site) logged(bare page.Routes) page.Routes {
+	return bare.With(requestID, logRequests(s.Log), recoverPanics(s.Log), s.requireHTTPS, s.limitRequests, limitBody)
+}
+
+func (s Site) mountOtherAPIs(routes page.Routes) {
+	s.Shlink.Mount(routes)
+	s.YOURLS.Mount(routes)
 }
 
 func alive(c echo.Context) error {

@@ -21,14 +21,14 @@ var (
 		Links.Select Links.Tags Moderation.BlockStatusOf Sessions.List UserData.Outlook UserData.Download
 		Workspaces.People Workspaces.Member Accounts.WaysIn Links.DroppedBy Passkeys.List Passkeys.Get Digests.Get
 		Links.Count Links.SelectMatching Links.CountTags Links.GetTag Links.Templates Links.Template Links.TemplateNamed Links.Image
-		QRCodes.Style QRCodes.WriteArchive`)
+		QRCodes.Style QRCodes.WriteArchive Links.Rank Links.GetMany Links.LifetimeTotals Links.Named`)
 	readsForSome = names(`Accounts.Profile Accounts.Search Admin.Overview Admin.AuditLog Admin.AuditChoices
 		Anonymous.Reach Anonymous.BlockedSources Billing.Requests Billing.Waiting Domains.Managed Gate.Allowlist Gate.Examine
 		ImportExport.Get ImportExport.List ImportExport.Forecast ImportExport.WriteRemarks
 		Moderation.Blocklist Moderation.Case Moderation.RefusedDestinations Moderation.Retired Moderation.Search
 		Moderation.Waiting Moderation.Weigh Plans.Usages Plans.Preview Webhooks.List Webhooks.Get Webhooks.Log
 		Workspaces.Invitations Workspaces.Invitation Billing.Revenue Moderation.Selection Plans.CheckDeletable
-		Accounts.Namesakes Notices.MailFailures Setup.Steps Site.Get Links.AnyImage`)
+		Accounts.Namesakes Notices.MailFailures Setup.Steps Site.Get Links.AnyImage Pulls.Get Pulls.List`)
 	writesToOwnAccount = names(`Accounts.SetTimeZone Accounts.Connect Accounts.Disconnect Billing.Checkout Billing.Portal Billing.Ask
 		Keys.Create Keys.Revoke Notices.MarkRead Sessions.EndOne Sessions.EndOthers Sessions.Switch UserData.Delete
 		Workspaces.Create Workspaces.Accept Workspaces.Leave MailedLinks.RequestConfirmation MailedLinks.Confirm
@@ -43,7 +43,9 @@ var (
 		Billing.Outlook Blocks.Remaining Blocks.Match Blocks.ClearSites Gate.States ImportExport.Remarks LinkCheck.Health
 		Accounts.Resume Links.NamesOf Links.History Links.Restoring Links.Walk Moderation.Warning Moderation.LastCheck
 		Notices.List Notices.Unread Plans.DetailDays Plans.Tier Plans.Of Plans.TierOf Plans.Tiers Plans.ListedTiers
-		UserData.Receipt Workspaces.Offer Workspaces.Of Workspaces.Find Workspaces.Holding Workspaces.Contents Billing.Quotes`)
+		UserData.Receipt Workspaces.Offer Workspaces.Of Workspaces.Find Workspaces.Holding Workspaces.Contents Billing.Quotes
+		Accounts.Importer Analytics.LinkVisits Analytics.ReadLog Analytics.TagVisits Analytics.WorkspaceVisits
+		Pulls.Differences Pulls.WriteDifferences`)
 	beforeSignIn = names(`Accounts.SignIn Anonymous.Create Keys.Authenticate LoginLinks.IssueFirstAdmin LoginLinks.Inspect
 		LoginLinks.Spend Moderation.Report Sessions.Start Sessions.Authenticate Sessions.End Sessions.AuthenticateInDashboard
 		Sessions.EndLook MailedLinks.Request MailedLinks.Inspect MailedLinks.Spend Passkeys.BeginSignIn Passkeys.SignIn
@@ -54,7 +56,7 @@ var (
 		ImportExport.Prune ImportExport.Work LinkCheck.TellOwners Links.RepairControls Links.PurgeExpired Links.FillTitle
 		Moderation.Prune Notices.WarnOfExpiry Notices.Prune Plans.ReleaseExpired UserData.Resume UserData.Forget
 		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh Digests.Deliver
-		Compactor.EraseDeleted Compactor.Merge Compactor.MoveQuarters Links.Relabel Links.PruneImages`)
+		Compactor.EraseDeleted Compactor.Merge Compactor.MoveQuarters Links.Relabel Links.PruneImages Pulls.Prune Pulls.Work`)
 	// These fields of the server are what services are made of.
 	plumbing = names(`Config Log DB Redis Mail Metrics Feed Resolver Hosts Feeds Shedder Limits Repairer Idempotency`)
 )

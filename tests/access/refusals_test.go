@@ -75,7 +75,7 @@ func TestAnEditorMayChangeLinksAndNothingElseOfTheWorkspace(t *testing.T) {
 		names("Analytics.Share Analytics.Unshare Analytics.ShareGroup Analytics.UnshareGroup Conversions.Record Moderation.Appeal"),
 		names("QRCodes.Update"))
 	for _, m := range methodsOf(app) {
-		if strings.HasPrefix(m.name, "Links.") || strings.HasPrefix(m.name, "ImportExport.") {
+		if service, _, _ := strings.Cut(m.name, "."); slices.Contains(names("Links ImportExport Pulls"), service) {
 			allowed = append(allowed, m.name)
 		}
 	}

@@ -28,6 +28,7 @@ func TestAReadOnlyKeyReadsEverythingAndWritesNothing(t *testing.T) {
 		path := support.RouteParameter.ReplaceAllString(route.Path, "2")
 		switch {
 		case !api.Owns(path) || path == api.StripeEventsPath || path == "/v1/*":
+		case route.Method == http.MethodOptions || path == "/v1/mcp": // tests/clients has these.
 		case route.Method == http.MethodGet:
 			require.Equal(t, root.Get(path).Status, reader.Get(path).Status, path)
 		default:

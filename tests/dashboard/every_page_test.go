@@ -58,7 +58,7 @@ func viewersOf(f *support.Furnished) map[*harness.User][]string {
 		f.Pat: {
 			"/app/links", "/app/links" + search, "/app/upgrade", "/app/workspaces", "/app/dead-links", "/app/digest",
 			"/app/analytics/clicks", "/app/analytics/shares", comparing + url.QueryEscape(support.Hostile),
-			"/app/links/new", "/app/links/new?title=" + url.QueryEscape(support.Hostile),
+			"/app/imports", "/app/links/new", "/app/links/new?title=" + url.QueryEscape(support.Hostile),
 		},
 		f.Root: {"/admin", "/admin/users" + search, "/app/links", support.Invite(f.Pat, "viewer").URL},
 	}

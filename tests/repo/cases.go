@@ -18,6 +18,12 @@ func ReadCase(t testing.TB, name string) []byte {
 	return readCase(t, Path("../shared/cases"), name)
 }
 
+// HasCases is for a test that checks more with that folder, and has enough to do without it.
+func HasCases() bool {
+	_, err := os.Stat(Path("../shared/cases"))
+	return err == nil
+}
+
 func readCase(t testing.TB, folder, name string) []byte {
 	t.Helper()
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {

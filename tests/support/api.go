@@ -3,7 +3,11 @@ package support
 import (
 	"net/http"
 	"regexp"
+	"testing"
 
+	"github.com/stretchr/testify/require"
+
+	"terse/auth"
 	"terse/tests/harness"
 )
 
@@ -64,4 +68,12 @@ func CountStatuses(responses []*harness.Response) map[int]int {
 		counts[response.Status]++
 	}
 	return counts
+}
+
+// ReadOnlyKey makes one for the workspace that a user's own key is for.
+func ReadOnlyKey(t *testing.T, app *harness.App, user *harness.User) string {
+	t.Helper()
+	key, err := app.Server.Keys.Create(t.Context(), user.Actor, "reader", auth.ReadOnly)
+	require.NoError(t, err)
+	return key
 }

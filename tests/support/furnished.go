@@ -123,6 +123,11 @@ func (f *Furnished) furnishLinks(t *testing.T) {
 	harness.Eventually(t, true, func() bool {
 		return strings.Contains(f.Pat.Get(fmt.Sprint("/v1/imports/", started.ID)).Body, `"status":"done"`)
 	})
+	shlink := fakes.StartShlink(t, &fakes.ShlinkLink{Code: Hostile, LongURL: f.Pages},
+		&fakes.ShlinkLink{Code: "pulled", LongURL: f.Page("pulled"), Title: Hostile + "\n", Tags: []string{Hostile + ","}})
+	AwaitPull(t, f.Session, StartPull(f.Session, shlink))
+	const clickLog = "click_id,click_time,shorturl\n1,1/2/2026 10:00,"
+	UploadFile(f.Session, Hostile, clickLog+quoted).Expect(http.StatusSeeOther)
 }
 
 func (f *Furnished) furnishCampaign(t *testing.T) {

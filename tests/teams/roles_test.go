@@ -24,7 +24,7 @@ const classified = support.SomePage + "/classified"
 // These state the roles apart from the product's tables, so that a change to either is noticed.
 var (
 	tenantRoute    = regexp.MustCompile(`^/(app|v1/|short$|url-shortener$)`)
-	notTenantRoute = regexp.MustCompile(`^/(app/(shared/|unsubscribe/|terms|privacy)|v1/(admin|docs|openapi|problems|stripe|\*))`)
+	notTenantRoute = regexp.MustCompile(`^/(app/(shared/|unsubscribe/|terms|privacy)|v1/(admin|docs|openapi|problems|stripe|mcp|\*))`)
 	ownRoute       = regexp.MustCompile(`^/(app/(settings|digest|notices|workspaces|invitations|upgrade)|v1/(me|notices))(/|$)`)
 	ownerWrites    = regexp.MustCompile(`^/(app|v1)/(workspace|members|domains)(/|$)`)
 	ownerOnly      = regexp.MustCompile(`^/(app/webhooks|v1/webhooks|v1/invitations)(/|$)`)
@@ -111,7 +111,7 @@ func TestEveryTenantRouteHoldsEveryRoleToItsPermissions(t *testing.T) {
 	}
 
 	routes := slices.DeleteFunc(router.Routes(), func(route *echo.Route) bool {
-		return !tenantRoute.MatchString(route.Path) || notTenantRoute.MatchString(route.Path)
+		return !tenantRoute.MatchString(route.Path) || notTenantRoute.MatchString(route.Path) || route.Method == http.MethodOptions
 	})
 	var refused atomic.Int32
 	harness.InTurns(len(routes), func(i int) {

@@ -19,24 +19,35 @@ import (
 	"terse/views/ui"
 )
 
+// State is how far an import has come. One of its fields is set.
+type State struct{ Preview, Running, Done, Failed bool }
+
+// ListedView is a line in the list of imports, from a file or not.
+type ListedView struct {
+	State
+	Name, Path, Counts string
+	Sent               ui.Moment
+}
+
 // ImportView is one import and its counts.
 type ImportView struct {
 	ID       int64
 	FileName string
 	Sent     ui.Moment
-	// One of these is set.
-	Preview, Running, Done, Failed bool
+	State
 	// Each of the Total rows is Handled as Created, Present or Skipped. Changed counts among the Created.
 	Total, Handled, Created, Changed, Present, Skipped int
 }
 
 func (v ImportView) name() string { return cmp.Or(v.FileName, fmt.Sprint("Import ", v.ID)) }
 
-func (v ImportView) counts() string {
-	if v.Preview {
-		return ui.Count(int64(v.Total), "row")
+// Listed is its line in the list.
+func (v ImportView) Listed() ListedView {
+	listed := ListedView{State: v.State, Name: v.name(), Path: paths.Import(v.ID), Counts: ui.Count(int64(v.Total), "row"), Sent: v.Sent}
+	if !v.Preview {
+		listed.Counts += " · " + comma(v.Created) + " created"
 	}
-	return ui.Count(int64(v.Total), "row") + " · " + comma(v.Created) + " created"
+	return listed
 }
 
 func comma(n int) string { return humanize.Comma(int64(n)) }
@@ -46,7 +57,12 @@ type ImportsView struct {
 	Frame ui.FrameView
 	// Problem is why a file was refused.
 	Problem string
-	Imports []ImportView
+	Imports []ListedView
+	// Source is the address of a Shlink as it was typed, and PullProblem why it was refused.
+	Source      string
+	PullProblem ui.Problem
+	// DetailDays is how long the tier keeps the places and referrers of clicks.
+	DetailDays int
 	// A file may have MaxBytes and MaxRows. TooLarge is what the script says of one with more bytes.
 	MaxBytes uint64
 	MaxRows  int64
@@ -122,7 +138,7 @@ func ImportsPage(v ImportsView) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paths.Imports).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 65, Col: 71}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 81, Col: 71}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -151,7 +167,7 @@ func ImportsPage(v ImportsView) templ.Component {
 					var templ_7745c5c3_Var5 string
 					templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.MaxBytes).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 75, Col: 33}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 91, Col: 33}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 					if templ_7745c5c3_Err != nil {
@@ -164,7 +180,7 @@ func ImportsPage(v ImportsView) templ.Component {
 					var templ_7745c5c3_Var6 string
 					templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.TooLarge).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 76, Col: 33}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 92, Col: 33}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 					if templ_7745c5c3_Err != nil {
@@ -203,7 +219,7 @@ func ImportsPage(v ImportsView) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</div><div class=\"form-foot\"><p class=\"muted small\">Making your own? Use the headings <code>url</code>, <code>alias</code>, <code>title</code>, <code>tags</code> and <code>expires</code>. Only the first is needed.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</div><div class=\"form-foot\"><p class=\"muted small\">Making your own? Use the headings <code>url</code>, <code>alias</code>, <code>title</code>, <code>tags</code> and <code>expires</code>. Only the first is needed. From YOURLS, send its links first, and then <code>yourls_log</code>.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -218,6 +234,10 @@ func ImportsPage(v ImportsView) templ.Component {
 				return nil
 			})
 			templ_7745c5c3_Err = ui.Card("", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = v.pullCard().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -244,9 +264,9 @@ func ImportsPage(v ImportsView) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var8 string
-						templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paths.Import(imp.ID)).ResolveURL(ctx)
+						templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(imp.Path).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 100, Col: 58}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 117, Col: 46}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 						if templ_7745c5c3_Err != nil {
@@ -257,9 +277,9 @@ func ImportsPage(v ImportsView) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var9 string
-						templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(imp.name())
+						templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(imp.Name)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 100, Col: 73}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 117, Col: 59}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 						if templ_7745c5c3_Err != nil {
@@ -270,9 +290,9 @@ func ImportsPage(v ImportsView) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var10 string
-						templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(imp.counts())
+						templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(imp.Counts)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 102, Col: 23}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/imports/upload.templ`, Line: 119, Col: 21}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 						if templ_7745c5c3_Err != nil {
@@ -320,7 +340,7 @@ func ImportsPage(v ImportsView) templ.Component {
 	})
 }
 
-func (v ImportView) status() templ.Component {
+func (v State) status() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -29,9 +29,11 @@ type SettingsView struct {
 	BrowserZone string
 	Keys        []KeyView
 	// NewKey is the secret of a key that has just been made.
-	NewKey  string
-	BaseURL string
-	Account AccountView
+	NewKey string
+	// NewKeyShortens says that it may make links.
+	NewKeyShortens bool
+	BaseURL        string
+	Account        AccountView
 }
 
 // SettingsPage is at /app/settings.
@@ -101,7 +103,7 @@ func SettingsPage(v SettingsView) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paths.Settings + "/zone").ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/settings/settings.templ`, Line: 37, Col: 93}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/settings/settings.templ`, Line: 39, Col: 93}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {

@@ -36,7 +36,6 @@ import (
 	"terse/app/webhooks"
 	"terse/app/workspaces"
 	"terse/auth"
-	"terse/internal/fault"
 	"terse/web/page"
 )
 
@@ -84,8 +83,13 @@ type Handler struct {
 
 // Owns reports whether a path is the API's, so that its errors are problems and not pages.
 func Owns(path string) bool {
-	return strings.HasPrefix(path, "/v1/") || slices.Contains([]string{"/short", "/url-shortener", "/url-extractor"}, path)
+	return strings.HasPrefix(path, "/v1/") || slices.Contains(outsideV1, path)
 }
+
+var outsideV1 = []string{"/short", "/url-shortener", "/url-extractor"}
+
+// Description is the OpenAPI description, once the routes are mounted.
+func (h *Handler) Description() *huma.OpenAPI { return h.api.OpenAPI() }
 
 // Mount adds the API's routes.
 func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
@@ -98,11 +102,13 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	config.Servers = []*huma.Server{{URL: h.BaseURL}}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/v1/openapi", "", "", nil
 	config.Transformers = []huma.Transformer{h.nameProblem}
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{keyScheme: {Type: "http", Scheme: "bearer"}}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		keyScheme: {Type: "http", Scheme: "bearer", Description: "The header X-Api-Key takes the same key."},
+	}
 	config.Security = []map[string][]string{{keyScheme: {}}}
 	// With no prefix a group would claim every unknown path, so the guards go on as huma middleware.
 	h.api = humaecho.NewV4(e, config)
-	h.api.UseMiddleware(guarded(routes), h.authenticate, guardAdmin, h.once)
+	h.api.UseMiddleware(guarded(routes.Behind(page.AnyOrigin)), h.authenticate, guardAdmin, h.once)
 
 	h.mountLinks()
 	h.mountBulk()
@@ -130,6 +136,9 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	h.mountAdminAudit()
 	h.addExamples()
 	mountReference(routes)
+	for _, path := range append([]string{"/v1/*"}, outsideV1...) {
+		e.OPTIONS(path, page.Preflight)
+	}
 }
 
 // call is one request to an operation.
@@ -166,34 +175,30 @@ func guarded(routes page.Routes) func(huma.Context, func(huma.Context)) {
 }
 
 func (h *Handler) authenticate(ctx huma.Context, next func(huma.Context)) {
-	c := call{Context: ctx.Context(), echo: humaecho.UnwrapV4(ctx)}
+	c := call{echo: humaecho.UnwrapV4(ctx)}
 	ctx.SetHeader("Cache-Control", "no-store")
-	if ways := ctx.Operation().Security; ways == nil || (len(ways) == len(keyOrNone) && ctx.Header("Authorization") != "") {
+	if header := c.echo.Request().Header; h.needsKey(ctx.Operation(), header) {
 		var err error
-		if c.actor, err = h.keyHolder(c, ctx.Header("Authorization")); err == nil {
+		if c.actor, err = page.Authenticate(c.echo, h.Keys, page.Key(header)); err == nil {
 			err = page.Permit(c.echo, c.actor)
 		}
 		if err != nil {
 			c.echo.Error(err)
 			return
 		}
-		c.actor.Address = page.Address(c.echo)
-		c.Context = auth.WithActor(c.Context, c.actor)
 	}
+	c.Context = c.echo.Request().Context()
 	next(huma.WithValue(ctx, callKey{}, c))
 }
 
-func (h *Handler) keyHolder(ctx context.Context, authorization string) (access.Actor, error) {
-	key, sent := bearer(authorization)
-	if !sent {
-		return access.Actor{}, fault.New(fault.Unauthorized, "Send an API key as \"Authorization: Bearer KEY\". Keys are made in Settings.")
+// needsKey holds for another site's page too, which could otherwise make anonymous links from each of its visitors' addresses.
+func (h *Handler) needsKey(op *huma.Operation, header http.Header) bool {
+	if len(op.Security) != len(keyOrNone) {
+		return op.Security == nil
 	}
-	return h.Keys.Authenticate(ctx, key)
-}
-
-func bearer(authorization string) (key string, sent bool) {
-	scheme, key, _ := strings.Cut(authorization, " ")
-	return strings.TrimSpace(key), strings.EqualFold(scheme, "Bearer")
+	origin := header.Get(echo.HeaderOrigin)
+	foreign := origin == "null" || (strings.HasPrefix(origin, "http") && origin != h.BaseURL)
+	return foreign || header.Get(echo.HeaderAuthorization)+header.Get(page.KeyHeader) != ""
 }
 
 func noSuchRoute(echo.Context) error {

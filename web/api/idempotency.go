@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/idempotency"
+	"terse/web/page"
 )
 
 // repeatUpload is the time for a file to arrive again. It is read only to be compared, so its handler cannot grant that.
@@ -36,9 +37,8 @@ func (h *Handler) once(ctx huma.Context, next func(huma.Context)) {
 	// A caller who hangs up will repeat the request, and must then find it finished and not half done.
 	c.Context = context.WithoutCancel(c.Context)
 	_ = ctx.SetReadDeadline(time.Now().Add(repeatUpload)) // Without it, the server's usual deadline holds.
-	secret, _ := bearer(request.Header.Get(echo.HeaderAuthorization))
 	answer, err := h.Idempotency.Do(c, idempotency.Request{
-		APIKeyID: c.actor.KeyID, Secret: secret, Key: request.Header.Get(idempotency.Header),
+		APIKeyID: c.actor.KeyID, Secret: page.Key(request.Header), Key: request.Header.Get(idempotency.Header),
 		Target: request.Method + " " + request.URL.RequestURI(), Body: request.Body,
 	}, func(body io.Reader) idempotency.Answer {
 		request.Body = io.NopCloser(body)

@@ -63,7 +63,7 @@ func linkOf(link *links.Link) Link {
 
 // LinkOptions is what can be set on a link beside its destination.
 type LinkOptions struct {
-	CustomAlias    optional[string]   `json:"custom_alias,omitempty" doc:"1 to 128 letters, digits, or - _ . and /, as in docs/install. In a path of this API, write / as %2F. Without one, the link gets a generated code."`
+	CustomAlias    optional[string]   `json:"custom_alias,omitempty" doc:"1 to 128 letters, digits, or - _ . and /, as in docs/install. Only in a URL of this API is / written as %2F. Without one, the link gets a generated code."`
 	ExpirationDate optional[string]   `json:"expiration_date,omitempty" doc:"An RFC 3339 time, or a date, meaning the end of that day in UTC. Without one, the link lasts the tier's lifetime."`
 	Domain         optional[string]   `json:"domain,omitempty" doc:"One of the workspace's verified domains. A change moves the link with its statistics, and its old address keeps working."`
 	Title          optional[string]   `json:"title,omitempty"`

@@ -45,7 +45,7 @@ func (h *Handler) mountLinks() {
 
 // LinkName is the part of a request that says which link is meant.
 type LinkName struct {
-	Code   string `path:"code" doc:"The link's code or alias."`
+	Code   string `path:"code" doc:"The link's code or alias: what follows the host in its short URL."`
 	Domain string `query:"domain" doc:"The link's custom domain, if it has one."`
 }
 

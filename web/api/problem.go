@@ -12,8 +12,6 @@ import (
 	"terse/web/page"
 )
 
-const problemsPath = "/v1/problems/"
-
 // WriteProblem answers with an RFC 9457 problem.
 func (h *Handler) WriteProblem(c echo.Context, failure page.Failure) error {
 	if failure.Status == http.StatusUnauthorized {
@@ -24,11 +22,8 @@ func (h *Handler) WriteProblem(c echo.Context, failure page.Failure) error {
 }
 
 func (h *Handler) problem(failure page.Failure) *huma.ErrorModel {
-	title := http.StatusText(failure.Status)
-	word := cmp.Or(string(failure.Kind), strings.ReplaceAll(strings.ToLower(title), " ", "-"))
-	problem := &huma.ErrorModel{Type: h.BaseURL + problemsPath + word, Title: title, Status: failure.Status, Detail: failure.Message}
-	for _, citation := range failure.Citations {
-		problem.Detail += " " + citation.Text + " (" + citation.URL + ")."
+	problem := &huma.ErrorModel{
+		Type: failure.Type(h.BaseURL), Title: http.StatusText(failure.Status), Status: failure.Status, Detail: failure.Detail(),
 	}
 	if failure.Field != "" {
 		problem.Errors = []*huma.ErrorDetail{{Location: failure.Field, Message: failure.Message}}

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 	swagger "github.com/swaggo/files/v2"
 
+	"terse/paths"
 	referenceviews "terse/views/reference"
 	"terse/web/page"
 )
@@ -35,8 +36,8 @@ func mountReference(routes page.Routes) {
 	for _, name := range []string{"swagger-ui.css", "swagger-ui-bundle.js", "favicon-32x32.png"} {
 		routes.GET("/v1/docs/"+name, echo.StaticFileHandler(name, swagger.FS))
 	}
-	routes.GET(problemsPath+":word", func(c echo.Context) error { return c.Redirect(http.StatusFound, "/v1/docs") })
+	routes.GET(paths.Problems+":word", func(c echo.Context) error { return c.Redirect(http.StatusFound, "/v1/docs") })
 	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
-		routes.Add(method, "/v1/*", noSuchRoute)
+		routes.Behind(page.AnyOrigin).Add(method, "/v1/*", noSuchRoute)
 	}
 }

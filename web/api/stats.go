@@ -33,7 +33,7 @@ type Stats struct {
 	Browsers       []StatsRow     `json:"browsers" nullable:"false"`
 	Systems        []StatsRow     `json:"systems" nullable:"false"`
 	Destinations   []StatsRow     `json:"destinations" nullable:"false" doc:"Where clicks were sent. Default stands for the links that had only one destination."`
-	Sources        []StatsRow     `json:"sources" nullable:"false" doc:"Link, or QR code for scans."`
+	Sources        []StatsRow     `json:"sources" nullable:"false" doc:"Link, QR code for scans, or Pixel."`
 	Links          []StatsRow     `json:"links" nullable:"false"`
 	Tags           []StatsRow     `json:"tags" nullable:"false" doc:"A link counts under each of its tags."`
 	Domains        []StatsRow     `json:"domains" nullable:"false"`

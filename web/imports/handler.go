@@ -1,4 +1,4 @@
-// Package imports serves the pages that bring links in from a file.
+// Package imports serves the pages that bring links in from a file, or from a running Shlink.
 package imports
 
 import (
@@ -8,6 +8,7 @@ import (
 
 	"terse/app/importexport"
 	"terse/app/plans"
+	"terse/app/pulls"
 	"terse/paths"
 	"terse/web/layout"
 	"terse/web/page"
@@ -19,6 +20,7 @@ type Handler struct {
 	Plans        *plans.Service
 	Pages        *layout.Pages
 	ImportExport *importexport.Service
+	Pulls        *pulls.Service
 }
 
 // Mount adds the routes. Those of uploads must have passed Receive.
@@ -30,6 +32,10 @@ func (h *Handler) Mount(routes, uploads page.Routes) {
 	routes.POST(paths.Imports+"/:id/start", h.start)
 	routes.POST(paths.Imports+"/:id/stop", h.stop)
 	routes.GET(paths.Imports+"/:id/report.csv", h.report)
+	routes.POST(paths.Pulls, h.startPull)
+	routes.GET(paths.Pulls+"/:id", h.showPull)
+	routes.POST(paths.Pulls+"/:id/stop", h.stopPull)
+	routes.GET(paths.Pulls+"/:id/differences.csv", h.differences)
 }
 
 func (h *Handler) load(c echo.Context) (*importexport.Import, error) {

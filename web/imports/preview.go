@@ -20,23 +20,36 @@ const (
 	examplesShown = 2
 )
 
-func (h *Handler) drawPreview(c echo.Context, v layout.Viewer, imp *importexport.Import, status int) error {
-	forecast, err := h.ImportExport.Forecast(c.Request().Context(), v.Actor, v.Plan.Tier, imp, sampleRows)
-	if err != nil {
-		return err
-	}
-	file, samples := imp.Layout, forecast.Samples
+func previewView(v layout.Viewer, imp *importexport.Import) importviews.ImportPreviewView {
+	file := imp.Layout
 	view := importviews.ImportPreviewView{
 		Frame: v.Frame, ImportView: importView(v, imp.Import), Sheet: file.Sheet,
-		HeadingRow: file.HeadingRow, Zone: file.Zone, DateOrder: file.DateOrder,
-		Notes: forecast.Notes, DateOrderField: importexport.FieldDateOrder,
+		HeadingRow: file.HeadingRow, Zone: file.Zone, DateOrder: file.DateOrder, DateOrderField: importexport.FieldDateOrder,
 	}
 	if i := file.Doubt(); i >= 0 {
 		view.UnclearDate = file.Columns[i].Unclear
 	}
 	if problem, refused := fault.As(file.Check()); refused {
 		view.Problem = ui.Problem{Field: problem.Field, Text: problem.Message}
-	} else {
+	}
+	return view
+}
+
+func drawLogPreview(c echo.Context, v layout.Viewer, imp *importexport.Import, status int) error {
+	view := previewView(v, imp)
+	view.Notes = imp.Layout.Notes()
+	return page.Render(c, status, importviews.LogPreviewPage(view, v.Plan.Tier.DetailDays))
+}
+
+func (h *Handler) drawPreview(c echo.Context, v layout.Viewer, imp *importexport.Import, status int) error {
+	forecast, err := h.ImportExport.Forecast(c.Request().Context(), v.Actor, v.Plan.Tier, imp, sampleRows)
+	if err != nil {
+		return err
+	}
+	file, samples := imp.Layout, forecast.Samples
+	view := previewView(v, imp)
+	view.Notes = forecast.Notes
+	if view.Problem.Text == "" {
 		view.Tried = forecast.Rows
 		if view.Limits, err = h.limitsView(c, v, imp, forecast); err != nil {
 			return err

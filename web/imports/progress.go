@@ -29,11 +29,14 @@ func (h *Handler) draw(c echo.Context, status int) error {
 	if err != nil {
 		return err
 	}
-	if imp.Status == models.ImportPreview {
+	if imp.Status == models.ImportPreview && imp.Layout.Clicks {
+		return drawLogPreview(c, v, imp, status)
+	} else if imp.Status == models.ImportPreview {
 		return h.drawPreview(c, v, imp, status)
 	}
 	view := importviews.ImportProgressView{Frame: v.Frame, ImportView: importView(v, imp.Import), Failure: imp.Failure}
 	view.Unread, view.Notes = imp.Layout.Unread(), imp.Layout.Notes()
+	view.Clicks = imp.Layout.Clicks
 	for remark, err := range h.ImportExport.Remarks(c.Request().Context(), imp) {
 		if err != nil {
 			return err
@@ -48,9 +51,15 @@ func (h *Handler) draw(c echo.Context, status int) error {
 func importView(v layout.Viewer, imp models.Import) importviews.ImportView {
 	return importviews.ImportView{
 		ID: imp.ID, FileName: imp.FileName, Sent: v.Moment(imp.CreatedAt),
-		Preview: imp.Status == models.ImportPreview, Running: imp.Status == models.ImportRunning,
-		Done: imp.Status == models.ImportDone, Failed: imp.Status == models.ImportFailed,
+		State: stateOf(imp.Status),
 		Total: imp.Total, Handled: imp.Handled(), Created: imp.Created, Changed: imp.Changed, Present: imp.Present, Skipped: imp.Skipped,
+	}
+}
+
+func stateOf(status models.ImportStatus) importviews.State {
+	return importviews.State{
+		Preview: status == models.ImportPreview, Running: status == models.ImportRunning,
+		Done: status == models.ImportDone, Failed: status == models.ImportFailed,
 	}
 }
 

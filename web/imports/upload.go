@@ -3,10 +3,12 @@ package imports
 import (
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/app/importexport"
+	"terse/app/pulls"
 	"terse/internal/fault"
 	"terse/paths"
 	importviews "terse/views/imports"
@@ -76,11 +78,24 @@ func (h *Handler) drawList(c echo.Context, cause error) error {
 		return err
 	}
 	view := importviews.ImportsView{
-		Frame: v.Frame, Problem: refused.Text, KeptDays: importexport.KeptDays,
+		Frame: v.Frame, KeptDays: importexport.KeptDays, DetailDays: v.Plan.Tier.DetailDays,
 		MaxBytes: importexport.MaxBytes, MaxRows: importexport.MaxRows, TooLarge: importexport.ErrTooLarge.Message,
 	}
-	for _, imp := range found {
-		view.Imports = append(view.Imports, importView(v, imp))
+	if c.Path() == paths.Pulls {
+		view.PullProblem, view.Source = refused.Problem, c.FormValue(pulls.FieldSource)
+	} else {
+		view.Problem = refused.Text
 	}
+	pulled, err := h.Pulls.List(c.Request().Context(), v.Actor)
+	if err != nil {
+		return err
+	}
+	for _, imp := range found {
+		view.Imports = append(view.Imports, importView(v, imp).Listed())
+	}
+	for _, pull := range pulled {
+		view.Imports = append(view.Imports, pullView(v, pull).Listed())
+	}
+	slices.SortStableFunc(view.Imports, func(a, b importviews.ListedView) int { return b.Sent.At.Compare(a.Sent.At) })
 	return page.Render(c, refused.Status(), importviews.ImportsPage(view))
 }

@@ -94,11 +94,16 @@ func (w patientWriter) Write(data []byte) (int, error) {
 	return w.Writer.Write(data)
 }
 
-// Download streams a file. An error before its first byte is answered like any other.
+// Download streams a file.
 func Download(c echo.Context, log *slog.Logger, mediaType, fileName string, write func(io.Writer) error) error {
+	c.Response().Header().Set(echo.HeaderContentDisposition, Attachment(fileName))
+	return Stream(c, log, mediaType, write)
+}
+
+// Stream sends an answer as it is written. An error before its first byte is answered like any other.
+func Stream(c echo.Context, log *slog.Logger, mediaType string, write func(io.Writer) error) error {
 	response := c.Response()
 	response.Header().Set(echo.HeaderContentType, mediaType)
-	response.Header().Set(echo.HeaderContentDisposition, Attachment(fileName))
 	err := write(patientWriter{response, http.NewResponseController(response)})
 	if err != nil && response.Committed {
 		log.WarnContext(c.Request().Context(), "a download was cut short", "route", c.Path(), "error", err)

@@ -1,18 +1,21 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
 	"math"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"terse/internal/fault"
 	"terse/models"
+	"terse/paths"
 )
 
 // Failure is an error in the words that a caller gets. Kind and Field are set only for a fault.
@@ -22,6 +25,20 @@ type Failure struct {
 	Message   string
 	Field     string
 	Citations []fault.Citation
+}
+
+// Type is the failure's type as an RFC 9457 problem.
+func (f Failure) Type(baseURL string) string {
+	return baseURL + paths.Problems + cmp.Or(string(f.Kind), strings.ReplaceAll(strings.ToLower(http.StatusText(f.Status)), " ", "-"))
+}
+
+// Detail is the message with its citations, as plain text.
+func (f Failure) Detail() string {
+	detail := f.Message
+	for _, citation := range f.Citations {
+		detail += " " + citation.Text + " (" + citation.URL + ")."
+	}
+	return detail
 }
 
 var (

@@ -30,6 +30,14 @@ func (r Routes) With(guards ...echo.MiddlewareFunc) Routes {
 	return Routes{echo: r.echo, guards: slices.Concat(r.guards, guards)}
 }
 
+// Behind returns routes that pass through a guard before the others, so that it sees their refusals too.
+func (r Routes) Behind(guard echo.MiddlewareFunc) Routes {
+	return r.Unguarded().With(guard).With(r.guards...)
+}
+
+// Unguarded returns the same router's routes with no guard.
+func (r Routes) Unguarded() Routes { return NewRoutes(r.echo) }
+
 // GET adds a route that reads.
 func (r Routes) GET(path string, handler echo.HandlerFunc, guards ...echo.MiddlewareFunc) {
 	r.Add(http.MethodGet, path, handler, guards...)

@@ -40,6 +40,7 @@ type Handler struct {
 func (h *Handler) Mount(routes page.Routes) {
 	routes.GET(paths.Settings, h.showSettings)
 	routes.POST(paths.Settings+"/zone", h.setZone)
+	routes.GET(paths.Connect, h.showConnect)
 	routes.POST(paths.Keys, h.createKey)
 	routes.POST(paths.Keys+"/:id/revoke", h.revokeKey)
 	routes.POST(paths.Settings+"/providers/:provider/disconnect", h.disconnect)

@@ -23,6 +23,7 @@ func (h *Handler) createKey(c echo.Context) (err error) {
 	if view.NewKey, err = h.Keys.Create(c.Request().Context(), actor, name, keyAccess == settingsviews.ReadOnlyAccess); err != nil {
 		view.KeyName, view.KeyAccess = name, keyAccess
 	}
+	view.NewKeyShortens = keyAccess != settingsviews.ReadOnlyAccess && actor.Can(access.EditLinks)
 	return h.drawSettings(c, view, err)
 }
 

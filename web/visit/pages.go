@@ -3,6 +3,9 @@ package visit
 import (
 	"context"
 	"crypto/rand"
+	"image"
+	"image/color"
+	"image/gif"
 	"net/url"
 	"strings"
 	"time"
@@ -46,11 +49,19 @@ func (h *Handler) draw(c echo.Context, d *redirect.Decision) error {
 	case redirect.FilePage:
 		page.Protect(c.Response().Header())
 		return c.Blob(d.Status, echo.MIMEApplicationJSON, []byte(d.File))
+	case redirect.PixelPage:
+		return drawPixel(c)
 	case redirect.WrongMethodPage:
 		return echo.ErrMethodNotAllowed
 	default:
 		return echo.ErrNotFound
 	}
+}
+
+func drawPixel(c echo.Context) error {
+	page.Protect(c.Response().Header())
+	c.Response().Header().Set(echo.HeaderContentType, "image/gif")
+	return gif.Encode(c.Response(), image.NewPaletted(image.Rect(0, 0, 1, 1), color.Palette{color.Transparent}), nil)
 }
 
 // offerToCreate leads into the dashboard, which finds out who is asking. A visit reads no cookie.
