@@ -27,28 +27,24 @@ func (b *bench) imports() error {
 	defer terse.stop()
 	file := shlinkExport(rows)
 
-	done := make(chan struct{})
-	var visits []time.Duration
-	var visiting errgroup.Group
-	visiting.Go(func() (err error) {
-		visits, err = visitUntil(done, terse.address, popularVisits.requests(s.links))
+	var created int
+	var took time.Duration
+	visits, p99, err := terse.visitDuring(s, func() (err error) {
+		start := time.Now()
+		created, err = terse.importFile(file)
+		took = time.Since(start)
 		return err
 	})
-	start := time.Now()
-	created, err := terse.importFile(file)
-	took := time.Since(start)
-	close(done)
-	if err := errors.Join(err, visiting.Wait()); err != nil {
+	if err != nil {
 		return err
 	}
 	if created != rows {
 		return fmt.Errorf("%d of %d rows became links", created, rows)
 	}
 	peak, err := terse.megabytes("VmHWM")
-	slices.Sort(visits)
 	b.row("An import of 100,000 rows", "30 s", took <= 30*time.Second,
 		"%.1f s, peak memory %.0f MB; meanwhile %s redirects, none failed, p99 %s",
-		took.Seconds(), peak, whole(float64(len(visits))), milliseconds(visits[len(visits)*99/100]))
+		took.Seconds(), peak, whole(float64(visits)), milliseconds(p99))
 	return err
 }
 
@@ -83,6 +79,24 @@ func (n *node) importFile(file []byte) (created int, err error) {
 		body, err = n.fetch(fmt.Sprint("/v1/imports/", progress.ID), n.bearer())
 	}
 	return progress.Created, err
+}
+
+// visitDuring counts and times the visits that it sends while some work runs.
+func (n *node) visitDuring(s sample, work func() error) (visits int, p99 time.Duration, err error) {
+	done := make(chan struct{})
+	var latencies []time.Duration
+	var visiting errgroup.Group
+	visiting.Go(func() (err error) {
+		latencies, err = visitUntil(done, n.address, popularVisits.requests(s.links))
+		return err
+	})
+	err = work()
+	close(done)
+	if err := errors.Join(err, visiting.Wait()); err != nil {
+		return 0, 0, err
+	}
+	slices.Sort(latencies)
+	return len(latencies), latencies[len(latencies)*99/100], nil
 }
 
 // visitUntil sends 500 visits a second on one connection, each timed from when it was due.

@@ -8,11 +8,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"terse/tests/fakes"
 )
@@ -85,22 +82,15 @@ func (b *bench) pull(links int) (result pulled, err error) {
 		return result, err
 	}
 
-	done := make(chan struct{})
-	var visits []time.Duration
-	var visiting errgroup.Group
-	visiting.Go(func() (err error) {
-		visits, err = visitUntil(done, terse.address, popularVisits.requests(s.links))
+	_, result.p99, err = terse.visitDuring(s, func() (err error) {
+		if result.first, err = terse.pullFrom(source.URL, session); err == nil {
+			result.again, err = terse.pullFrom(source.URL, session)
+		}
 		return err
 	})
-	if result.first, err = terse.pullFrom(source.URL, session); err == nil {
-		result.again, err = terse.pullFrom(source.URL, session)
-	}
-	close(done)
-	if err := errors.Join(err, visiting.Wait()); err != nil {
+	if err != nil {
 		return result, err
 	}
-	slices.Sort(visits)
-	result.p99 = visits[len(visits)*99/100]
 	result.peak, err = terse.megabytes("VmHWM")
 	return result, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"terse/app/access"
 	"terse/app/links"
+	"terse/internal/spreadsheet"
 	"terse/models"
 )
 
@@ -15,7 +16,7 @@ import (
 var errOvertaken = errors.New("the import has moved on")
 
 // importBatch imports the next batch, and moves imp on.
-func (s *Service) importBatch(ctx context.Context, actor access.Actor, imp *models.Import, reader *rowReader) error {
+func (s *Service) importBatch(ctx context.Context, actor access.Actor, imp *Import, reader *rowReader) error {
 	rows, err := s.batchAt(ctx, imp.ID, imp.Handled())
 	if err != nil {
 		return err
@@ -23,18 +24,29 @@ func (s *Service) importBatch(ctx context.Context, actor access.Actor, imp *mode
 	if len(rows) == 0 {
 		return errOvertaken
 	}
-	requests, remarks := reader.readAll(rows)
 	var after models.Import
+	if imp.Layout.Clicks {
+		after, err = s.importClicks(ctx, actor, imp, rows)
+	} else {
+		after, err = s.importLinks(ctx, actor, imp.Import, reader, rows)
+	}
+	if err == nil {
+		imp.Import = after
+	}
+	return err
+}
+
+func (s *Service) importLinks(
+	ctx context.Context, actor access.Actor, imp models.Import, reader *rowReader, rows []spreadsheet.Row,
+) (after models.Import, err error) {
+	requests, remarks := reader.readAll(rows)
 	err = s.links.Import(ctx, actor, requests, func(tx *models.Tx, results []links.ImportResult) (err error) {
-		if after, err = record(tx, *imp, withResults(remarks, results)); err != nil {
+		if after, err = record(tx, imp, withResults(remarks, results)); err != nil {
 			return err
 		}
 		return recordMoves(tx, &after, results)
 	})
-	if err == nil {
-		*imp = after
-	}
-	return err
+	return after, err
 }
 
 // withResults completes the remarks of the rows that could be read, which have one result each.

@@ -15,19 +15,17 @@ import (
 	"terse/models"
 )
 
-// importClicks is importBatch for a click log. A row is Created if its click is counted, and Present if it had been.
-func (s *Service) importClicks(ctx context.Context, actor access.Actor, imp *Import) error {
-	rows, err := s.batchAt(ctx, imp.ID, imp.Handled())
-	if err != nil || len(rows) == 0 {
-		return cmp.Or(err, errOvertaken)
-	}
+// importClicks is importLinks for a click log. A row is Created if its click is counted, and Present if it had been.
+func (s *Service) importClicks(
+	ctx context.Context, actor access.Actor, imp *Import, rows []spreadsheet.Row,
+) (after models.Import, err error) {
 	keywords := make([]string, len(rows))
 	for i, row := range rows {
 		keywords[i] = row.Cell(logKeyword)
 	}
 	named, err := s.links.Named(ctx, actor, keywords)
 	if err != nil {
-		return err
+		return after, err
 	}
 	var history []folding.Past
 	var skipped []Remark
@@ -39,7 +37,6 @@ func (s *Service) importClicks(ctx context.Context, actor access.Actor, imp *Imp
 			skipped = append(skipped, Remark{Row: row, Outcome: Skipped, Reason: err.Error()})
 		}
 	}
-	var after models.Import
 	err = s.db.Write(ctx, func(tx *models.Tx) error {
 		added, err := s.links.AddHistory(tx, actor.WorkspaceID, history)
 		if err != nil {
@@ -52,10 +49,7 @@ func (s *Service) importClicks(ctx context.Context, actor access.Actor, imp *Imp
 		after, err = record(tx, imp.Import, append(remarks, skipped...))
 		return err
 	})
-	if err == nil {
-		imp.Import = after
-	}
-	return err
+	return after, err
 }
 
 // readClick reads a stored row, whose keyword leads to these links.

@@ -112,11 +112,7 @@ func (s *Service) runTurn(ctx context.Context, stored models.Import) error {
 	}
 	reader, err := newRowReader(imp.Layout)
 	for end := time.Now().Add(turnLength); err == nil && imp.Handled() < imp.Total && time.Now().Before(end); {
-		if imp.Layout.Clicks {
-			err = s.importClicks(ctx, actor, imp)
-		} else {
-			err = s.importBatch(ctx, actor, &imp.Import, reader)
-		}
+		err = s.importBatch(ctx, actor, imp, reader)
 	}
 	return err
 }

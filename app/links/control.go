@@ -16,6 +16,7 @@ import (
 	"terse/app/redirect/routing"
 	"terse/internal/dates"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -43,14 +44,14 @@ type Controls struct {
 
 // Asked reports whether any control is to be set.
 func (c Controls) Asked() bool {
-	return valueOf(c.StartsAt)+valueOf(c.Password)+valueOf(c.PasswordHash) != "" || valueOf(c.ForwardQuery) ||
-		valueOf(c.TrackConversions) || valueOf(c.MaxClicks) != 0 || len(c.alternates()) > 0 || valueOf(c.ForwardPath) ||
-		c.status() != 0 || valueOf(c.PreviewTitle)+valueOf(c.PreviewDescription)+valueOf(c.PreviewImage) != ""
+	return nullable.Value(c.StartsAt)+nullable.Value(c.Password)+nullable.Value(c.PasswordHash) != "" || nullable.Value(c.ForwardQuery) ||
+		nullable.Value(c.TrackConversions) || nullable.Value(c.MaxClicks) != 0 || len(c.alternates()) > 0 || nullable.Value(c.ForwardPath) ||
+		c.status() != 0 || nullable.Value(c.PreviewTitle)+nullable.Value(c.PreviewDescription)+nullable.Value(c.PreviewImage) != ""
 }
 
 // status is 0 for the usual one, so that asking for that leaves a link plain.
 func (c Controls) status() int {
-	if status := valueOf(c.Status); status != http.StatusFound {
+	if status := nullable.Value(c.Status); status != http.StatusFound {
 		return status
 	}
 	return 0
@@ -58,16 +59,9 @@ func (c Controls) status() int {
 
 func (c Controls) alternates() []string {
 	return models.Control{
-		Fallback: strings.TrimSpace(valueOf(c.Fallback)), WebURL: strings.TrimSpace(valueOf(c.WebURL)),
-		Rules: valueOf(c.Rules), Split: valueOf(c.Split),
+		Fallback: strings.TrimSpace(nullable.Value(c.Fallback)), WebURL: strings.TrimSpace(nullable.Value(c.WebURL)),
+		Rules: nullable.Value(c.Rules), Split: nullable.Value(c.Split),
 	}.Alternates()
-}
-
-func valueOf[T any](given *T) (value T) {
-	if given != nil {
-		value = *given
-	}
-	return value
 }
 
 // controlEdit is Controls that have been validated.
@@ -78,8 +72,9 @@ type controlEdit struct {
 
 func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlEdit, err error) {
 	e = controlEdit{asked: asked, values: models.Control{
-		ForwardQuery: valueOf(asked.ForwardQuery), TrackConversions: valueOf(asked.TrackConversions), MaxClicks: valueOf(asked.MaxClicks),
-		ForwardPath: valueOf(asked.ForwardPath), Status: asked.status(),
+		ForwardQuery: nullable.Value(asked.ForwardQuery), TrackConversions: nullable.Value(asked.TrackConversions),
+		MaxClicks:   nullable.Value(asked.MaxClicks),
+		ForwardPath: nullable.Value(asked.ForwardPath), Status: asked.status(),
 	}}
 	if !slices.Contains(RedirectStatuses, e.values.RedirectStatus()) {
 		return e, ErrBadStatus
@@ -87,21 +82,21 @@ func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlE
 	if e.values.Preview, err = parsePreview(asked); err != nil {
 		return e, err
 	}
-	if typed := strings.TrimSpace(valueOf(asked.WebURL)); typed != "" {
+	if typed := strings.TrimSpace(nullable.Value(asked.WebURL)); typed != "" {
 		url, err := destination.Parse(typed)
 		if err != nil {
 			return e, fault.Blame(FieldWebURL, err)
 		}
 		e.values.WebURL = url.Text
 	}
-	if typed := strings.TrimSpace(valueOf(asked.StartsAt)); typed != "" {
+	if typed := strings.TrimSpace(nullable.Value(asked.StartsAt)); typed != "" {
 		start, err := dates.ParseStart(typed, zoneOrUTC(zone), s.dateOrder)
 		if err != nil {
 			return e, fault.Blame(FieldStartsAt, err)
 		}
 		e.values.StartsAt = start.Unix()
 	}
-	if typed := strings.TrimSpace(valueOf(asked.Fallback)); typed != "" {
+	if typed := strings.TrimSpace(nullable.Value(asked.Fallback)); typed != "" {
 		url, err := s.schemes.Parse(typed)
 		if err != nil {
 			return e, fault.Blame(FieldFallback, err)
@@ -111,13 +106,13 @@ func (s *Service) parseControls(asked Controls, zone *time.Location) (e controlE
 	if e.values.MaxClicks < 0 || e.values.MaxClicks > MaxClickLimit {
 		return e, ErrBadClickLimit
 	}
-	if e.values.Rules, err = routing.ParseRules(valueOf(asked.Rules), s.schemes); err != nil {
+	if e.values.Rules, err = routing.ParseRules(nullable.Value(asked.Rules), s.schemes); err != nil {
 		return e, fault.Blame(FieldRules, err)
 	}
-	if e.values.Split, err = routing.ParseSplit(valueOf(asked.Split), s.schemes); err != nil {
+	if e.values.Split, err = routing.ParseSplit(nullable.Value(asked.Split), s.schemes); err != nil {
 		return e, fault.Blame(FieldSplit, err)
 	}
-	e.values.PasswordHash, err = parsePassword(valueOf(asked.Password), valueOf(asked.PasswordHash))
+	e.values.PasswordHash, err = parsePassword(nullable.Value(asked.Password), nullable.Value(asked.PasswordHash))
 	return e, err
 }
 

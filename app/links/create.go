@@ -15,6 +15,7 @@ import (
 	"terse/app/reputation"
 	"terse/app/slugs"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -80,7 +81,7 @@ func (d *draft) admitted() bool { return d.refusal == nil && d.repeatOf == nil }
 // keys are those of all the names that the draft asks for.
 func (d *draft) keys() []slugs.Key {
 	keys := []slugs.Key{slugs.KeyOf(d.link.DomainID, d.link.Code)}
-	for _, name := range valueOf(d.imported).names {
+	for _, name := range nullable.Value(d.imported).names {
 		keys = append(keys, slugs.KeyOf(d.link.DomainID, name.Text))
 	}
 	return keys

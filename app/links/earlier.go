@@ -8,6 +8,7 @@ import (
 	"terse/app/plans"
 	"terse/app/slugs"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -108,7 +109,7 @@ func (s *Service) RemoveName(ctx context.Context, actor access.Actor, link *Link
 			switch {
 			case err != nil:
 				return err
-			case slug == nil || valueOf(slug.LinkID) != link.ID:
+			case slug == nil || nullable.Value(slug.LinkID) != link.ID:
 				return errNoSuchName
 			case slug.Name == link.Code && domainID == link.DomainID:
 				return fault.New(fault.Conflict, "%q is this link’s current name. Give it another first.", slug.Name)

@@ -31,12 +31,16 @@ func (s *Service) AddHistory(tx *models.Tx, workspaceID int64, history []folding
 	var numbered []models.Link
 	err = linkquery.Among(tx.DB, slices.Collect(maps.Keys(counts))).Where("l.imported_clicks > 0").Select("l.id, l.imported_clicks").
 		Find(&numbered).Error
+	if err != nil {
+		return 0, err
+	}
 	for _, link := range numbered {
-		if err == nil {
-			err = tx.Exec("UPDATE links SET imported_clicks = ? WHERE id = ?", max(link.ImportedClicks-counts[link.ID], 0), link.ID).Error
+		left := max(link.ImportedClicks-counts[link.ID], 0)
+		if err := tx.Exec("UPDATE links SET imported_clicks = ? WHERE id = ?", left, link.ID).Error; err != nil {
+			return 0, err
 		}
 	}
-	return len(added), err
+	return len(added), nil
 }
 
 // SpendClicks counts against a link's limit what has been used of it elsewhere, and reports whether it had any left.

@@ -11,6 +11,7 @@ import (
 	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -87,7 +88,7 @@ func (n *naming) holderOf(id *int64) *holder {
 	if made := n.made[id]; made != nil {
 		return made
 	}
-	return n.stored[valueOf(id)]
+	return n.stored[nullable.Value(id)]
 }
 
 // choose makes the first of a draft's free names its current one, and returns the rest. If one of its names

@@ -12,6 +12,7 @@ import (
 	"terse/app/slugs"
 	"terse/app/webhooks/events"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/internal/panics"
 	"terse/models"
 )
@@ -133,7 +134,7 @@ func beginInsertion(tx *models.Tx, workspaceID int64, drafts []*draft, now time.
 	var repeatKeys [][]byte
 	for _, d := range drafts {
 		keys = append(keys, d.keys()...)
-		for _, key := range [][]byte{d.link.DedupeKey, valueOf(d.imported).otherDedupeKey} {
+		for _, key := range [][]byte{d.link.DedupeKey, nullable.Value(d.imported).otherDedupeKey} {
 			if key != nil {
 				repeatKeys = append(repeatKeys, key)
 			}
@@ -166,7 +167,8 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 func (in *insertion) admit(d *draft) error {
 	link := &d.link
 	d.ownerID = in.plan.OwnerID
-	if d.repeatOf = cmp.Or(in.repeats[string(link.DedupeKey)], in.repeats[string(valueOf(d.imported).otherDedupeKey)]); d.repeatOf != nil {
+	d.repeatOf = cmp.Or(in.repeats[string(link.DedupeKey)], in.repeats[string(nullable.Value(d.imported).otherDedupeKey)])
+	if d.repeatOf != nil {
 		return nil
 	}
 	if d.refuseNew != nil {
@@ -211,7 +213,7 @@ func (d *draft) fitTo(tier models.Tier, now time.Time) error {
 }
 
 func (in *insertion) checkName(d *draft) error {
-	if valueOf(d.imported).named() { // It has been given one that is free.
+	if nullable.Value(d.imported).named() { // It has been given one that is free.
 		return nil
 	}
 	return blameAlias(in.claims.Check(&d.link))

@@ -17,6 +17,7 @@ import (
 	"terse/app/slugs"
 	"terse/internal/batch"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -112,7 +113,7 @@ type linkRow struct {
 func (s *Service) present(stored linkRow, tags []string, now time.Time) *Link {
 	return &Link{
 		Link: stored.Link, Host: stored.Host, ShortURL: s.hosts.ShortURL(stored.Host, stored.Code), Tags: tags, Clicks: stored.Clicks,
-		Status: StatusOf(&stored.Link, stored.BlockReason != nil, stored.DomainLost, now), BlockReason: valueOf(stored.BlockReason),
+		Status: StatusOf(&stored.Link, stored.BlockReason != nil, stored.DomainLost, now), BlockReason: nullable.Value(stored.BlockReason),
 		ImageURL: s.ImageURL(stored.Host, stored.ID, stored.PreviewImage),
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"terse/app/blocks"
 	"terse/app/links/linkquery"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/internal/picture"
 	"terse/internal/text"
 	"terse/models"
@@ -41,13 +42,14 @@ var (
 )
 
 func parsePreview(asked Controls) (preview models.Preview, err error) {
-	if preview.Title, err = text.Line(FieldPreviewTitle, "A preview’s title", valueOf(asked.PreviewTitle), MaxPreviewTitle); err != nil {
+	preview.Title, err = text.Line(FieldPreviewTitle, "A preview’s title", nullable.Value(asked.PreviewTitle), MaxPreviewTitle)
+	if err != nil {
 		return preview, err
 	}
-	if preview.Image = valueOf(asked.PreviewImage); !text.IsLine(preview.Image) {
+	if preview.Image = nullable.Value(asked.PreviewImage); !text.IsLine(preview.Image) {
 		return preview, errImageGone
 	}
-	preview.Description, err = text.Lines(FieldPreviewDescription, "A preview’s description", valueOf(asked.PreviewDescription),
+	preview.Description, err = text.Lines(FieldPreviewDescription, "A preview’s description", nullable.Value(asked.PreviewDescription),
 		MaxPreviewDescription)
 	return preview, err
 }

@@ -15,6 +15,7 @@ import (
 	"terse/app/slugs"
 	"terse/internal/colour"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/internal/text"
 	"terse/models"
 )
@@ -100,7 +101,7 @@ func (s *Service) UpdateTag(ctx context.Context, actor access.Actor, name string
 	if err := actor.RequireWrite(access.EditLinks); err != nil {
 		return Tag{}, err
 	}
-	color, err := parseColor(valueOf(patch.Color))
+	color, err := parseColor(nullable.Value(patch.Color))
 	if err != nil {
 		return Tag{}, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"terse/app/slugs"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/internal/text"
 	"terse/models"
 )
@@ -52,7 +53,7 @@ type tagEdit struct {
 
 func parseTagEdit(patch *Patch) (e tagEdit, err error) {
 	e.replace = patch.Tags != nil
-	if e.add, err = parseTags(slices.Concat(valueOf(patch.Tags), patch.AddTags)); err != nil {
+	if e.add, err = parseTags(slices.Concat(nullable.Value(patch.Tags), patch.AddTags)); err != nil {
 		return e, err
 	}
 	e.remove, err = parseTags(patch.RemoveTags)

@@ -16,6 +16,7 @@ import (
 	"terse/app/slugs"
 	"terse/app/webhooks/events"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -49,7 +50,7 @@ func (p *Patch) cost(link *Link) int {
 	if p.redirects(link) {
 		cost++
 	}
-	if valueOf(p.Controls.Password) != "" {
+	if nullable.Value(p.Controls.Password) != "" {
 		cost++
 	}
 	return cost
@@ -230,9 +231,9 @@ func (s *Service) apply(tx *models.Tx, link *models.Link, plan *plans.Plan, e *e
 		}
 		host = e.name.host
 	}
-	setIf(e.archived != nil, &link.Archived, valueOf(e.archived))
-	setIf(e.title != nil, &link.Title, valueOf(e.title))
-	setIf(e.notes != nil, &link.Notes, valueOf(e.notes))
+	setIf(e.archived != nil, &link.Archived, nullable.Value(e.archived))
+	setIf(e.title != nil, &link.Title, nullable.Value(e.title))
+	setIf(e.notes != nil, &link.Notes, nullable.Value(e.notes))
 	tags, err := e.tags.save(tx, link, tagsBefore)
 	if err != nil {
 		return err

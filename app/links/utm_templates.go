@@ -14,6 +14,7 @@ import (
 	"terse/app/plans"
 	"terse/app/slugs"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/internal/text"
 	"terse/models"
 )
@@ -178,7 +179,7 @@ func (s *Service) applyTemplate(ctx context.Context, actor access.Actor, use Tem
 	}
 	maps.Copy(template.Parameters, use.Except)
 	*longURL = utm.Set(*longURL, template.Parameters)
-	rules, split := slices.Clone(valueOf(controls.Rules)), slices.Clone(valueOf(controls.Split))
+	rules, split := slices.Clone(nullable.Value(controls.Rules)), slices.Clone(nullable.Value(controls.Split))
 	for i := range rules {
 		rules[i].URL = utm.Set(rules[i].URL, template.Parameters)
 	}

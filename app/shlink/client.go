@@ -70,35 +70,27 @@ type Page[T any] struct {
 
 // Links returns a page of the links, from 1. They are in order of code, which unlike the date tells nearly all of them apart.
 func (c *Client) Links(ctx context.Context, page, size int64) (Page[ShortURL], error) {
-	query := paged(page, size)
-	query.Set("orderBy", "shortCode-ASC")
-	links, err := get[Page[ShortURL]](ctx, c, "/short-urls", query, "shortUrls")
-	if err == nil && (int64(len(links.Data)) > size || (len(links.Data) > 0 && links.Pagination.CurrentPage != page)) {
-		return links, errNoPaging
+	links, err := getPage[ShortURL](ctx, c, "/short-urls", url.Values{"orderBy": {"shortCode-ASC"}}, "shortUrls", page, size)
+	if err != nil {
+		return links, err
 	}
 	for _, link := range links.Data {
 		if link.VisitsSummary == nil {
 			return links, fault.New(fault.Invalid, "This Shlink is older than 3.5. Upgrade it, or import the CSV from its web client.")
 		}
 	}
-	return links, err
+	return links, nil
 }
-
-var errNoPaging = fault.New(fault.Invalid, "The server did not give the page that was asked for. Does a proxy drop the query?")
 
 // Visits returns a page of a link's visits between two times, which are both included. A zero one is no bound.
 func (c *Client) Visits(ctx context.Context, link *ShortURL, from, until time.Time, page, size int64) (Page[Visit], error) {
-	query := onDomain(link, paged(page, size))
+	query := link.domainQuery()
 	for name, at := range map[string]time.Time{"startDate": from, "endDate": until} {
 		if !at.IsZero() {
 			query.Set(name, Time{at}.String())
 		}
 	}
-	visits, err := get[Page[Visit]](ctx, c, link.path()+"/visits", query, "visits")
-	if err == nil && (int64(len(visits.Data)) > size || (len(visits.Data) > 0 && visits.Pagination.CurrentPage != page)) {
-		return visits, errNoPaging
-	}
-	return visits, err
+	return getPage[Visit](ctx, c, link.path()+"/visits", query, "visits", page, size)
 }
 
 // Rules returns a link's rules, in the order in which they are tried.
@@ -111,7 +103,7 @@ func (c *Client) Rules(ctx context.Context, link *ShortURL) (rules []Rule, err e
 	if link.DeviceLongURLs != nil || (link.HasRedirectRules != nil && !*link.HasRedirectRules) {
 		return rules, nil
 	}
-	rules, err = get[[]Rule](ctx, c, link.path()+"/redirect-rules", onDomain(link, url.Values{}), "redirectRules")
+	rules, err = get[[]Rule](ctx, c, link.path()+"/redirect-rules", link.domainQuery(), "redirectRules")
 	slices.SortStableFunc(rules, func(a, b Rule) int { return a.Priority - b.Priority })
 	return rules, err
 }
@@ -129,15 +121,22 @@ func (c *Client) Overview(ctx context.Context) (VisitsOverview, error) {
 // path leaves the slashes in a code as they are, as Shlink's own clients do.
 func (u *ShortURL) path() string { return (&url.URL{Path: "/short-urls/" + u.ShortCode}).EscapedPath() }
 
-func paged(page, size int64) url.Values {
-	return url.Values{"page": {strconv.FormatInt(page, 10)}, "itemsPerPage": {strconv.FormatInt(size, 10)}}
-}
-
-func onDomain(link *ShortURL, query url.Values) url.Values {
-	if link.Domain != nil {
-		query.Set("domain", *link.Domain)
+func (u *ShortURL) domainQuery() url.Values {
+	query := url.Values{}
+	if u.Domain != nil {
+		query.Set("domain", *u.Domain)
 	}
 	return query
+}
+
+func getPage[T any](ctx context.Context, c *Client, path string, query url.Values, member string, number, size int64) (Page[T], error) {
+	query.Set("page", strconv.FormatInt(number, 10))
+	query.Set("itemsPerPage", strconv.FormatInt(size, 10))
+	page, err := get[Page[T]](ctx, c, path, query, member)
+	if err == nil && (int64(len(page.Data)) > size || (len(page.Data) > 0 && page.Pagination.CurrentPage != number)) {
+		return page, fault.New(fault.Invalid, "The server did not give the page that was asked for. Does a proxy drop the query?")
+	}
+	return page, err
 }
 
 // get returns one member of an answer.

@@ -6,6 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"terse/app/domains"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -120,6 +121,6 @@ func (h *Handler) domainOf(domain *models.Domain) Domain {
 	return Domain{
 		ID: domain.ID, Host: domain.Host, Verified: domain.Verified(), Records: h.Domains.Records(domain),
 		RootURL: domain.Root.URL, NotFoundURL: domain.NotFound.URL,
-		AppleAssociation: jsonFile{orNull(domain.AppleAssociation)}, AssetLinks: jsonFile{orNull(domain.AssetLinks)},
+		AppleAssociation: jsonFile{nullable.Of(domain.AppleAssociation)}, AssetLinks: jsonFile{nullable.Of(domain.AssetLinks)},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"terse/app/links"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -51,13 +52,13 @@ func linkOf(link *links.Link) Link {
 		ID: link.ID, Code: link.Code, ShortURL: link.ShortURL, LongURL: link.Destination, Title: link.Title,
 		Tags: append([]string{}, link.Tags...), Status: status, DomainLost: link.Status == links.DomainLost, CreatedAt: link.CreatedAt.UTC(),
 		Clicks: link.Clicks, ImportedClicks: link.ImportedClicks, BlockReason: link.BlockReason,
-		Domain: orNull(link.Host), Notes: link.Notes, ExpirationDate: optionalUTC(link.End()),
-		StartsAt: control.Start(), FallbackURL: orNull(control.Fallback), ForwardQuery: control.ForwardQuery,
-		HasPassword: control.PasswordHash != "", MaxClicks: orNull(control.MaxClicks), UsedClicks: link.UsedClicks,
+		Domain: nullable.Of(link.Host), Notes: link.Notes, ExpirationDate: optionalUTC(link.End()),
+		StartsAt: control.Start(), FallbackURL: nullable.Of(control.Fallback), ForwardQuery: control.ForwardQuery,
+		HasPassword: control.PasswordHash != "", MaxClicks: nullable.Of(control.MaxClicks), UsedClicks: link.UsedClicks,
 		Rules: append([]models.Rule{}, control.Rules...), Split: append([]models.Share{}, control.Split...),
 		TrackConversions: control.TrackConversions, ForwardPath: control.ForwardPath, RedirectStatus: control.RedirectStatus(),
-		WebURL: orNull(control.WebURL), Archived: link.Archived,
-		Preview: orNull(Preview{Title: control.Preview.Title, Description: control.Preview.Description, ImageURL: link.ImageURL}),
+		WebURL: nullable.Of(control.WebURL), Archived: link.Archived,
+		Preview: nullable.Of(Preview{Title: control.Preview.Title, Description: control.Preview.Description, ImageURL: link.ImageURL}),
 	}
 }
 
@@ -135,13 +136,6 @@ func (o *LinkOptions) controls() links.Controls {
 
 func (o *LinkOptions) template() links.TemplateUse {
 	return links.TemplateUse{Name: o.UTMTemplate.orZero(), Except: o.UTM.values()}
-}
-
-func orNull[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
 }
 
 func optionalUTC(at *time.Time) *time.Time {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -41,7 +42,7 @@ func (h *Handler) history(c call, in *LinkName) (*struct{ Body LinkHistory }, er
 	edits, err := h.Links.History(c, link)
 	answer := &struct{ Body LinkHistory }{}
 	for _, edit := range edits {
-		answer.Body.Items = append(answer.Body.Items, LinkEdit{ID: orNull(edit.ID), At: edit.At.UTC(), By: edit.By, Changes: edit.Changes})
+		answer.Body.Items = append(answer.Body.Items, LinkEdit{ID: nullable.Of(edit.ID), At: edit.At.UTC(), By: edit.By, Changes: edit.Changes})
 	}
 	return answer, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"terse/internal/nullable"
 	"terse/web/page"
 )
 
@@ -50,7 +51,7 @@ func (h *Handler) names(c call, in *LinkName) (*struct{ Body LinkNames }, error)
 		if earlier.DomainID == link.DomainID {
 			body.Earlier = append(body.Earlier, earlier.Name)
 		} else {
-			body.Elsewhere = append(body.Elsewhere, FormerAddress{Name: earlier.Name, Domain: orNull(earlier.Host), ShortURL: earlier.ShortURL})
+			body.Elsewhere = append(body.Elsewhere, FormerAddress{Name: earlier.Name, Domain: nullable.Of(earlier.Host), ShortURL: earlier.ShortURL})
 		}
 	}
 	return &struct{ Body LinkNames }{body}, err

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"terse/app/links"
+	"terse/internal/nullable"
 	"terse/web/page"
 )
 
@@ -30,7 +31,9 @@ type TagName struct {
 	Name string `path:"name" doc:"In any case."`
 }
 
-func tagOf(tag links.Tag) Tag { return Tag{Name: tag.Name, Color: orNull(tag.Color), Links: tag.Links} }
+func tagOf(tag links.Tag) Tag {
+	return Tag{Name: tag.Name, Color: nullable.Of(tag.Color), Links: tag.Links}
+}
 
 func (h *Handler) mountTags() {
 	route := routesUnder("/v1/tags", linksTag)

@@ -57,21 +57,29 @@ func (r *Repairer) clearSums(tx *models.Tx, workspaceID, linkID, number int64) (
 func (r *Repairer) clearBlocks(tx *models.Tx, encoder *columnar.Encoder, workspaceID, linkID, number int64) error {
 	var covering []models.ClickBlock
 	err := columnar.Covering(tx.DB, workspaceID, columnar.Days(number, number), []int64{linkID}).Select("id", "settled").Find(&covering).Error
+	if err != nil {
+		return err
+	}
 	for _, stored := range covering {
-		if err != nil {
-			break
-		}
-		rest := &source{workspaceID: workspaceID, ids: []int64{stored.ID}}
-		var block columnar.Block
-		err = block.Each(columnar.ByIDs(tx.DB, stored.ID), columnar.Everything(), func() { rest.add(&block, []int64{linkID}) })
-		if _, damaged := errors.AsType[clicks.Unreadable](err); damaged {
-			err = r.setBlockAside(tx, workspaceID, stored.ID)
-		} else if err == nil && rest.dropped > 0 {
-			var blocks []models.ClickBlock
-			if blocks, err = rest.encode(encoder, stored.Settled); err == nil {
-				err = rest.swap(tx, blocks)
-			}
+		if err := r.clearBlock(tx, encoder, workspaceID, linkID, stored); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+func (r *Repairer) clearBlock(tx *models.Tx, encoder *columnar.Encoder, workspaceID, linkID int64, stored models.ClickBlock) error {
+	rest := &source{workspaceID: workspaceID, ids: []int64{stored.ID}}
+	var block columnar.Block
+	err := block.Each(columnar.ByIDs(tx.DB, stored.ID), columnar.Everything(), func() { rest.add(&block, []int64{linkID}) })
+	if _, damaged := errors.AsType[clicks.Unreadable](err); damaged {
+		return r.setBlockAside(tx, workspaceID, stored.ID)
+	} else if err != nil || rest.dropped == 0 {
+		return err
+	}
+	blocks, err := rest.encode(encoder, stored.Settled)
+	if err != nil {
+		return err
+	}
+	return rest.swap(tx, blocks)
 }

@@ -8,6 +8,7 @@ import (
 
 	"terse/app/domains"
 	"terse/app/shlink"
+	"terse/internal/nullable"
 	"terse/models"
 )
 
@@ -37,8 +38,8 @@ func (h *Handler) findDomain(c *call, authority string) (*models.Domain, error) 
 }
 
 func redirectsOf(domain *models.Domain) shlink.Redirects {
-	notFound := orNull(domain.NotFound.URL)
-	return shlink.Redirects{BaseURL: orNull(domain.Root.URL), Regular404: notFound, InvalidShortURL: notFound}
+	notFound := nullable.Of(domain.NotFound.URL)
+	return shlink.Redirects{BaseURL: nullable.Of(domain.Root.URL), Regular404: notFound, InvalidShortURL: notFound}
 }
 
 func (h *Handler) listDomains(c *call) error {

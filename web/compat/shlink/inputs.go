@@ -14,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/shlink"
+	"terse/internal/nullable"
 )
 
 // inputs are a query's or a body's. As in Shlink, a number or a flag may come as text, and a name that is not known is passed over.
@@ -97,25 +98,11 @@ func parsed[T any](in *inputs, name, wanted string, parse func(string) (T, error
 	return &value
 }
 
-func valueOf[T any](given *T) (value T) {
-	if given != nil {
-		value = *given
-	}
-	return value
-}
-
-func orNull[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
-}
-
 func (in *inputs) text(name string) *string { return decoded[string](in, name, "text") }
 
 func (in *inputs) required(name string) string {
 	refused := len(in.wrong)
-	text := strings.TrimSpace(valueOf(in.text(name)))
+	text := strings.TrimSpace(nullable.Value(in.text(name)))
 	if text == "" && len(in.wrong) == refused {
 		in.refuse(name, "is required.")
 	}
@@ -140,7 +127,7 @@ func (in *inputs) number(name string, least int64) *int64 {
 }
 
 func (in *inputs) choice(name string, choices ...string) string {
-	chosen := valueOf(in.text(name))
+	chosen := nullable.Value(in.text(name))
 	if chosen != "" && !slices.Contains(choices, chosen) {
 		in.refuse(name, "must be one of %s.", strings.Join(choices, ", "))
 	}
@@ -178,10 +165,10 @@ func (in *inputs) period() (from, until time.Time) {
 	// SQLite compares times as text, and an offset can carry the year 9999 into a fifth digit.
 	last := time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 	bounded := func(at *shlink.Time) time.Time { return slices.MinFunc([]time.Time{at.Time, last}, time.Time.Compare) }
-	if start := valueOf(in.time("startDate")); start != nil {
+	if start := nullable.Value(in.time("startDate")); start != nil {
 		from = bounded(start)
 	}
-	if end := valueOf(in.time("endDate")); end != nil {
+	if end := nullable.Value(in.time("endDate")); end != nil {
 		until = bounded(end).Truncate(time.Second).Add(time.Second - time.Microsecond)
 	}
 	return from, until

@@ -14,6 +14,7 @@ import (
 	"terse/app/shlink"
 	"terse/app/slugs"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 	"terse/internal/text"
 	"terse/web/page"
 )
@@ -60,7 +61,9 @@ func summaryOf(visits analytics.Visits) shlink.VisitsSummary {
 
 func metaOf(link *links.Link) shlink.Meta {
 	control := link.Controls()
-	return shlink.Meta{ValidSince: shlink.TimeOf(control.Start()), ValidUntil: shlink.TimeOf(link.End()), MaxVisits: orNull(control.MaxClicks)}
+	return shlink.Meta{
+		ValidSince: shlink.TimeOf(control.Start()), ValidUntil: shlink.TimeOf(link.End()), MaxVisits: nullable.Of(control.MaxClicks),
+	}
 }
 
 func (h *Handler) present(c *call, found ...*links.Link) ([]shlink.ShortURL, error) {
@@ -74,8 +77,9 @@ func (h *Handler) present(c *call, found ...*links.Link) ([]shlink.ShortURL, err
 		control := link.Controls()
 		given[i] = shlink.ShortURL{
 			ShortCode: link.Code, ShortURL: link.ShortURL, LongURL: link.Destination, DateCreated: shlink.Time{Time: link.CreatedAt},
-			VisitsSummary: new(summaryOf(visits[link.ID])), Tags: append([]string{}, link.Tags...), Meta: metaOf(link), Title: orNull(link.Title),
-			ForwardQuery: control.ForwardQuery, HasRedirectRules: new(len(control.Rules) > 0), VisitsCount: visits[link.ID].Total(),
+			VisitsSummary: new(summaryOf(visits[link.ID])), Tags: append([]string{}, link.Tags...), Meta: metaOf(link),
+			Title: nullable.Of(link.Title), ForwardQuery: control.ForwardQuery, HasRedirectRules: new(len(control.Rules) > 0),
+			VisitsCount: visits[link.ID].Total(),
 		}
 		if link.Host != c.defaultHost {
 			given[i].Domain = new(h.Hosts.Authority(link.Host))
@@ -110,7 +114,7 @@ type edition struct {
 
 func readEdition(in *inputs) edition {
 	byDevice := decoded[map[string]string](in, "deviceLongUrls", "an object")
-	for _, url := range valueOf(byDevice) {
+	for _, url := range nullable.Value(byDevice) {
 		if url != "" {
 			in.refuse("deviceLongUrls", "has given way to redirect rules. Set those instead.")
 			break
@@ -148,7 +152,7 @@ func (h *Handler) editLink(c *call, link *links.Link) error {
 		return err
 	}
 	link, err = h.Links.Update(c, c.actor, link.ID, links.Patch{
-		LongURL: orNull(valueOf(e.longURL)), Title: e.title, Tags: e.tags, Expiry: changed(e.validUntil, meta.ValidUntil),
+		LongURL: nullable.Of(nullable.Value(e.longURL)), Title: e.title, Tags: e.tags, Expiry: changed(e.validUntil, meta.ValidUntil),
 		Controls: links.Controls{StartsAt: changed(e.validSince, meta.ValidSince), MaxClicks: e.maxVisits, ForwardQuery: e.forwardQuery},
 	})
 	if err != nil {
@@ -188,19 +192,20 @@ func wantsText(c echo.Context) bool {
 }
 
 func (h *Handler) create(c *call, in *inputs) (*links.Link, error) {
-	e, domain := readEdition(in), valueOf(in.text("domain"))
+	e, domain := readEdition(in), nullable.Value(in.text("domain"))
 	if e.longURL == nil {
 		in.required("longUrl")
 	}
 	input := links.Input{
-		LongURL: valueOf(e.longURL), Title: valueOf(e.title), Tags: valueOf(e.tags), Expiry: valueOf(changed(e.validUntil, nil)),
-		Alias: strings.Trim(valueOf(in.text("customSlug")), " /"), Prefix: strings.TrimLeft(valueOf(in.text("pathPrefix")), " /"),
-		MinLength: int(valueOf(in.number("shortCodeLength", 1))), Domain: h.host(c, domain), Distinct: true,
+		LongURL: nullable.Value(e.longURL), Title: nullable.Value(e.title), Tags: nullable.Value(e.tags),
+		Expiry: nullable.Value(changed(e.validUntil, nil)), Alias: strings.Trim(nullable.Value(in.text("customSlug")), " /"),
+		Prefix:    strings.TrimLeft(nullable.Value(in.text("pathPrefix")), " /"),
+		MinLength: int(nullable.Value(in.number("shortCodeLength", 1))), Domain: h.host(c, domain), Distinct: true,
 		Controls: links.Controls{
 			StartsAt: changed(e.validSince, nil), MaxClicks: e.maxVisits, ForwardQuery: cmp.Or(e.forwardQuery, new(true)),
 		},
 	}
-	if valueOf(in.flag("findIfExists")) {
+	if nullable.Value(in.flag("findIfExists")) {
 		input.Reuse = func(link *links.Link) bool { return e.describes(link, input) }
 	}
 	if err := in.refusal(); err != nil {
@@ -219,7 +224,7 @@ func (h *Handler) create(c *call, in *inputs) (*links.Link, error) {
 func (e edition) describes(link *links.Link, input links.Input) bool {
 	meta, code := metaOf(link), slugs.Fold(link.Code)
 	asked := func(sent **shlink.Time, present *shlink.Time) bool {
-		return valueOf(sent) == nil || present.Same(*sent)
+		return nullable.Value(sent) == nil || present.Same(*sent)
 	}
 	folded := func(tags []string) []string {
 		names := make([]string, len(tags))
@@ -231,6 +236,6 @@ func (e edition) describes(link *links.Link, input links.Input) bool {
 	}
 	return (input.Alias == "" || code == slugs.Fold(input.Prefix+input.Alias)) && strings.HasPrefix(code, slugs.Fold(input.Prefix)) &&
 		asked(e.validSince, meta.ValidSince) && asked(e.validUntil, meta.ValidUntil) &&
-		(valueOf(e.maxVisits) == 0 || *e.maxVisits == valueOf(meta.MaxVisits)) &&
+		(nullable.Value(e.maxVisits) == 0 || *e.maxVisits == nullable.Value(meta.MaxVisits)) &&
 		(len(input.Tags) == 0 || slices.Equal(folded(input.Tags), folded(link.Tags))) && link.Controls().PasswordHash == ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"terse/app/links"
 	"terse/app/shlink"
+	"terse/internal/nullable"
 )
 
 const (
@@ -55,17 +56,17 @@ func (h *Handler) listLinks(c *call) error {
 func (h *Handler) readFilters(c *call) links.Query {
 	in := c.query
 	tagSet := func(name string) links.TagSet {
-		return links.TagSet{Names: valueOf(in.texts(name)), All: in.choice(name+"Mode", "any", "all") == "all"}
+		return links.TagSet{Names: nullable.Value(in.texts(name)), All: in.choice(name+"Mode", "any", "all") == "all"}
 	}
 	query := links.Query{
-		Search: valueOf(in.text("searchTerm")), Tagged: tagSet("tags"), NotTagged: tagSet("excludeTags"),
-		WithoutUsedUp: valueOf(in.flag("excludeMaxVisitsReached")), WithoutEnded: valueOf(in.flag("excludePastValidUntil")),
+		Search: nullable.Value(in.text("searchTerm")), Tagged: tagSet("tags"), NotTagged: tagSet("excludeTags"),
+		WithoutUsedUp: nullable.Value(in.flag("excludeMaxVisitsReached")), WithoutEnded: nullable.Value(in.flag("excludePastValidUntil")),
 	}
 	query.MadeFrom, query.MadeUntil = in.period()
-	if domain := valueOf(in.text("domain")); domain != "" {
+	if domain := nullable.Value(in.text("domain")); domain != "" {
 		query.Domain = h.host(c, domain)
 	}
-	if valueOf(in.text("apiKeyName")) != "" {
+	if nullable.Value(in.text("apiKeyName")) != "" {
 		in.refuse("apiKeyName", "cannot be applied, since Terse does not record which key made a link.")
 	}
 	return query

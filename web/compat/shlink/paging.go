@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/shlink"
+	"terse/internal/nullable"
 	"terse/web/page"
 )
 
@@ -18,7 +19,10 @@ const allItems = -1
 type window struct{ page, size int64 }
 
 func (in *inputs) window(usualSize int64) window {
-	w := window{page: cmp.Or(valueOf(in.number("page", 1)), 1), size: cmp.Or(valueOf(in.number("itemsPerPage", allItems)), usualSize)}
+	w := window{
+		page: cmp.Or(nullable.Value(in.number("page", 1)), 1),
+		size: cmp.Or(nullable.Value(in.number("itemsPerPage", allItems)), usualSize),
+	}
 	if w.size == allItems && w.page > 1 {
 		in.refuse("page", "must be 1 where all items are on one page. Set itemsPerPage.")
 	}

@@ -6,6 +6,7 @@ import (
 	"terse/app/links"
 	"terse/app/shlink"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 )
 
 func (h *Handler) getRules(c *call, link *links.Link) error {
@@ -24,7 +25,7 @@ func (h *Handler) setRules(c *call, link *links.Link) error {
 	given := decoded[[]shlink.Rule](in, "redirectRules", "a list of rules, each with a longUrl and conditions")
 	// Rules that could not be listed are not replaced unseen.
 	_, unlisted := shlink.SpellRules(link.Controls().Rules)
-	rules, err := shlink.ReadRules(valueOf(given), link.Controls().Rules)
+	rules, err := shlink.ReadRules(nullable.Value(given), link.Controls().Rules)
 	if err := cmp.Or(in.refusal(), unlisted, fault.Blame(links.FieldRules, err)); err != nil {
 		return err
 	}

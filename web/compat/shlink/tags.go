@@ -9,6 +9,7 @@ import (
 	"terse/app/links"
 	"terse/app/shlink"
 	"terse/internal/fault"
+	"terse/internal/nullable"
 )
 
 type tagInfo struct {
@@ -25,7 +26,7 @@ var tagFigures = map[string]func(tagInfo) int64{
 
 // matchingTags are in alphabetical order.
 func (h *Handler) matchingTags(c *call) (tags []links.Tag, names []string, err error) {
-	search := links.Searchable(valueOf(c.query.text("searchTerm")))
+	search := links.Searchable(nullable.Value(c.query.text("searchTerm")))
 	if err := c.query.refusal(); err != nil {
 		return nil, nil, err
 	}
@@ -94,7 +95,7 @@ func (h *Handler) renameTag(c *call) error {
 
 // deleteTags passes over the tags that are gone already.
 func (h *Handler) deleteTags(c *call) error {
-	names := valueOf(c.query.texts("tags"))
+	names := nullable.Value(c.query.texts("tags"))
 	if err := c.query.refusal(); err != nil {
 		return err
 	}

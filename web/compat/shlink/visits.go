@@ -10,6 +10,7 @@ import (
 	"terse/app/links"
 	"terse/app/shlink"
 	"terse/app/visitor"
+	"terse/internal/nullable"
 	"terse/web/page"
 )
 
@@ -56,7 +57,7 @@ func (h *Handler) domainVisits(c *call) error {
 
 func (h *Handler) listVisits(c *call, linkID int64, tag, domain string) error {
 	w := c.query.window(allItems)
-	stretch := analytics.Stretch{Bots: !valueOf(c.query.flag("excludeBots")), Offset: w.offset(), Limit: w.size}
+	stretch := analytics.Stretch{Bots: !nullable.Value(c.query.flag("excludeBots")), Offset: w.offset(), Limit: w.size}
 	stretch.From, stretch.Until = c.query.period()
 	if err := c.query.refusal(); err != nil {
 		return err
