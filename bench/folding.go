@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"terse/cli"
-	"terse/tests/programs"
 )
 
 const burst = 4 * time.Second
@@ -71,17 +70,14 @@ func serveProfiled(path string) error {
 	return errors.Join(err, profile.Close())
 }
 
-// burstOnPostgres uses the server's own settings, so every commit is synced. The first burst also meets every visitor for the first time.
+// burstOnPostgres meets every visitor for the first time in its first burst.
 func (b *bench) burstOnPostgres(s sample, requests []string) error {
-	postgres, err := programs.StartPostgres("")
+	s, remove, err := b.onPostgres(s)
 	if err != nil {
 		return err
 	}
-	defer postgres.Remove()
-	if _, err := b.output([]string{"TERSE_DATA_DIR=" + s.dir}, b.binary, "copy", "--to", postgres.URL("postgres")); err != nil {
-		return err
-	}
-	terse, err := b.serveTerse(s, "DATABASE_URL="+postgres.URL("postgres"))
+	defer remove()
+	terse, err := b.serveTerse(s)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -139,9 +138,4 @@ func (b *bench) coldCache() error {
 		whole(rates[1]), rates[1]/rates[0], whole(rates[0]))
 	b.row("Memory, peak with 1,000,000 links", "300 MB", peak <= 300, "%.0f MB", peak)
 	return nil
-}
-
-func median[T float64 | time.Duration](values []T) T {
-	slices.Sort(values)
-	return values[len(values)/2]
 }

@@ -17,9 +17,10 @@ import (
 	"terse/models"
 )
 
-// sample is a data folder that `terse demo` has filled.
+// sample is a data folder that `terse demo` has filled, or its copy on PostgreSQL.
 type sample struct {
-	dir   string
+	dir, databaseURL string
+
 	key   string
 	links []models.Link
 }
@@ -43,7 +44,7 @@ func (b *bench) sample(links, clicks int) (s sample, err error) {
 	return s, errors.Join(db.Read(b.ctx).Select("id", "code", "destination").Order("id").Find(&s.links).Error, db.Close())
 }
 
-// node is Terse, serving a fresh copy of a sample.
+// node is Terse, serving a sample. On SQLite it has a fresh copy.
 type node struct {
 	*process
 	bench    *bench
@@ -61,7 +62,9 @@ func (b *bench) serveTerseAs(command []string, s sample, settings ...string) (n 
 	if n.dir, err = os.MkdirTemp(b.scratch, "data"); err != nil {
 		return nil, err
 	}
-	if err := os.CopyFS(n.dir, os.DirFS(s.dir)); err != nil {
+	if s.databaseURL != "" {
+		settings = append(settings, "DATABASE_URL="+s.databaseURL)
+	} else if err := os.CopyFS(n.dir, os.DirFS(s.dir)); err != nil {
 		return nil, err
 	}
 	// Otherwise the first sync of the run would pay for writing the copy.
