@@ -21,8 +21,6 @@ type bench struct {
 	scratch string
 	binary  string
 	table   strings.Builder
-	// nginxRate is measured once, and several rows are ratios of it.
-	nginxRate float64
 }
 
 func newBench(ctx context.Context, opts options) (*bench, error) {

@@ -1,8 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"time"
+
+	"terse/tests/programs"
 )
 
 const (
@@ -12,25 +18,94 @@ const (
 
 var popularVisits = traffic{count: 400_000, zipf: true}
 
+// contender is one way to answer the same redirects, and what it did in each round.
+type contender struct {
+	name string
+	turn func(c *contender, s sample, requests []string) error
+
+	rates, p99s figures
+	// These are Terse's alone. Lags are the seconds from the end of the load until every click was counted.
+	lags, idle    figures
+	sent, counted int
+}
+
 func (b *bench) redirects() error {
 	s, err := b.sample(popularLinks, 0)
 	if err != nil {
 		return err
 	}
 	requests := popularVisits.requests(s.links)
-	nginxP99, err := b.measureNginx(s, requests)
+	nginx, bare := &contender{name: "nginx, counting nothing", turn: b.nginxTurn}, &contender{name: "Bare net/http, counting nothing", turn: b.bareTurn}
+	role, beside := &contender{name: "The redirect role on PostgreSQL", turn: b.roleTurn}, &contender{name: "The redirect listener on SQLite", turn: b.besideTurn}
+	plain := &contender{name: "Default go run .", turn: b.defaultTurn}
+	contenders := []*contender{role, nginx, plain, beside, bare}
+	for round := range rounds {
+		for _, c := range contenders {
+			if err := c.turn(c, s, requests); err != nil {
+				return fmt.Errorf("%s: %w", c.name, err)
+			}
+			fmt.Fprintf(os.Stderr, "round %d, %s: %s a second, p99 %.2f ms\n", round+1, c.name, whole(c.rates[round]), c.p99s[round])
+		}
+	}
+
+	b.rateRow("The `redirect` role on PostgreSQL", role, nginx, 0.65)
+	b.rateRow("The redirect listener beside the dashboard, on SQLite", beside, nginx, 0.65)
+	b.rateRow("Default `go run .`", plain, nginx, 0.45)
+	sent, counted := role.sent+beside.sent+plain.sent, role.counted+beside.counted+plain.counted
+	lags, equal := slices.Concat(role.lags, beside.lags, plain.lags), role.sent == role.counted && beside.sent == beside.counted
+	b.row("Clicks counted against redirects served, in all of those", "equal, within 5 s", equal && sent == counted && slices.Max(lags) <= 5,
+		"%s of %s, %s after the end", whole(float64(counted)), whole(float64(sent)), lags.spread(1, "s"))
+	b.p99Row("p99 at a steady 5,000 a second, the `redirect` role", role, nginx)
+	b.p99Row("The same, default", plain, nginx)
+	b.row("Memory, idle", "60 MB", median(plain.idle) <= 60, "%s", plain.idle.spread(0, "MB"))
+	return writeChart(filepath.Join(b.opts.Dir, "redirects.svg"), nginx, contenders)
+}
+
+func (b *bench) rateRow(name string, c, nginx *contender, target float64) {
+	ratios := c.rates.over(nginx.rates)
+	b.row(name, fmt.Sprint(target, " × nginx"), median(ratios) >= target,
+		"%s: %s a second against %s", ratios.spread(2, "× nginx"), whole(median(c.rates)), whole(median(nginx.rates)))
+}
+
+func (b *bench) p99Row(name string, c, nginx *contender) {
+	ratios := c.p99s.over(nginx.p99s)
+	b.row(name, "1.3 × nginx, and 5 ms", median(ratios) <= 1.3 && median(c.p99s) <= 5,
+		"%s: %.1f ms against %.1f", ratios.spread(2, "× nginx"), median(c.p99s), median(nginx.p99s))
+}
+
+func (b *bench) nginxTurn(c *contender, s sample, requests []string) error {
+	nginx, err := b.serveNginx(s.links)
 	if err != nil {
 		return err
 	}
+	return b.baselineTurn(c, nginx, requests)
+}
+
+func (b *bench) bareTurn(c *contender, s sample, requests []string) error {
 	bare, err := b.serveBareProcess(s.links)
 	if err != nil {
 		return err
 	}
-	bareLoad, err := b.wrk(bare.address, requests, connections, b.opts.Run)
-	if bare.stop(); err != nil {
+	return b.baselineTurn(c, bare, requests)
+}
+
+// baselineTurn is short, since these servers have no work that comes round only now and then.
+func (b *bench) baselineTurn(c *contender, server *process, requests []string) error {
+	defer server.stop()
+	l, err := b.wrk(server.address, requests, connections, b.short())
+	if c.rates = append(c.rates, l.rate()); err != nil {
 		return err
 	}
+	return b.addP99(c, server.address, requests)
+}
 
+func (b *bench) addP99(c *contender, address string, requests []string) error {
+	p99, err := steadyP99(address, requests, steadyRate, b.short())
+	c.p99s = append(c.p99s, p99.Seconds()*1000)
+	return err
+}
+
+func (b *bench) defaultTurn(c *contender, s sample, requests []string) error {
 	terse, err := b.serveTerse(s)
 	if err != nil {
 		return err
@@ -38,42 +113,54 @@ func (b *bench) redirects() error {
 	defer terse.stop()
 	time.Sleep(2 * time.Second)
 	idle, err := terse.megabytes("VmRSS")
-	if err != nil {
-		return err
-	}
-	l, err := b.wrk(terse.address, requests, connections, b.opts.Run)
-	if err != nil {
-		return err
-	}
-	counted, lag, err := terse.awaitClicks(l)
-	if err != nil {
-		return err
-	}
-	p99, err := steadyP99(terse.address, requests, steadyRate, b.short())
-
-	b.row("Redirects a second, every click recorded", "0.35 × nginx, 0.6 × bare",
-		l.rate() >= 0.35*b.nginxRate && l.rate() >= 0.6*bareLoad.rate(),
-		"%s: %.2f × nginx (%s), %.2f × bare (%s)", whole(l.rate()), l.rate()/b.nginxRate, whole(b.nginxRate),
-		l.rate()/bareLoad.rate(), whole(bareLoad.rate()))
-	b.row("Clicks counted against redirects served", "equal, within 5 s", counted == l.Sent && lag <= 5*time.Second,
-		"%s of %s, %.1f s after the end", whole(float64(counted)), whole(float64(l.Sent)), lag.Seconds())
-	b.row("p99 at a steady 5,000 a second", "5 ms, or 1.5 × nginx", p99 <= max(5*time.Millisecond, nginxP99*3/2),
-		"%s (nginx %s)", milliseconds(p99), milliseconds(nginxP99))
-	b.row("Memory, idle", "60 MB", idle <= 60, "%.0f MB", idle)
-	return err
+	c.idle = append(c.idle, idle)
+	return cmp.Or(err, b.terseTurn(c, terse.address, terse, requests))
 }
 
-func (b *bench) measureNginx(s sample, requests []string) (p99 time.Duration, err error) {
-	nginx, err := b.serveNginx(s.links)
+func (b *bench) besideTurn(c *contender, s sample, requests []string) error {
+	port, err := programs.FreePort()
 	if err != nil {
-		return 0, err
+		return err
 	}
-	defer nginx.stop()
-	l, err := b.wrk(nginx.address, requests, connections, b.opts.Run)
-	if b.nginxRate = l.rate(); err != nil {
-		return 0, err
+	terse, err := b.serveTerse(s, "TERSE_REDIRECT_LISTEN=127.0.0.1:"+port)
+	if err != nil {
+		return err
 	}
-	return steadyP99(nginx.address, requests, steadyRate, b.short())
+	defer terse.stop()
+	return b.terseTurn(c, "127.0.0.1:"+port, terse, requests)
+}
+
+// roleTurn has a second node for the API, which reads the clicks.
+func (b *bench) roleTurn(c *contender, s sample, requests []string) error {
+	s, remove, err := b.onPostgres(s)
+	if err != nil {
+		return err
+	}
+	defer remove()
+	api, err := b.serveTerse(s, "TERSE_ROLE=app")
+	if err != nil {
+		return err
+	}
+	defer api.stop()
+	terse, err := b.serveTerse(s, "TERSE_ROLE=redirect")
+	if err != nil {
+		return err
+	}
+	defer terse.stop()
+	return b.terseTurn(c, terse.address, api, requests)
+}
+
+func (b *bench) terseTurn(c *contender, address string, api *node, requests []string) error {
+	l, err := b.wrk(address, requests, connections, b.opts.Run)
+	if err != nil {
+		return err
+	}
+	counted, lag, err := api.awaitClicks(l)
+	if err != nil {
+		return err
+	}
+	c.rates, c.lags, c.sent, c.counted = append(c.rates, l.rate()), append(c.lags, lag.Seconds()), c.sent+l.Sent, c.counted+counted
+	return b.addP99(c, address, requests)
 }
 
 func (n *node) awaitClicks(l load) (counted int, lag time.Duration, err error) {
@@ -83,59 +170,4 @@ func (n *node) awaitClicks(l load) (counted int, lag time.Duration, err error) {
 		lag = time.Since(l.ended)
 	}
 	return counted, lag, err
-}
-
-// limits takes turns and compares medians, since the difference is near the noise of one run.
-func (b *bench) limits() error {
-	const turns = 3
-	s, err := b.sample(popularLinks, 0)
-	if err != nil {
-		return err
-	}
-	requests := traffic{count: 1_000_000, zipf: true, addresses: 1_000_000}.requests(s.links)
-	rates := map[bool][]float64{}
-	for turn := range 2 * turns {
-		limited := turn%2 == 1
-		terse, err := b.serveTerse(s, "TERSE_TRUSTED_PROXIES=127.0.0.0/8", fmt.Sprint("TERSE_RATE_LIMITS=", limited))
-		if err != nil {
-			return err
-		}
-		l, err := b.wrk(terse.address, requests, connections, b.short())
-		if terse.stop(); err != nil {
-			return err
-		}
-		rates[limited] = append(rates[limited], l.rate())
-	}
-	on, off := median(rates[true]), median(rates[false])
-	b.row("Rate limits on, a million addresses", "0.95 × limits off",
-		on >= 0.95*off, "%s: %.2f × limits off (%s)", whole(on), on/off, whole(off))
-	return nil
-}
-
-func (b *bench) coldCache() error {
-	var rates []float64
-	var peak float64
-	for _, links := range []int{100_000, 1_000_000} {
-		s, err := b.sample(links, 0)
-		if err != nil {
-			return err
-		}
-		requests := traffic{count: 2_000_000}.requests(s.links)
-		terse, err := b.serveTerse(s)
-		if err != nil {
-			return err
-		}
-		l, err := b.wrk(terse.address, requests, connections, b.opts.Run)
-		if err == nil {
-			peak, err = terse.megabytes("VmHWM")
-		}
-		if terse.stop(); err != nil {
-			return err
-		}
-		rates = append(rates, l.rate())
-	}
-	b.row("1,000,000 links against 100,000, cold cache", "0.7 ×", rates[1] >= 0.7*rates[0], "%s: %.2f × (%s)",
-		whole(rates[1]), rates[1]/rates[0], whole(rates[0]))
-	b.row("Memory, peak with 1,000,000 links", "300 MB", peak <= 300, "%.0f MB", peak)
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"terse/app/clicks"
 	"terse/app/redirect"
 	"terse/auth"
+	"terse/internal/proxies"
 	"terse/web"
 	"terse/web/admin"
 	"terse/web/analytics"
@@ -39,13 +40,14 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 		Accounts: s.Accounts, Limits: s.Limits, Pages: pages, Config: s.Config, Log: s.Log,
 	}
 	reports := &analytics.Handler{Analytics: s.Analytics, Pages: pages, Config: s.Config, Now: s.DB.Now, Log: s.Log}
+	trusted := &proxies.Trusted{Networks: s.Config.TrustedProxies, Log: s.Log}
 	return web.Site{
-		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts, Brand: s.brand,
+		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts, Brand: s.brand, Proxies: trusted,
 		Visits: &visit.Handler{
 			Redirects: redirects, Journal: journal, Moderation: s.Moderation, Links: s.Links, Limits: s.Limits, Hosts: s.Hosts,
 			Now: s.DB.Now, Log: s.Log,
 			Places: visit.PlaceHeaders{
-				Country: s.Config.CountryHeader, Region: s.Config.RegionHeader, City: s.Config.CityHeader, Proxies: s.Config.TrustedProxies,
+				Country: s.Config.CountryHeader, Region: s.Config.RegionHeader, City: s.Config.CityHeader, Proxies: trusted,
 			},
 		},
 		API: &api.Handler{

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"slices"
@@ -23,8 +22,6 @@ import (
 	"terse/auth"
 	"terse/jobs"
 	"terse/models"
-	"terse/web"
-	"terse/web/page"
 )
 
 // The two steps of a shutdown together fit the 30 seconds that Heroku and systemd's usual units allow.
@@ -108,44 +105,6 @@ func (s *Server) openClassifier() (*visitor.Classifier, error) {
 		return nil, fmt.Errorf("TERSE_CITY_FILE: %w", err)
 	}
 	return classifier, nil
-}
-
-func (s *Server) serveHTTP(ctx context.Context, listener net.Listener, site web.Site) error {
-	router := site.Router()
-	s.handler.Store(new(http.Handler(router)))
-	server := &http.Server{
-		Handler:        site.ByHost(router),
-		ReadTimeout:    15 * time.Second,
-		WriteTimeout:   page.WriteTimeout,
-		IdleTimeout:    2 * time.Minute,
-		MaxHeaderBytes: 64 << 10,
-		ErrorLog:       slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 2)
-	if s.Config.TLSListen != "" {
-		secure, stopRenewals, err := s.listenTLS(ctx)
-		if err != nil {
-			return err
-		}
-		defer stopRenewals()
-		go func() { failed <- server.Serve(secure) }()
-	}
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return errors.Join(err, server.Close())
-	case <-ctx.Done():
-	}
-
-	s.stopping.Store(true)
-	time.Sleep(s.Config.ShutdownDelay)
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-	defer cancel()
-	if server.Shutdown(draining) != nil {
-		s.Log.Warn("cutting off the requests that did not finish in time")
-		return server.Close()
-	}
-	return nil
 }
 
 // Handler is the site that Serve is serving on Terse's own host.

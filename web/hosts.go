@@ -30,7 +30,7 @@ func (s Site) onCustomDomain(r *http.Request) bool {
 
 func (s Site) visitsRouter() *echo.Echo {
 	e := echo.New()
-	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
+	e.IPExtractor = addressExtractor(s.Proxies)
 	e.HTTPErrorHandler, e.Renderer = s.answerErrors(true), s.Brand
 	if s.Config.MetricsListen != "" {
 		e.Use(measure(s.Metrics))
@@ -59,4 +59,11 @@ func (s Site) requireHTTPS(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		return c.Redirect(http.StatusTemporaryRedirect, origin+c.Request().URL.RequestURI())
 	}
+}
+
+// VisitsOnly is the site as a node with the redirect role serves it.
+func (s Site) VisitsOnly() http.Handler {
+	settings := *s.Config
+	settings.Role, s.Config = config.RoleRedirect, &settings
+	return s.ByHost(s.Router())
 }

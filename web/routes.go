@@ -12,6 +12,7 @@ import (
 	"terse/app/domains"
 	"terse/app/ratelimit"
 	"terse/internal/metrics"
+	"terse/internal/proxies"
 	"terse/static"
 	"terse/web/admin"
 	"terse/web/analytics"
@@ -40,6 +41,7 @@ type Site struct {
 	Config    *config.Config
 	Log       *slog.Logger
 	Hosts     *domains.Directory
+	Proxies   *proxies.Trusted
 	Limits    *ratelimit.Service
 	Metrics   *metrics.Metrics
 	Brand     *brand.Brand
@@ -68,7 +70,7 @@ type Site struct {
 // Router returns the whole site. Every route but the visits lies beneath a reserved name.
 func (s Site) Router() *echo.Echo {
 	e := echo.New()
-	e.IPExtractor = addressExtractor(s.Config.TrustedProxies, s.Log)
+	e.IPExtractor = addressExtractor(s.Proxies)
 	e.HTTPErrorHandler, e.Renderer = s.answerErrors(false), s.Brand
 
 	if s.Config.MetricsListen != "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -16,11 +17,19 @@ type Journal struct {
 	maxBytes int64
 	lost     atomic.Int64
 
+	// gathering guards the visits that wait for the next write.
+	gathering sync.Mutex
+	gathered  []byte
+	// begun and ended count the writes.
+	begun int64
+	ended atomic.Int64
+
+	// mu guards the segment.
 	mu      sync.Mutex
 	file    *os.File
 	number  int64
 	written bool
-	buffer  []byte
+	spare   []byte
 }
 
 // OpenJournal starts a new journal under root, which may hold up to maxBytes of unfolded visits.
@@ -39,22 +48,50 @@ func OpenJournal(root string, maxBytes int64) (*Journal, error) {
 	return journal, nil
 }
 
-// Append hands a visit to the operating system, after which it survives a crash of the process.
-// If it cannot, the visit is counted in Lost: a full disk must not stop redirects.
+// Append hands a visit to the operating system, after which it survives a crash of the process. Visits that arrive together
+// share one write. If that fails, they are counted in Lost: a full disk must not stop redirects.
 func (j *Journal) Append(record *Record) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
 	if j.bytes.Load() >= j.maxBytes {
 		j.lost.Add(1)
 		return
 	}
-	j.buffer = record.AppendTo(j.buffer[:0])
-	size, err := j.file.Write(j.buffer)
+	j.gathering.Lock()
+	j.gathered = record.AppendTo(j.gathered)
+	mine := j.begun + 1
+	j.gathering.Unlock()
+
+	runtime.Gosched() // Visits that are ready to run can still join.
+	if j.ended.Load() >= mine {
+		return
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.ended.Load() < mine {
+		j.write()
+	}
+}
+
+func (j *Journal) write() {
+	j.gathering.Lock()
+	records := j.gathered
+	j.gathered, j.spare = j.spare[:0], records
+	j.begun++
+	j.gathering.Unlock()
+
+	size, err := j.file.Write(records)
 	j.bytes.Add(int64(size))
 	j.written = true
 	if err != nil {
-		j.lost.Add(1)
+		j.lost.Add(count(records) - count(records[:size]))
 	}
+	j.ended.Add(1)
+}
+
+func count(segment []byte) (records int64) {
+	for range Records(segment) {
+		records++
+	}
+	return records
 }
 
 // Lost is the number of visits that were redirected and could not be recorded.

@@ -54,13 +54,14 @@ func (c *Config) Resolve() error {
 	}
 	c.Listen = cmp.Or(c.Listen, "127.0.0.1:8080")
 	_, port, _ := net.SplitHostPort(c.Listen)
-	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+	if !validPort(port) {
 		return fmt.Errorf("%s must give a port, as in 127.0.0.1:8080, not %q", listenSetting, c.Listen)
 	}
 	c.BaseURL = cmp.Or(c.BaseURL, "http://localhost:"+port)
 	c.DateOrder = strings.ToLower(c.DateOrder)
 
 	return cmp.Or(
+		c.checkRedirectListener(),
 		origin("TERSE_BASE_URL", &c.BaseURL),
 		origin("TERSE_WEB_RISK_URL", &c.WebRiskURL),
 		origin("TERSE_URLHAUS_URL", &c.URLhausURL),
@@ -185,4 +186,21 @@ func emailAddresses(setting string, values []string) error {
 		values[i] = address.Address
 	}
 	return nil
+}
+
+func (c *Config) checkRedirectListener() error {
+	if c.RedirectListen != "" {
+		if _, port, _ := net.SplitHostPort(c.RedirectListen); !validPort(port) {
+			return fmt.Errorf("TERSE_REDIRECT_LISTEN must give a port, as in 127.0.0.1:8081, not %q", c.RedirectListen)
+		}
+		if c.Role == RoleApp || c.Role == RoleWorker {
+			return fmt.Errorf("TERSE_REDIRECT_LISTEN is set, but a node with the role %s serves no visits", c.Role)
+		}
+	}
+	return between("TERSE_REDIRECT_CONNECTIONS", c.RedirectConnections, 1, 1_000_000)
+}
+
+func validPort(port string) bool {
+	_, err := strconv.ParseUint(port, 10, 16)
+	return err == nil
 }

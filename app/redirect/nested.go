@@ -22,7 +22,7 @@ func (r *Resolver) resolveNested(domainID int64, path string, now time.Time) (An
 	for _, name := range names {
 		m := &miss{key: slugs.KeyOf(domainID, name), name: name, further: len(uncached) > 0}
 		candidates = append(candidates, m)
-		if m.found = r.cached(m.key, name, now); answers(m) {
+		if m.found = r.cached(domainID, name, now); answers(m) {
 			break
 		} else if m.found == nil {
 			uncached = append(uncached, m)

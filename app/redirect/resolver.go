@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"terse/app/invalidation"
 	"terse/app/slugs"
 	"terse/internal/batch"
@@ -21,8 +19,6 @@ const (
 	refreshAfter = time.Hour
 	// retryRefreshAfter spaces out the attempts while the database is away.
 	retryRefreshAfter = 10 * time.Second
-	// cacheOverheadBytes is what otter and the allocator add to an entry.
-	cacheOverheadBytes = 160
 )
 
 // Outcome is the kind of answer that a visit gets.
@@ -58,21 +54,7 @@ type Answer struct {
 	WebLocation string
 }
 
-// entry is every spelling of one key, as they were at one position of the change feed.
-type entry struct {
-	targets  []target
-	position int64
-	// refreshAt is in Unix seconds.
-	refreshAt atomic.Int64
-}
-
-// localCache and remoteCache keep otter's and go-redis's types out of Resolver. The compiler would
-// otherwise instantiate their generics again in every package that can reach it, which triples the build.
-type localCache interface {
-	GetIfPresent(slugs.Key) (*entry, bool)
-	Set(slugs.Key, *entry) (*entry, bool)
-}
-
+// remoteCache keeps go-redis's types out of Resolver, as hashedCache does otter's.
 type remoteCache interface {
 	// get returns each key's entry, which is nil if it has none.
 	get(keys []slugs.Key) ([]*redisEntry, error)
@@ -83,7 +65,7 @@ type remoteCache interface {
 type Resolver struct {
 	db    *models.DB
 	feed  *invalidation.Feed
-	cache localCache
+	cache *localCache
 	// redis is nil if there is none.
 	redis  remoteCache
 	lookup *models.Lookup
@@ -99,7 +81,7 @@ func NewResolver(ctx context.Context, db *models.DB, feed *invalidation.Feed, re
 	if err != nil {
 		return nil, err
 	}
-	cache, err := otter.New(&otter.Options[slugs.Key, *entry]{MaximumWeight: cacheBytes, Weigher: weigh})
+	cache, err := newLocalCache(cacheBytes)
 	r := &Resolver{db: db, feed: feed, cache: cache, lookup: lookup}
 	if redis != nil {
 		r.redis = redisCache{redis}
@@ -120,14 +102,6 @@ func (r *Resolver) Served() int64 {
 	return r.counts.local.Load() + r.counts.redis.Load() + r.counts.primary.Load() + r.counts.replica.Load()
 }
 
-func weigh(key slugs.Key, e *entry) uint32 {
-	size := cacheOverheadBytes + len(key.Folded)
-	for i := range e.targets {
-		size += e.targets[i].size()
-	}
-	return uint32(size)
-}
-
 // strayEnd is what a link picks up when it is copied out of a sentence.
 const strayEnd = "/.,)"
 
@@ -143,27 +117,26 @@ func (r *Resolver) Resolve(domainID int64, name string, now time.Time) (Answer, 
 	if !slugs.Possible(name) {
 		return Answer{}, nil
 	}
-	key := slugs.KeyOf(domainID, name)
-	if found := r.cached(key, name, now); found != nil {
+	if found := r.cached(domainID, name, now); found != nil {
 		r.counts.local.Add(1)
 		return found.answer(now), nil
 	}
 	// This load starts after the visit did, so it has seen every link that was acknowledged before.
-	missed := miss{key: key, name: name}
+	missed := miss{key: slugs.KeyOf(domainID, name), name: name}
 	if err := r.misses.Do(domainID, &missed); err != nil || missed.found == nil {
 		return Answer{}, cmp.Or(err, missed.err)
 	}
 	return missed.found.answer(now), nil
 }
 
-func (r *Resolver) cached(key slugs.Key, name string, now time.Time) *target {
-	cached, ok := r.cache.GetIfPresent(key)
-	if !ok {
+func (r *Resolver) cached(domainID int64, name string, now time.Time) *target {
+	cached := r.cache.get(domainID, name)
+	if cached == nil {
 		return nil
 	}
-	found := r.current(cached, key, name)
+	found := r.current(cached, cached.key, name)
 	if found != nil {
-		r.refreshIfDue(key, name, cached, now)
+		r.refreshIfDue(name, cached, now)
 	}
 	return found
 }
@@ -184,24 +157,18 @@ func (r *Resolver) Remember(link *models.Link, ownerID, position int64) {
 }
 
 // refreshIfDue lets the old entry serve meanwhile, and for as long as the database is away.
-func (r *Resolver) refreshIfDue(key slugs.Key, name string, cached *entry, now time.Time) {
+func (r *Resolver) refreshIfDue(name string, cached *entry, now time.Time) {
 	due := cached.refreshAt.Load()
 	if now.Unix() >= due && cached.refreshAt.CompareAndSwap(due, now.Add(retryRefreshAfter).Unix()) {
-		go func() { _ = r.misses.Do(key.DomainID, &miss{key: key, name: name, refresh: true}) }()
+		missed := &miss{key: cached.key, name: strings.Clone(name), refresh: true}
+		go func() { _ = r.misses.Do(cached.key.DomainID, missed) }()
 	}
 }
 
+// store copies the entry, which several misses may share.
 func (r *Resolver) store(key slugs.Key, e *entry) {
-	e.refreshAt.Store(r.db.Now().Add(refreshAfter).Unix())
-	key.Folded = strings.Clone(key.Folded) // Cut from a request, it would keep the whole request line alive.
-	r.cache.Set(key, e)
-}
-
-func (e *entry) find(name string) *target {
-	for i := 0; e != nil && i < len(e.targets); i++ {
-		if found := &e.targets[i]; found.Code == "" || found.Code == name {
-			return found
-		}
-	}
-	return nil
+	key.Folded = strings.Clone(key.Folded) // It may be a request's own bytes.
+	kept := &entry{key: key, targets: e.targets, position: e.position}
+	kept.refreshAt.Store(r.db.Now().Add(refreshAfter).Unix())
+	r.cache.set(kept)
 }

@@ -11,7 +11,8 @@ import (
 // PurposeHeaders are those in which browsers say that nobody has clicked yet.
 var PurposeHeaders = [...]string{"Sec-Purpose", "Purpose", "X-Moz", "X-Purpose"}
 
-// Visit is a request for a short link, as any listener can give it.
+// Visit is a request for a short link, as any listener can give it. Its texts may be the listener's own buffers, so whatever keeps one
+// beyond the answer must copy it.
 type Visit struct {
 	// Path is unescaped, and Query is as it was sent.
 	Method, Host, Path, Query string

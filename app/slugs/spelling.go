@@ -41,6 +41,21 @@ func Fold(name string) string {
 	return norm.NFC.String(cases.Fold().String(norm.NFC.String(name)))
 }
 
+// AppendFold is Fold into a buffer, which allocates nothing for a name in ASCII.
+func AppendFold(buffer []byte, name string) []byte {
+	start := len(buffer)
+	for _, letter := range []byte(name) {
+		if letter >= utf8.RuneSelf {
+			return append(buffer[:start], Fold(name)...)
+		}
+		if 'A' <= letter && letter <= 'Z' {
+			letter += 'a' - 'A'
+		}
+		buffer = append(buffer, letter)
+	}
+	return buffer
+}
+
 // FirstSegment is what a name has before any slash.
 func FirstSegment(name string) string {
 	first, _, _ := strings.Cut(name, "/")

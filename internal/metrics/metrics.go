@@ -4,6 +4,7 @@ package metrics
 import (
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -19,6 +20,13 @@ type Metrics struct {
 	requests *prometheus.HistogramVec
 	calls    *prometheus.HistogramVec
 	jobs     *prometheus.HistogramVec
+	// observers has the histogram of each requestKind, since finding one by its labels allocates.
+	observers sync.Map
+}
+
+type requestKind struct {
+	route  string
+	status int
 }
 
 // New returns a registry with the figures of the process and the Go runtime.
@@ -45,7 +53,14 @@ func (m *Metrics) Handler() http.Handler {
 
 // Request notes an answered request.
 func (m *Metrics) Request(route string, status int, took time.Duration) {
-	m.requests.WithLabelValues(route, strconv.Itoa(status)).Observe(took.Seconds())
+	kind := requestKind{route, status}
+	observer, known := m.observers.Load(kind)
+	if !known {
+		observer, _ = m.observers.LoadOrStore(requestKind{route, status}, m.requests.WithLabelValues(route, strconv.Itoa(status)))
+	}
+	if observer, ok := observer.(prometheus.Observer); ok {
+		observer.Observe(took.Seconds())
+	}
 }
 
 // Counter publishes a count that something else keeps.

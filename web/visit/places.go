@@ -2,23 +2,21 @@ package visit
 
 import (
 	"net/http"
-	"net/netip"
-	"slices"
+
+	"terse/internal/proxies"
 )
 
-// PlaceHeaders names the headers in which a CDN says where a visitor is. Its zero value believes nobody.
+// PlaceHeaders names the headers in which a CDN says where a visitor is. Anyone can send them, so only a trusted proxy's count.
 type PlaceHeaders struct {
 	Country, Region, City string
-	Proxies               []netip.Prefix
+	Proxies               *proxies.Trusted
 }
 
-// read returns the headers only if they came from a trusted proxy, since anyone can send them.
+// Named reports whether there is any header to read.
+func (h *PlaceHeaders) Named() bool { return h.Country != "" || h.Region != "" || h.City != "" }
+
 func (h *PlaceHeaders) read(request *http.Request) (country, region, city string) {
-	if h.Country == "" && h.Region == "" && h.City == "" {
-		return "", "", ""
-	}
-	peer, _ := netip.ParseAddrPort(request.RemoteAddr)
-	if !slices.ContainsFunc(h.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(peer.Addr().Unmap()) }) {
+	if !h.Named() || !h.Proxies.Contains(proxies.Peer(request.RemoteAddr)) {
 		return "", "", ""
 	}
 	return request.Header.Get(h.Country), request.Header.Get(h.Region), request.Header.Get(h.City)

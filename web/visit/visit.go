@@ -3,6 +3,7 @@
 package visit
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -21,6 +22,9 @@ import (
 	"terse/paths"
 	"terse/web/page"
 )
+
+// Route is what metrics call a visit.
+const Route = "visit"
 
 const maxPasswordFormBytes = 8 << 10
 
@@ -83,14 +87,25 @@ func readPassword(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func (h *Handler) answer(c echo.Context) error {
-	visit := h.read(c)
-	decision, err := h.Redirects.Decide(c.Request().Context(), &visit)
+// Decide answers a visit, and records its click.
+func (h *Handler) Decide(ctx context.Context, visit *redirect.Visit) (redirect.Decision, error) {
+	decision, err := h.Redirects.Decide(ctx, visit)
+	if err == nil && decision.Counted {
+		h.Journal.Append(&decision.Click)
+	}
+	return decision, err
+}
+
+func (h *Handler) answer(c echo.Context) (err error) {
+	var decision redirect.Decision
+	if earlier := DecidedIn(c.Request().Context()); earlier != nil {
+		decision, err = earlier.Decision, earlier.Err
+	} else {
+		visit := h.read(c)
+		decision, err = h.Decide(c.Request().Context(), &visit)
+	}
 	if err != nil {
 		return err
-	}
-	if decision.Counted {
-		h.Journal.Append(&decision.Click)
 	}
 	if decision.Page != redirect.NoPage {
 		return h.draw(c, &decision)
@@ -110,8 +125,10 @@ func (h *Handler) read(c echo.Context) redirect.Visit {
 	header := request.Header
 	visit := redirect.Visit{
 		Method: request.Method, Host: request.Host, Path: request.URL.Path, RawPath: request.URL.RawPath, Query: request.URL.RawQuery,
-		Address:   page.Address(c),
-		UserAgent: first(header, "User-Agent"), Referrer: first(header, "Referer"), AcceptLanguage: first(header, "Accept-Language"),
+		Address: page.Address(c), Referrer: first(header, "Referer"), AcceptLanguage: first(header, "Accept-Language"),
+	}
+	if agents := header["User-Agent"]; len(agents) > 0 {
+		visit.UserAgent = agents[len(agents)-1] // The only one that the redirect listener keeps.
 	}
 	visit.Country, visit.Region, visit.City = h.Places.read(request)
 	for i, name := range redirect.PurposeHeaders {

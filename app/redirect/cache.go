@@ -1,0 +1,73 @@
+package redirect
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"sync/atomic"
+
+	"github.com/maypok86/otter/v2"
+
+	"terse/app/slugs"
+)
+
+// cacheOverheadBytes is what otter and the allocator add to an entry.
+const cacheOverheadBytes = 160
+
+// entry is every spelling of one key, as they were at one position of the change feed.
+type entry struct {
+	key      slugs.Key
+	targets  []target
+	position int64
+	// refreshAt is in Unix seconds.
+	refreshAt atomic.Int64
+}
+
+func (e *entry) find(name string) *target {
+	for i := 0; e != nil && i < len(e.targets); i++ {
+		if found := &e.targets[i]; found.Code == "" || found.Code == name {
+			return found
+		}
+	}
+	return nil
+}
+
+// hashedCache keeps otter's types out of Resolver. The compiler would otherwise instantiate their generics again in every package
+// that can reach it, which triples the build.
+type hashedCache interface {
+	GetIfPresent(hash uint64) (*entry, bool)
+	Set(hash uint64, e *entry) (*entry, bool)
+}
+
+// localCache finds an entry by the hash of its key, so that a visit need not allocate its folded name.
+type localCache struct {
+	entries hashedCache
+	seed    maphash.Seed
+}
+
+func newLocalCache(maxBytes uint64) (*localCache, error) {
+	entries, err := otter.New(&otter.Options[uint64, *entry]{MaximumWeight: maxBytes, Weigher: weigh})
+	return &localCache{entries: entries, seed: maphash.MakeSeed()}, err
+}
+
+func weigh(_ uint64, e *entry) uint32 {
+	size := cacheOverheadBytes + len(e.key.Folded)
+	for i := range e.targets {
+		size += e.targets[i].size()
+	}
+	return uint32(size)
+}
+
+func (c *localCache) get(domainID int64, name string) *entry {
+	const domainBytes = 8
+	key := slugs.AppendFold(binary.LittleEndian.AppendUint64(make([]byte, 0, domainBytes+slugs.MaxLength), uint64(domainID)), name)
+	found, _ := c.entries.GetIfPresent(maphash.Bytes(c.seed, key))
+	if found == nil || found.key.DomainID != domainID || found.key.Folded != string(key[domainBytes:]) {
+		return nil
+	}
+	return found
+}
+
+func (c *localCache) set(e *entry) {
+	key := append(binary.LittleEndian.AppendUint64(nil, uint64(e.key.DomainID)), e.key.Folded...)
+	c.entries.Set(maphash.Bytes(c.seed, key), e)
+}

@@ -1,0 +1,122 @@
+package fast
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"net/netip"
+	"sync/atomic"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"terse/internal/proxies"
+)
+
+const (
+	acceptPause = 100 * time.Millisecond
+	// lingerFor lets a client read its answer before the bytes that it is still sending cause a reset.
+	lingerFor = 500 * time.Millisecond
+	// usualRequestBytes holds a browser's whole request.
+	usualRequestBytes = 2048
+)
+
+type acceptor struct {
+	net.Listener
+	open context.Context
+	log  *slog.Logger
+}
+
+// Accept outlasts a failure such as having no file descriptor left, at which fasthttp would stop for good.
+func (a *acceptor) Accept() (net.Conn, error) {
+	socket, err := a.Listener.Accept()
+	for ; err != nil; socket, err = a.Listener.Accept() {
+		if errors.Is(err, net.ErrClosed) {
+			return nil, err
+		}
+		a.log.Warn("a connection could not be accepted", "error", err)
+		time.Sleep(acceptPause)
+	}
+	c := &connection{Conn: socket, peer: proxies.Peer(socket.RemoteAddr().String())}
+	c.buffer = bufio.NewReaderSize(socketReader{c}, usualRequestBytes)
+	c.forget = context.AfterFunc(a.open, func() { _ = socket.Close() })
+	return c, nil
+}
+
+// connection spares a request the calls that fasthttp would make: it reads a request's first byte by itself, and moves three deadlines.
+type connection struct {
+	net.Conn
+	peer        netip.Addr
+	buffer      *bufio.Reader
+	read, write deadline
+	// unread says that the client may still be sending.
+	unread atomic.Bool
+	forget func() bool
+}
+
+// connectionOf never fails, since every connection comes from an acceptor.
+func connectionOf(ctx *fasthttp.RequestCtx) *connection {
+	c, _ := ctx.Conn().(*connection)
+	return c
+}
+
+func (c *connection) Read(into []byte) (int, error) { return c.buffer.Read(into) }
+
+type socketReader struct{ *connection }
+
+func (r socketReader) Read(into []byte) (int, error) {
+	if r.read.move() {
+		if err := r.Conn.SetReadDeadline(r.read.set); err != nil {
+			return 0, err
+		}
+	}
+	return r.Conn.Read(into)
+}
+
+func (c *connection) Write(data []byte) (int, error) {
+	if c.write.move() {
+		if err := c.Conn.SetWriteDeadline(c.write.set); err != nil {
+			return 0, err
+		}
+	}
+	return c.Conn.Write(data)
+}
+
+func (c *connection) SetReadDeadline(at time.Time) error {
+	c.read.wanted = at
+	return nil
+}
+
+func (c *connection) SetWriteDeadline(at time.Time) error {
+	c.write.wanted = at
+	return nil
+}
+
+func (c *connection) Close() error {
+	defer c.forget()
+	if socket, ok := c.Conn.(*net.TCPConn); ok && c.unread.Load() && socket.CloseWrite() == nil {
+		if socket.SetReadDeadline(time.Now().Add(lingerFor)) == nil {
+			_, _ = io.Copy(io.Discard, socket)
+		}
+	}
+	return c.Conn.Close()
+}
+
+// deadline reaches the socket only when that is used, and may end up to deadlineSlack late.
+type deadline struct{ wanted, set time.Time }
+
+const deadlineSlack = 250 * time.Millisecond
+
+// move reports whether the socket is to be given a new one.
+func (d *deadline) move() bool {
+	if late := d.set.Sub(d.wanted); late >= 0 && late <= deadlineSlack {
+		return false
+	}
+	if d.set = d.wanted; !d.set.IsZero() {
+		d.set = d.set.Add(deadlineSlack)
+	}
+	return true
+}
