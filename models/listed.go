@@ -1,6 +1,9 @@
 package models
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // These queries probe an index once for each key. Given "IN", PostgreSQL reads the whole of a domain
 // or workspace that its statistics take to be small, which would make an import quadratic.
@@ -14,6 +17,16 @@ func (db *DB) SlugsListed() string {
 		CROSS JOIN LATERAL (SELECT * FROM slugs WHERE domain_id = $1 AND folded = wanted.value OFFSET 0) s`
 	}
 	return "json_each($2) wanted CROSS JOIN slugs s ON s.domain_id = $1 AND s.folded = wanted.value"
+}
+
+// LeftProbe is the SQL that joins at most one row of a table, named "table AS alias", by its key. With a plain join, PostgreSQL reads
+// all of a table of some thousands of rows for the sake of a few.
+func (db *DB) LeftProbe(table, condition string) string {
+	if db.postgres {
+		_, alias, _ := strings.Cut(table, " AS ")
+		return " LEFT JOIN LATERAL (SELECT * FROM " + table + " WHERE " + condition + " OFFSET 0) " + alias + " ON true"
+	}
+	return " LEFT JOIN " + table + " ON " + condition
 }
 
 // List is the parameter for SlugsListed.

@@ -4,6 +4,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -84,5 +86,49 @@ func TestAFullJournalCountsWhatItLosesAndRecovers(t *testing.T) {
 	journal.Append(new(record(6)))
 	require.EqualValues(t, 3, journal.Lost())
 	require.NoError(t, journal.Close())
+	require.NoError(t, journal.Discard())
+}
+
+func TestConcurrentVisitsAreEachWrittenOnceBeforeTheyReturn(t *testing.T) {
+	const visitors, visitsEach = 32, 50
+	journal, err := clicks.OpenJournal(t.TempDir(), 1<<30)
+	require.NoError(t, err)
+	size := int64(len(encode(record(1))))
+	var returned, early atomic.Int64
+	var visiting sync.WaitGroup
+	for visitor := range int64(visitors) {
+		visiting.Go(func() {
+			for turn := range int64(visitsEach) {
+				if journal.Append(new(record(visitor*visitsEach + turn))); returned.Add(1)*size > journal.Bytes() {
+					early.Add(1)
+				}
+			}
+		})
+	}
+	for returned.Load() < visitors*visitsEach {
+		require.NoError(t, journal.Seal())
+	}
+	visiting.Wait()
+	require.Zero(t, early.Load())
+
+	require.NoError(t, journal.Close())
+	segments, err := journal.Segments()
+	require.NoError(t, err)
+	written := map[int64]bool{}
+	for _, segment := range segments {
+		data, err := journal.Read(segment)
+		require.NoError(t, err)
+		for visit := range clicks.Records(data) {
+			written[visit.LinkID] = true
+		}
+	}
+	require.Len(t, written, visitors*visitsEach)
+	require.Equal(t, visitors*visitsEach*size, journal.Bytes())
+
+	for range visitors { // A write that fails loses all who shared it.
+		visiting.Go(func() { journal.Append(new(record(1))) })
+	}
+	visiting.Wait()
+	require.EqualValues(t, visitors, journal.Lost())
 	require.NoError(t, journal.Discard())
 }

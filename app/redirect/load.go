@@ -31,10 +31,10 @@ func LookupQuery(db *models.DB) string {
 	return `SELECT (SELECT value FROM counters WHERE name = '` + invalidation.Counter + `'), s.folded, s.name, s.kind = 'alias',
 		coalesce(l.id, 0), coalesce(w.owner_id, 0), coalesce(l.destination, ''), coalesce(l.site, ''),
 		l.expires_at, l.control, coalesce(l.used_clicks, 0), ` + blocks.Stopped + `
-	FROM ` + db.SlugsListed() + `
-	LEFT JOIN ` + linkquery.Table + ` ON l.id = s.link_id
-		AND (s.domain_id = 0 OR s.workspace_id = (SELECT workspace_id FROM domains WHERE host_id = s.domain_id))
-	LEFT JOIN workspaces w ON w.id = l.workspace_id`
+	FROM ` + db.SlugsListed() +
+		db.LeftProbe(linkquery.Table, `l.id = s.link_id
+			AND (s.domain_id = 0 OR s.workspace_id = (SELECT workspace_id FROM domains WHERE host_id = s.domain_id))`) +
+		db.LeftProbe("workspaces AS w", "w.id = l.workspace_id")
 }
 
 var errPrimaryAway = fmt.Errorf("the primary is resting after a failure: %w", driver.ErrBadConn)

@@ -40,7 +40,7 @@ func (a *acceptor) Accept() (net.Conn, error) {
 		a.log.Warn("a connection could not be accepted", "error", err)
 		time.Sleep(acceptPause)
 	}
-	c := &connection{Conn: socket, peer: proxies.Peer(socket.RemoteAddr().String())}
+	c := &connection{Conn: socket, open: a.open, peer: proxies.Peer(socket.RemoteAddr().String())}
 	c.buffer = bufio.NewReaderSize(socketReader{c}, usualRequestBytes)
 	c.forget = context.AfterFunc(a.open, func() { _ = socket.Close() })
 	return c, nil
@@ -49,6 +49,7 @@ func (a *acceptor) Accept() (net.Conn, error) {
 // connection spares a request the calls that fasthttp would make: it reads a request's first byte by itself, and moves three deadlines.
 type connection struct {
 	net.Conn
+	open        context.Context
 	peer        netip.Addr
 	buffer      *bufio.Reader
 	read, write deadline
@@ -76,7 +77,11 @@ func (r socketReader) Read(into []byte) (int, error) {
 	return r.Conn.Read(into)
 }
 
+// Write fails once the server is closed, since the journal may be closed too, and a visit must not be redirected uncounted.
 func (c *connection) Write(data []byte) (int, error) {
+	if c.open.Err() != nil {
+		return 0, net.ErrClosed
+	}
 	if c.write.move() {
 		if err := c.Conn.SetWriteDeadline(c.write.set); err != nil {
 			return 0, err
