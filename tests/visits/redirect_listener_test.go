@@ -130,8 +130,8 @@ func cachedVisit(t testing.TB) (exchange func(), journal *clicks.Journal) {
 	require.NoError(t, err)
 	trusted := &proxies.Trusted{Networks: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}}
 	server := fast.New(listener, fast.Options{
-		Limits: fast.Limits{ReadTimeout: time.Minute, WriteTimeout: time.Minute, IdleTimeout: time.Minute}, Metrics: node.Metrics,
-		Proxies: trusted, Log: node.Log, Visits: &visit.Handler{
+		Limits:  fast.Limits{ReadTimeout: time.Minute, WriteTimeout: time.Minute, IdleTimeout: time.Minute, Connections: 100},
+		Metrics: node.Metrics, Proxies: trusted, Log: node.Log, Visits: &visit.Handler{
 			Journal: journal, Places: visit.PlaceHeaders{Country: "X-Country", Proxies: trusted},
 			Redirects: redirect.New(node.DB, node.Feed, node.Resolver, node.Hosts, node.Blocks, node.Limits, visitor.New(), clickIDs,
 				node.Config, node.Log),

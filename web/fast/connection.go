@@ -3,9 +3,7 @@ package fast
 import (
 	"bufio"
 	"context"
-	"errors"
 	"io"
-	"log/slog"
 	"net"
 	"net/netip"
 	"sync/atomic"
@@ -17,34 +15,11 @@ import (
 )
 
 const (
-	acceptPause = 100 * time.Millisecond
 	// lingerFor lets a client read its answer before the bytes that it is still sending cause a reset.
 	lingerFor = 500 * time.Millisecond
 	// usualRequestBytes holds a browser's whole request.
 	usualRequestBytes = 2048
 )
-
-type acceptor struct {
-	net.Listener
-	open context.Context
-	log  *slog.Logger
-}
-
-// Accept outlasts a failure such as having no file descriptor left, at which fasthttp would stop for good.
-func (a *acceptor) Accept() (net.Conn, error) {
-	socket, err := a.Listener.Accept()
-	for ; err != nil; socket, err = a.Listener.Accept() {
-		if errors.Is(err, net.ErrClosed) {
-			return nil, err
-		}
-		a.log.Warn("a connection could not be accepted", "error", err)
-		time.Sleep(acceptPause)
-	}
-	c := &connection{Conn: socket, open: a.open, peer: proxies.Peer(socket.RemoteAddr().String())}
-	c.buffer = bufio.NewReaderSize(socketReader{c}, usualRequestBytes)
-	c.forget = context.AfterFunc(a.open, func() { _ = socket.Close() })
-	return c, nil
-}
 
 // connection spares a request the calls that fasthttp would make: it reads a request's first byte by itself, and moves three deadlines.
 type connection struct {
@@ -53,9 +28,19 @@ type connection struct {
 	peer        netip.Addr
 	buffer      *bufio.Reader
 	read, write deadline
+	used        bool
 	// unread says that the client may still be sending.
 	unread atomic.Bool
+	// forget is called at the end, and so is leave, if the connection has a place in a lane.
 	forget func() bool
+	leave  func()
+}
+
+func newConnection(open context.Context, socket net.Conn) *connection {
+	c := &connection{Conn: socket, open: open, peer: proxies.Peer(socket.RemoteAddr().String())}
+	c.buffer = bufio.NewReaderSize(socketReader{c}, usualRequestBytes)
+	c.forget = context.AfterFunc(open, func() { _ = socket.Close() })
+	return c
 }
 
 // connectionOf never fails, since every connection comes from an acceptor.
@@ -64,7 +49,14 @@ func connectionOf(ctx *fasthttp.RequestCtx) *connection {
 	return c
 }
 
-func (c *connection) Read(into []byte) (int, error) { return c.buffer.Read(into) }
+// Read ends a connection that was never used in silence. A browser that opened it ahead of time would take a 408 for its answer.
+func (c *connection) Read(into []byte) (int, error) {
+	size, err := c.buffer.Read(into)
+	if c.used = c.used || size > 0; !c.used && err != nil {
+		return 0, io.EOF
+	}
+	return size, err
+}
 
 type socketReader struct{ *connection }
 
@@ -106,6 +98,9 @@ func (c *connection) Close() error {
 		if socket.SetReadDeadline(time.Now().Add(lingerFor)) == nil {
 			_, _ = io.Copy(io.Discard, socket)
 		}
+	}
+	if c.leave != nil {
+		c.leave()
 	}
 	return c.Conn.Close()
 }

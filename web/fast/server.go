@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+	"golang.org/x/sync/errgroup"
 
 	"terse/internal/metrics"
 	"terse/internal/proxies"
@@ -40,14 +41,19 @@ type Options struct {
 	Log     *slog.Logger
 }
 
-// headerSlack is what net/http allows beyond MaxHeaderBytes.
-const headerSlack = 4096
+const (
+	// headerSlack is what net/http allows beyond MaxHeaderBytes.
+	headerSlack = 4096
+	keptBuffers = 256
+)
 
 // Server serves one listener. Its methods are those of http.Server.
 type Server struct {
 	options  Options
-	listener net.Listener
-	http     fasthttp.Server
+	acceptor *acceptor
+	// fasthttp's buffer is also its limit on headers, so it is large. The first connections keep theirs, which is faster and
+	// allocates nothing. Any further one borrows a buffer only while a request is parsed.
+	keeping, borrowing *fasthttp.Server
 	// open is every request's context, and ends with Close. fasthttp's own would end as soon as Shutdown began.
 	open   context.Context
 	cutOff context.CancelFunc
@@ -57,36 +63,44 @@ type Server struct {
 func New(listener net.Listener, options Options) *Server {
 	s := &Server{options: options}
 	s.open, s.cutOff = context.WithCancel(context.Background())
-	s.listener = &acceptor{Listener: listener, open: s.open, log: options.Log}
-	s.http = fasthttp.Server{
-		Handler: s.handle, HeaderReceived: skipUnwantedBody, ErrorHandler: refuseUnreadable, Logger: logger{options.Log},
-		ReadTimeout: options.ReadTimeout, WriteTimeout: options.WriteTimeout, IdleTimeout: options.IdleTimeout,
-		Concurrency: options.Connections, MaxRequestBodySize: maxBodyBytes,
-		// The buffer is also the limit on headers, so it is large, and a connection holds one only while it is parsed.
-		ReadBufferSize: options.HeaderBytes + headerSlack, ReduceMemoryUsage: true,
-		CloseOnShutdown: true, LazyRequestTime: true, SecureErrorLogMessage: true,
-		NoDefaultServerHeader: true, NoDefaultContentType: true, DisablePreParseMultipartForm: true,
-	}
+	kept := min(keptBuffers, options.Connections/2)
+	s.acceptor = &acceptor{Listener: listener, first: newLane(listener.Addr(), kept), open: s.open, log: options.Log}
+	s.keeping, s.borrowing = s.newHTTP(), s.newHTTP()
+	s.borrowing.ReduceMemoryUsage, s.borrowing.Concurrency = true, options.Connections-kept
 	return s
 }
 
+func (s *Server) newHTTP() *fasthttp.Server {
+	return &fasthttp.Server{
+		Handler: s.handle, HeaderReceived: skipUnwantedBody, ErrorHandler: refuseUnreadable, Logger: logger{s.options.Log},
+		ReadTimeout: s.options.ReadTimeout, WriteTimeout: s.options.WriteTimeout, IdleTimeout: s.options.IdleTimeout,
+		ReadBufferSize: s.options.HeaderBytes + headerSlack, MaxRequestBodySize: maxBodyBytes,
+		CloseOnShutdown: true, LazyRequestTime: true, SecureErrorLogMessage: true,
+		NoDefaultServerHeader: true, NoDefaultContentType: true, DisablePreParseMultipartForm: true,
+	}
+}
+
 // Serve returns nil once Shutdown or Close has been called.
-func (s *Server) Serve() error { return s.http.Serve(s.listener) }
+func (s *Server) Serve() error {
+	var serving errgroup.Group
+	serving.Go(func() error { return s.keeping.Serve(s.acceptor.first) })
+	serving.Go(func() error { return s.borrowing.Serve(s.acceptor) })
+	return serving.Wait()
+}
 
 // Shutdown stops accepting, and waits for the requests in flight until the context ends.
 func (s *Server) Shutdown(ctx context.Context) error {
-	err := s.http.ShutdownWithContext(ctx)
-	_ = s.listener.Close() // fasthttp knows of it only once Serve has begun.
-	return err
+	var draining errgroup.Group
+	draining.Go(s.acceptor.Close)
+	draining.Go(func() error { return s.keeping.ShutdownWithContext(ctx) })
+	draining.Go(func() error { return s.borrowing.ShutdownWithContext(ctx) })
+	return draining.Wait()
 }
 
 // Close drops every connection.
 func (s *Server) Close() error {
 	s.cutOff()
-	if err := s.listener.Close(); !errors.Is(err, net.ErrClosed) {
-		return err
-	}
-	return nil
+	return s.acceptor.Close()
 }
 
 func (s *Server) handle(ctx *fasthttp.RequestCtx) {

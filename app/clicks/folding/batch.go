@@ -20,6 +20,8 @@ const (
 	rowsAtOnce = 1000
 	// lockStripes bounds the locks that one fold can need.
 	lockStripes = 64
+	// fullBatch bounds the memory of one fold, and how long it holds SQLite's writer. It counts visits, and a link as linkCost of them.
+	fullBatch, linkCost = 350_000, 3
 )
 
 // visit is a record with its address and user agent already gone.
@@ -45,8 +47,10 @@ type linkDay struct{ linkID, day int64 }
 
 // Batch gathers visits to store together. The slow work happens in Add, outside the transaction.
 type Batch struct {
-	folder   *Folder
-	visits   []visit
+	folder *Folder
+	visits []visit
+	// perLink counts the visits.
+	perLink  map[int64]int
 	profiles map[clicks.Profile]*clicks.Profile
 	markers  map[int64]*marker
 	// sampled counts the made-up visitors.
@@ -55,8 +59,18 @@ type Batch struct {
 
 // NewBatch returns an empty batch.
 func (f *Folder) NewBatch() *Batch {
-	return &Batch{folder: f, profiles: map[clicks.Profile]*clicks.Profile{}, markers: map[int64]*marker{}, sampled: map[linkDay]int64{}}
+	return &Batch{
+		folder: f, perLink: map[int64]int{}, profiles: map[clicks.Profile]*clicks.Profile{}, markers: map[int64]*marker{},
+		sampled: map[linkDay]int64{},
+	}
 }
+
+func (b *Batch) add(v visit) {
+	b.visits = append(b.visits, v)
+	b.perLink[v.linkID]++
+}
+
+func (b *Batch) full() bool { return len(b.visits)+linkCost*len(b.perLink) >= fullBatch }
 
 // Add takes in one visit.
 func (b *Batch) Add(ctx context.Context, record *clicks.Record) (err error) {
@@ -71,7 +85,7 @@ func (b *Batch) Add(ctx context.Context, record *clicks.Record) (err error) {
 		}
 		added.mark, added.profile, added.nonce = b.markers[day].mark(record), b.intern(profile), record.Nonce
 	}
-	b.visits = append(b.visits, added)
+	b.add(added)
 	return nil
 }
 
@@ -88,7 +102,7 @@ func (b *Batch) AddSample(linkID int64, at time.Time, profile *clicks.Profile, f
 		}
 		added.profile, added.mark = b.intern(*profile), unstoredMark(linkID, uint32(visitor))
 	}
-	b.visits = append(b.visits, added)
+	b.add(added)
 }
 
 func unstoredMark(linkID int64, visitor uint32) int64 { return -(linkID<<32 | int64(visitor)) }
@@ -105,7 +119,7 @@ func (b *Batch) intern(profile clicks.Profile) *clicks.Profile {
 
 // Store adds the batch to the stored figures. Visits to links that have since been deleted are dropped.
 func (b *Batch) Store(tx *models.Tx) error {
-	linkIDs, visits := byLinkAndTime(b.visits)
+	linkIDs, visits := b.byLinkAndTime()
 	workspaces, err := lockLinks(tx, linkIDs)
 	if err != nil {
 		return err
@@ -133,13 +147,10 @@ func (f *Folder) storeDay(tx *models.Tx, day int64, visits []visit, workspaces m
 }
 
 // byLinkAndTime sorts by counting. A journal is nearly in order of time already, so little is left to compare.
-func byLinkAndTime(visits []visit) (linkIDs []int64, sorted []visit) {
-	counts := map[int64]int{}
-	for i := range visits {
-		counts[visits[i].linkID]++
-	}
+func (b *Batch) byLinkAndTime() (linkIDs []int64, sorted []visit) {
+	visits, counts := b.visits, b.perLink
 	linkIDs, sorted = slices.Sorted(maps.Keys(counts)), make([]visit, len(visits))
-	next, start := counts, 0
+	next, start := maps.Clone(counts), 0
 	for _, id := range linkIDs {
 		next[id], start = start, start+counts[id]
 	}

@@ -17,11 +17,7 @@ import (
 	"terse/models"
 )
 
-const (
-	// batchBytes bounds the memory of one fold, and how long it holds SQLite's writer.
-	batchBytes       = 24 << 20
-	usualRecordBytes = 160
-)
+const usualRecordBytes = 160
 
 // Folder folds visits into the database. Only one goroutine may use it.
 type Folder struct {
@@ -40,13 +36,11 @@ func New(db *models.DB, classifier *visitor.Classifier, log *slog.Logger) *Folde
 func (f *Folder) Drain(ctx context.Context, backlog *clicks.Backlog) error {
 	segments, err := backlog.Segments()
 	for err == nil && len(segments) > 0 {
-		count, size := 1, segments[0].Bytes
-		for ; count < len(segments) && size+segments[count].Bytes <= batchBytes; count++ {
-			size += segments[count].Bytes
-		}
 		// Finish must get to release a journal that it cannot fold.
-		err = panics.Catch(func() error { return f.foldSegments(ctx, backlog, segments[:count]) })
-		segments = segments[count:]
+		err = panics.Catch(func() (err error) {
+			segments, err = f.foldFirst(ctx, backlog, segments)
+			return err
+		})
 	}
 	return err
 }
@@ -74,45 +68,52 @@ func (f *Folder) FinishAbandoned(ctx context.Context, root string) error {
 	return err
 }
 
-// foldSegments reads the position afresh, because a commit whose answer was lost may have moved it.
-func (f *Folder) foldSegments(ctx context.Context, backlog *clicks.Backlog, segments []clicks.Segment) error {
+// foldFirst folds as many segments as fill a batch, and returns the rest. It reads the position afresh, because a commit whose
+// answer was lost may have moved it.
+func (f *Folder) foldFirst(ctx context.Context, backlog *clicks.Backlog, segments []clicks.Segment) ([]clicks.Segment, error) {
 	var journal models.Journal
 	if err := f.db.Read(ctx).Where("id = ?", backlog.ID).Limit(1).Find(&journal).Error; err != nil {
-		return err
+		return nil, err
 	}
-	batch := f.NewBatch()
+	batch, count := f.NewBatch(), 0
 	var size int64
 	for _, segment := range segments {
 		size += segment.Bytes
 	}
-	batch.visits = make([]visit, 0, size/usualRecordBytes)
-	for _, segment := range segments {
-		if segment.Number <= journal.Segment {
-			continue
-		}
-		data, err := backlog.Read(segment)
-		if err != nil {
-			return err
-		}
-		for record := range clicks.Records(data) {
-			if err := batch.Add(ctx, &record); err != nil {
-				return err
+	batch.visits = make([]visit, 0, min(size/usualRecordBytes, fullBatch))
+	for ; count < len(segments) && !batch.full(); count++ {
+		if segments[count].Number > journal.Segment {
+			if err := batch.addSegment(ctx, backlog, segments[count]); err != nil {
+				return nil, err
 			}
 		}
 	}
 	if len(batch.visits) > 0 {
 		err := f.db.Write(ctx, func(tx *models.Tx) error {
-			if err := advance(tx, backlog.ID, journal.Segment, segments[len(segments)-1].Number); err != nil {
+			if err := advance(tx, backlog.ID, journal.Segment, segments[count-1].Number); err != nil {
 				return err
 			}
 			return batch.Store(tx)
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	for _, segment := range segments {
+	for _, segment := range segments[:count] {
 		if err := backlog.Remove(segment); err != nil {
+			return nil, err
+		}
+	}
+	return segments[count:], nil
+}
+
+func (b *Batch) addSegment(ctx context.Context, backlog *clicks.Backlog, segment clicks.Segment) error {
+	data, err := backlog.Read(segment)
+	if err != nil {
+		return err
+	}
+	for record := range clicks.Records(data) {
+		if err := b.Add(ctx, &record); err != nil {
 			return err
 		}
 	}

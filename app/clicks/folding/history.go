@@ -47,12 +47,13 @@ func (r *Repairer) AddHistory(tx *models.Tx, workspaceID int64, history []Past) 
 	if err := tx.InsertColumns("imported_visits (link_id, mark)", "", keys[:]); err != nil {
 		return nil, err
 	}
-	visits := make([]visit, len(history))
-	for i, past := range history {
-		visits[i] = visit{linkID: past.LinkID, at: past.At.UnixMilli(), profile: past.Profile, mark: unstoredMark(past.LinkID, past.Visitor)}
-	}
-	_, visits = byLinkAndTime(visits)
 	folder := &Folder{repairer: r}
+	batch := folder.NewBatch()
+	batch.visits = make([]visit, 0, len(history))
+	for _, past := range history {
+		batch.add(visit{linkID: past.LinkID, at: past.At.UnixMilli(), profile: past.Profile, mark: unstoredMark(past.LinkID, past.Visitor)})
+	}
+	_, visits := batch.byLinkAndTime()
 	for day, visits := range groupBy(visits, (*visit).day) {
 		if err := folder.storeDay(tx, day, visits, workspaces); err != nil {
 			return nil, err
