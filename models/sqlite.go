@@ -44,7 +44,7 @@ func (db *DB) openSQLite(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	// With a million links, this holds the inner pages of both trees that a lookup descends.
-	if db.lookups, err = db.sqlitePool(sqliteDSN(path, "query_only(1)", "cache_size(-6000)"), lookupConnections); err != nil {
+	if db.lookups, err = db.sqlitePool(sqliteDSN(path, "query_only(1)", "cache_size(-4000)"), lookupConnections); err != nil {
 		return err
 	}
 	db.polls, err = gorm.Open(sqlite.New(sqlite.Config{Conn: db.lookups}), db.gormConfig(true))

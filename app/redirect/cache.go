@@ -3,6 +3,7 @@ package redirect
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"strings"
 	"sync/atomic"
 
 	"github.com/maypok86/otter/v2"
@@ -20,6 +21,29 @@ type entry struct {
 	position int64
 	// refreshAt is in Unix seconds.
 	refreshAt atomic.Int64
+}
+
+// packed is a copy to keep, since the key may be a request's own bytes. The usual entry has one target, and takes two allocations in
+// place of five. A full cache is most of what the collector has to mark.
+func (e *entry) packed(key slugs.Key) *entry {
+	if len(e.targets) != 1 {
+		key.Folded = strings.Clone(key.Folded)
+		return &entry{key: key, targets: e.targets, position: e.position}
+	}
+	single := &struct {
+		entry
+		only [1]target
+	}{entry: entry{key: key, position: e.position}, only: [1]target(e.targets)}
+	single.targets = single.only[:]
+	only := &single.only[0]
+	parts := [...]*string{&single.key.Folded, &only.Code, &only.Destination, &only.Location}
+	var joined strings.Builder
+	joined.Grow(len(key.Folded) + len(only.Code) + len(only.Destination) + len(only.Location))
+	for _, part := range parts {
+		joined.WriteString(*part)
+		*part = joined.String()[joined.Len()-len(*part):]
+	}
+	return &single.entry
 }
 
 func (e *entry) find(name string) *target {

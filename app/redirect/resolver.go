@@ -165,10 +165,8 @@ func (r *Resolver) refreshIfDue(name string, cached *entry, now time.Time) {
 	}
 }
 
-// store copies the entry, which several misses may share.
 func (r *Resolver) store(key slugs.Key, e *entry) {
-	key.Folded = strings.Clone(key.Folded) // It may be a request's own bytes.
-	kept := &entry{key: key, targets: e.targets, position: e.position}
+	kept := e.packed(key)
 	kept.refreshAt.Store(r.db.Now().Add(refreshAfter).Unix())
 	r.cache.set(kept)
 }

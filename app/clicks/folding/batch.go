@@ -146,11 +146,11 @@ func (f *Folder) storeDay(tx *models.Tx, day int64, visits []visit, workspaces m
 	return f.insertBlocks(tx, visits, workspaces)
 }
 
-// byLinkAndTime sorts by counting. A journal is nearly in order of time already, so little is left to compare.
+// byLinkAndTime empties the batch. It sorts by counting. A journal is nearly in order of time already, so little is left to compare.
 func (b *Batch) byLinkAndTime() (linkIDs []int64, sorted []visit) {
 	visits, counts := b.visits, b.perLink
 	linkIDs, sorted = slices.Sorted(maps.Keys(counts)), make([]visit, len(visits))
-	next, start := maps.Clone(counts), 0
+	next, start := counts, 0
 	for _, id := range linkIDs {
 		next[id], start = start, start+counts[id]
 	}
@@ -161,6 +161,7 @@ func (b *Batch) byLinkAndTime() (linkIDs []int64, sorted []visit) {
 	for link := range runs(sorted, linkOf) {
 		slices.SortFunc(link, func(a, b visit) int { return cmp.Compare(a.at, b.at) })
 	}
+	b.visits, b.perLink = nil, map[int64]int{} // They would double what the fold holds.
 	return linkIDs, sorted
 }
 
