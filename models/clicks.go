@@ -10,6 +10,8 @@ type Journal struct {
 type ClickTotal struct {
 	LinkID int64 `gorm:"primaryKey;autoIncrement:false"`
 	Clicks int64
+	// WorkspaceID is the link's, for an index to sort a workspace's links by clicks.
+	WorkspaceID int64
 }
 
 // DayTable names one of the two tables that hold ClickDays.

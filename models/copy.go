@@ -41,6 +41,9 @@ func (tx *Tx) ReplaceWith(source *DB, how Copying) error {
 			if slices.Contains(how.Omit, t.Name) {
 				continue
 			}
+			if !tx.db.postgres { // The links then wait like new ones to enter the text index.
+				t.columns = slices.DeleteFunc(t.columns, func(c column) bool { return c.Name == "in_indexes" })
+			}
 			if err := tx.copyTable(view, t, how); err != nil {
 				return fmt.Errorf("copying %s: %w", t.Name, err)
 			}

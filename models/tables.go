@@ -14,14 +14,16 @@ type table struct {
 	Name string
 	// Numbered tables give their rows ids, which must never be given twice.
 	Numbered bool
-	columns  []struct{ Name, Type string }
+	columns  []column
 }
 
-// readTables lists each table after those that it refers to.
+type column struct{ Name, Type string }
+
+// readTables lists each table after those that it refers to. It leaves out SQLite's text index, which triggers keep.
 func readTables(sqlite *gorm.DB) (ordered []table, err error) {
 	var tables []table
 	err = sqlite.Raw(`SELECT name, sql LIKE '%AUTOINCREMENT%' AS numbered FROM sqlite_schema
-		WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name <> 'goose_db_version'`).Scan(&tables).Error
+		WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT LIKE 'link_trigrams%' AND name <> 'goose_db_version'`).Scan(&tables).Error
 	if err != nil {
 		return nil, err
 	}

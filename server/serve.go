@@ -16,6 +16,7 @@ import (
 	"terse/app/config"
 	"terse/app/importexport"
 	"terse/app/linkcheck"
+	"terse/app/links"
 	"terse/app/pulls"
 	"terse/app/visitor"
 	"terse/app/webhooks"
@@ -69,6 +70,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		if s.LinkCheck.Enabled() {
 			running.Go(func() { jobs.CheckLinks(background, s.Log, linkcheck.NewPatrol(s.LinkCheck, s.Log)) })
 		}
+		running.Go(func() { jobs.Repeat(background, s.Log, "index links", links.IndexEvery, links.NewIndexer(s.DB).Work) })
 		running.Go(func() { jobs.Repeat(background, s.Log, "import links", importexport.PollEvery, s.ImportExport.Work) })
 		running.Go(func() { jobs.Repeat(background, s.Log, "import from Shlink", pulls.PollEvery, s.Pulls.Work) })
 		running.Go(func() {

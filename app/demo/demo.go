@@ -73,6 +73,9 @@ func (f *Filler) Fill(ctx context.Context, linkCount, clickCount int) (access.Ac
 	if err := f.makeClicks(ctx, random, actor.WorkspaceID, star, others, clickCount); err != nil {
 		return actor, err
 	}
+	if err := links.NewIndexer(f.db).Work(ctx); err != nil {
+		return actor, err
+	}
 	return actor, f.compactor.Merge(ctx)
 }
 

@@ -3,8 +3,6 @@ package links
 import (
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -14,7 +12,6 @@ import (
 	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/internal/fault"
-	"terse/internal/text"
 	"terse/models"
 )
 
@@ -23,8 +20,6 @@ const (
 	DefaultPageSize = 50
 	MaxPageSize     = 200
 )
-
-const maxTagsInFilter = 100
 
 // Query narrows and pages a workspace's links.
 type Query struct {
@@ -66,7 +61,7 @@ type Page struct {
 
 // Get returns one of the workspace's links.
 func (s *Service) Get(ctx context.Context, actor access.Actor, id int64) (*Link, error) {
-	found, err := s.load(ctx, s.inWorkspace(ctx, actor).Where("l.id = ?", id))
+	found, err := s.load(s.inWorkspace(ctx, actor).Where("l.id = ?", id))
 	if err != nil {
 		return nil, err
 	}
@@ -107,15 +102,8 @@ func (s *Service) List(ctx context.Context, actor access.Actor, query Query) (pa
 	if query.Limit < 1 || query.Limit > MaxPageSize {
 		return page, fault.New(fault.Invalid, "The limit must be from 1 to %d.", MaxPageSize).On("limit")
 	}
-	links, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
-	if err != nil {
-		return page, err
-	}
 	backward := query.Backward && query.Cursor != ""
-	if links, err = query.Order.from(links, query.Cursor, backward); err != nil {
-		return page, err
-	}
-	if page.Links, err = s.load(ctx, links.Limit(query.Limit+1)); err != nil {
+	if page.Links, err = s.listed(ctx, actor, query, backward, query.Limit+1); err != nil {
 		return page, err
 	}
 	more := len(page.Links) > query.Limit
@@ -135,92 +123,28 @@ func (s *Service) List(ctx context.Context, actor access.Actor, query Query) (pa
 	return page, nil
 }
 
-// Count says how many links match a query, on all of its pages.
-func (s *Service) Count(ctx context.Context, actor access.Actor, query Query) (count int64, err error) {
-	if query.Archived != nil && !*query.Archived {
-		// Both of these have an index to themselves, where "not archived" would read every link's row.
-		query.Archived = nil
-		all, err := s.Count(ctx, actor, query)
-		if err != nil {
-			return 0, err
-		}
-		query.Archived = new(true)
-		archived, err := s.Count(ctx, actor, query)
-		return max(all-archived, 0), err
-	}
-	links, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
+// listed loads the first links that match a query, from its cursor on.
+func (s *Service) listed(ctx context.Context, actor access.Actor, query Query, backward bool, wanted int) (found []*Link, err error) {
+	f, err := s.newFilter(ctx, actor.WorkspaceID, query)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	err = links.Count(&count).Error
-	return count, err
+	from, err := query.Order.at(query.Cursor, backward)
+	if err != nil {
+		return nil, err
+	}
+	err = s.db.Browse(ctx, func(view *gorm.DB) (err error) {
+		found, err = s.firstMatches(view, f, from, wanted)
+		return err
+	})
+	return found, err
 }
 
 func (s *Service) inWorkspace(ctx context.Context, actor access.Actor) *gorm.DB {
 	return linkquery.WithWorkspaces(s.db.Read(ctx)).Where("l.workspace_id = ?", actor.WorkspaceID)
 }
 
-func (s *Service) narrow(links *gorm.DB, actor access.Actor, query Query) (*gorm.DB, error) {
-	links, err := s.matching(links, query.Search)
-	if err != nil {
-		return nil, err
-	}
-	for _, filter := range []struct {
-		operator string
-		tags     TagSet
-	}{{"IN", TagSet{Names: []string{query.Tag}}}, {"IN", query.Tagged}, {"NOT IN", query.NotTagged}} {
-		if links, err = filter.tags.narrow(links, filter.operator, actor.WorkspaceID); err != nil {
-			return nil, err
-		}
-	}
-	if query.Domain != "" {
-		host, err := s.parseDomain(query.Domain)
-		if err != nil {
-			return nil, err
-		}
-		links = links.Where(linkquery.Host+" = ?", host)
-	}
-	if query.Archived != nil { // A parameter would not find the partial index.
-		links = links.Where("l.archived = " + strings.ToUpper(strconv.FormatBool(*query.Archived)))
-	}
-	if len(query.IDs) > 0 {
-		links = links.Where(models.Among(links, "l.id", query.IDs))
-	}
-	if !query.MadeFrom.IsZero() {
-		links = links.Where("l.created_at >= ?", query.MadeFrom.UTC())
-	}
-	if !query.MadeUntil.IsZero() {
-		links = links.Where("l.created_at <= ?", query.MadeUntil.UTC())
-	}
-	return s.withStatus(s.withoutStopped(links, query), query)
-}
-
-// narrow keeps the links that are, or by its operator are not, in the set. One with no names keeps all.
-func (t TagSet) narrow(links *gorm.DB, operator string, workspaceID int64) (*gorm.DB, error) {
-	if len(t.Names) > maxTagsInFilter {
-		return nil, fault.New(fault.Invalid, "A filter names %d tags at most.", maxTagsInFilter).On("tag")
-	}
-	var folded []string
-	for _, typed := range t.Names {
-		tag, err := text.Line("tag", "A tag", typed, MaxTag)
-		if err != nil {
-			return nil, err
-		}
-		if tag = slugs.Fold(tag); tag != "" && !slices.Contains(folded, tag) {
-			folded = append(folded, tag)
-		}
-	}
-	if len(folded) == 0 {
-		return links, nil
-	}
-	tagged := gorm.Expr("SELECT link_id FROM link_tags WHERE workspace_id = ? AND folded IN ?", workspaceID, folded)
-	if t.All {
-		tagged = gorm.Expr("? GROUP BY link_id HAVING count(*) = ?", tagged, len(folded))
-	}
-	return links.Where("l.id "+operator+" (?)", tagged), nil
-}
-
-func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
+func (s *Service) load(links *gorm.DB) ([]*Link, error) {
 	var rows []linkRow
 	err := links.Select(`l.*, ` + linkquery.Host + ` AS host, ` + clicksOf + ` AS clicks, ` + linkquery.OnLostDomain + ` AS domain_lost,
 		(SELECT reason FROM blocks WHERE id = ` + blocks.StoppedBy + `) AS block_reason`).Find(&rows).Error
@@ -232,7 +156,8 @@ func (s *Service) load(ctx context.Context, links *gorm.DB) ([]*Link, error) {
 		ids[i] = rows[i].ID
 	}
 	var tagRows []models.LinkTag
-	if err := s.db.Read(ctx).Where(models.Among(links, "link_id", ids)).Order("position").Find(&tagRows).Error; err != nil {
+	db := links.Session(&gorm.Session{NewDB: true})
+	if err := db.Where(models.Among(db, "link_id", ids)).Order("position").Find(&tagRows).Error; err != nil {
 		return nil, err
 	}
 	tags := map[int64][]string{}

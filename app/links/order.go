@@ -26,7 +26,7 @@ const clicksOf = `coalesce((SELECT clicks FROM click_totals WHERE link_id = l.id
 
 var errBadCursor = fault.New(fault.Invalid, "The cursor must be the next_cursor of an earlier page, with the same sort.").On("cursor")
 
-// cursor marks the place after a link: its id and, where the order is not by id, its value.
+// cursor marks the position after a link: its id and, where the order is not by id, its value.
 func (o Order) cursor(last *Link) string {
 	id := strconv.FormatInt(last.ID, 36)
 	switch o {
@@ -39,35 +39,81 @@ func (o Order) cursor(last *Link) string {
 	}
 }
 
-// from sorts the links, and keeps those after the cursor. Backward, it keeps those before it, the nearest first.
-func (o Order) from(links *gorm.DB, cursor string, backward bool) (*gorm.DB, error) {
+// position is a point in a sorted list, and the way to read from it.
+type position struct {
+	order   Order
+	falling bool
+	// id and value are those of the link before the point. They are nil at the start.
+	id    *int64
+	value any
+}
+
+// at is the position after a cursor. Backward, it leads to the links before that, the nearest first.
+func (o Order) at(cursor string, backward bool) (position, error) {
 	idText, valueText, hasValue := strings.Cut(cursor, ".")
 	id, err := strconv.ParseInt(idText, 36, 64)
-	valid := err == nil && hasValue == (o == MostClicked || o == ByCode)
-	direction, beyond := "", ">"
-	if falling := o != Oldest && o != ByCode; falling != backward {
-		direction, beyond = " DESC", "<"
-	}
-	order, after := "l.id"+direction, gorm.Expr("l.id "+beyond+" ?", id)
-	switch o {
+	start := position{order: o, falling: (o != Oldest && o != ByCode) != backward}
+	after, valid := start, err == nil && hasValue != start.byID()
+	switch after.id = &id; o {
 	case "", Newest, Oldest:
 	case MostClicked:
-		clicks, err := strconv.ParseInt(valueText, 10, 64)
-		order, after = clicksOf+direction+", "+order, gorm.Expr("("+clicksOf+", l.id) "+beyond+" (?, ?)", clicks, id)
-		valid = valid && err == nil
+		clicks, err := strconv.ParseUint(valueText, 10, 63)
+		after.value, valid = int64(clicks), valid && err == nil
 	case ByCode:
 		code, err := base64.RawURLEncoding.DecodeString(valueText)
-		order, after = "lower(l.code)"+direction+", "+order, gorm.Expr("(lower(l.code), l.id) "+beyond+" (lower(?), ?)", string(code), id)
-		valid = valid && err == nil && text.IsLine(string(code))
+		after.value, valid = string(code), valid && err == nil && text.IsLine(string(code))
 	default:
-		return nil, fault.New(fault.Invalid, "The sort must be newest, oldest, clicks or code, not %.40q.", o).On("sort")
+		return start, fault.New(fault.Invalid, "The sort must be newest, oldest, clicks or code, not %.40q.", o).On("sort")
 	}
 	switch {
 	case cursor == "":
-		return links.Order(order), nil
+		return start, nil
 	case valid:
-		return links.Where(after).Order(order), nil
+		return after, nil
 	default:
-		return nil, errBadCursor
+		return start, errBadCursor
+	}
+}
+
+func (p position) byID() bool { return p.order != MostClicked && p.order != ByCode }
+
+func (p position) direction() string {
+	if p.falling {
+		return " DESC"
+	}
+	return ""
+}
+
+// beyond compares a later value with an earlier one.
+func (p position) beyond() string {
+	if p.falling {
+		return "<"
+	}
+	return ">"
+}
+
+// sorting follows ORDER BY.
+func (p position) sorting() string {
+	switch byID := "l.id" + p.direction(); p.order {
+	case MostClicked:
+		return clicksOf + p.direction() + ", " + byID
+	case ByCode:
+		return "lower(l.code)" + p.direction() + ", " + byID
+	default:
+		return byID
+	}
+}
+
+// onward sorts the links, and keeps those beyond the position.
+func (p position) onward(links *gorm.DB) *gorm.DB {
+	switch links = links.Order(p.sorting()); {
+	case p.id == nil:
+		return links
+	case p.order == MostClicked:
+		return links.Where("("+clicksOf+", l.id) "+p.beyond()+" (?, ?)", p.value, *p.id)
+	case p.order == ByCode:
+		return links.Where("(lower(l.code), l.id) "+p.beyond()+" (lower(?), ?)", p.value, *p.id)
+	default:
+		return links.Where("l.id "+p.beyond()+" ?", *p.id)
 	}
 }

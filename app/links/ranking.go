@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"terse/app/access"
 	"terse/app/links/linkquery"
 	"terse/models"
@@ -39,7 +41,7 @@ type Ranking struct {
 
 // Rank returns the ids of a stretch of the links that match a query.
 func (s *Service) Rank(ctx context.Context, actor access.Actor, query Query, ranking Ranking) (ids []int64, err error) {
-	links, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
+	f, err := s.newFilter(ctx, actor.WorkspaceID, query)
 	if err != nil {
 		return nil, err
 	}
@@ -47,15 +49,21 @@ func (s *Service) Rank(ctx context.Context, actor access.Actor, query Query, ran
 	if ranking.Descending {
 		direction = " DESC"
 	}
-	links = links.Order(columnSQL[ranking.By] + direction + ", l.id" + direction).Offset(ranking.Offset).Limit(ranking.Limit)
-	err = links.Pluck("l.id", &ids).Error
+	err = s.db.Browse(ctx, func(view *gorm.DB) error {
+		links, err := f.bySets(view)
+		if err != nil {
+			return err
+		}
+		links = links.Order(columnSQL[ranking.By] + direction + ", l.id" + direction).Offset(ranking.Offset).Limit(ranking.Limit)
+		return links.Pluck("l.id", &ids).Error
+	})
 	return ids, err
 }
 
 // GetMany returns some of the workspace's links in the order of their ids, and passes over those that are gone.
 func (s *Service) GetMany(ctx context.Context, actor access.Actor, ids []int64) ([]*Link, error) {
 	links := s.inWorkspace(ctx, actor)
-	found, err := s.load(ctx, links.Where(models.Among(links, "l.id", ids)))
+	found, err := s.load(links.Where(models.Among(links, "l.id", ids)))
 	places := make(map[int64]int, len(ids))
 	for place, id := range ids {
 		places[id] = place

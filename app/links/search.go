@@ -2,14 +2,17 @@ package links
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"terse/app/slugs"
 	"terse/internal/paging"
 	"terse/internal/text"
+	"terse/models"
 )
 
 const (
@@ -18,22 +21,29 @@ const (
 	maxWords = 12
 )
 
-// matching keeps the links that have each word of a search, in any order.
-func (s *Service) matching(links *gorm.DB, typed string) (*gorm.DB, error) {
+// word is one of a search's, all of which a link must have, in any order.
+type word struct {
+	// held is the condition that a link has it.
+	held clause.Expr
+	// A link that has it holds one of texts, or else is the one that it leads to as a short link.
+	texts   models.Sought
+	leadsTo *int64
+}
+
+func (s *Service) parseSearch(ctx context.Context, typed string) ([]word, error) {
 	search, err := text.Line("q", "A search", typed, maxSearch)
 	if err != nil {
 		return nil, err
 	}
-	words := strings.Fields(search)
-	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, word := range words[:min(len(words), maxWords)] {
-		condition, err := s.having(links.Session(&gorm.Session{NewDB: true}), unwrapped(word))
-		if err != nil {
+	fields := strings.Fields(search)
+	slices.SortStableFunc(fields, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	words := make([]word, min(len(fields), maxWords))
+	for i := range words {
+		if words[i], err = s.parseWord(ctx, unwrapped(fields[i])); err != nil {
 			return nil, err
 		}
-		links = links.Where(condition)
 	}
-	return links, nil
+	return words, nil
 }
 
 // unwrapped is a word without what it picks up when it is copied out of a sentence.
@@ -41,26 +51,52 @@ func unwrapped(word string) string {
 	return cmp.Or(strings.TrimRight(strings.TrimLeft(word, `<("“`), `>)"”.,`), word)
 }
 
-// having is the condition that a link holds a word, or that the word is its short link or its domain.
-func (s *Service) having(db *gorm.DB, word string) (*gorm.DB, error) {
+// parseWord finds the links that hold a word, and those whose short link or domain it is.
+func (s *Service) parseWord(ctx context.Context, typed string) (word, error) {
 	// A URL needs only the case of ASCII ignored, which is far quicker than a locale's. Labels are folded already.
 	holding := `l.destination LIKE ? ESCAPE '\' OR instr(l.labels, ?) > 0`
 	if s.db.Postgres() {
 		holding = `l.destination COLLATE "C" ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
 	}
-	condition := db.Where(holding, paging.Part(word), cmp.Or(Searchable(word), word))
-	domainID, path, short := s.shortLinkIn(word)
+	folded := cmp.Or(Searchable(typed), typed)
+	w := word{held: gorm.Expr(holding, paging.Part(typed), folded), texts: models.Sought{typed, folded}}
+	domainID, path, short := s.shortLinkIn(typed)
+	if !short && strings.HasPrefix(typed, "/") { // A narrow list shows only the path.
+		name := Searchable(trimName(typed))
+		w.held, w.texts = gorm.Expr(`? OR l.labels LIKE ? ESCAPE '\'`, w.held, paging.Part(name)), append(w.texts, name)
+		return w, nil
+	}
 	name := trimName(path.Path)
-	if !short && strings.HasPrefix(word, "/") { // A narrow list shows only the path.
-		return condition.Or(`l.labels LIKE ? ESCAPE '\'`, paging.Part(Searchable(trimName(word)))), nil
-	} else if !short || !text.IsLine(name) {
-		return condition, nil
+	if !short || !text.IsLine(name) {
+		return w, nil
 	}
 	// Labels begin with the code, so half of a short link finds it too.
-	condition = condition.Or(`l.labels LIKE ? ESCAPE '\' AND l.domain_id = ?`, paging.Prefix(Searchable(name)), domainID)
-	slug, err := slugs.Reached(db, domainID, name)
+	w.held = gorm.Expr(`? OR l.labels LIKE ? ESCAPE '\' AND l.domain_id = ?`, w.held, paging.Prefix(Searchable(name)), domainID)
+	w.texts = append(w.texts, Searchable(name))
+	slug, err := slugs.Reached(s.db.Read(ctx), domainID, name)
 	if slug != nil && slug.LinkID != nil {
-		condition = condition.Or("l.id = ?", *slug.LinkID)
+		w.held, w.leadsTo = gorm.Expr("? OR l.id = ?", w.held, *slug.LinkID), slug.LinkID
 	}
-	return condition, err
+	return w, err
+}
+
+// amongCandidates spares a search the links that the text index rules out. It rules out none that wait to enter it.
+func (f *filter) amongCandidates(view, links *gorm.DB) (*gorm.DB, error) {
+	if len(f.words) == 0 {
+		return links, nil
+	}
+	var sought []models.Sought
+	scanned, others := f.indexed(view, "links_text").Select("l.id"), gorm.Expr("?", f.waiting(view).Select("l.id"))
+	for _, w := range f.words {
+		if sought, scanned = append(sought, w.texts), scanned.Where("(?)", w.held); w.leadsTo != nil {
+			others = gorm.Expr("? UNION ALL SELECT CAST(? AS bigint)", others, *w.leadsTo)
+		}
+	}
+	found, err := f.db.TextCandidates(view, f.workspaceID, sought)
+	if found == nil && f.db.Postgres() {
+		return links, err
+	} else if found == nil { // SQLite reads an index of the texts much faster than the rows.
+		found = new(gorm.Expr("?", scanned))
+	}
+	return links.Where(f.db.StartingFrom("l.id", gorm.Expr("? UNION ALL ?", *found, others))), nil
 }

@@ -50,7 +50,7 @@ func (s *Service) Select(ctx context.Context, actor access.Actor, ids []int64) (
 	if len(ids) == 0 || len(ids) > MaxPageSize {
 		return chosen, fault.New(fault.Invalid, "Select from 1 to %d links.", MaxPageSize)
 	}
-	if chosen.Links, err = s.load(ctx, s.inWorkspace(ctx, actor).Where("l.id IN ?", ids)); err != nil {
+	if chosen.Links, err = s.load(s.inWorkspace(ctx, actor).Where("l.id IN ?", ids)); err != nil {
 		return chosen, err
 	}
 	var foreign int64
@@ -81,14 +81,8 @@ func (s *Service) SelectMatching(ctx context.Context, actor access.Actor, query 
 		return chosen, fault.New(fault.Invalid, "%s links match, and one action takes %s at most. Narrow the search.",
 			humanize.Comma(count), humanize.Comma(MaxSelection))
 	}
-	links, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
-	if err == nil {
-		links, err = query.Order.from(links, "", false)
-	}
-	if err != nil {
-		return chosen, err
-	}
-	chosen.Links, err = s.load(ctx, links.Limit(MaxSelection))
+	query.Cursor = ""
+	chosen.Links, err = s.listed(ctx, actor, query, false, MaxSelection)
 	return chosen, err
 }
 

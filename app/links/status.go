@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"terse/app/blocks"
 	"terse/app/links/linkquery"
@@ -28,7 +29,7 @@ const (
 // Stopped reports whether visitors neither reach the link's destination nor will when it starts.
 func (s Status) Stopped() bool { return s != Active && s != Scheduled }
 
-// StatusOf is the first status that fits a link. withStatus says the same in SQL.
+// StatusOf is the first status that fits a link. requireStatus says the same in SQL.
 func StatusOf(link *models.Link, blocked, domainLost bool, now time.Time) Status {
 	switch control, end := link.Controls(), link.End(); {
 	case blocked:
@@ -46,36 +47,55 @@ func StatusOf(link *models.Link, blocked, domainLost bool, now time.Time) Status
 	}
 }
 
-func (s *Service) withStatus(links *gorm.DB, query Query) (*gorm.DB, error) {
-	switch status := query.Status; status {
-	case "":
-		return links, nil
-	case Blocked:
-		return links.Where(blocks.Stopped), nil
-	case Active, Scheduled, Expired, UsedUp, DomainLost:
-		now, number := s.db.Now(), s.db.ControlNumber
-		matching := []Status{status}
-		if status == Expired && query.LostAsExpired {
-			matching = append(matching, DomainLost)
-		}
-		return links.Where(`CASE WHEN `+linkquery.OnLostDomain+` THEN 'domain_lost'
-			WHEN ? THEN 'expired' WHEN l.control IS NULL THEN 'active'
-			WHEN `+number("ends_at")+` <= ? THEN 'expired' WHEN `+number("starts_at")+` > ? THEN 'scheduled'
-			WHEN l.used_clicks >= `+number("max_clicks")+` THEN 'used_up' ELSE 'active' END IN ? AND NOT `+blocks.Stopped,
-			linkquery.Expired(now), now.Unix(), now.Unix(), matching), nil
-	default:
-		const known = "active, scheduled, expired, used_up, blocked or domain_lost"
-		return nil, fault.New(fault.Invalid, "The status must be %s, not %.40q.", known, status).On("status")
+func (f *filter) requireStatus(query Query) error {
+	now := f.db.Now()
+	limit := func(key, comparison string, values ...any) clause.Expr {
+		return gorm.Expr("coalesce("+f.db.ControlNumber(key)+" "+comparison+", FALSE)", values...)
 	}
-}
+	past, early, spent := limit("ends_at", "<= ?", now.Unix()), limit("starts_at", "> ?", now.Unix()), limit("max_clicks", "<= l.used_clicks")
+	live := plain("?", linkquery.Live(now))
+	ended := combine("? OR ?", plain("?", linkquery.Expired(now)), f.limited("?", past))
+	lost := plain(`(l.domain_id <> 0
+		AND l.domain_id NOT IN (SELECT host_id FROM domains WHERE workspace_id = ? AND host_id IS NOT NULL))`, f.workspaceID)
+	blocked := f.among(gorm.Expr(blocks.Stopped), blocks.StoppedIn(f.db, f.workspaceID))
 
-func (s *Service) withoutStopped(links *gorm.DB, query Query) *gorm.DB {
-	now, number := s.db.Now(), s.db.ControlNumber
 	if query.WithoutEnded {
-		links = links.Where("? AND coalesce("+number("ends_at")+" > ?, TRUE)", linkquery.Live(now), now.Unix())
+		f.require(live, not(f.limited("?", past)))
 	}
 	if query.WithoutUsedUp {
-		links = links.Where("coalesce(l.used_clicks < " + number("max_clicks") + ", TRUE)")
+		f.require(not(f.limited("?", spent)))
 	}
-	return links
+	switch query.Status {
+	case "":
+	case Blocked:
+		f.require(blocked)
+	case DomainLost:
+		f.require(lost, not(blocked))
+	case Expired:
+		if query.LostAsExpired {
+			f.require(combine("? OR ?", lost, ended), not(blocked))
+		} else {
+			f.require(not(lost), ended, not(blocked))
+		}
+	case Scheduled:
+		f.require(not(lost), live, f.limited("? AND NOT ?", early, past), not(blocked))
+	case UsedUp:
+		f.require(not(lost), live, f.limited("? AND NOT ? AND NOT ?", spent, early, past), not(blocked))
+	case Active:
+		f.require(not(lost), live, not(f.either(f.limited("? OR ? OR ?", spent, early, past), blocked)))
+	default:
+		const known = "active, scheduled, expired, used_up, blocked or domain_lost"
+		return fault.New(fault.Invalid, "The status must be %s, not %.40q.", known, query.Status).On("status")
+	}
+	return nil
+}
+
+// limited is the term that a link has a schedule or a click limit, and meets a condition on those.
+func (f *filter) limited(sql string, limits ...any) term {
+	// As the index links_limited spells it.
+	const hasLimits = `(l.control LIKE '%"starts_at"%' OR l.control LIKE '%"ends_at"%' OR l.control LIKE '%"max_clicks"%')`
+	met := gorm.Expr("("+sql+")", limits...)
+	ids := gorm.Expr("SELECT l.id FROM "+f.db.Through(linkquery.Table, "links_limited")+" WHERE l.workspace_id = ? AND "+hasLimits+" AND ?",
+		f.workspaceID, met)
+	return f.among(gorm.Expr("(l.control IS NOT NULL AND ?)", met), ids)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"terse/app/access"
 	"terse/app/slugs"
 )
 
@@ -20,13 +19,12 @@ type Whole struct {
 // Walk hands over all of a workspace's links that match a query, a page at a time, oldest first. It holds no
 // connection while take waits for a slow reader, and so is no snapshot.
 func (s *Service) Walk(ctx context.Context, workspaceID int64, query Query, take func([]*Whole) error) error {
-	actor := access.Actor{WorkspaceID: workspaceID}
+	f, err := s.newFilter(ctx, workspaceID, query)
+	if err != nil {
+		return err
+	}
 	for after := int64(0); ; {
-		all, err := s.narrow(s.inWorkspace(ctx, actor), actor, query)
-		if err != nil {
-			return err
-		}
-		found, err := s.load(ctx, all.Where("l.id > ?", after).Order("l.id").Limit(cmp.Or(query.Limit, MaxPageSize)))
+		found, err := s.load(f.byRows(s.db.Read(ctx)).Where("l.id > ?", after).Order("l.id").Limit(cmp.Or(query.Limit, MaxPageSize)))
 		if err != nil || len(found) == 0 {
 			return err
 		}

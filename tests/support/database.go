@@ -16,7 +16,8 @@ func tableNames(t *testing.T, app *harness.App) []string {
 	names, err := app.Server.DB.Read(t.Context()).Migrator().GetTables()
 	require.NoError(t, err)
 	return slices.DeleteFunc(names, func(name string) bool {
-		return strings.HasPrefix(name, "sqlite_") || strings.HasPrefix(name, "slugs_") // The latter are partitions.
+		// The last two are partitions, and SQLite's text index.
+		return strings.HasPrefix(name, "sqlite_") || strings.HasPrefix(name, "slugs_") || strings.HasPrefix(name, "link_trigrams")
 	})
 }
 

@@ -67,14 +67,14 @@ func (f *Folder) addToSums(tx *models.Tx, number int64, visits []visit, workspac
 	if err := s.visitors.save(tx); err != nil {
 		return err
 	}
-	var clicked, totals []int64
+	var clicked, owners, totals []int64
 	for _, id := range linkIDs {
 		if count := s.grown[workspaces[id]].links[id]; count > 0 {
-			clicked, totals = append(clicked, id), append(totals, count)
+			clicked, owners, totals = append(clicked, id), append(owners, workspaces[id]), append(totals, count)
 		}
 	}
-	return tx.InsertColumns("click_totals (link_id, clicks)",
-		"ON CONFLICT (link_id) DO UPDATE SET clicks = click_totals.clicks + excluded.clicks", [][]int64{clicked, totals})
+	return tx.InsertColumns("click_totals (link_id, workspace_id, clicks)",
+		"ON CONFLICT (link_id) DO UPDATE SET clicks = click_totals.clicks + excluded.clicks", [][]int64{clicked, owners, totals})
 }
 
 // update replaces each row with what add leaves in s.figures.

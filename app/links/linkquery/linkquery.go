@@ -22,6 +22,9 @@ const (
 	// OnLostDomain is whether the link is on a host that its workspace does not hold.
 	OnLostDomain = `(l.domain_id <> 0
 	AND NOT EXISTS (SELECT 1 FROM domains WHERE host_id = l.domain_id AND workspace_id = l.workspace_id))`
+	// Indexed is whether the link has entered the indexes of text, codes and destinations, and Waiting whether it has yet to.
+	Indexed = "l.in_indexes = TRUE"
+	Waiting = "l.in_indexes = FALSE"
 )
 
 // Live is the condition that a link's lifetime, with that of any fallback, has not ended by a time. Such a link counts
