@@ -62,6 +62,8 @@ var rowRules = []struct{ name, records, query string }{
 		(SELECT 1 FROM import_batches b WHERE b.import_id = i.id AND b.position = i.created + i.present + i.skipped))`},
 	{"no statistics outlive their link", "links",
 		`SELECT t.link_id FROM click_totals t WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = t.link_id)`},
+	{"each click total names its link's workspace", "links",
+		`SELECT l.id FROM click_totals t JOIN links l ON l.id = t.link_id WHERE l.workspace_id <> t.workspace_id`},
 	{"each conversion is of a link of its workspace, or waits to be erased", "conversions", `SELECT c.id FROM conversions c
 		WHERE NOT EXISTS (SELECT 1 FROM links l WHERE l.id = c.link_id AND l.workspace_id = c.workspace_id)
 		AND NOT EXISTS (SELECT 1 FROM deleted_links d WHERE d.link_id = c.link_id)`},

@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"terse/app/links/linkquery"
 	"terse/app/slugs"
 	"terse/internal/paging"
 	"terse/internal/text"
@@ -26,7 +27,7 @@ type word struct {
 	// held is the condition that a link has it.
 	held clause.Expr
 	// A link that has it holds one of texts, or else is the one that it leads to as a short link.
-	texts   models.Sought
+	texts   []string
 	leadsTo *int64
 }
 
@@ -59,7 +60,7 @@ func (s *Service) parseWord(ctx context.Context, typed string) (word, error) {
 		holding = `l.destination COLLATE "C" ILIKE ? ESCAPE '\' OR strpos(l.labels, ?) > 0`
 	}
 	folded := cmp.Or(Searchable(typed), typed)
-	w := word{held: gorm.Expr(holding, paging.Part(typed), folded), texts: models.Sought{typed, folded}}
+	w := word{held: gorm.Expr(holding, paging.Part(typed), folded), texts: []string{typed, folded}}
 	domainID, path, short := s.shortLinkIn(typed)
 	if !short && strings.HasPrefix(typed, "/") { // A narrow list shows only the path.
 		name := Searchable(trimName(typed))
@@ -85,18 +86,32 @@ func (f *filter) amongCandidates(view, links *gorm.DB) (*gorm.DB, error) {
 	if len(f.words) == 0 {
 		return links, nil
 	}
-	var sought []models.Sought
+	typical, err := f.typicalTexts(view)
+	if err != nil {
+		return nil, err
+	}
+	search := models.TextSearch{WorkspaceID: f.workspaceID, Typical: typical}
 	scanned, others := f.indexed(view, "links_text").Select("l.id"), gorm.Expr("?", f.waiting(view).Select("l.id"))
 	for _, w := range f.words {
-		if sought, scanned = append(sought, w.texts), scanned.Where("(?)", w.held); w.leadsTo != nil {
+		if search.Words, scanned = append(search.Words, w.texts), scanned.Where("(?)", w.held); w.leadsTo != nil {
 			others = gorm.Expr("? UNION ALL SELECT CAST(? AS bigint)", others, *w.leadsTo)
 		}
 	}
-	found, err := f.db.TextCandidates(view, f.workspaceID, sought)
+	found, err := f.db.TextCandidates(view, search)
 	if found == nil && f.db.Postgres() {
 		return links, err
 	} else if found == nil { // SQLite reads an index of the texts much faster than the rows.
 		found = new(gorm.Expr("?", scanned))
 	}
 	return links.Where(f.db.StartingFrom("l.id", gorm.Expr("? UNION ALL ?", *found, others))), nil
+}
+
+// typicalTexts samples the newest links and the oldest.
+func (f *filter) typicalTexts(view *gorm.DB) (texts []string, err error) {
+	const sampled = 8
+	end := func(order string) *gorm.DB {
+		return linkquery.InWorkspace(view, f.workspaceID).Select("l.destination || ' ' || l.labels").Order(order).Limit(sampled)
+	}
+	err = view.Raw("SELECT * FROM (?) newest UNION ALL SELECT * FROM (?) oldest", end("l.id DESC"), end("l.id")).Scan(&texts).Error
+	return texts, err
 }

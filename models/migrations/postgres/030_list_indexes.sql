@@ -36,10 +36,11 @@ CREATE OR REPLACE FUNCTION click_total_workspace() RETURNS trigger LANGUAGE plpg
     RETURN NEW;
 END $$;
 -- +goose StatementEnd
+DROP TRIGGER IF EXISTS click_total_workspace ON click_totals;
 -- The new trigger's lock keeps folds waiting until the block ends, so the update cannot deadlock with one.
 -- +goose StatementBegin
 DO $$ BEGIN
-    CREATE OR REPLACE TRIGGER click_total_workspace BEFORE INSERT ON click_totals
+    CREATE TRIGGER click_total_workspace BEFORE INSERT ON click_totals
         FOR EACH ROW WHEN (NEW.workspace_id = 0) EXECUTE FUNCTION click_total_workspace();
     UPDATE click_totals t SET workspace_id = l.workspace_id FROM links l WHERE l.id = t.link_id AND t.workspace_id = 0;
 END $$;
