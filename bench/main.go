@@ -15,7 +15,7 @@ import (
 
 type options struct {
 	Run      time.Duration `default:"30s" help:"Length of the main redirect run and of each cold-cache run. The others take a third of it."`
-	Only     []string      `enum:"redirects,limits,creates,cold,reports,campaigns,folding,imports,shlink,growth,memory" default:"redirects,limits,creates,cold,reports,campaigns,folding,imports,shlink,growth,memory" help:"The parts to run."`
+	Only     []string      `enum:"redirects,limits,creates,cold,lists,reports,campaigns,folding,imports,shlink,growth,memory" default:"redirects,limits,creates,cold,lists,reports,campaigns,folding,imports,shlink,growth,memory" help:"The parts to run."`
 	Dir      string        `type:"path" help:"Keep the sample data in this folder, to use it again. By default it is temporary."`
 	Bare     []string      `hidden:"" help:"Serve the bare baseline: an address, and a file of names and destinations."`
 	Profiled string        `hidden:"" help:"Serve Terse, and write a profile of the processor to this file."`
@@ -47,7 +47,7 @@ func run(opts options) error {
 		name    string
 		measure func() error
 	}{
-		{"redirects", b.redirects}, {"limits", b.limits}, {"creates", b.creates}, {"cold", b.coldCache},
+		{"redirects", b.redirects}, {"limits", b.limits}, {"creates", b.creates}, {"cold", b.coldCache}, {"lists", b.lists},
 		{"reports", b.reports}, {"campaigns", b.campaigns}, {"folding", b.folding}, {"imports", b.imports}, {"shlink", b.pulls},
 		{"growth", b.growth}, {"memory", b.reportMemory},
 	} {
