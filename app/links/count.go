@@ -26,7 +26,6 @@ func (s *Service) Count(ctx context.Context, actor access.Actor, query Query) (c
 // count cannot stop early as a page does, so it chooses its way by how many links match.
 func (f *filter) count(view *gorm.DB) (int64, error) {
 	if len(f.words) > 0 {
-		const rarestWorthScanning = 6 // One link in this many.
 		if common, err := f.keepsOneIn(view, rarestWorthScanning); err != nil {
 			return 0, err
 		} else if common {

@@ -31,7 +31,7 @@ type Indexer struct {
 // NewIndexer returns an indexer for one goroutine.
 func NewIndexer(db *models.DB) *Indexer { return &Indexer{db: db} }
 
-// Work indexes until no link waits. During a burst of creates it stops after one batch, and leaves the processor to them.
+// Work indexes until no link waits. It stops for a burst of creates, and leaves the processor to them.
 func (x *Indexer) Work(ctx context.Context) error {
 	for {
 		var state struct {
@@ -45,10 +45,10 @@ func (x *Indexer) Work(ctx context.Context) error {
 			return err
 		}
 		burst := float64(state.Newest-x.newest) > burstRate*time.Since(x.seenAt).Seconds()
-		if x.newest, x.seenAt = state.Newest, time.Now(); !state.Waiting {
+		if x.newest, x.seenAt = state.Newest, time.Now(); burst || !state.Waiting {
 			return nil
 		}
-		if indexed, err := x.indexSome(ctx); err != nil || burst || indexed < indexedAtOnce {
+		if indexed, err := x.indexSome(ctx); err != nil || indexed < indexedAtOnce {
 			return err
 		}
 	}

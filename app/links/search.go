@@ -20,6 +20,8 @@ const (
 	maxSearch = 2000
 	// maxWords bounds the statement. The longest words of a longer search say enough.
 	maxWords = 12
+	// Words that one link in this many has, or more, cost more to find in the text index than in the links.
+	rarestWorthScanning = 6
 )
 
 // word is one of a search's, all of which a link must have, in any order.
@@ -85,6 +87,13 @@ func (s *Service) parseWord(ctx context.Context, typed string) (word, error) {
 func (f *filter) amongCandidates(view, links *gorm.DB) (*gorm.DB, error) {
 	if len(f.words) == 0 {
 		return links, nil
+	}
+	wordsAlone := &filter{db: f.db, workspaceID: f.workspaceID}
+	for _, w := range f.words {
+		wordsAlone.require(plain("(?)", w.held))
+	}
+	if common, err := wordsAlone.keepsOneIn(view, rarestWorthScanning); err != nil || common {
+		return links, err
 	}
 	typical, err := f.typicalTexts(view)
 	if err != nil {
