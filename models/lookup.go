@@ -21,20 +21,27 @@ var ErrNoReplica = errors.New("there is no replica")
 // Lookup is a query that runs too often to go through GORM. It has connections of its own, so that
 // a visit never waits behind a slow report.
 type Lookup struct {
-	db      *DB
-	query   string
-	primary *sql.Stmt
+	db    *DB
+	query string
+	// prepared is nil on PostgreSQL, where pgx prepares each query as far as the connection allows.
+	prepared *sql.Stmt
 }
 
 // Prepare readies a lookup. Its parameters are $1, $2 and so on.
-func (db *DB) Prepare(ctx context.Context, query string) (*Lookup, error) {
-	primary, err := db.lookups.PrepareContext(ctx, query)
-	return &Lookup{db: db, query: query, primary: primary}, err
+func (db *DB) Prepare(ctx context.Context, query string) (lookup *Lookup, err error) {
+	lookup = &Lookup{db: db, query: query}
+	if !db.postgres {
+		lookup.prepared, err = db.lookups.PrepareContext(ctx, query)
+	}
+	return lookup, err
 }
 
 // OnPrimary runs the lookup on the primary.
 func (l *Lookup) OnPrimary(ctx context.Context, args ...any) (*sql.Rows, error) {
-	return l.primary.QueryContext(ctx, args...)
+	if l.prepared == nil {
+		return l.db.lookups.QueryContext(ctx, l.query, args...)
+	}
+	return l.prepared.QueryContext(ctx, args...)
 }
 
 // OnReplica runs the lookup on the replica, whose answer may be behind.

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 )
 
 //go:embed migrations
@@ -37,14 +36,26 @@ func SchemaAt(version int64) SchemaPolicy {
 	}
 }
 
+// migrateAlone migrates PostgreSQL while other nodes wait. Those that are serving take tables in another order than
+// a migration may, so it can lose a deadlock, which undoes only its current step.
+func (db *DB) migrateAlone(ctx context.Context, pool *sql.DB) error {
+	held, err := lockMigrations(ctx, pool)
+	if err != nil {
+		return fmt.Errorf("reading the schema: %w", err)
+	}
+	defer func() { _ = held.Rollback() }() // If this fails the connection has gone, and the lock with it.
+	const deadlock, tries = "40P01", 20
+	for try := 1; ; try++ {
+		if err := db.migrate(ctx, pool); try == tries || !postgresSaid(err, deadlock) {
+			return err
+		}
+	}
+}
+
 func (db *DB) migrate(ctx context.Context, pool *sql.DB) error {
 	provider, err := db.migrator(pool)
 	if err != nil {
 		return err
-	}
-	// Up alone would skip the lock while it makes goose's own table, and nodes that start together would collide.
-	if _, err := provider.Status(ctx); err != nil {
-		return fmt.Errorf("reading the schema: %w", err)
 	}
 	current, known, err := provider.GetVersions(ctx)
 	if err != nil {
@@ -67,20 +78,14 @@ func (db *DB) migrate(ctx context.Context, pool *sql.DB) error {
 
 func (db *DB) migrator(pool *sql.DB) (*goose.Provider, error) {
 	dialect, folder := goose.DialectSQLite3, "migrations/sqlite"
-	var options []goose.ProviderOption
 	if db.postgres {
-		const retrySeconds, retries = 1, 3600
-		locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(retrySeconds, retries))
-		if err != nil {
-			return nil, err
-		}
-		dialect, folder, options = goose.DialectPostgres, "migrations/postgres", append(options, goose.WithSessionLocker(locker))
+		dialect, folder = goose.DialectPostgres, "migrations/postgres"
 	}
 	files, err := fs.Sub(migrations, folder)
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(dialect, pool, files, options...)
+	return goose.NewProvider(dialect, pool, files)
 }
 
 // SchemaVersion is the number of the last migration applied.

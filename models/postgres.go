@@ -8,7 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/stdlib"
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 )
@@ -29,13 +28,13 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 
 	// One connection is the watch's.
 	connections := options.Connections - lookupConnections - 1
-	pool := db.keep(stdlib.OpenDB(*config), connections)
+	pool := db.keep(openPool(*config), connections)
 	// A tenant who fills all three shares still leaves a quarter of the pool.
 	db.reads, db.reports, db.writes = newFairShare(connections/4), newFairShare(connections/4), newFairShare(connections/4)
 	if err := pool.PingContext(ctx); err != nil {
 		return fmt.Errorf("cannot reach the database in DATABASE_URL: %w", err)
 	}
-	if err := db.migrate(ctx, pool); err != nil {
+	if err := db.migrateAlone(ctx, pool); err != nil {
 		return err
 	}
 	if db.writer, err = db.gormOnPostgres(pool); err != nil {
@@ -44,7 +43,7 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 	if db.reader, err = db.gormOnPostgres(pool); err != nil {
 		return err
 	}
-	db.snapshots, db.lookups = db.writer, db.keep(stdlib.OpenDB(*config), lookupConnections)
+	db.snapshots, db.lookups = db.writer, db.keep(openPool(*config), lookupConnections)
 	if db.polls, err = db.gormOnPostgres(db.lookups); err != nil || options.ReplicaURL == "" {
 		return err
 	}
@@ -52,8 +51,8 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 	if config, err = postgresConfig("TERSE_DATABASE_REPLICA_URL", options.ReplicaURL); err != nil {
 		return err
 	}
-	db.replicaLookups = db.keep(stdlib.OpenDB(*config), lookupConnections)
-	db.replica, err = db.gormOnPostgres(db.keep(stdlib.OpenDB(*config), options.Connections-lookupConnections))
+	db.replicaLookups = db.keep(openPool(*config), lookupConnections)
+	db.replica, err = db.gormOnPostgres(db.keep(openPool(*config), options.Connections-lookupConnections))
 	return err
 }
 

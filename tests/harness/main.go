@@ -1,6 +1,6 @@
 // Package harness runs Terse for whole-program tests: in the test's process, on a clock that the test
 // moves, or as the real binary. Each test gets its own data, on SQLite or, with
-// TERSE_TEST_DATABASE=postgres, on a PostgreSQL that the harness starts and stops.
+// TERSE_TEST_DATABASE=postgres, on a PostgreSQL that the harness starts and stops. With pgbouncer, it is behind that pooler.
 package harness
 
 import (
@@ -27,8 +27,8 @@ var outsideSetting = regexp.MustCompile(`^(TERSE_.*|PG[A-Z]+|DATABASE_URL|REDIS_
 
 // Main is the body of TestMain. It returns the exit code.
 func Main(m *testing.M) int {
-	if database := os.Getenv(databaseSetting); database != "" && database != "sqlite" && database != "postgres" {
-		fmt.Fprintf(os.Stderr, "%s must be sqlite or postgres, not %q\n", databaseSetting, database)
+	if database := os.Getenv(databaseSetting); database != "" && database != "sqlite" && !OnPostgres() {
+		fmt.Fprintf(os.Stderr, "%s must be sqlite, postgres or pgbouncer, not %q\n", databaseSetting, database)
 		return 2
 	}
 	for _, variable := range os.Environ() {

@@ -20,11 +20,14 @@ var postgres struct {
 	once      sync.Once
 	err       error
 	server    *programs.Postgres
+	pooler    *programs.PgBouncer
 	databases atomic.Int64
 }
 
 // OnPostgres reports whether this run uses PostgreSQL.
-func OnPostgres() bool { return os.Getenv(databaseSetting) == "postgres" }
+func OnPostgres() bool { return os.Getenv(databaseSetting) == "postgres" || throughPgBouncer() }
+
+func throughPgBouncer() bool { return os.Getenv(databaseSetting) == "pgbouncer" }
 
 // NeedPostgres ends a test on a machine without it, and under -short unless the whole run is on PostgreSQL.
 func NeedPostgres(t testing.TB) {
@@ -41,16 +44,27 @@ func NeedPostgres(t testing.TB) {
 func NewDatabase(t testing.TB) string {
 	t.Helper()
 	NeedPostgres(t)
-	postgres.once.Do(func() { postgres.server, postgres.err = programs.StartPostgres(QuickPostgres) })
+	postgres.once.Do(func() {
+		if postgres.server, postgres.err = programs.StartPostgres(QuickPostgres); postgres.err == nil && throughPgBouncer() {
+			const defaultPoolSize = 20
+			postgres.pooler, postgres.err = postgres.server.StartPgBouncer(defaultPoolSize)
+		}
+	})
 	require.NoError(t, postgres.err)
 
 	name := fmt.Sprintf("test_%d", postgres.databases.Add(1))
 	require.NoError(t, postgres.server.Exec("CREATE DATABASE "+name))
 	t.Cleanup(func() { require.NoError(t, postgres.server.Exec("DROP DATABASE "+name+" WITH (FORCE)")) })
+	if postgres.pooler != nil {
+		return postgres.pooler.URL(name)
+	}
 	return postgres.server.URL(name)
 }
 
 func stopPostgres() {
+	if postgres.pooler != nil {
+		postgres.pooler.Remove()
+	}
 	if postgres.server != nil {
 		postgres.server.Remove()
 	}

@@ -23,13 +23,19 @@ import (
 	"terse/tests/support"
 )
 
+// ownPostgres starts a server that no other test shares.
+func ownPostgres(t *testing.T) *programs.Postgres {
+	harness.NeedPostgres(t)
+	server, err := programs.StartPostgres(harness.QuickPostgres)
+	require.NoError(t, err)
+	t.Cleanup(server.Remove)
+	return server
+}
+
 // withStandby starts a primary and an asynchronous standby of its own, which a test may hold back.
 func withStandby(t *testing.T) (primary, standby *programs.Postgres) {
-	harness.NeedPostgres(t)
-	primary, err := programs.StartPostgres(harness.QuickPostgres)
-	require.NoError(t, err)
-	t.Cleanup(primary.Remove)
-	standby, err = primary.StartStandby(repo.Path("deploy/postgres/standby.sh"))
+	primary = ownPostgres(t)
+	standby, err := primary.StartStandby("testdata/standby.sh")
 	require.NoError(t, err)
 	t.Cleanup(standby.Remove)
 	return primary, standby
@@ -137,7 +143,7 @@ func TestNodesServeFromTheReplicaAndFindTheNewPrimaryWhenTheOldOneHangs(t *testi
 	other.Visit("cold").ExpectRedirect(support.SomePage)
 	require.EqualValues(t, 1, other.Server.Resolver.Lookups()["replica"])
 
-	require.NoError(t, standby.RunScript(repo.Path("deploy/postgres/promote.sh"), standby.URL("postgres")))
+	require.NoError(t, standby.Exec("SELECT pg_promote()"))
 	harness.Eventually(t, true, func() bool {
 		return user.Create(harness.Fields{"long_url": support.NumberedPage(1)}).Status < http.StatusBadRequest
 	})

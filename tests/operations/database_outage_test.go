@@ -14,7 +14,6 @@ import (
 
 	"terse/models"
 	"terse/tests/harness"
-	"terse/tests/programs"
 	"terse/tests/support"
 )
 
@@ -49,10 +48,7 @@ func endlessQuery(handle *gorm.DB) error {
 
 func TestAFrozenDatabaseGives503AndSpendsNoClick(t *testing.T) {
 	t.Parallel()
-	harness.NeedPostgres(t)
-	postgres, err := programs.StartPostgres(harness.QuickPostgres)
-	require.NoError(t, err)
-	t.Cleanup(postgres.Remove)
+	postgres := ownPostgres(t)
 	app := harness.InstallOn(t, postgres.URL("postgres")).Start("--no-rate-limits")
 	pat := app.Premium("pat@example.com")
 	plain, once := pat.Shorten(support.NumberedPage(1)), support.Controlled(pat, harness.Fields{"max_clicks": 1})
