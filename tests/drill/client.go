@@ -18,9 +18,10 @@ type reply struct {
 	status   int
 	location string
 	body     struct {
-		Code   string
-		Clicks int64
-		Items  []struct{ Code string }
+		Code    string
+		LongURL string `json:"long_url"`
+		Clicks  int64
+		Items   []struct{ Code string }
 	}
 }
 

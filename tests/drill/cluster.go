@@ -9,14 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"terse/tests/programs"
 )
-
-const database = "postgres"
 
 type node struct {
 	address, dir string
@@ -24,99 +22,149 @@ type node struct {
 }
 
 type cluster struct {
-	dir, binary, front string
-	settings           []string
-	primary, standby   *programs.Postgres
-	redis              *programs.Redis
-	nodes              [3]*node
-	balancer           *programs.Process
+	dir, front string
+	// binary is what commands, and nodes that start, run from now on.
+	binary   atomic.Pointer[string]
+	settings []string
+	database database
+	redis    *programs.Redis
+	nodes    [3]*node
+	balancer *programs.Process
 }
 
-func (c *cluster) start(ctx context.Context) (err error) {
+func (c *cluster) start(ctx context.Context, onFirstRelease bool) (err error) {
+	if err := requirePrograms(); err != nil {
+		return err
+	}
 	if c.dir, err = os.MkdirTemp("", "terse-drill-"); err != nil {
 		return err
 	}
-	c.binary = filepath.Join(c.dir, "terse")
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", c.binary, "terse").CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, output)
-	}
-	if err := c.startStores(); err != nil {
+	// Under root, the database runs as another user, who must reach its folders.
+	if err := errors.Join(os.Chmod(c.dir, 0o711), c.build(ctx, onFirstRelease)); err != nil {
 		return err
 	}
-	if c.front, err = freeAddress(); err != nil {
+	say("Starting etcd, Patroni, PostgreSQL, Redis, HAProxy and three nodes")
+	for i := range c.nodes {
+		n := &node{dir: filepath.Join(c.dir, fmt.Sprint("node", i+1))}
+		if err := errors.Join(os.Mkdir(n.dir, 0o700), pickAddresses(&n.address)); err != nil {
+			return err
+		}
+		c.nodes[i] = n
+	}
+	if err := errors.Join(c.database.start(ctx, c.dir), c.startRedis()); err != nil {
+		return err
+	}
+	if err := c.startBalancer(ctx); err != nil {
 		return err
 	}
 	c.settings = []string{
-		"DATABASE_URL=" + c.primary.EitherURL(c.standby, database), "TERSE_DATABASE_REPLICA_URL=" + c.standby.URL(database),
+		"DATABASE_URL=" + c.database.url("terse", c.database.primary),
+		"TERSE_DATABASE_REPLICA_URL=" + c.database.url("terse", c.database.standby),
 		"REDIS_URL=redis://" + c.redis.Address(), "TERSE_BASE_URL=http://" + c.front, "TERSE_TRUSTED_PROXIES=127.0.0.0/8",
 		"TERSE_SHUTDOWN_DELAY=2s", "TERSE_RATE_LIMITS=false",
 	}
-
-	balancer := programs.Command(ctx, "haproxy", "-f", "-")
-	balancer.Dir, balancer.Env = c.dir, []string{"TERSE_FRONT=" + c.front}
 	var together errgroup.Group // The nodes start at once, on an empty database.
-	for i := range c.nodes {
-		n := &node{dir: filepath.Join(c.dir, fmt.Sprint("node", i+1))}
-		if n.address, err = freeAddress(); err != nil {
-			return errors.Join(err, together.Wait())
-		}
-		c.nodes[i], balancer.Env = n, append(balancer.Env, fmt.Sprintf("TERSE_NODE_%d=%s", i+1, n.address))
-		together.Go(func() error { return errors.Join(os.Mkdir(n.dir, 0o700), c.startNode(ctx, n)) })
+	for _, n := range c.nodes {
+		together.Go(func() error { return c.startNode(ctx, n) })
 	}
 	if err := together.Wait(); err != nil {
 		return err
 	}
-	if balancer.Args[2], err = filepath.Abs("deploy/haproxy.cfg"); err == nil {
-		c.balancer, err = programs.Start(balancer, ready(ctx, c.front))
+	return await(ctx, ready(ctx, c.front))
+}
+
+func requirePrograms() error {
+	if _, err := os.Stat("deploy/haproxy.cfg"); err != nil {
+		return fmt.Errorf("run this from the root of the checkout: %w", err)
+	}
+	// Debian puts HAProxy where only root looks.
+	err := os.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+"/usr/sbin")
+	for _, program := range []string{"haproxy", "etcd", "patroni", "redis-server", filepath.Join(programs.FindPostgres(), "initdb")} {
+		if _, missing := exec.LookPath(program); missing != nil {
+			err = errors.Join(err, fmt.Errorf("%s is not installed; docs/operations.md lists the packages", filepath.Base(program)))
+		}
 	}
 	return err
 }
 
-func (c *cluster) startStores() error {
-	forPostgres, err := os.ReadFile("deploy/postgres/terse.conf")
-	if err != nil {
-		return err
-	}
-	forRedis, err := os.ReadFile("deploy/redis.conf")
-	if err != nil {
-		return err
-	}
-	if c.primary, err = programs.StartPostgres(string(forPostgres)); err != nil {
-		return err
-	}
-	if c.standby, err = c.primary.StartStandby("deploy/postgres/standby.sh"); err != nil {
-		return err
-	}
-	c.redis, err = programs.StartRedis(c.dir, string(forRedis))
-	return err
-}
+func (c *cluster) newBinary() string { return filepath.Join(c.dir, "terse") }
 
-func (c *cluster) startNode(ctx context.Context, n *node) (err error) {
-	command := programs.Command(ctx, c.binary)
-	command.Dir, command.Env = n.dir, append([]string{"TERSE_LISTEN=" + n.address}, c.settings...)
-	n.process, err = programs.Start(command, ready(ctx, n.address))
-	return err
-}
-
-func (c *cluster) restartNodes(ctx context.Context) error {
-	for _, n := range c.nodes {
-		// The pause lets the balancer take one node back before the next leaves.
-		if err := errors.Join(n.process.Terminate(), c.startNode(ctx, n), pause(ctx, 1500*time.Millisecond)); err != nil {
+func (c *cluster) build(ctx context.Context, onFirstRelease bool) (err error) {
+	say("Building")
+	first := c.newBinary()
+	if onFirstRelease {
+		if first, err = firstReleaseBinary(ctx); err != nil {
 			return err
 		}
 	}
-	return nil
+	c.binary.Store(&first)
+	return runIn(ctx, ".", "go", "build", "-o", c.newBinary(), "terse")
+}
+
+func (c *cluster) startRedis() error {
+	configuration, err := os.ReadFile("deploy/redis.conf")
+	if err == nil {
+		c.redis, err = programs.StartRedis(c.dir, string(configuration))
+	}
+	return err
+}
+
+func (c *cluster) startBalancer(ctx context.Context) error {
+	deploy, err := filepath.Abs("deploy")
+	if err := errors.Join(err, pickAddresses(&c.front)); err != nil {
+		return err
+	}
+	command := programs.Command(ctx, "haproxy", "-f", deploy+"/haproxy.cfg", "-f", deploy+"/postgres/haproxy.cfg")
+	command.Dir, command.Env = c.dir, append(c.database.balancerVariables(), "TERSE_FRONT="+c.front)
+	for i, n := range c.nodes {
+		command.Env = append(command.Env, fmt.Sprintf("TERSE_NODE_%d=%s", i+1, n.address))
+	}
+	if c.balancer, err = programs.Start(command, programs.Listening(c.front)); err != nil {
+		return err
+	}
+	return c.database.awaitBalancer(ctx)
+}
+
+func (c *cluster) nodeCommand(ctx context.Context, binary string, n *node) *exec.Cmd {
+	command := programs.Command(ctx, binary)
+	command.Dir, command.Env = n.dir, append([]string{"TERSE_LISTEN=" + n.address}, c.settings...)
+	return command
+}
+
+func (c *cluster) startNode(ctx context.Context, n *node) (err error) {
+	n.process, err = programs.Start(c.nodeCommand(ctx, *c.binary.Load(), n), ready(ctx, n.address))
+	return err
 }
 
 // terse runs a command, and returns what it printed.
 func (c *cluster) terse(ctx context.Context, args ...string) (string, error) {
-	command := programs.Command(ctx, c.binary, args...)
+	command := programs.Command(ctx, *c.binary.Load(), args...)
 	command.Dir, command.Env = c.dir, c.settings
 	output, err := command.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("terse %v: %w\n%s", args, err, output)
 	}
 	return strings.TrimSpace(string(output)), nil
+}
+
+// showLogs prints the end of each, since they are about to be deleted.
+func (c *cluster) showLogs() {
+	if c.dir == "" {
+		return
+	}
+	for _, pattern := range []string{"haproxy.log", "db*/patroni.log", "node*/*.log"} {
+		paths, _ := filepath.Glob(filepath.Join(c.dir, pattern))
+		for _, path := range paths {
+			text, _ := os.ReadFile(path)
+			var lines []string
+			for line := range strings.Lines(string(text)) {
+				if !strings.Contains(line, "level=INFO") && !strings.Contains(line, "INFO: no action") {
+					lines = append(lines, line)
+				}
+			}
+			fmt.Fprintf(os.Stderr, "\n== %s\n%s", path, strings.Join(lines[max(0, len(lines)-40):], ""))
+		}
+	}
 }
 
 func (c *cluster) remove() {
@@ -131,10 +179,8 @@ func (c *cluster) remove() {
 	if c.redis != nil && c.redis.Process != nil {
 		c.redis.Kill()
 	}
-	for _, server := range []*programs.Postgres{c.primary, c.standby} {
-		if server != nil {
-			server.Remove()
-		}
+	for _, h := range c.database.hosts {
+		h.stop()
 	}
 	_ = os.RemoveAll(c.dir)
 }
@@ -148,7 +194,13 @@ func ready(ctx context.Context, address string) func() error {
 	}
 }
 
-func freeAddress() (string, error) {
-	port, err := programs.FreePort()
-	return "127.0.0.1:" + port, err
+func pickAddresses(addresses ...*string) error {
+	for _, address := range addresses {
+		port, err := programs.FreePort()
+		if err != nil {
+			return err
+		}
+		*address = "127.0.0.1:" + port
+	}
+	return nil
 }

@@ -1,6 +1,6 @@
-// Drill starts a cluster on loopback from the files in deploy, breaks its parts one by one under
-// steady load, and prints what its clients saw. Run it from the root of the checkout, on Linux
-// with HAProxy, PostgreSQL and Redis installed. It exits 1 if a target is missed.
+// Drill starts a cluster on loopback from the files in deploy, breaks its parts one by one under steady load, and prints what
+// its clients saw. It exits 1 if a target is missed. "drill cluster" only starts that cluster. Run either from the root of
+// the checkout, on Linux with HAProxy, PostgreSQL, Patroni, etcd and Redis installed.
 package main
 
 import (
@@ -9,74 +9,50 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 )
 
-type options struct {
-	Visits int           `default:"500000" help:"Least number of visits to make."`
-	Rate   int           `default:"4000" help:"Visits a second."`
-	Pause  time.Duration `default:"10s" help:"How long each fault lasts, and the calm between two."`
+type commands struct {
+	Run     drillCommand   `cmd:"" default:"withargs" help:"Break a cluster's parts under load, and report."`
+	Cluster clusterCommand `cmd:"" help:"Run a cluster until Ctrl-C."`
 }
 
 func main() {
-	var opts options
-	command := kong.Parse(&opts, kong.Name("drill"))
-	command.FatalIfErrorf(run(opts))
+	command := kong.Parse(&commands{}, kong.Name("drill"), kong.Vars{"faults": faultNames()})
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	command.BindTo(ctx, (*context.Context)(nil))
+	err := command.Run()
+	stop()
+	command.FatalIfErrorf(err)
 }
 
-func run(opts options) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
+type clusterCommand struct{}
+
+func (clusterCommand) Run(ctx context.Context) error {
+	const admin = "admin@example.com"
 	c := &cluster{}
 	defer c.remove()
-	if err := c.start(ctx); err != nil {
+	if err := c.start(ctx, false); err != nil {
 		return err
 	}
-	w, err := newWorkload(ctx, c)
+	if _, err := c.terse(ctx, "user", "add", admin, "--admin", "--tier", "premium"); err != nil {
+		return err
+	}
+	link, err := c.terse(ctx, "login-link", admin)
 	if err != nil {
 		return err
 	}
-
-	stopLoad := w.start(ctx, opts.Rate)
-	err = breakThings(ctx, c, w, opts.Pause)
-	for err == nil && w.visits.Load() < int64(opts.Visits) {
-		err = pause(ctx, time.Second)
-	}
-	if stopLoad(); err != nil {
-		return err
-	}
-	return report(ctx, w)
+	fmt.Printf("Terse is at http://%s\nSign in as %s within 15 minutes: %s\n", c.front, admin, link)
+	fmt.Printf("The database's members: http://%s/cluster\n", c.database.hosts[0].patroni.APIAddress)
+	fmt.Printf("Logs are under %s. Ctrl-C stops the cluster and deletes its data.\n", c.dir)
+	<-ctx.Done()
+	return nil
 }
 
-func breakThings(ctx context.Context, c *cluster, w *workload, length time.Duration) error {
-	for _, step := range []struct {
-		name string
-		do   func() error
-	}{
-		{"killing a node", func() error { c.nodes[0].process.Kill(); return nil }},
-		{"starting it again", func() error { return c.startNode(ctx, c.nodes[0]) }},
-		{"restarting each node in turn", func() error { return c.restartNodes(ctx) }},
-		{"freezing Redis", func() error { return c.redis.Freeze() }},
-		{"killing Redis", func() error { c.redis.Kill(); return nil }},
-		{"starting Redis again", func() error { return c.redis.Restart() }},
-		{"killing the primary", func() error { c.primary.Kill(); return nil }},
-		{"promoting the standby", func() error {
-			w.promotedAt.Store(new(time.Now()))
-			return c.standby.RunScript("deploy/postgres/promote.sh", c.standby.URL(database))
-		}},
-	} {
-		if err := pause(ctx, length); err != nil {
-			return err
-		}
-		fmt.Fprintln(os.Stderr, time.Now().Format(time.TimeOnly), step.name)
-		if err := step.do(); err != nil {
-			return fmt.Errorf("%s: %w", step.name, err)
-		}
-	}
-	return pause(ctx, max(length, recoveryTarget))
-}
+func say(text string) { fmt.Fprintln(os.Stderr, time.Now().Format(time.TimeOnly), text) }
 
 func pause(ctx context.Context, length time.Duration) error {
 	select {
@@ -85,4 +61,16 @@ func pause(ctx context.Context, length time.Duration) error {
 	case <-time.After(length):
 		return nil
 	}
+}
+
+// await tries until it succeeds, or for so long that a slow machine cannot be the reason.
+func await(ctx context.Context, try func() error) error {
+	const patience = 90 * time.Second
+	err := try()
+	for deadline := time.Now().Add(patience); err != nil && time.Now().Before(deadline); err = try() {
+		if err := pause(ctx, 250*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return err
 }

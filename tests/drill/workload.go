@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,8 +31,8 @@ type workload struct {
 	changesChecked, changesUnseen    atomic.Int64
 	quotaRefusals, overQuota, reused atomic.Int64
 	// acknowledged maps each code to its destination.
-	acknowledged            sync.Map
-	promotedAt, recoveredAt atomic.Pointer[time.Time]
+	acknowledged sync.Map
+	creates      successes
 }
 
 func newWorkload(ctx context.Context, c *cluster) (w *workload, err error) {
@@ -71,6 +71,7 @@ func visitedPage(i int) string { return fmt.Sprint("https://example.com/visited/
 func (w *workload) start(ctx context.Context, rate int) (stop func()) {
 	var clients sync.WaitGroup
 	var stopping atomic.Bool
+	w.creates.reset()
 	repeat := func(count int, every time.Duration, act func(context.Context)) {
 		for range count {
 			clients.Go(func() {
@@ -100,8 +101,8 @@ func (w *workload) call(ctx context.Context, method, path, key string, fields ma
 
 // askNodes asks each node itself, without counting a click, and returns the answers of those that gave one.
 func (w *workload) askNodes(ctx context.Context, code string) (answers []reply) {
-	for _, n := range w.nodes {
-		if answer := send(ctx, http.MethodHead, n.address, "/"+code, "", nil); answer.status != 0 &&
+	for _, i := range rand.Perm(len(w.nodes)) { // Whichever is first fills Redis for the others, whose version may differ.
+		if answer := send(ctx, http.MethodHead, w.nodes[i].address, "/"+code, "", nil); answer.status != 0 &&
 			answer.status != http.StatusServiceUnavailable {
 			answers = append(answers, answer)
 		}
@@ -122,14 +123,12 @@ func (w *workload) create(ctx context.Context, alias string) (code, host string)
 	if alias != "" {
 		w.askNodes(ctx, alias)
 	}
-	promoted := w.promotedAt.Load() != nil
+	begun := time.Now()
 	created := w.call(ctx, http.MethodPost, "/v1/urls", w.makerKey, map[string]string{"long_url": "https://" + host, "custom_alias": alias})
 	if created.status != http.StatusCreated {
 		return "", ""
 	}
-	if promoted {
-		w.recoveredAt.CompareAndSwap(nil, new(time.Now()))
-	}
+	w.creates.add(begun)
 	_, seen := w.acknowledged.LoadOrStore(created.body.Code, "https://"+host)
 	countFailure(&w.reused, seen, "a code", created)
 	for _, answer := range w.askNodes(ctx, created.body.Code) {
@@ -137,6 +136,17 @@ func (w *workload) create(ctx context.Context, alias string) (code, host string)
 		countFailure(&w.newMissing, answer.location != "https://"+host, "a new link", answer)
 	}
 	return created.body.Code, host
+}
+
+// awaitCreate waits until a link that was asked for from now on has been made.
+func (w *workload) awaitCreate(ctx context.Context) error {
+	now := time.Now()
+	return await(ctx, func() error {
+		if !w.creates.anyBegunAfter(now) {
+			return errors.New("links cannot be made any more")
+		}
+		return nil
+	})
 }
 
 func (w *workload) edit(ctx context.Context) {
@@ -183,6 +193,6 @@ func (w *workload) pressQuota(ctx context.Context) {
 // countFailure counts a failure, and shows the first few of each kind.
 func countFailure(count *atomic.Int64, failed bool, what string, answer reply) {
 	if failed && count.Add(1) <= 5 {
-		fmt.Fprintf(os.Stderr, "%s   %s went wrong: %+v\n", time.Now().Format(time.TimeOnly), what, answer)
+		say(fmt.Sprintf("  %s went wrong: %+v", what, answer))
 	}
 }

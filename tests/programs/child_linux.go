@@ -36,30 +36,23 @@ func dropRoot(command *exec.Cmd) error {
 	return os.Chown(command.Dir, uid, gid)
 }
 
-// Freeze stops the process and its children without closing their sockets, as a hung machine would.
-func (p *Process) Freeze() error { return p.signalAll(syscall.SIGSTOP) }
-
-// Thaw undoes Freeze.
-func (p *Process) Thaw() error { return p.signalAll(syscall.SIGCONT) }
-
-// signalAll finds the children one by one, since each of PostgreSQL's leads a process group of its own.
-func (p *Process) signalAll(signal syscall.Signal) error {
-	pid := p.command.Process.Pid
-	if err := p.command.Process.Signal(syscall.SIGSTOP); err != nil {
+// signalFamily finds the children one by one, since each of PostgreSQL's leads a process group of its own.
+func signalFamily(parent *os.Process, signal syscall.Signal) error {
+	if err := parent.Signal(syscall.SIGSTOP); err != nil {
 		return err
 	}
 	// A signal takes effect later, and a child that is forked meanwhile would be missed.
-	if err := Await(func() error { return halted(pid) }); err != nil {
+	if err := Await(func() error { return halted(parent.Pid) }); err != nil {
 		return err
 	}
 	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
 	for _, path := range statuses {
-		if status, _ := os.ReadFile(path); strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(pid)+"\n") {
+		if status, _ := os.ReadFile(path); strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(parent.Pid)+"\n") {
 			child, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 			_ = syscall.Kill(child, signal) // It may have just ended.
 		}
 	}
-	return p.command.Process.Signal(signal)
+	return parent.Signal(signal)
 }
 
 // halted holds for a process that is stopped or has ended.
@@ -72,4 +65,11 @@ func halted(pid int) error {
 
 var running = regexp.MustCompile(`\nState:\t[RSD]`)
 
-func (p *Process) kill() error { return p.signalAll(syscall.SIGKILL) }
+func killFamily(parent *os.Process) error   { return signalFamily(parent, syscall.SIGKILL) }
+func freezeFamily(parent *os.Process) error { return signalFamily(parent, syscall.SIGSTOP) }
+func thawFamily(parent *os.Process) error   { return signalFamily(parent, syscall.SIGCONT) }
+
+// endGently lets a program stop what it has started, if this process dies first. It also keeps Ctrl-C from it.
+func endGently(command *exec.Cmd) {
+	command.SysProcAttr.Pdeathsig, command.SysProcAttr.Setpgid = syscall.SIGTERM, true
+}

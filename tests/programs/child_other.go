@@ -20,10 +20,8 @@ func dropRoot(*exec.Cmd) error {
 	return nil
 }
 
-// Freeze works only on Linux.
-func (*Process) Freeze() error { return errors.ErrUnsupported }
+func killFamily(parent *os.Process) error { return parent.Kill() }
+func freezeFamily(*os.Process) error      { return errors.ErrUnsupported }
+func thawFamily(*os.Process) error        { return errors.ErrUnsupported }
 
-// Thaw works only on Linux.
-func (*Process) Thaw() error { return errors.ErrUnsupported }
-
-func (p *Process) kill() error { return p.command.Process.Kill() }
+func endGently(*exec.Cmd) {}

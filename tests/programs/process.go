@@ -49,9 +49,15 @@ func Start(command *exec.Cmd, ready func() error) (*Process, error) {
 
 // Kill ends the process at once, and waits for that. It does nothing to one that has ended.
 func (p *Process) Kill() {
-	_ = p.kill()
+	_ = killFamily(p.command.Process)
 	<-p.ended
 }
+
+// Freeze stops the process and its children without closing their sockets, as a hung machine would. It works only on Linux.
+func (p *Process) Freeze() error { return freezeFamily(p.command.Process) }
+
+// Thaw undoes Freeze.
+func (p *Process) Thaw() error { return thawFamily(p.command.Process) }
 
 // Terminate asks the process to end, and waits for that.
 func (p *Process) Terminate() error {
