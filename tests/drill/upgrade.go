@@ -60,7 +60,11 @@ func upgradeNodes(ctx context.Context, s scene) error {
 	}
 	for _, n := range s.nodes {
 		// The pause has both versions serve side by side, and lets the balancer take one node back before the next leaves.
-		if err := errors.Join(pause(ctx, s.length), n.process.Terminate()); err != nil {
+		if err := pause(ctx, s.length); err != nil {
+			return err
+		}
+		// An old node fails each of its prepared statements once, where the migration has added a column.
+		if err := errors.Join(await(ctx, func() error { return s.edit(ctx, n.address) }), n.process.Terminate()); err != nil {
 			return err
 		}
 		if err := s.requireRefusal(ctx, old, n); err != nil {

@@ -84,9 +84,9 @@ func (w *workload) start(ctx context.Context, rate int) (stop func()) {
 		}
 	}
 	repeat(visitors, time.Second*visitors/time.Duration(rate), w.visit)
-	repeat(2, 100*time.Millisecond, func(ctx context.Context) { w.create(ctx, "") })
-	repeat(2, 100*time.Millisecond, func(ctx context.Context) { w.create(ctx, fmt.Sprint("alias-", w.serial.Add(1))) })
-	repeat(4, 100*time.Millisecond, w.edit)
+	repeat(2, 100*time.Millisecond, func(ctx context.Context) { w.create(ctx, w.front, "") })
+	repeat(2, 100*time.Millisecond, func(ctx context.Context) { w.create(ctx, w.front, fmt.Sprint("alias-", w.serial.Add(1))) })
+	repeat(4, 100*time.Millisecond, func(ctx context.Context) { _ = w.edit(ctx, w.front) })
 	repeat(1, 2*time.Second, w.block)
 	repeat(3, 250*time.Millisecond, w.pressQuota)
 	return func() {
@@ -118,13 +118,14 @@ func (w *workload) visit(ctx context.Context) {
 }
 
 // create returns the code of a new link, or nothing. An alias is asked for first, so that caches hold "not found".
-func (w *workload) create(ctx context.Context, alias string) (code, host string) {
+func (w *workload) create(ctx context.Context, address, alias string) (code, host string) {
 	host = fmt.Sprintf("site%d.example.com", w.serial.Add(1))
 	if alias != "" {
 		w.askNodes(ctx, alias)
 	}
 	begun := time.Now()
-	created := w.call(ctx, http.MethodPost, "/v1/urls", w.makerKey, map[string]string{"long_url": "https://" + host, "custom_alias": alias})
+	fields := map[string]string{"long_url": "https://" + host, "custom_alias": alias}
+	created := send(ctx, http.MethodPost, address, "/v1/urls", w.makerKey, fields)
 	if created.status != http.StatusCreated {
 		return "", ""
 	}
@@ -149,23 +150,29 @@ func (w *workload) awaitCreate(ctx context.Context) error {
 	})
 }
 
-func (w *workload) edit(ctx context.Context) {
-	code, host := w.create(ctx, "")
+// edit makes a link and changes it. It fails if either is refused.
+func (w *workload) edit(ctx context.Context, address string) error {
+	code, host := w.create(ctx, address, "")
 	edited := "https://" + host + "/edited"
-	if code != "" && w.call(ctx, http.MethodPatch, "/v1/urls/"+code, w.makerKey,
-		map[string]string{"long_url": edited}).status == http.StatusOK {
-		w.acknowledged.Store(code, edited)
-		w.checkChange(ctx, code, func(answer reply) bool { return answer.location == edited })
+	if code == "" || send(ctx, http.MethodPatch, address, "/v1/urls/"+code, w.makerKey,
+		map[string]string{"long_url": edited}).status != http.StatusOK {
+		return fmt.Errorf("a link cannot be made and edited at %s", address)
 	}
+	w.acknowledged.Store(code, edited)
+	w.checkChange(ctx, code, func(answer reply) bool { return answer.location == edited })
+	return nil
 }
 
 func (w *workload) block(ctx context.Context) {
-	code, host := w.create(ctx, "")
+	code, host := w.create(ctx, w.front, "")
 	if code == "" {
 		return
 	}
 	w.acknowledged.Store(code, "")
-	if _, err := w.terse(ctx, "block", "add", host); err == nil {
+	// A command would wait a day for a standby.
+	limited, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	if _, err := w.terse(limited, "block", "add", host); err == nil {
 		w.checkChange(ctx, code, func(answer reply) bool { return answer.status == http.StatusForbidden })
 	}
 }
