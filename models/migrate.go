@@ -39,7 +39,7 @@ func SchemaAt(version int64) SchemaPolicy {
 // migrateAlone migrates PostgreSQL while other nodes wait. Those that are serving take tables in another order than
 // a migration may, so it can lose a deadlock, which undoes only its current step.
 func (db *DB) migrateAlone(ctx context.Context, pool *sql.DB) error {
-	held, err := lockMigrations(ctx, pool)
+	held, err := lockMigrations(ctx, db.lookups) // The pool may have only one connection.
 	if err != nil {
 		return fmt.Errorf("reading the schema: %w", err)
 	}

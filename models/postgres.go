@@ -29,6 +29,7 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 	// One connection is the watch's.
 	connections := options.Connections - lookupConnections - 1
 	pool := db.keep(openPool(*config), connections)
+	db.lookups = db.keep(openPool(*config), lookupConnections)
 	// A tenant who fills all three shares still leaves a quarter of the pool.
 	db.reads, db.reports, db.writes = newFairShare(connections/4), newFairShare(connections/4), newFairShare(connections/4)
 	if err := pool.PingContext(ctx); err != nil {
@@ -43,7 +44,7 @@ func (db *DB) openPostgres(ctx context.Context, options Options) error {
 	if db.reader, err = db.gormOnPostgres(pool); err != nil {
 		return err
 	}
-	db.snapshots, db.lookups = db.writer, db.keep(openPool(*config), lookupConnections)
+	db.snapshots = db.writer
 	if db.polls, err = db.gormOnPostgres(db.lookups); err != nil || options.ReplicaURL == "" {
 		return err
 	}

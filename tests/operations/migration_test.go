@@ -16,7 +16,7 @@ import (
 func beforeClickBlocks(t *testing.T) (oldNode *pgx.Conn, migrate func() <-chan error) {
 	url := ownPostgres(t).URL("postgres")
 	open := func(schema models.SchemaPolicy) error {
-		db, err := models.Open(t.Context(), models.Options{URL: url, Connections: 8, Now: time.Now, Schema: schema})
+		db, err := models.Open(t.Context(), models.Options{URL: url, Connections: 4, Now: time.Now, Schema: schema})
 		if err != nil {
 			return err
 		}
