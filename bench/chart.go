@@ -10,7 +10,8 @@ import (
 )
 
 // The chart has a background of its own, so that it reads on a light page and on a dark one.
-const chartFrame = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 %[1]d" font-family="system-ui, sans-serif" font-size="14" fill="#1c1f26">
+const chartFrame = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 %[1]d"
+font-family="system-ui, sans-serif" font-size="14" fill="#1c1f26">
 <title>Redirects a second, as a share of nginx's</title>
 <rect width="720" height="%[1]d" rx="8" fill="#fff"/>
 <text x="20" y="30" font-size="16" font-weight="600">Redirects a second, as a share of nginx's</text>

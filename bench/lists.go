@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"terse/app/links"
 	"terse/models"
 )
 
@@ -25,11 +23,11 @@ type listing struct {
 }
 
 func (b *bench) lists() error {
-	small, err := b.indexedSample(100_000, 200_000)
+	small, err := b.sample(100_000, 200_000)
 	if err != nil {
 		return err
 	}
-	large, err := b.indexedSample(1_000_000, 0)
+	large, err := b.sample(1_000_000, 0)
 	if err != nil {
 		return err
 	}
@@ -47,19 +45,6 @@ func (b *bench) lists() error {
 	}
 	defer removeLarge()
 	return b.listsOn("PostgreSQL", small, large)
-}
-
-// indexedSample finishes the indexes of a sample that an earlier Terse made, as a node would in its first minutes.
-func (b *bench) indexedSample(linkCount, clicks int) (sample, error) {
-	s, err := b.sample(linkCount, clicks)
-	if err != nil {
-		return s, err
-	}
-	db, err := models.Open(b.ctx, models.Options{DataDir: s.dir, Now: time.Now})
-	if err != nil {
-		return s, err
-	}
-	return s, errors.Join(links.NewIndexer(db).Work(b.ctx), db.Close())
 }
 
 func (b *bench) listsOn(database string, small, large sample) error {

@@ -35,9 +35,13 @@ func (b *bench) redirects() error {
 		return err
 	}
 	requests := popularVisits.requests(s.links)
-	nginx, bare := &contender{name: "nginx, counting nothing", turn: b.nginxTurn}, &contender{name: "Bare net/http, counting nothing", turn: b.bareTurn}
-	role, beside := &contender{name: "The redirect role on PostgreSQL", turn: b.roleTurn}, &contender{name: "The redirect listener on SQLite", turn: b.besideTurn}
-	plain := &contender{name: "Default go run .", turn: b.defaultTurn}
+	var (
+		nginx  = &contender{name: "nginx, counting nothing", turn: b.nginxTurn}
+		bare   = &contender{name: "Bare net/http, counting nothing", turn: b.bareTurn}
+		role   = &contender{name: "The redirect role on PostgreSQL", turn: b.roleTurn}
+		beside = &contender{name: "The redirect listener on SQLite", turn: b.besideTurn}
+		plain  = &contender{name: "Default go run .", turn: b.defaultTurn}
+	)
 	contenders := []*contender{role, nginx, plain, beside, bare}
 	for round := range rounds {
 		for _, c := range contenders {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"terse/app/demo"
+	"terse/app/links"
 	"terse/models"
 )
 
@@ -26,11 +27,11 @@ type sample struct {
 }
 
 // sample makes the data, unless an earlier part or run has.
-func (b *bench) sample(links, clicks int) (s sample, err error) {
-	s.dir = filepath.Join(b.opts.Dir, fmt.Sprintf("%d-links-%d-clicks", links, clicks))
+func (b *bench) sample(linkCount, clicks int) (s sample, err error) {
+	s.dir = filepath.Join(b.opts.Dir, fmt.Sprintf("%d-links-%d-clicks", linkCount, clicks))
 	settings := []string{"TERSE_DATA_DIR=" + s.dir}
 	if _, err := os.Stat(s.dir); err != nil {
-		if _, err := b.output(settings, b.binary, "demo", "--links", strconv.Itoa(links), "--clicks", strconv.Itoa(clicks)); err != nil {
+		if _, err := b.output(settings, b.binary, "demo", "--links", strconv.Itoa(linkCount), "--clicks", strconv.Itoa(clicks)); err != nil {
 			return s, errors.Join(err, os.RemoveAll(s.dir))
 		}
 	}
@@ -41,7 +42,9 @@ func (b *bench) sample(links, clicks int) (s sample, err error) {
 	if err != nil {
 		return s, err
 	}
-	return s, errors.Join(db.Read(b.ctx).Select("id", "code", "destination").Order("id").Find(&s.links).Error, db.Close())
+	// A node would do this in its first minutes, and disturb what is measured.
+	err = links.NewIndexer(db).Work(b.ctx)
+	return s, errors.Join(err, db.Read(b.ctx).Select("id", "code", "destination").Order("id").Find(&s.links).Error, db.Close())
 }
 
 // node is Terse, serving a sample. On SQLite it has a fresh copy.

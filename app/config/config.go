@@ -19,7 +19,7 @@ type Config struct {
 	TrustedProxies      []netip.Prefix `group:"Serving" env:"TERSE_TRUSTED_PROXIES" placeholder:"CIDR" help:"Networks whose X-Forwarded-For is believed, separated by commas."`
 	CacheMegabytes      int            `group:"Serving" env:"TERSE_CACHE_MEGABYTES" default:"64" help:"Memory for cached redirects."`
 	RedirectListen      string         `group:"Serving" env:"TERSE_REDIRECT_LISTEN" placeholder:"HOST:PORT" help:"A second address, which serves only visits, and serves them faster. A node with the redirect role needs none."`
-	RedirectConnections int            `group:"Serving" env:"TERSE_REDIRECT_CONNECTIONS" default:"50000" help:"Most connections that this address, or a node with the redirect role, keeps open. Further ones get 503."`
+	RedirectConnections int            `group:"Serving" env:"TERSE_REDIRECT_CONNECTIONS" default:"50000" help:"Most connections to that address, and to the plain HTTP address of a node with the redirect role. Further ones get 503."`
 	JournalMegabytes    int            `group:"Serving" env:"TERSE_JOURNAL_MEGABYTES" default:"1024" help:"Disk for clicks that wait for the database. Past it, redirects go on uncounted."`
 
 	Role               Role          `group:"Cluster" env:"TERSE_ROLE" default:"all" help:"What this node serves: all, redirect (visits), app (the dashboard and the API) or worker (scheduled jobs)."`

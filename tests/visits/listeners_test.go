@@ -130,7 +130,8 @@ func TestBothListenersGiveTheSameAnswersToATableOfVisits(t *testing.T) {
 		{sent{target: "/locked?a=1"}, 200, ""},
 		{sent{target: "/locked", method: post, headers: with(formType), body: "password=wrong"}, 403, ""},
 		{sent{target: "/locked", method: post, headers: with(formType), body: "password=sesame&referrer=https://t.co/"}, 302, page},
-		{sent{target: "/locked", method: post, headers: with(formType, "Expect: 100-continue"), body: "password=sesame", chunked: true}, 302, page},
+		{sent{target: "/locked", method: post, headers: with(formType, "Expect: 100-continue"), body: "password=sesame"}, 302, page},
+		{sent{target: "/locked", method: post, headers: with(formType), body: "password=sesame", chunked: true}, 302, page},
 		{sent{target: "/locked", method: post, headers: with(formType), body: large[:9000]}, 413, ""},
 		{sent{target: "/locked", method: post, headers: with(formType), body: large}, 413, ""},
 		{sent{target: "/locked", method: post, headers: with(formType, "Content-Encoding: gzip"), body: "a"}, 415, ""},
@@ -139,7 +140,10 @@ func TestBothListenersGiveTheSameAnswersToATableOfVisits(t *testing.T) {
 		{sent{target: "/plain", method: post}, 405, ""},
 		{sent{target: "/plain", method: http.MethodPut, body: "a"}, 405, ""},
 		{sent{target: "/plain", method: http.MethodOptions}, 204, ""},
+		{sent{target: "*", method: http.MethodOptions}, 200, ""},
 		{sent{target: "/healthz"}, 200, ""},
+		{sent{target: "/readyz", protocol: "HTTP/1.0", hostless: true}, 200, ""},
+		{sent{target: "/plain", protocol: "HTTP/1.0", hostless: true}, 302, page},
 		{sent{target: "/readyz", method: http.MethodHead}, 200, ""},
 		{sent{target: static.Path("app.css")}, 200, ""},
 		{sent{target: static.Path("app.css"), headers: with("Accept-Encoding: gzip")}, 200, ""},
@@ -168,6 +172,7 @@ func TestBothListenersRefuseWhatIsMalformedOrTooLong(t *testing.T) {
 			{sent{target: "/plain%zz"}, 400},
 			{sent{target: "/pla\x01in"}, 400},
 			{sent{target: "plain"}, 400},
+			{sent{target: "/plain", hostless: true}, 400},
 			{sent{target: "/plain", host: "two words"}, 400},
 			{sent{target: "/plain", headers: []string{"Host: second.example"}}, 400},
 			{sent{target: "/plain", headers: []string{"Referer: a\x00b"}}, 400},
@@ -225,7 +230,8 @@ func randomRequest(random *rand.Rand) sent {
 		}
 	}
 	for random.IntN(3) == 0 {
-		request.target += one("/", "//", "/..", "/.", "/%2e%2e", "%2F", "+", "%2B", ".", ")", "/x", "/é", `/"<\`, "%20", "%00", "%25", ";", "#", "/track")
+		request.target += one("/", "//", "/..", "/.", "/%2e%2e", "%2F", "+", "%2B", ".", ")", "/x", "/é",
+			`/"<\`, "%20", "%00", "%25", ";", "#", "/track")
 	}
 	for random.IntN(3) == 0 {
 		request.target += one("?", "?qr=1", "&a=b+c", "&%", "#", "&terse_id=1", "&é", "//")

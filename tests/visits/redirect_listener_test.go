@@ -76,7 +76,8 @@ func TestAPageOnTheRedirectListenerSpendsNoMoreOfAnAddressesLimit(t *testing.T) 
 	app.Premium("pat@example.com").Alias("plain", support.SomePage)
 	for _, node := range []*harness.App{app, app.Another("--role=redirect")} {
 		caller, answered := support.CallerAt(node, "198.51.100.7"), 0
-		for ; answered < 2000 && caller.Visit("plain+").Status == http.StatusOK; answered++ {
+		for answered < 2000 && caller.Visit("plain+").Status == http.StatusOK {
+			answered++
 		}
 		require.Equal(t, 1000, answered)
 		support.RequireRetryAfter(t, caller.Visit("plain").Expect(http.StatusTooManyRequests))

@@ -27,12 +27,15 @@ type sent struct {
 	method, target, host, agent, protocol string
 	headers                               []string
 	body                                  string
-	chunked                               bool
+	chunked, hostless                     bool
 }
 
 func (s sent) String() string {
-	text := fmt.Sprintf("%s %s %s\r\nHost: %s\r\nUser-Agent: %s\r\n", cmp.Or(s.method, http.MethodGet), s.target,
-		cmp.Or(s.protocol, "HTTP/1.1"), cmp.Or(s.host, mainHost), cmp.Or(s.agent, harness.BrowserAgent))
+	text := fmt.Sprintf("%s %s %s\r\n", cmp.Or(s.method, http.MethodGet), s.target, cmp.Or(s.protocol, "HTTP/1.1"))
+	if !s.hostless {
+		text += "Host: " + cmp.Or(s.host, mainHost) + "\r\n"
+	}
+	text += "User-Agent: " + cmp.Or(s.agent, harness.BrowserAgent) + "\r\n"
 	for _, header := range s.headers {
 		text += header + "\r\n"
 	}

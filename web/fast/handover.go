@@ -52,7 +52,9 @@ func (s *Server) handOver(parent context.Context, ctx *fasthttp.RequestCtx) {
 	}
 	request.RemoteAddr, request.Body = ctx.RemoteAddr().String(), io.NopCloser(bytes.NewReader(ctx.PostBody()))
 	writer := &responseWriter{response: &ctx.Response, header: http.Header{}}
-	s.options.Pages.ServeHTTP(writer, request.WithContext(parent))
+	if request.Method != http.MethodOptions || request.RequestURI != "*" { // http.Server answers that itself, and balancers probe with it.
+		s.options.Pages.ServeHTTP(writer, request.WithContext(parent))
+	}
 	writer.WriteHeader(http.StatusOK)
 	if skippedBody(header) {
 		hangUp(ctx)
