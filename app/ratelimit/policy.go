@@ -54,7 +54,8 @@ func (p Policy) key(caller string) string { return p.Name + ":" + caller }
 
 func (s *Service) enforce(ctx context.Context, policy Policy, caller string, n int64) error {
 	if n > policy.Limit {
-		return fault.New(fault.Invalid, policy.rule+" Send fewer at once.", policy.Limit)
+		return fault.New(fault.Invalid, policy.rule+" Send fewer at once. With every destination of each link, this request counts as %d.",
+			policy.Limit, n)
 	}
 	key, window := policy.key(caller), limiter.New(s.store, limiter.Rate{Period: policy.Window, Limit: policy.Limit})
 	state, err := window.Increment(ctx, key, n)

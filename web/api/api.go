@@ -96,9 +96,11 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	config := huma.DefaultConfig("Terse", "1")
 	config.Info.Description = description
 	// The reference page shows these first, and then the others as it meets them.
-	for _, name := range []string{"Links", "Statistics", "Import and export", "Account", "Domains", "Team", "Webhooks"} {
-		config.Tags = append(config.Tags, &huma.Tag{Name: name})
+	config.Tags = []*huma.Tag{
+		{Name: "Links"}, {Name: "Statistics"}, {Name: "Import and export", Description: aboutImports}, {Name: "Account"}, {Name: "Domains"},
+		{Name: "Team"}, {Name: "Webhooks", Description: aboutWebhooks},
 	}
+	config.OnAddOperation = append(config.OnAddOperation, describeOtherProblems)
 	config.Servers = []*huma.Server{{URL: h.BaseURL}}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/v1/openapi", "", "", nil
 	config.Transformers = []huma.Transformer{h.nameProblem}

@@ -39,8 +39,8 @@ type BulkResults struct {
 func (h *Handler) mountBulk() {
 	operation(h, huma.Operation{
 		OperationID: "createLinks", Method: http.MethodPost, Path: "/v1/urls/bulk", Summary: "Shorten many URLs", Tags: linksTag,
-		Description: "An item that is refused does not stop the others. Each counts against the rate limit, " +
-			"and a batch that does not fit it is refused whole.",
+		Description: "An item that is refused does not stop the others. Each destination counts against the rate limit, " +
+			"those of rules, splits and fallbacks too, and a batch that does not fit it is refused whole.",
 		Errors: []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests,
 			http.StatusServiceUnavailable}, SkipValidateBody: true,
 	}, h.createMany)

@@ -13,7 +13,7 @@ import (
 type NewConversion struct {
 	ClickID    string           `json:"click_id" doc:"The terse_id that the visitor arrived with, at most 90 days ago."`
 	Event      string           `json:"event" example:"sale" doc:"What happened, such as lead or sale."`
-	Amount     optional[int64]  `json:"amount,omitempty" doc:"In minor units, such as cents."`
+	Amount     optional[int64]  `json:"amount,omitempty" doc:"In minor units, such as cents. It needs a currency."`
 	Currency   optional[string] `json:"currency,omitempty" doc:"The amount's ISO 4217 code, such as USD."`
 	ExternalID optional[string] `json:"external_id,omitempty" doc:"Your own id, such as an order's. The same event and id count once."`
 }

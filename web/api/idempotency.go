@@ -20,7 +20,8 @@ const repeatUpload = 10 * time.Minute
 
 var idempotencyParameter = &huma.Param{
 	Name: idempotency.Header, In: "header", Schema: &huma.Schema{Type: huma.TypeString, MaxLength: new(idempotency.MaxKey)},
-	Description: "Makes the request safe to send again. For 24 hours, a repeat with the same key gets the first answer and does nothing.",
+	Description: "Makes the request safe to send again. For 24 hours, a repeat with the same key does nothing and gets the first answer, " +
+		"with Idempotent-Replayed: true, even if that was a refusal other than 429 or 503. A repeat that differs by a byte gets 422.",
 }
 
 // replayedHeaders belong to an answer. The others, such as the rate limit's, belong to the request that gets it.

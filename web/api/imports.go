@@ -90,10 +90,12 @@ func (h *Handler) mountImports() {
 	})
 
 	export := route("exportLinks", http.MethodGet, "/v1/export", "Export the workspace's links", http.StatusOK)
+	export.Description = namesIgnored
 	export.Responses = map[string]*huma.Response{"200": {
 		Description: "A file that can be imported again.", Content: map[string]*huma.MediaType{"text/csv": file, "application/json": file},
 	}}
 	operation(h, export, func(c call, in *LinkExportQuery) (*huma.StreamResponse, error) {
+		c.nameIgnoredBesideFilter("format")
 		return h.download(c, in.Format.MediaType(), in.Format.FileName(h.Now()), func(to io.Writer) error {
 			return h.ImportExport.Export(c, c.actor, in.Format, in.query(), to)
 		}), nil

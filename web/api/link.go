@@ -67,15 +67,15 @@ type LinkOptions struct {
 	CustomAlias    optional[string]   `json:"custom_alias,omitempty" doc:"1 to 128 letters, digits, or - _ . and /, as in docs/install. Only in a URL of this API is / written as %2F. Without one, the link gets a generated code."`
 	ExpirationDate optional[string]   `json:"expiration_date,omitempty" doc:"An RFC 3339 time, or a date, meaning the end of that day in UTC. Without one, the link lasts the tier's lifetime."`
 	Domain         optional[string]   `json:"domain,omitempty" doc:"One of the workspace's verified domains. A change moves the link with its statistics, and its old address keeps working."`
-	Title          optional[string]   `json:"title,omitempty"`
-	Tags           optional[[]string] `json:"tags,omitempty"`
+	Title          optional[string]   `json:"title,omitempty" doc:"300 characters at most."`
+	Tags           optional[[]string] `json:"tags,omitempty" doc:"20 at most, each of up to 50 characters and without a comma."`
 	Notes          optional[string]   `json:"notes,omitempty" doc:"2,000 characters at most. Visitors never see them."`
 	UTM            UTM                `json:"utm,omitzero" doc:"Campaign parameters to set in long_url, whose other bytes stay as they are. An absent one is kept, and null removes it."`
 
 	StartsAt     optional[string]         `json:"starts_at,omitempty" doc:"An RFC 3339 time, or a date, meaning the start of that day in UTC. Until then the link answers 404."`
 	FallbackURL  optional[string]         `json:"fallback_url,omitempty" doc:"Where visitors go after expiration_date or max_clicks, until the tier's lifetime is over."`
 	ForwardQuery optional[bool]           `json:"forward_query,omitempty" doc:"Add the visitor's query to the destination. The destination's own parameters win."`
-	Password     optional[string]         `json:"password,omitempty" doc:"72 bytes at most. It is stored hashed, and never given back."`
+	Password     optional[string]         `json:"password,omitempty" doc:"72 bytes at most. It is stored hashed, and only an export has the hash."`
 	MaxClicks    optional[int64]          `json:"max_clicks,omitempty" minimum:"1" doc:"Counted from when a limit is first set. Mail scanners that pass for browsers use clicks too."`
 	Rules        optional[[]models.Rule]  `json:"rules,omitempty" doc:"20 at most. The first whose conditions all hold decides."`
 	Split        optional[[]models.Share] `json:"split,omitempty" doc:"5 shares at most, for the visitors whom no rule takes. A visitor stays on one side."`

@@ -5,6 +5,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"terse/app/analytics"
 	"terse/app/links"
 	"terse/web/page"
 )
@@ -18,6 +19,7 @@ func (h *Handler) mountLinks() {
 		})
 	operation(h, huma.Operation{
 		OperationID: "listLinks", Method: http.MethodGet, Path: "/v1/urls", Summary: "List links", Tags: linksTag,
+		Description: namesIgnored,
 	}, h.list)
 	operation(h, huma.Operation{
 		OperationID: "getLink", Method: http.MethodGet, Path: "/v1/urls/{code}", Summary: "Get a link", Tags: linksTag,
@@ -100,6 +102,13 @@ type LinkFilter struct {
 	Archived string `query:"archived" enum:"true,false" doc:"Without it, both kinds."`
 }
 
+const namesIgnored = "The header " + page.IgnoredHeader + " lists the query's names that are unknown, or repeated."
+
+// nameIgnoredBesideFilter tells a caller who mistyped a filter why they got every link.
+func (c call) nameIgnoredBesideFilter(own ...string) {
+	page.NameIgnored(c.echo, analytics.Ignored(c.echo.QueryParams(), append(own, "q", "tag", "domain", "status", "archived")))
+}
+
 func (f *LinkFilter) query() links.Query {
 	query := links.Query{Search: f.Search, Tag: f.Tag, Domain: f.Domain, Status: links.Status(f.Status), LostAsExpired: true}
 	if f.Archived != "" {
@@ -115,6 +124,7 @@ func (h *Handler) list(c call, in *struct {
 	Cursor string `query:"cursor" doc:"The next_cursor of the page before."`
 },
 ) (*struct{ Body LinkPage }, error) {
+	c.nameIgnoredBesideFilter("sort", "limit", "cursor")
 	query := in.query()
 	query.Order, query.Limit, query.Cursor = links.Order(in.Sort), in.Limit, in.Cursor
 	found, err := h.Links.List(c, c.actor, query)

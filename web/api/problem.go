@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"net/http"
+	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -59,4 +60,12 @@ func (h *Handler) reword(refusal *huma.ErrorModel) *huma.ErrorModel {
 	problem := h.problem(failure)
 	problem.Errors = refusal.Errors
 	return problem
+}
+
+// describeOtherProblems does for every operation what huma does only for one that lists no answers of its own.
+func describeOtherProblems(api *huma.OpenAPI, op *huma.Operation) {
+	problem := api.Components.Schemas.Schema(reflect.TypeFor[huma.ErrorModel](), true, "")
+	op.Responses["default"] = &huma.Response{
+		Description: "Error", Content: map[string]*huma.MediaType{"application/problem+json": {Schema: problem}},
+	}
 }

@@ -17,6 +17,10 @@ var (
 	reference embed.FS
 	//go:embed reference/description.md
 	description string
+	//go:embed reference/imports.md
+	aboutImports string
+	//go:embed reference/webhooks.md
+	aboutWebhooks string
 )
 
 // mountReference serves Swagger UI from the binary, so the page needs no other host.

@@ -47,7 +47,7 @@ func exporting(id, path, summary, about string) huma.Operation {
 	return huma.Operation{
 		OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Tags: statsTag,
 		Description: about + " Text that a spreadsheet would run as a formula gets an apostrophe before it. " +
-			"The header " + page.IgnoredHeader + " lists the query's names that are unknown, or repeated.",
+			namesIgnored,
 		Responses: map[string]*huma.Response{"200": {
 			Description: "A CSV file with a row of headings.",
 			Content:     map[string]*huma.MediaType{"text/csv": {Schema: &huma.Schema{Type: huma.TypeString}}},

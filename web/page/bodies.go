@@ -116,7 +116,7 @@ func Stream(c echo.Context, log *slog.Logger, mediaType string, write func(io.Wr
 	return err
 }
 
-// IgnoredHeader lists the names in a query that were not used, where the answer is a file that has no place for them.
+// IgnoredHeader lists the names in a query that were not used, where the answer has no place for them.
 const IgnoredHeader = "Terse-Ignored"
 
 // NameIgnored sets IgnoredHeader, unless there are no names.
