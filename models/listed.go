@@ -3,6 +3,8 @@ package models
 import (
 	"encoding/json"
 	"strings"
+
+	"gorm.io/gorm"
 )
 
 // These queries probe an index once for each key. Given "IN", PostgreSQL reads the whole of a domain
@@ -45,12 +47,12 @@ func (tx *Tx) Slugs(domainID int64, folded []string) (found []Slug, err error) {
 }
 
 // Repeats reads the workspace's links that have these dedupe keys.
-func (tx *Tx) Repeats(workspaceID int64, keys [][]byte) (found []*Link, err error) {
+func Repeats(db *gorm.DB, workspaceID int64, keys [][]byte) (found []*Link, err error) {
 	query := "SELECT id, domain_id, code, repeat_key, expires_at FROM links WHERE workspace_id = ? AND repeat_key IN ?"
-	if tx.db.postgres {
+	if db.Name() == "postgres" {
 		query = `SELECT l.* FROM unnest($2::bytea[]) wanted (value) CROSS JOIN LATERAL
 			(SELECT id, domain_id, code, repeat_key, expires_at FROM links WHERE workspace_id = $1 AND repeat_key = wanted.value OFFSET 0) l`
 	}
-	err = tx.Raw(query, workspaceID, keys).Find(&found).Error
+	err = db.Raw(query, workspaceID, keys).Find(&found).Error
 	return found, err
 }

@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"slices"
 
 	"terse/app/access"
 	"terse/app/slugs"
@@ -36,8 +37,12 @@ func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.
 	if err != nil {
 		return nil, err
 	}
+	repeats, err := s.liveRepeats(ctx, actor.WorkspaceID, withoutNil(drafts))
+	if err != nil {
+		return nil, err
+	}
 	for _, d := range withoutNil(drafts) {
-		d.refusal = s.rehearse(d, tier, names)
+		d.refusal = s.rehearse(d, tier, names, repeats)
 		if _, refused := fault.As(d.refusal); d.refusal != nil && !refused {
 			return nil, d.refusal
 		}
@@ -52,14 +57,33 @@ func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.
 	return expected, nil
 }
 
+func (s *Service) liveRepeats(ctx context.Context, workspaceID int64, drafts []*draft) (map[string]*models.Link, error) {
+	live := map[string]*models.Link{}
+	for keys := range slices.Chunk(dedupeKeys(drafts), MaxBatch) {
+		earlier, err := models.Repeats(s.db.Read(ctx), workspaceID, keys)
+		if err != nil {
+			return nil, err
+		}
+		for _, link := range earlier {
+			if !link.Expired(s.db.Now()) {
+				live[string(link.DedupeKey)] = link
+			}
+		}
+	}
+	return live, nil
+}
+
 // rehearse takes the steps of admitImported that need no transaction.
-func (s *Service) rehearse(d *draft, tier models.Tier, names *naming) error {
+func (s *Service) rehearse(d *draft, tier models.Tier, names *naming, repeats map[string]*models.Link) error {
 	if err := d.checkTierHasDomains(tier); err != nil {
 		return err
 	}
 	free, err := names.choose(d)
 	if err != nil || d.repeatOf != nil {
 		return err
+	}
+	if d.repeatOf = d.repeatAmong(repeats); d.repeatOf != nil {
+		return nil
 	}
 	if err := d.fitTo(tier, s.db.Now()); err != nil {
 		return err

@@ -131,19 +131,29 @@ func beginInsertion(tx *models.Tx, workspaceID int64, drafts []*draft, now time.
 		return nil, err
 	}
 	var keys []slugs.Key
-	var repeatKeys [][]byte
 	for _, d := range drafts {
 		keys = append(keys, d.keys()...)
-		for _, key := range [][]byte{d.link.DedupeKey, nullable.Value(d.imported).otherDedupeKey} {
-			if key != nil {
-				repeatKeys = append(repeatKeys, key)
-			}
-		}
 	}
 	if in.claims, err = slugs.LockKeys(tx, keys...); err != nil {
 		return nil, err
 	}
-	return in, in.findRepeats(workspaceID, repeatKeys)
+	return in, in.findRepeats(workspaceID, dedupeKeys(drafts))
+}
+
+func dedupeKeys(drafts []*draft) (keys [][]byte) {
+	for _, d := range drafts {
+		for _, key := range [][]byte{d.link.DedupeKey, nullable.Value(d.imported).otherDedupeKey} {
+			if key != nil {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+// repeatAmong finds the link that a draft repeats, among live ones by their dedupe keys.
+func (d *draft) repeatAmong(live map[string]*models.Link) *models.Link {
+	return cmp.Or(live[string(d.link.DedupeKey)], live[string(nullable.Value(d.imported).otherDedupeKey)])
 }
 
 // findRepeats never looks beyond the workspace: that would mix tenants' statistics, and let one edit another's link.
@@ -152,7 +162,7 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	earlier, err := in.tx.Repeats(workspaceID, keys)
+	earlier, err := models.Repeats(in.tx.DB, workspaceID, keys)
 	for _, link := range earlier {
 		if !link.Expired(in.now) {
 			in.repeats[string(link.DedupeKey)] = link
@@ -167,8 +177,7 @@ func (in *insertion) findRepeats(workspaceID int64, keys [][]byte) error {
 func (in *insertion) admit(d *draft) error {
 	link := &d.link
 	d.ownerID = in.plan.OwnerID
-	d.repeatOf = cmp.Or(in.repeats[string(link.DedupeKey)], in.repeats[string(nullable.Value(d.imported).otherDedupeKey)])
-	if d.repeatOf != nil {
+	if d.repeatOf = d.repeatAmong(in.repeats); d.repeatOf != nil {
 		return nil
 	}
 	if d.refuseNew != nil {

@@ -79,3 +79,12 @@ func TestAWebURLColumnIsTheDestinationIfNoOtherIs(t *testing.T) {
 	_, pat := support.StartPremium(t)
 	require.Equal(t, 1, support.ImportFile(t, pat, "Name,Web URL\nfoo,"+support.SomePage+"\n").Created)
 }
+
+func TestThePreviewKnowsARowWithNoNameThatIsAlreadyHere(t *testing.T) {
+	t.Parallel()
+	_, pat, session := support.OpenDashboard(t)
+	file := "url,title\n" + support.SomePage + ",No name\n"
+	support.ImportFile(t, pat, file)
+	preview := support.LandOn(session, support.UploadFile(session, "links.csv", file))
+	require.Contains(t, support.Shown(preview, "#samples li")[0], "already here, as "+pat.List("").Items[0].Code)
+}

@@ -84,7 +84,7 @@ func TestABatchOfCreatesReadsOnlyItsOwnKeysWhateverTheStatistics(t *testing.T) {
 		// Tables this small would rightly be read whole, once they were analysed.
 		err := errors.Join(tx.Exec("SET LOCAL enable_seqscan = off").Error, tx.Raw(rowsRead).Scan(&before).Error)
 		_, slugsErr := tx.Slugs(models.DefaultDomain, names[:links.MaxBatch])
-		_, repeatsErr := tx.Repeats(pat.Actor.WorkspaceID, keys[:links.MaxBatch])
+		_, repeatsErr := models.Repeats(tx.DB, pat.Actor.WorkspaceID, keys[:links.MaxBatch])
 		return errors.Join(err, slugsErr, repeatsErr, tx.Raw(rowsRead).Scan(&after).Error)
 	}))
 	require.Less(t, after-before, links.MaxBatch)
