@@ -10,7 +10,7 @@ let stale = false;
 // The next of a series of duplicates is likely to differ in the field that was changed last.
 let lastChanged = "";
 
-on("input", "#builder input[type=text]", HTMLInputElement, (input) => (lastChanged = input.id));
+on("input", "#builder input[type=text]:not(#template_name)", HTMLInputElement, (input) => (lastChanged = input.id));
 
 /**
  * @param {HTMLElement} builder

@@ -9,7 +9,17 @@ export function toast(tone, text) {
   if (!template) return;
   const message = document.importNode(template.content, true);
   message.querySelector("span")?.append(text);
-  find("#toasts", HTMLElement)?.replaceChildren(message);
+  region()?.replaceChildren(message);
+}
+
+/** An open dialog covers the page's own region, and hides it from screen readers, so it gets one of its own. */
+function region() {
+  const dialog = document.activeElement?.closest("dialog[open]") ?? document.querySelector("dialog[open]");
+  if (!dialog) return find("#toasts", HTMLElement);
+  dialog.querySelector(":scope > .toasts")?.remove();
+  const own = Object.assign(document.createElement("div"), { className: "toasts", role: "alert" });
+  dialog.addEventListener("close", () => own.remove(), { once: true });
+  return dialog.appendChild(own);
 }
 
 on("animationend", ".toast", HTMLElement, (message) => message.remove());

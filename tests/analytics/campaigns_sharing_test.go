@@ -99,6 +99,7 @@ func TestSharingSaysWhichFiltersTheReportWillNotHave(t *testing.T) {
 		form := c.session.Get("/app/analytics?"+query).HTML().Find("#share-report").AttrOr("href", "")
 		return c.session.Get(form).Expect(http.StatusOK).HTML().Find("#unshared").Text()
 	}
-	require.Contains(t, warning("utm_campaign=spring&tag=other&city=Austin"), "also filtered by tag and city.")
+	require.Contains(t, warning("utm_campaign=spring&tag=other&city=Austin"), "was filtered by tag and city.")
+	require.Contains(t, warning("utm_source=mail&source=QR+code"), "was filtered by UTM source and QR code or link.")
 	require.Empty(t, warning("utm_campaign=spring&range=7d"))
 }

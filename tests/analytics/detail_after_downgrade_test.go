@@ -1,6 +1,7 @@
 package analytics
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -48,7 +49,11 @@ func TestClickDetailIsKeptForThirtyDaysAfterADowngrade(t *testing.T) {
 			downgrade(t, s)
 
 			require.Equal(t, map[string]int{"old.example": 2}, referrersAfter(30*support.OneDay-time.Hour))
-			require.Len(t, support.StoredRows[models.ClickBlock](t, s.App), 1, "the neighbour's is not held")
+			blocksOf := func(user *harness.User) int { // Two clicks make two blocks if a fold comes between them.
+				return support.CountRows(t, s.App, fmt.Sprint("click_blocks WHERE workspace_id = ", user.Actor.WorkspaceID))
+			}
+			require.Positive(t, blocksOf(s.Pat))
+			require.Zero(t, blocksOf(neighbour), "the neighbour's is not held")
 			require.Equal(t, map[string]int{"Earlier": 2}, referrersAfter(time.Hour))
 			require.Empty(t, support.StoredRows[models.ClickBlock](t, s.App))
 		})

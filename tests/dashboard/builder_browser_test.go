@@ -170,3 +170,16 @@ func TestAxeFindsNoViolationOnThePagesOfLinksThatNoCrawlReaches(t *testing.T) {
 	browser.BeforeEachPage("document.hasFocus = () => false")
 	audit("/"+forApp.Code, "#app")
 }
+
+func TestBrowserShowsAFailureAboveTheOpenBuilder(t *testing.T) {
+	t.Parallel()
+	app, pat := support.StartPremium(t)
+	browser := support.SignInBrowser(t, app, pat)
+	browser.Resize(390)
+	browser.Click("#options")
+	browser.AwaitCount("#address:focus", 1)
+	browser.Press("example.com/sale")
+	app.Stop()
+	browser.Click("#another")
+	browser.AwaitText("dialog[open] .toast", "The server could not be reached. Check your connection and try again.")
+}

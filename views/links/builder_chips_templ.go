@@ -525,7 +525,7 @@ func (v BuilderView) previewPanel() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</div><p class=\"field-note\">For chat and social sites; people still go straight on. The image is a PNG, JPEG, GIF or WebP of up to 5 MiB, best at 1200 × 630.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</div><p class=\"field-note\">For chat and social sites; people still go straight on. The image is a PNG, JPEG, GIF or WebP of up to 5 MiB and 13 megapixels, best at 1200 × 630.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

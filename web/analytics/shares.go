@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"terse/app/analytics"
+	"terse/app/clicks"
 	"terse/models"
 	"terse/paths"
 	analyticsviews "terse/views/analytics"
@@ -43,6 +44,13 @@ func (s reportState) shareHref() string {
 
 func unshared(c echo.Context) string {
 	lost := slices.DeleteFunc(everyFilter(), func(filter string) bool { return !slices.Contains(c.QueryParams()[unsharedParam], filter) })
+	for i, filter := range lost {
+		if facet, found := analytics.FacetNamed(filter); found {
+			lost[i] = facet.Noun()
+		} else if filter == analytics.Names[clicks.Source].Filter {
+			lost[i] = "QR code or link" // "Source" would be read as the UTM value.
+		}
+	}
 	return english.WordSeries(lost, "and")
 }
 
