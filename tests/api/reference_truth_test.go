@@ -3,7 +3,6 @@ package api
 import (
 	"net/http"
 	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,20 +13,16 @@ import (
 )
 
 type reference struct {
-	Tags  []struct{ Name, Description string }
 	Paths map[string]map[string]struct {
-		Parameters []struct{ Name string }
-		Responses  map[string]any
+		Description string
+		Parameters  []struct{ Name string }
+		Responses   map[string]any
 	}
 }
 
 func readReference(app *harness.App) (read reference) {
 	app.Get("/v1/openapi.json").Expect(http.StatusOK).Decode(&read)
 	return read
-}
-
-func (r reference) about(tag string) string {
-	return r.Tags[slices.IndexFunc(r.Tags, func(t struct{ Name, Description string }) bool { return t.Name == tag })].Description
 }
 
 func TestEveryOperationDescribesItsProblems(t *testing.T) {
@@ -46,9 +41,10 @@ func TestTheReferenceNamesEveryEventAndItsFileImports(t *testing.T) {
 	app, pat := support.StartPremium(t)
 	read := readReference(app)
 	for _, event := range events.All {
-		require.Contains(t, read.about("Webhooks"), "`"+event+"`")
+		require.Contains(t, read.Paths["/v1/webhooks"]["post"].Description, "`"+event+"`")
 	}
-	support.ImportFile(t, pat, regexp.MustCompile("(?s)```csv\n(.*?)```").FindStringSubmatch(read.about("Import and export"))[1])
+	about := read.Paths["/v1/imports"]["post"].Description
+	support.ImportFile(t, pat, regexp.MustCompile("(?s)```csv\n(.*?)```").FindStringSubmatch(about)[1])
 	require.Equal(t, []string{"sale", "print"}, pat.Link("spring").Tags)
 }
 

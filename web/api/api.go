@@ -96,9 +96,8 @@ func (h *Handler) Mount(e *echo.Echo, routes page.Routes) {
 	config := huma.DefaultConfig("Terse", "1")
 	config.Info.Description = description
 	// The reference page shows these first, and then the others as it meets them.
-	config.Tags = []*huma.Tag{
-		{Name: "Links"}, {Name: "Statistics"}, {Name: "Import and export", Description: aboutImports}, {Name: "Account"}, {Name: "Domains"},
-		{Name: "Team"}, {Name: "Webhooks", Description: aboutWebhooks},
+	for _, name := range []string{"Links", "Statistics", "Import and export", "Account", "Domains", "Team", "Webhooks"} {
+		config.Tags = append(config.Tags, &huma.Tag{Name: name})
 	}
 	config.OnAddOperation = append(config.OnAddOperation, describeOtherProblems)
 	config.Servers = []*huma.Server{{URL: h.BaseURL}}

@@ -63,6 +63,7 @@ func (h *Handler) mountImports() {
 	file := &huma.MediaType{Schema: binary()}
 
 	start := route("startImport", http.MethodPost, ImportsPath, "Import a file of links", http.StatusAccepted)
+	start.Description = aboutImports
 	start.RequestBody = &huma.RequestBody{
 		Description: "CSV, xlsx, JSON or a list of URLs, whatever the Content-Type says. 50 MiB and 200,000 rows at most.",
 		Content:     map[string]*huma.MediaType{"application/octet-stream": file},
@@ -90,7 +91,8 @@ func (h *Handler) mountImports() {
 	})
 
 	export := route("exportLinks", http.MethodGet, "/v1/export", "Export the workspace's links", http.StatusOK)
-	export.Description = namesIgnored
+	export.Description = "The file holds each password's hash, so that the link stays locked when it is imported. " +
+		"A viewer or a read-only key gets `withheld` there. " + namesIgnored
 	export.Responses = map[string]*huma.Response{"200": {
 		Description: "A file that can be imported again.", Content: map[string]*huma.MediaType{"text/csv": file, "application/json": file},
 	}}

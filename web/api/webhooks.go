@@ -52,7 +52,7 @@ type Delivery struct {
 	Outcome       string          `json:"outcome" example:"200 OK" doc:"How the last attempt ended, or empty."`
 	AttemptedAt   *time.Time      `json:"attempted_at"`
 	NextAttemptAt *time.Time      `json:"next_attempt_at"`
-	Body          json.RawMessage `json:"body" doc:"What the receiver gets."`
+	Body          json.RawMessage `json:"body" doc:"What the receiver gets, as POST /v1/webhooks describes."`
 	CreatedAt     time.Time       `json:"created_at"`
 }
 
@@ -64,7 +64,9 @@ func (h *Handler) mountWebhooks() {
 			OperationID: id, Method: method, Path: "/v1/webhooks" + path, Summary: summary, DefaultStatus: status, Tags: []string{"Webhooks"},
 		}
 	}
-	operation(h, route("addWebhook", http.MethodPost, "", "Add a webhook", http.StatusCreated), h.addWebhook)
+	add := route("addWebhook", http.MethodPost, "", "Add a webhook", http.StatusCreated)
+	add.Description = aboutWebhooks
+	operation(h, add, h.addWebhook)
 	operation(h, route("listWebhooks", http.MethodGet, "", "List webhooks", http.StatusOK), h.listWebhooks)
 	operation(h, route("getWebhook", http.MethodGet, "/{id}", "Get a webhook", http.StatusOK),
 		func(c call, in *Numbered) (*oneWebhook, error) {
