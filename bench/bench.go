@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +11,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"terse/tests/programs"
 )
 
 // bench is one run: its scratch folder, the binary under test, and the rows so far.
@@ -82,14 +83,11 @@ type process struct {
 
 // serve starts the command that is made for a free loopback address, and waits until it listens.
 func (b *bench) serve(prepare func(address string) (*exec.Cmd, error)) (*process, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := programs.FreeAddress()
 	if err != nil {
 		return nil, err
 	}
-	p := &process{address: listener.Addr().String()}
-	if err := listener.Close(); err != nil {
-		return nil, err
-	}
+	p := &process{address: address}
 	if p.command, err = prepare(p.address); err != nil {
 		return nil, err
 	}

@@ -122,16 +122,16 @@ func (b *bench) defaultTurn(c *contender, s sample, requests []string) error {
 }
 
 func (b *bench) besideTurn(c *contender, s sample, requests []string) error {
-	port, err := programs.FreePort()
+	address, err := programs.FreeAddress()
 	if err != nil {
 		return err
 	}
-	terse, err := b.serveTerse(s, "TERSE_REDIRECT_LISTEN=127.0.0.1:"+port)
+	terse, err := b.serveTerse(s, "TERSE_REDIRECT_LISTEN="+address)
 	if err != nil {
 		return err
 	}
 	defer terse.stop()
-	return b.terseTurn(c, "127.0.0.1:"+port, terse, requests)
+	return b.terseTurn(c, address, terse, requests)
 }
 
 // roleTurn has a second node for the API, which reads the clicks.

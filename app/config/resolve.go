@@ -53,9 +53,9 @@ func (c *Config) Resolve() error {
 		c.Listen, listenSetting = ":"+c.Port, "PORT"
 	}
 	c.Listen = cmp.Or(c.Listen, "127.0.0.1:8080")
-	_, port, _ := net.SplitHostPort(c.Listen)
-	if !validPort(port) {
-		return fmt.Errorf("%s must give a port, as in 127.0.0.1:8080, not %q", listenSetting, c.Listen)
+	port, err := portOf(listenSetting, c.Listen, "127.0.0.1:8080")
+	if err != nil {
+		return err
 	}
 	c.BaseURL = cmp.Or(c.BaseURL, "http://localhost:"+port)
 	c.DateOrder = strings.ToLower(c.DateOrder)
@@ -190,8 +190,8 @@ func emailAddresses(setting string, values []string) error {
 
 func (c *Config) checkRedirectListener() error {
 	if c.RedirectListen != "" {
-		if _, port, _ := net.SplitHostPort(c.RedirectListen); !validPort(port) {
-			return fmt.Errorf("TERSE_REDIRECT_LISTEN must give a port, as in 127.0.0.1:8081, not %q", c.RedirectListen)
+		if _, err := portOf("TERSE_REDIRECT_LISTEN", c.RedirectListen, "127.0.0.1:8081"); err != nil {
+			return err
 		}
 		if c.Role == RoleApp || c.Role == RoleWorker {
 			return fmt.Errorf("TERSE_REDIRECT_LISTEN is set, but a node with the role %s serves no visits", c.Role)
@@ -200,7 +200,10 @@ func (c *Config) checkRedirectListener() error {
 	return between("TERSE_REDIRECT_CONNECTIONS", c.RedirectConnections, 1, 1_000_000)
 }
 
-func validPort(port string) bool {
-	_, err := strconv.ParseUint(port, 10, 16)
-	return err == nil
+func portOf(setting, address, example string) (string, error) {
+	_, port, _ := net.SplitHostPort(address)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return "", fmt.Errorf("%s must give a port, as in %s, not %q", setting, example, address)
+	}
+	return port, nil
 }

@@ -25,8 +25,9 @@ func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.
 	if err != nil {
 		return nil, err
 	}
+	readable := withoutNil(drafts)
 	var keys []slugs.Key
-	for _, d := range withoutNil(drafts) {
+	for _, d := range readable {
 		keys = append(keys, d.keys()...)
 	}
 	claims, err := slugs.ReadKeys(s.db.Read(ctx), keys...)
@@ -37,11 +38,11 @@ func (s *Service) Forecast(ctx context.Context, actor access.Actor, tier models.
 	if err != nil {
 		return nil, err
 	}
-	repeats, err := s.liveRepeats(ctx, actor.WorkspaceID, withoutNil(drafts))
+	repeats, err := s.liveRepeats(ctx, actor.WorkspaceID, readable)
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range withoutNil(drafts) {
+	for _, d := range readable {
 		d.refusal = s.rehearse(d, tier, names, repeats)
 		if _, refused := fault.As(d.refusal); d.refusal != nil && !refused {
 			return nil, d.refusal

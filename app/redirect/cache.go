@@ -1,7 +1,6 @@
 package redirect
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 	"strings"
 	"sync/atomic"
@@ -81,17 +80,17 @@ func weigh(_ uint64, e *entry) uint32 {
 	return uint32(size)
 }
 
+func (c *localCache) hash(domainID int64, folded []byte) uint64 {
+	return maphash.Bytes(c.seed, folded) + uint64(domainID)
+}
+
 func (c *localCache) get(domainID int64, name string) *entry {
-	const domainBytes = 8
-	key := slugs.AppendFold(binary.LittleEndian.AppendUint64(make([]byte, 0, domainBytes+slugs.MaxLength), uint64(domainID)), name)
-	found, _ := c.entries.GetIfPresent(maphash.Bytes(c.seed, key))
-	if found == nil || found.key.DomainID != domainID || found.key.Folded != string(key[domainBytes:]) {
+	folded := slugs.AppendFold(make([]byte, 0, slugs.MaxLength), name)
+	found, _ := c.entries.GetIfPresent(c.hash(domainID, folded))
+	if found == nil || found.key.DomainID != domainID || found.key.Folded != string(folded) {
 		return nil
 	}
 	return found
 }
 
-func (c *localCache) set(e *entry) {
-	key := append(binary.LittleEndian.AppendUint64(nil, uint64(e.key.DomainID)), e.key.Folded...)
-	c.entries.Set(maphash.Bytes(c.seed, key), e)
-}
+func (c *localCache) set(e *entry) { c.entries.Set(c.hash(e.key.DomainID, []byte(e.key.Folded)), e) }

@@ -194,13 +194,11 @@ func ready(ctx context.Context, address string) func() error {
 	}
 }
 
-func pickAddresses(addresses ...*string) error {
+func pickAddresses(addresses ...*string) (err error) {
 	for _, address := range addresses {
-		port, err := programs.FreePort()
-		if err != nil {
+		if *address, err = programs.FreeAddress(); err != nil {
 			return err
 		}
-		*address = "127.0.0.1:" + port
 	}
 	return nil
 }

@@ -56,3 +56,9 @@ func listen(port int) (net.Listener, error) {
 	var config net.ListenConfig
 	return config.Listen(context.Background(), "tcp", "127.0.0.1:"+strconv.Itoa(port))
 }
+
+// FreeAddress is a FreePort on loopback.
+func FreeAddress() (string, error) {
+	port, err := FreePort()
+	return "127.0.0.1:" + port, err
+}

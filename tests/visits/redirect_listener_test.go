@@ -26,9 +26,9 @@ import (
 )
 
 func freeAddress(t *testing.T) string {
-	port, err := programs.FreePort()
+	address, err := programs.FreeAddress()
 	require.NoError(t, err)
-	return "127.0.0.1:" + port
+	return address
 }
 
 func TestTheRedirectListenerServesOnlyVisitsBesideTheDashboard(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terse/internal/metrics"
+	"terse/internal/panics"
 	"terse/internal/proxies"
 	"terse/web/visit"
 )
@@ -103,14 +103,12 @@ func (s *Server) Close() error {
 	return s.acceptor.Close()
 }
 
+// handle catches a panic, which fasthttp would let end the process.
 func (s *Server) handle(ctx *fasthttp.RequestCtx) {
-	defer func() {
-		if cause := recover(); cause != nil { // fasthttp would let it end the process.
-			s.options.Log.Error("a handler panicked", "error", cause, "stack", string(debug.Stack()))
-			refuse(ctx, http.StatusInternalServerError)
-		}
-	}()
-	s.answer(ctx)
+	if err := panics.Catch(func() error { s.answer(ctx); return nil }); err != nil {
+		s.options.Log.Error("a handler panicked", "error", err)
+		refuse(ctx, http.StatusInternalServerError)
+	}
 }
 
 // refuseUnreadable answers what could not be parsed.
