@@ -30,7 +30,9 @@ export function post(form, more, elsewhere) {
   keepReport(action, body);
   posting = posting.then(async () => {
     try {
-      const response = await fetch(action, { method: "POST", body: withFiles(form, body), signal: AbortSignal.timeout(patience) });
+      // The server hands its toast to a request that names HTML.
+      const headers = { Accept: "text/html" };
+      const response = await fetch(action, { method: "POST", headers, body: withFiles(form, body), signal: AbortSignal.timeout(patience) });
       await show(response, form, (old) => keepDrafts(old, action.pathname, form, body), body);
     } catch {
       toast("danger", "The server could not be reached. Check your connection and try again.");

@@ -33,6 +33,29 @@ func endAnswer(browser *harness.Browser, how string) {
 	browser.Evaluate(how + "()")
 }
 
+func TestBrowserKeepsAToastForItsPageWhenAPreviewIsDrawnInBetween(t *testing.T) {
+	t.Parallel()
+	app, pat := support.StartPremium(t)
+	link := pat.Shorten(support.SomePage)
+	browser := support.SignInBrowser(t, app, pat)
+	browser.Open(app.URL + support.LinkPage(link))
+	browser.Click("#edit-link")
+	browser.AwaitCount("#builder-dialog[open] #title", 1)
+
+	// The form is saved, and the preview of the last key arrives before the redirect is followed.
+	browser.Evaluate(`(async () => {
+		const form = document.querySelector("#edit");
+		form.elements.title.value = "Spring";
+		await fetch(form.getAttribute("action"), {method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual"});
+		form.dispatchEvent(new Event("input", {bubbles: true}));
+		form.parentElement.removeAttribute("data-unsaved");
+		document.querySelector("#outcome").replaceChildren();
+	})()`)
+	browser.AwaitCount("#outcome-link", 1)
+	browser.Open(app.URL + support.LinkPage(link))
+	browser.AwaitText("#toasts", "Changes saved.")
+}
+
 func TestBrowserKeepsALinkPagesFiltersThroughItsButtonsAndItsBuilder(t *testing.T) {
 	t.Parallel()
 	app, pat := support.StartPremium(t)

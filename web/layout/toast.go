@@ -23,9 +23,11 @@ func (p *Pages) Finish(c echo.Context, path string, tone ui.Tone, text string) e
 	return c.Redirect(http.StatusSeeOther, path)
 }
 
+// takeToast leaves the toast alone when a script fetches a page for one of its parts, such as a preview or a count:
+// that may happen between a form's redirect and the page it leads to. Only such a fetch does not ask for HTML by name.
 func (p *Pages) takeToast(c echo.Context) ui.ToastView {
 	cookie, err := c.Cookie(toastCookie)
-	if err != nil {
+	if err != nil || c.Request().Header.Get(echo.HeaderAccept) == "*/*" {
 		return ui.ToastView{}
 	}
 	p.setToast(c, c.Request().URL.Path, "", -1)
