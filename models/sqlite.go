@@ -68,7 +68,7 @@ func (db *DB) sqliteReader(dsn string, keepStatements bool) (*gorm.DB, error) {
 }
 
 func (db *DB) openSQLiteWriter(ctx context.Context, path string) error {
-	dsn := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "cache_size(-16000)", "wal_autocheckpoint(4000)")
+	dsn := sqliteDSN(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "cache_size(-6000)", "wal_autocheckpoint(4000)")
 	pool, err := db.sqlitePool(dsn+"&_txlock=immediate", 1)
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 // TuneRuntime sets what the operator has not. Both settings shorten the slowest redirects.
 func (s *Server) TuneRuntime() {
 	// By default a small heap is collected dozens of times a second under load.
-	const growthPercent, workingMegabytes = 400, 56
+	const growthPercent, workingMegabytes = 400, 44
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(growthPercent)
 		debug.SetMemoryLimit(int64(2*s.Config.CacheMegabytes+workingMegabytes) << 20)

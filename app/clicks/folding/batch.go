@@ -21,7 +21,7 @@ const (
 	// lockStripes bounds the locks that one fold can need.
 	lockStripes = 64
 	// fullBatch bounds the memory of one fold, and how long it holds SQLite's writer. It counts visits, and a link as linkCost of them.
-	fullBatch, linkCost = 350_000, 3
+	fullBatch, linkCost = 350_000, 6
 )
 
 // visit is a record with its address and user agent already gone.
