@@ -1,6 +1,10 @@
 package server
 
 import (
+	"time"
+
+	"golang.org/x/time/rate"
+
 	"terse/app/clicks"
 	"terse/app/redirect"
 	"terse/auth"
@@ -45,7 +49,7 @@ func (s *Server) handlers(journal *clicks.Journal) web.Site {
 		Config: s.Config, Log: s.Log, Ready: s.ready, Metrics: s.Metrics, Limits: s.Limits, Hosts: s.Hosts, Brand: s.brand, Proxies: trusted,
 		Visits: &visit.Handler{
 			Redirects: redirects, Journal: journal, Moderation: s.Moderation, Links: s.Links, Limits: s.Limits, Hosts: s.Hosts,
-			Now: s.DB.Now, Log: s.Log,
+			Now: s.DB.Now, Log: s.Log, Outages: rate.Sometimes{Interval: 10 * time.Second},
 			Places: visit.PlaceHeaders{
 				Country: s.Config.CountryHeader, Region: s.Config.RegionHeader, City: s.Config.CityHeader, Proxies: trusted,
 			},

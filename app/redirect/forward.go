@@ -16,7 +16,12 @@ func ScanURL(shortURL string) string { return shortURL + "?" + scanMark }
 
 // scanned reports whether a visit's query says that it came from a QR code.
 func scanned(query string) bool {
-	return query != "" && strings.Contains("&"+query+"&", "&"+scanMark+"&")
+	for pair := range strings.SplitSeq(query, "&") {
+		if pair == scanMark {
+			return true
+		}
+	}
+	return false
 }
 
 // forwardQuery adds a visitor's query to a Location, pair by pair as it was sent. A name that the

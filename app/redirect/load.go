@@ -20,6 +20,8 @@ import (
 const (
 	// loadTimeout leaves time to pass over a dead host to the next.
 	loadTimeout = 3 * time.Second
+	// longestWait outlasts one load that finds both the primary and the replica hung.
+	longestWait = 10 * time.Second
 	// primaryRest is how long misses go straight to the replica after the primary has failed one.
 	primaryRest = 250 * time.Millisecond
 	keysPerLoad = 256

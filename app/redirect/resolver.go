@@ -86,7 +86,7 @@ func NewResolver(ctx context.Context, db *models.DB, feed *invalidation.Feed, re
 	if redis != nil {
 		r.redis = redisCache{redis}
 	}
-	r.misses.Run, r.misses.Max = r.load, keysPerLoad
+	r.misses.Run, r.misses.Max, r.misses.Patience = r.load, keysPerLoad, longestWait
 	return r, err
 }
 

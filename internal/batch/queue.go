@@ -2,11 +2,16 @@
 package batch
 
 import (
+	"errors"
 	"runtime"
 	"sync"
+	"time"
 
 	"terse/internal/panics"
 )
+
+// ErrOverdue is the error of a batch that was not run, because it had waited for longer than its queue's Patience.
+var ErrOverdue = errors.New("the work waited too long for its turn")
 
 // Queue runs work in batches, one at a time for each key. A batch is whatever arrived while the
 // last one ran, so a lone caller waits for nobody, and every batch starts after its callers did.
@@ -14,6 +19,8 @@ type Queue[Key comparable, Work any] struct {
 	// Run does a batch of up to Max items. All of its callers get its error.
 	Run func(Key, []Work) error
 	Max int
+	// Patience, unless it is zero, keeps a backlog from growing while every batch runs into a time-out.
+	Patience time.Duration
 
 	mu sync.Mutex
 	// waiting has an entry for each key that is being drained.
@@ -21,9 +28,10 @@ type Queue[Key comparable, Work any] struct {
 }
 
 type pending[Work any] struct {
-	work []Work
-	done chan struct{}
-	err  error
+	work  []Work
+	since time.Time
+	done  chan struct{}
+	err   error
 }
 
 // Do adds items to the next batch that has room for all of them, and waits for it.
@@ -31,7 +39,7 @@ func (q *Queue[Key, Work]) Do(key Key, work ...Work) error {
 	q.mu.Lock()
 	batches, draining := q.waiting[key]
 	if len(batches) == 0 || len(batches[len(batches)-1].work)+len(work) > q.Max {
-		batches = append(batches, &pending[Work]{done: make(chan struct{})})
+		batches = append(batches, &pending[Work]{since: time.Now(), done: make(chan struct{})})
 	}
 	mine := batches[len(batches)-1]
 	mine.work = append(mine.work, work...)
@@ -66,5 +74,9 @@ func (q *Queue[Key, Work]) drain(key Key) {
 
 func (q *Queue[Key, Work]) run(key Key, batch *pending[Work]) {
 	defer close(batch.done)
+	if q.Patience > 0 && time.Since(batch.since) > q.Patience {
+		batch.err = ErrOverdue
+		return
+	}
 	batch.err = panics.Catch(func() error { return q.Run(key, batch.work) })
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -27,6 +28,25 @@ func TestCallersWhoWaitShareTheNextBatches(t *testing.T) {
 		close(release)
 		callers.Wait()
 		require.Equal(t, [][]int{{0}, {1, 2, 3}, {4, 5}}, batches)
+	})
+}
+
+func TestABacklogBehindSlowBatchesIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		queue := batch.Queue[string, int]{Max: 1, Patience: 5 * time.Second, Run: func(string, []int) error {
+			time.Sleep(3 * time.Second)
+			return nil
+		}}
+		started, errs := time.Now(), make([]error, 5)
+		var callers sync.WaitGroup
+		for n := range errs {
+			callers.Go(func() { errs[n] = queue.Do("key", n) })
+			synctest.Wait()
+		}
+		callers.Wait()
+		require.Equal(t, []error{nil, nil, batch.ErrOverdue, batch.ErrOverdue, batch.ErrOverdue}, errs)
+		require.Equal(t, 6*time.Second, time.Since(started))
+		require.NoError(t, queue.Do("key", 0))
 	})
 }
 

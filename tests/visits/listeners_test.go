@@ -122,6 +122,7 @@ func TestBothListenersGiveTheSameAnswersToATableOfVisits(t *testing.T) {
 		{sent{target: "/in-app"}, 200, ""},
 		{sent{target: "/routed", agent: iPhone}, 302, support.NumberedPage(1)},
 		{sent{target: "/routed", headers: with("X-Country: DE")}, 302, support.NumberedPage(2)},
+		{sent{target: "/routed", headers: with(formType), trailer: "X-Country: DE"}, 302, page},
 		{sent{target: "/routed", headers: with("Accept-Language: fr-CH")}, 302, support.NumberedPage(3)},
 		{sent{target: "/twice", method: http.MethodHead}, 200, ""},
 		{sent{target: "/twice"}, 302, page},
@@ -143,6 +144,8 @@ func TestBothListenersGiveTheSameAnswersToATableOfVisits(t *testing.T) {
 		{sent{target: "*", method: http.MethodOptions}, 200, ""},
 		{sent{target: "/healthz"}, 200, ""},
 		{sent{target: "/readyz", protocol: "HTTP/1.0", hostless: true}, 200, ""},
+		{sent{target: "/readyz", protocol: "HTTP/1.0", hostless: true, agentless: true}, 200, ""}, // HAProxy's probe
+		{sent{target: "/nothing", protocol: "HTTP/1.0", hostless: true, agentless: true}, 404, ""},
 		{sent{target: "/plain", protocol: "HTTP/1.0", hostless: true}, 302, page},
 		{sent{target: "/readyz", method: http.MethodHead}, 200, ""},
 		{sent{target: static.Path("app.css")}, 200, ""},

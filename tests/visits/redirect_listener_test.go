@@ -148,7 +148,7 @@ func cachedVisit(t testing.TB) (exchange func(), journal *clicks.Journal) {
 	var requests [][]byte
 	for i := range 1000 {
 		headers := []string{fmt.Sprintf("X-Forwarded-For: 198.51.%d.%d", i/250, i%250), "X-Country: DE", "Referer: https://t.co/"}
-		requests = append(requests, []byte(sent{target: "/PLain?a=b", headers: headers}.String()))
+		requests = append(requests, []byte(sent{target: "/PLain?utm_source=newsletter&utm_medium=email&qr=1", headers: headers}.String()))
 	}
 	turn, answer := 0, make([]byte, 1024)
 	return func() {

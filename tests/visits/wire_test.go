@@ -26,8 +26,8 @@ const (
 type sent struct {
 	method, target, host, agent, protocol string
 	headers                               []string
-	body                                  string
-	chunked, hostless                     bool
+	body, trailer                         string
+	chunked, hostless, agentless          bool
 }
 
 func (s sent) String() string {
@@ -35,11 +35,15 @@ func (s sent) String() string {
 	if !s.hostless {
 		text += "Host: " + cmp.Or(s.host, mainHost) + "\r\n"
 	}
-	text += "User-Agent: " + cmp.Or(s.agent, harness.BrowserAgent) + "\r\n"
+	if !s.agentless {
+		text += "User-Agent: " + cmp.Or(s.agent, harness.BrowserAgent) + "\r\n"
+	}
 	for _, header := range s.headers {
 		text += header + "\r\n"
 	}
 	switch {
+	case s.trailer != "":
+		return text + "Transfer-Encoding: chunked\r\n\r\n0\r\n" + s.trailer + "\r\n\r\n"
 	case s.chunked:
 		return text + fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", len(s.body), s.body)
 	case s.body != "":

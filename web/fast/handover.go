@@ -19,11 +19,12 @@ const maxBodyBytes = 64 << 10
 const skippedMark = "(skipped)"
 
 // skipUnwantedBody lets a large upload be answered as net/http would, without reading it. Only a form's body is ever looked at, and
-// its route refuses a large one by its length.
+// its route refuses a large one by its length. A visit's chunks are never read either, since fasthttp adds their trailers to the headers.
 func skipUnwantedBody(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
 	const chunked = -1
 	length := header.ContentLength()
-	if length > maxBodyBytes || (length == chunked && !bytes.HasPrefix(header.ContentType(), bytesOf("application/x-www-form-urlencoded"))) {
+	isForm := header.IsPost() && bytes.HasPrefix(header.ContentType(), bytesOf("application/x-www-form-urlencoded"))
+	if length > maxBodyBytes || (length == chunked && !isForm) {
 		header.SetContentLength(0)
 		header.Del(fasthttp.HeaderExpect)
 		header.SetCanonical(bytesOf(skippedMark), bytesOf("yes"))
@@ -39,8 +40,9 @@ func skippedBody(header *fasthttp.RequestHeader) bool {
 // reads paths in another way, and cancels requests as soon as a shutdown begins.
 func (s *Server) handOver(parent context.Context, ctx *fasthttp.RequestCtx) {
 	header := &ctx.Request.Header
-	space := bytesOf(" ")
-	head := slices.Concat(header.Method(), space, header.RequestURI(), space, header.Protocol(), bytesOf("\r\n"), header.RawHeaders())
+	space, end := bytesOf(" "), bytesOf("\r\n")
+	// RawHeaders lacks the empty line if there is no header, as in HAProxy's probe. One too many is never read.
+	head := slices.Concat(header.Method(), space, header.RequestURI(), space, header.Protocol(), end, header.RawHeaders(), end)
 	request, err := http.ReadRequest(bufio.NewReaderSize(bytes.NewReader(head), len(head)))
 	if err != nil {
 		refuse(ctx, http.StatusBadRequest)

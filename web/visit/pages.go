@@ -103,7 +103,7 @@ func (h *Handler) drawBlocked(c echo.Context, d *redirect.Decision) error {
 	defer cancel()
 	warning, advisory, err := h.Moderation.Warning(ctx, d.Link.LinkID)
 	if err != nil {
-		h.outages.Do(func() { h.Log.Error("a link's blocks could not be read", "error", err) })
+		h.Outages.Do(func() { h.Log.Error("a link's blocks could not be read", "error", err) })
 	}
 	return page.Render(c, d.Status, visitviews.LinkBlocked(warning, advisory))
 }

@@ -41,13 +41,12 @@ type Handler struct {
 	Places     PlaceHeaders
 	Now        func() time.Time
 	Log        *slog.Logger
-
-	outages rate.Sometimes
+	// Outages spaces the log's lines about a database that is away.
+	Outages rate.Sometimes
 }
 
 // Mount claims every path that no other route has.
 func (h *Handler) Mount(routes page.Routes) {
-	h.outages.Interval = 10 * time.Second
 	routes.GET("/*", h.answer)
 	routes.Add(http.MethodHead, "/*", h.answer)
 	routes.POST("/*", h.answer, readPassword)
