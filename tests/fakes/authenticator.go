@@ -23,18 +23,19 @@ type Authenticator struct {
 	Unverified bool
 	// Uses is its counter, which stays 0 unless a test sets it, as that of a synced passkey does.
 	Uses uint32
+	// ID, Key and Handle are the passkey itself.
+	ID     []byte
+	Key    ed25519.PrivateKey
+	Handle string
 
-	t      testing.TB
-	id     []byte
-	key    ed25519.PrivateKey
-	handle string
+	t testing.TB
 }
 
 // NewAuthenticator returns a device that has not been registered yet.
 func NewAuthenticator(t testing.TB, origin string) *Authenticator {
 	_, key, err := ed25519.GenerateKey(nil)
 	require.NoError(t, err)
-	return &Authenticator{Origin: origin, t: t, id: []byte(rand.Text()), key: key}
+	return &Authenticator{Origin: origin, t: t, ID: []byte(rand.Text()), Key: key}
 }
 
 type passkeyOptions struct {
@@ -50,10 +51,10 @@ var encodeBytes = base64.RawURLEncoding.EncodeToString
 func (a *Authenticator) Create(optionsJSON string) string {
 	const okp, edDSA, ed25519Curve = 1, -8, 6
 	options, client := a.read(optionsJSON, "webauthn.create")
-	a.handle = options.PublicKey.User.ID
-	publicKey := a.cbor(map[int]any{1: okp, 3: edDSA, -1: ed25519Curve, -2: []byte(a.key[ed25519.SeedSize:])})
+	a.Handle = options.PublicKey.User.ID
+	publicKey := a.cbor(map[int]any{1: okp, 3: edDSA, -1: ed25519Curve, -2: []byte(a.Key[ed25519.SeedSize:])})
 	data := slices.Concat(a.data(options.PublicKey.RP.ID, protocol.FlagAttestedCredentialData),
-		make([]byte, 16), binary.BigEndian.AppendUint16(nil, uint16(len(a.id))), a.id, publicKey)
+		make([]byte, 16), binary.BigEndian.AppendUint16(nil, uint16(len(a.ID))), a.ID, publicKey)
 	attestation := a.cbor(map[string]any{"fmt": "none", "attStmt": map[string]any{}, "authData": data})
 	return a.answer(map[string]string{"clientDataJSON": encodeBytes(client), "attestationObject": encodeBytes(attestation)})
 }
@@ -63,15 +64,15 @@ func (a *Authenticator) Get(optionsJSON string) string {
 	options, client := a.read(optionsJSON, "webauthn.get")
 	data, digest := a.data(options.PublicKey.RPID, 0), sha256.Sum256(client)
 	return a.answer(map[string]string{
-		"clientDataJSON": encodeBytes(client), "authenticatorData": encodeBytes(data), "userHandle": a.handle,
-		"signature": encodeBytes(ed25519.Sign(a.key, slices.Concat(data, digest[:]))),
+		"clientDataJSON": encodeBytes(client), "authenticatorData": encodeBytes(data), "userHandle": a.Handle,
+		"signature": encodeBytes(ed25519.Sign(a.Key, slices.Concat(data, digest[:]))),
 	})
 }
 
 // Forge returns a device that claims this one's passkey, and has another private key.
 func (a *Authenticator) Forge() *Authenticator {
 	forged := NewAuthenticator(a.t, a.Origin)
-	forged.id, forged.handle = a.id, a.handle
+	forged.ID, forged.Handle = a.ID, a.Handle
 	return forged
 }
 
@@ -97,7 +98,7 @@ func (a *Authenticator) cbor(value any) []byte {
 }
 
 func (a *Authenticator) answer(response map[string]string) string {
-	id := encodeBytes(a.id)
+	id := encodeBytes(a.ID)
 	encoded, err := json.Marshal(map[string]any{"id": id, "rawId": id, "type": "public-key", "response": response})
 	require.NoError(a.t, err)
 	return string(encoded)

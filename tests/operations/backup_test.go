@@ -1,7 +1,6 @@
 package operations
 
 import (
-	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -156,8 +155,7 @@ func TestCopyMovesAWholeInstallationToPostgres(t *testing.T) {
 func TestBackupAndCopyCarryEveryKindOfRecord(t *testing.T) {
 	t.Parallel()
 	prefix := filepath.Join(support.ReleasedFolder, "1.0.0", "sqlite")
-	var saved releasedData
-	require.NoError(t, json.Unmarshal(support.ReadPacked(t, prefix+".answers.gz"), &saved))
+	saved := readReleased(t, prefix)
 	// A restore ends sign-ins and forgets the day's visitors, and a folded journal leaves no row.
 	for _, table := range []string{"sessions", "login_links", "visitor_keys", "visitors", "journals"} {
 		delete(saved.Rows, table)

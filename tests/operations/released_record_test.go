@@ -61,18 +61,28 @@ func recordData(t *testing.T, prefix string) {
 	addRarerRecords(t, f, google)
 	f.Clock.Freeze(f.Clock.Now())
 	f.Stop()
+	passkey := addPendingRecords(t, f)
 
 	// A node with no worker changes nothing while it is asked.
 	app := f.Another("--role=app", "--base-url="+f.URL)
 	saved := releasedData{At: f.Clock.Now(), BaseURL: f.URL, LateKey: late.Key, Rows: support.RowsByTable(t, app), Visits: map[string]string{}}
+	saved.Passkey, saved.LateCity = passkey, "Ōtaki"
+	writePacked(t, prefix+".export.gz", []byte(f.Pat.On(app.Client).Get("/v1/export").Expect(http.StatusOK).Body))
 	for table, rows := range saved.Rows {
-		assert.NotZero(t, rows, "the table %s has no record", table)
+		if table != "damaged_values" && table != "unmoved_quarters" { // A sound database has neither.
+			assert.NotZero(t, rows, "the table %s has no record", table)
+		}
 	}
 	owners := []string{
 		"me", "urls", "stats", "members", "invitations", "domains", "webhooks", "notices",
-		"imports/1", "urls/routed/history", "urls/routed/stats?system=iOS",
+		"imports/1", "urls/routed/history", "urls/routed/stats?system=iOS", "urls/routed/names", "urls/campaign/stats",
+		"urls/visited/stats", "urls/stopped/appeal", "urls?q=cafe", "urls?sort=clicks", "clicks", "stats/shares", "tags", "utm-templates",
+		"qr-style", "me/digest",
 	}
-	admins := []string{"admin/users", "admin/tiers", "admin/audit", "admin/blocklist", "admin/allowlist", "admin/anonymous-blocks"}
+	admins := []string{
+		"admin/users", "admin/tiers", "admin/audit", "admin/blocklist", "admin/allowlist", "admin/anonymous-blocks", "admin/site",
+		"admin/reports", "admin/upgrades",
+	}
 	for _, link := range f.Pat.On(app.Client).List("").Items {
 		admins = append(admins, fmt.Sprint("admin/links/", link.ID))
 	}
@@ -88,13 +98,14 @@ func recordData(t *testing.T, prefix string) {
 	visits := f.Another("--role=redirect")
 	for _, name := range []string{
 		"routed?a=1", "CAF%C3%89", "locked", "limited", "early", "spent", "deleted", "stopped", "Old1",
-		"old1", support.CustomHost + "/branded", support.CustomHost + "/",
+		"old1", "docs/v1.2/more", support.CustomHost + "/branded", support.CustomHost + "/",
 	} {
 		saved.Visits[name] = visitReleased(visits, name)
 	}
 	record := clicks.Record{
 		LinkID: int64(lateLink.ID.(float64)), At: saved.At, Address: netip.MustParseAddr("203.0.113.9"), UserAgent: support.IPhoneAgent,
 		Referrer: "https://news.example/", Country: "NZ", Destination: f.Pages, Source: "QR code",
+		Region: "Wellington", City: saved.LateCity, Nonce: 7,
 	}
 	writePacked(t, prefix+".journal.gz", record.AppendTo(record.AppendTo(nil)))
 	encoded, err := json.Marshal(saved)
@@ -111,6 +122,12 @@ func addRarerRecords(t *testing.T, f *support.Furnished, google *fakes.WebRisk) 
 		Expect(http.StatusCreated)
 	support.AwaitDeletion(t, f.App, support.DeleteAccount(f.SignIn(f.User("leaver@example.com"))).Expect(http.StatusSeeOther).Location)
 
+	visit := fakes.ShlinkVisit{At: f.Clock.Now().Add(-support.OneDay), UserAgent: support.IPhoneAgent, Country: "DE"}
+	shlink := fakes.StartShlink(t, &fakes.ShlinkLink{Code: "visited", LongURL: f.Page("visited"), Visits: []fakes.ShlinkVisit{visit}})
+	support.AwaitPull(t, f.Session, support.StartPull(f.Session, shlink))
+	f.Visit(f.Pat.Alias("erased", f.Page("erased")).Code).Expect(http.StatusFound)
+	f.Pat.AwaitClicks("erased", 1)
+
 	storage := domains.NewCertificateStorage(f.Server.DB)
 	require.NoError(t, storage.Store(ctx, certmagic.StorageKeys.SitePrivateKey("acme", support.CustomHost), []byte("private key")))
 	require.NoError(t, storage.Lock(ctx, support.CustomHost))
@@ -123,6 +140,8 @@ func addRarerRecords(t *testing.T, f *support.Furnished, google *fakes.WebRisk) 
 		return errors.Join(
 			tx.Create(&models.Pardon{LinkID: id, Destination: routed.LongURL, EndsAt: f.Clock.Now().Add(support.OneDay)}).Error,
 			tx.Exec("INSERT INTO expiry_warnings (link_id, expires_at) VALUES (?, ?)", id, routed.ExpiresAt).Error,
+			tx.Create(&models.Cancellation{SubscriptionHash: []byte("released"), EndedAt: f.Clock.Now()}).Error,
+			tx.Create(&models.MailFailure{Recipient: "gone@example.com", Kind: "digest", Reason: "550", FailedAt: f.Clock.Now()}).Error,
 			tx.Exec("INSERT INTO journals (id, segment) VALUES ('released', 1)").Error,
 		)
 	}))
@@ -135,6 +154,21 @@ func addRarerRecords(t *testing.T, f *support.Furnished, google *fakes.WebRisk) 
 	}
 	_, err := f.Server.LoginLinks.Issue(ctx, access.Operator, f.Root.Actor.UserID)
 	require.NoError(t, err)
+}
+
+// addPendingRecords uses a node with no worker, which would finish them, on an address that allows passkeys. It returns Pat's.
+func addPendingRecords(t *testing.T, f *support.Furnished) json.RawMessage {
+	t.Helper()
+	app := f.Another(append(support.MailFlags(fakes.NewSMTP(t)), "--role=app", support.AtPasskeyOrigin)...)
+	defer app.Stop()
+	support.SetSite(f.Root.On(app.Client), harness.Fields{"email_sign_in": true, "passkeys": true})
+	support.AskForLink(app.NewSession(), "editor@example.com").Expect(http.StatusOK)
+	f.Pat.On(app.Client).Delete("erased").Expect(http.StatusNoContent)
+	device := support.AddPasskey(t, app.SignIn(f.Pat), support.Hostile)
+	support.PasskeyAnswer(app.NewSession(), device)
+	encoded, err := json.Marshal(device)
+	require.NoError(t, err)
+	return encoded
 }
 
 func dumpForRelease(t *testing.T, install *harness.Installation) []byte {

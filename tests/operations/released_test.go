@@ -1,10 +1,12 @@
 package operations
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,11 +32,20 @@ type releasedData struct {
 	Rows    map[string]int
 	Answers []releasedAnswer
 	Visits  map[string]string
+	// 1.0.0 has neither. Passkey is a fakes.Authenticator.
+	LateCity string
+	Passkey  json.RawMessage
 }
 
 type releasedAnswer struct {
 	Key, Path string
 	Body      json.RawMessage
+}
+
+func readReleased(t *testing.T, prefix string) (saved releasedData) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal(support.ReadPacked(t, prefix+".answers.gz"), &saved))
+	return saved
 }
 
 func (saved releasedData) requireIn(t *testing.T, app *harness.App) {
@@ -52,6 +63,13 @@ func (saved releasedData) requireIn(t *testing.T, app *harness.App) {
 		got := app.WithHeader("Authorization", "Bearer "+want.Key).Get(want.Path).Expect(http.StatusOK)
 		require.Empty(t, missingFrom(factsOf(t, []byte(got.Body), false), factsOf(t, want.Body, false)), want.Path)
 	}
+}
+
+func (saved releasedData) requirePasskeyIn(t *testing.T, app *harness.App) {
+	t.Helper()
+	device := fakes.NewAuthenticator(t, support.PasskeyOrigin)
+	require.NoError(t, json.Unmarshal(saved.Passkey, device))
+	support.SignInByPasskey(app.Another("--role=app", support.AtPasskeyOrigin), device).Open("/app/links").Expect(http.StatusOK)
 }
 
 func forEachRelease(t *testing.T, test func(t *testing.T, folder string)) {
@@ -102,8 +120,7 @@ func TestAReleasesDataOpensWhole(t *testing.T) {
 		if harness.OnPostgres() {
 			prefix = filepath.Join(folder, engines[1])
 		}
-		var saved releasedData
-		require.NoError(t, json.Unmarshal(support.ReadPacked(t, prefix+".answers.gz"), &saved))
+		saved := readReleased(t, prefix)
 		// With no worker, nothing expires or is sent, however old the data is.
 		app := support.LoadReleased(t, harness.Install(t), prefix).Start("--role=app",
 			"--base-url="+saved.BaseURL, "--anonymous", "--fetch-pages", "--no-rate-limits")
@@ -114,12 +131,16 @@ func TestAReleasesDataOpensWhole(t *testing.T) {
 		saved.requireIn(t, app)
 		late := (&harness.User{Key: saved.LateKey}).On(app.Client)
 		late.AwaitClicks("late", 2)
-		report := support.AskReport(t, late, "late", "country=NZ&referrer=news.example&system=iOS&source=QR+code")
+		filter := "country=NZ&referrer=news.example&system=iOS&source=QR+code&city=" + url.QueryEscape(saved.LateCity)
+		report := support.AskReport(t, late, "late", filter)
 		require.Equal(t, []int{2, 1}, []int{report.Clicks, report.Visitors})
 
 		visits := app.Another("--role=redirect")
 		for name, want := range saved.Visits {
 			require.Equal(t, want, visitReleased(visits, name), name)
+		}
+		if saved.Passkey != nil {
+			saved.requirePasskeyIn(t, app)
 		}
 		(&harness.User{Key: saved.LateKey}).On(app.Client).Shorten(support.SomePage)
 		app.MustRun("doctor")
@@ -208,4 +229,36 @@ func factsOf(t *testing.T, text []byte, description bool) map[string]bool {
 		walk("", whole)
 	}
 	return facts
+}
+
+func TestAReleasesExportImportsWhole(t *testing.T) {
+	t.Parallel()
+	// 1.0.0's is in the tests of imports.
+	files, err := filepath.Glob(filepath.Join(support.ReleasedFolder, "*", "sqlite.export.gz"))
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		app, pat, dns := support.StartWithDNS(t, support.AllowPrivate)
+		app.Clock.Freeze(readReleased(t, strings.TrimSuffix(file, ".export.gz")).At)
+		support.HoldDomain(t, pat, dns, support.CustomHost)
+		released := string(support.ReadPacked(t, file))
+		require.Empty(t, support.ImportFile(t, pat, released).Skipped)
+		require.Empty(t, missingFrom(cellsOf(t, pat.Get("/v1/export").Body), cellsOf(t, released)))
+	}
+}
+
+// cellsOf has a line for each cell of an export, but for those that belong to the installation.
+func cellsOf(t *testing.T, export string) map[string]bool {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(export)).ReadAll()
+	require.NoError(t, err)
+	cells := map[string]bool{}
+	for _, row := range rows[1:] {
+		for i, column := range rows[0] {
+			if !slices.Contains([]string{"short_url", "status", "preview_image", "former_addresses"}, column) {
+				cells[fmt.Sprint(row[1], " ", column, " = ", row[i])] = true
+			}
+		}
+	}
+	return cells
 }
