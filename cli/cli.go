@@ -42,7 +42,7 @@ type commandLine struct {
 	Copy      copyCommand      `cmd:"" help:"Move a SQLite installation to PostgreSQL."`
 	Demo      demoCommand      `cmd:"" help:"Fill the account demo@example.com with sample links and clicks."`
 	Doctor    doctorCommand    `cmd:"" help:"Check the settings, the services and the records."`
-	Repair    repairCommand    `cmd:"" help:"Set damaged values aside, and rebuild what can be."`
+	Repair    repairCommand    `cmd:"" help:"Set damaged values aside, rebuild what can be, and bring search up to date."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
 }
 

@@ -15,7 +15,8 @@ type repairCommand struct {
 func (c *repairCommand) Run(ctx context.Context, node *server.Server) error {
 	figures, figuresErr := node.Repairer.RepairAll(ctx)
 	controls, controlsErr := node.Links.RepairControls(ctx)
-	result, err := fmt.Sprintf("Damaged values repaired: %d.", figures+controls), errors.Join(figuresErr, controlsErr)
+	err := errors.Join(figuresErr, controlsErr, node.Links.RelabelAll(ctx))
+	result := fmt.Sprintf("Search is up to date. Damaged values repaired: %d.", figures+controls)
 	if err == nil && c.Forget {
 		var forgotten int64
 		forgotten, err = node.Repairer.Forget(ctx)

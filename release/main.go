@@ -1,6 +1,6 @@
 // Release builds Terse's archives, with their checksums and third-party licences.
 //
-//	go run ./release 1.0.0
+//	go run ./release 1.1.0
 //	go run ./release --licences-into FOLDER
 package main
 
@@ -19,7 +19,7 @@ import (
 )
 
 type options struct {
-	Version string   `arg:"" optional:"" help:"Such as 1.0.0."`
+	Version string   `arg:"" optional:"" help:"Such as 1.1.0."`
 	Out     string   `default:"dist" help:"The folder for the archives."`
 	Targets []string `default:"linux/amd64,linux/arm64,darwin/arm64,windows/amd64" help:"Systems and processors, as Go names them."`
 
@@ -46,7 +46,7 @@ func (o options) run() error {
 
 func (o options) release() error {
 	if !versionShape.MatchString(o.Version) {
-		return fmt.Errorf("the version must look like 1.0.0 or 1.0.0-rc.1, not %q", o.Version)
+		return fmt.Errorf("the version must look like 1.1.0 or 1.1.0-rc.1, not %q", o.Version)
 	}
 	if err := os.MkdirAll(o.Out, 0o755); err != nil {
 		return err

@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/text/unicode/norm"
+	"gorm.io/gorm/clause"
 
 	"terse/app/destination"
 	"terse/app/links/linkquery"
@@ -114,6 +116,18 @@ func (s *Service) Relabel(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// RelabelAll also mends the links that a node of 1.0.0 wrote after the migration, which nothing marks.
+func (s *Service) RelabelAll(ctx context.Context) error {
+	err := s.db.Write(ctx, func(tx *models.Tx) error {
+		all := models.Counter{Name: relabelCounter, Value: math.MaxInt64}
+		return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&all).Error
+	})
+	if err != nil {
+		return err
+	}
+	return s.Relabel(ctx)
 }
 
 func relabelFrom(tx *models.Tx, highest int64) error {

@@ -56,7 +56,8 @@ var (
 		ImportExport.Prune ImportExport.Work LinkCheck.TellOwners Links.RepairControls Links.PurgeExpired Links.FillTitle
 		Moderation.Prune Notices.WarnOfExpiry Notices.Prune Plans.ReleaseExpired UserData.Resume UserData.Forget
 		Webhooks.Prune Workspaces.DeleteExpired MailedLinks.Deliver Notices.PruneMailFailures Site.Refresh Digests.Deliver
-		Compactor.EraseDeleted Compactor.Merge Compactor.MoveQuarters Links.Relabel Links.PruneImages Pulls.Prune Pulls.Work`)
+		Compactor.EraseDeleted Compactor.Merge Compactor.MoveQuarters Links.Relabel Links.RelabelAll Links.PruneImages
+		Pulls.Prune Pulls.Work`)
 	// These fields of the server are what services are made of.
 	plumbing = names(`Config Log DB Redis Mail Metrics Feed Resolver Hosts Feeds Shedder Limits Repairer Idempotency`)
 )

@@ -118,14 +118,14 @@ func TestDamageIsReportedUntilTheOperatorForgetsIt(t *testing.T) {
 		s.Hurt.ID, s.User.Actor.WorkspaceID, s.Clock.Now().Format(time.DateOnly))
 
 	require.Contains(t, s.Run("doctor").Stderr, named)
-	require.Equal(t, "Damaged values repaired: 1.", s.MustRun("repair"))
+	require.Equal(t, "Search is up to date. Damaged values repaired: 1.", s.MustRun("repair"))
 	require.Contains(t, s.Run("doctor").Stderr, named)
 	require.Contains(t, metrics(), "terse_damaged_values 1\n")
 	var kept models.DamagedValue
 	require.NoError(t, s.Server.DB.Read(t.Context()).Take(&kept).Error)
 	require.Equal(t, []byte{0xff}, kept.Content)
 
-	require.Equal(t, "Damaged values repaired: 0. Forgotten: 1.", s.MustRun("repair", "--forget"))
+	require.Equal(t, "Search is up to date. Damaged values repaired: 0. Forgotten: 1.", s.MustRun("repair", "--forget"))
 	s.MustRun("doctor")
 	require.Contains(t, metrics(), "terse_damaged_values 0\n")
 }

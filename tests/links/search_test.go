@@ -65,3 +65,15 @@ func TestLinksOfAnEarlierReleaseAreFoundInTheSameWays(t *testing.T) {
 	require.Equal(t, link.ID, found[0].ID)
 	require.Zero(t, support.CountRows(t, app, "counters WHERE name = 'relabel'"))
 }
+
+func TestRepairMakesSearchFindWhatAnOldNodeWroteDuringAnUpgrade(t *testing.T) {
+	t.Parallel()
+	app, pat := support.StartPremium(t)
+	link := support.Controlled(pat, harness.Fields{"custom_alias": "tart", "title": "Crème brûlée", "notes": "Ask Søren"})
+	require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error {
+		return tx.Exec("UPDATE links SET labels = ?", "tart\ncrème brûlée").Error
+	}))
+	require.Empty(t, pat.List("q=creme+soren").Items)
+	app.MustRun("repair")
+	require.Equal(t, []string{link.Code}, support.CodesOf(pat.List("q=creme+soren").Items))
+}
