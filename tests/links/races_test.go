@@ -121,8 +121,8 @@ func TestConcurrentChangesKeepTheCountExact(t *testing.T) {
 	app.MustRun("doctor")
 }
 
+// A flood runs alone: it would keep the other tests' transactions waiting for a thread.
 func TestConcurrentVisitsCannotPutBackAnOldDestination(t *testing.T) {
-	t.Parallel()
 	app, user := support.StartPremium(t)
 	user.Alias("guide", support.SomePage)
 
@@ -145,8 +145,8 @@ func TestConcurrentVisitsCannotPutBackAnOldDestination(t *testing.T) {
 	})
 }
 
+// A flood runs alone: it would keep the other tests' transactions waiting for a thread.
 func TestConcurrentVisitsAreAllCountedAcrossARestart(t *testing.T) {
-	t.Parallel()
 	app, user := support.StartPremium(t)
 	code := user.Shorten(support.SomePage).Code
 

@@ -99,8 +99,8 @@ func TestTheRedirectListenerBelievesNoHeaderOfAStranger(t *testing.T) {
 	require.Equal(t, 1, strings.Count(node.Log.String(), "ignoring X-Forwarded-For"))
 }
 
+// A flood runs alone: it would keep the other tests' transactions waiting for a thread.
 func TestConcurrentVisitsToTheRedirectListenerAreEachCountedOnce(t *testing.T) {
-	t.Parallel()
 	const visitors, visitsEach = 16, 100
 	app, pat := support.StartPremium(t, "--no-rate-limits")
 	links, node := support.ShortenMany(pat, visitors), app.Another("--role=redirect")
