@@ -16,9 +16,9 @@ import (
 const (
 	sealEvery = 500 * time.Millisecond
 	foldEvery = 100 * time.Millisecond
-	// A fold rests for a multiple of the time that it took. Under load that makes batches larger,
-	// which makes each click cheaper and leaves the processor to redirects.
-	restFactor = 10
+	// A fold rests for a multiple of the time that it took. Under load that makes batches larger, which makes each click
+	// cheaper. The multiple is large because the visits that meet a fold are the slowest, and so decide the p99.
+	restFactor = 50
 	maxRest    = 3 * time.Second
 	// adoptEvery is how soon the journal of a neighbour that has crashed is folded.
 	adoptEvery = 5 * time.Second

@@ -127,7 +127,7 @@ func Log(v LogView) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(v.Clicks) == 0 {
-			templ_7745c5c3_Err = v.nothing("Each click appears here a second or two after it is made.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.nothing("Each click appears here within a few seconds.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
