@@ -52,9 +52,12 @@ func CountRows(t *testing.T, app *harness.App, rows string) (count int) {
 	return count
 }
 
-// StoredRows reads a model's whole table.
+// StoredRows reads a model's whole table in the order of its key. PostgreSQL's own order changes with each update.
 func StoredRows[Record any](t *testing.T, app *harness.App) (rows []Record) {
 	t.Helper()
-	require.NoError(t, app.Server.DB.Read(t.Context()).Find(&rows).Error)
+	query := app.Server.DB.Read(t.Context()).Model(new(Record))
+	require.NoError(t, query.Statement.Parse(new(Record)))
+	require.NotEmpty(t, query.Statement.Schema.PrimaryFieldDBNames)
+	require.NoError(t, query.Order(strings.Join(query.Statement.Schema.PrimaryFieldDBNames, ", ")).Find(&rows).Error)
 	return rows
 }
