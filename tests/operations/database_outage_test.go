@@ -65,6 +65,11 @@ func TestAFrozenDatabaseGives503AndSpendsNoClick(t *testing.T) {
 	}
 	answers := harness.AtOnce(8*len(requests), func(i int) *harness.Response { return requests[i%len(requests)]() })
 	require.Equal(t, map[int]int{http.StatusServiceUnavailable: len(answers)}, support.CountStatuses(answers))
+	const complaint = `msg="the database could not serve a request"`
+	for _, answer := range answers[:3] {
+		require.Regexp(t, complaint+` route=/v1/\w+ error=.+ request_id=`+answer.Header.Get("X-Request-Id"), app.Log.String())
+	}
+	require.Equal(t, 8*3, strings.Count(app.Log.String(), complaint), "visits do not have a line each")
 	app.Visit(plain.Code).ExpectRedirect(support.NumberedPage(1))
 
 	require.NoError(t, postgres.Thaw())

@@ -59,10 +59,14 @@ func FailureOf(refusal *fault.Error) Failure {
 
 // Explain sets the headers that go with an error, and logs one that is not the caller's to see.
 func Explain(c echo.Context, err error, log *slog.Logger) Failure {
+	requestID := c.Response().Header().Get(echo.HeaderXRequestID)
 	if models.Full(err) {
 		log.Error("there is no room to write", "route", c.Path(), "error", err)
 		err = errNoRoom
 	} else if models.Away(err) {
+		if requestID != "" { // A visit has none. An outage would fill the log with those.
+			log.Error("the database could not serve a request", "route", c.Path(), "error", err, "request_id", requestID)
+		}
 		err = errDatabaseAway
 	}
 	if refusal, ok := fault.As(err); ok {
@@ -73,7 +77,7 @@ func Explain(c echo.Context, err error, log *slog.Logger) Failure {
 		return Failure{Status: routing.Code, Message: fmt.Sprint(routing.Message)}
 	}
 	if c.Request().Context().Err() == nil {
-		log.Error("a request failed", "route", c.Path(), "error", err, "request_id", c.Response().Header().Get(echo.HeaderXRequestID))
+		log.Error("a request failed", "route", c.Path(), "error", err, "request_id", requestID)
 	}
 	return Failure{Status: http.StatusInternalServerError, Message: "Something went wrong on our side. Try again in a moment."}
 }
