@@ -2,7 +2,9 @@ package links
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -18,6 +20,8 @@ const (
 	MaxSelection = 10_000
 	// editsAtOnce is how many of them share a transaction, which other writers wait for.
 	editsAtOnce = 100
+	// longestEdits ends that transaction sooner. Each edit takes many round trips, so on a slow database it would miss its deadline.
+	longestEdits = time.Second
 )
 
 var errCutShort = fault.New(fault.Unavailable, "Something went wrong on our side. Try the rest again in a moment.")
@@ -195,15 +199,29 @@ type editResult struct {
 	refusal *fault.Error
 }
 
-// editTogether edits links in one transaction, in which each may be refused alone. After a failure it has those that came before.
+// editTogether edits links, each of which may be refused alone. After a failure it has those that came before.
 func (s *Service) editTogether(ctx context.Context, actor access.Actor, ids []int64, e *edit) (map[int64]editResult, error) {
-	if len(ids) == 0 {
-		return nil, nil
+	results := map[int64]editResult{}
+	for len(ids) > 0 {
+		some, err := s.editSome(ctx, actor, ids, e)
+		if maps.Copy(results, some); err != nil {
+			return results, err
+		}
+		ids = ids[len(some):]
 	}
+	return results, nil
+}
+
+// editSome edits the first link in one transaction, and as many of the next as it has time for.
+func (s *Service) editSome(ctx context.Context, actor access.Actor, ids []int64, e *edit) (map[int64]editResult, error) {
 	var failure error
 	results := map[int64]editResult{}
 	err := s.db.Write(ctx, func(tx *models.Tx) (err error) {
-		for _, id := range ids {
+		started := time.Now()
+		for i, id := range ids {
+			if i > 0 && time.Since(started) > longestEdits {
+				break
+			}
 			var edited *models.Link
 			failure, err = tx.Savepoint(func() error {
 				return s.change(tx, actor.WorkspaceID, id, func(link *models.Link, plan *plans.Plan) error {

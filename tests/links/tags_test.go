@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/support"
 )
@@ -108,4 +109,22 @@ func TestTheTagsPageWorksWithoutScriptAndAsksBeforeAMerge(t *testing.T) {
 	outsider := app.SignIn(app.User("outsider@example.com"))
 	outsider.Get("/app/tags/edit?tag=t002").Expect(http.StatusNotFound)
 	outsider.Submit("/app/tags/delete", url.Values{"tag": {"t002"}, "confirmed": {"yes"}}).Expect(http.StatusNotFound)
+}
+
+func TestATagIsRenamedOnADatabaseTooSlowToEditAllItsLinksWithinOneDeadline(t *testing.T) {
+	t.Parallel()
+	if !harness.OnPostgres() {
+		t.Skip("only PostgreSQL can be slowed by a trigger")
+	}
+	app, pat := support.StartPremium(t)
+	importTagged(t, pat, 100, func(int) string { return "spring" })
+	for _, statement := range []string{
+		"CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.16); RETURN NEW; END'",
+		"CREATE TRIGGER dawdle BEFORE INSERT ON link_tags FOR EACH ROW EXECUTE FUNCTION dawdle()",
+	} {
+		require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement).Error }))
+	}
+
+	patchTag(pat, "spring", harness.Fields{"name": "summer"}).Expect(http.StatusOK)
+	require.Equal(t, "[{summer  100}]", tagsOf(pat))
 }
