@@ -11,7 +11,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 	"terse/tests/support"
@@ -161,7 +160,7 @@ func TestOverviewCountsSignUpsAndActiveAccountsWithoutStripe(t *testing.T) {
 	require.Equal(t, []string{"1", "3"}, support.Shown(page, "#accounts .stat-value"))
 	require.Zero(t, page.Find("#revenue").Length())
 
-	require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec("DELETE FROM active_users").Error }))
+	support.Execute(t, app, "DELETE FROM active_users")
 	session.Open("/app/links").Expect(http.StatusOK)
 	require.Zero(t, support.CountRows(t, app, "active_users"), "only the day's first page view writes")
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 	"terse/tests/support"
@@ -91,7 +90,7 @@ func TestDoctorChecksDomainsCertificatesInvitationsAndSubscriptions(t *testing.T
 		"UPDATE tiers SET stripe_price = 'price_no' WHERE name = 'team'": "FAIL  Stripe .* team tier: No such price",
 	}
 	for statement := range damage {
-		require.NoError(t, s.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement).Error }))
+		support.Execute(t, s.App, statement)
 	}
 	result := s.Run(doctor...)
 	require.NotZero(t, result.Code)

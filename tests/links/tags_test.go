@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terse/models"
 	"terse/tests/harness"
 	"terse/tests/support"
 )
@@ -118,12 +117,10 @@ func TestATagIsRenamedOnADatabaseTooSlowToEditAllItsLinksWithinOneDeadline(t *te
 	}
 	app, pat := support.StartPremium(t)
 	importTagged(t, pat, 100, func(int) string { return "spring" })
-	for _, statement := range []string{
+	support.Execute(t, app,
 		"CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.16); RETURN NEW; END'",
 		"CREATE TRIGGER dawdle BEFORE INSERT ON link_tags FOR EACH ROW EXECUTE FUNCTION dawdle()",
-	} {
-		require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement).Error }))
-	}
+	)
 
 	patchTag(pat, "spring", harness.Fields{"name": "summer"}).Expect(http.StatusOK)
 	require.Equal(t, "[{summer  100}]", tagsOf(pat))

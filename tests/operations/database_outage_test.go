@@ -127,7 +127,7 @@ func TestADatabaseWithNoRoomGives503AndFailsTheDoctor(t *testing.T) {
 			"CREATE TRIGGER no_room BEFORE INSERT ON secrets EXECUTE FUNCTION no_room()",
 		}
 	}
-	execute(t, app, fill...)
+	support.Execute(t, app, fill...)
 
 	var answer *harness.Response
 	for i := 0; i < 100 && (answer == nil || answer.Status == http.StatusCreated); i++ {

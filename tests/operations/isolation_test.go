@@ -19,13 +19,6 @@ import (
 	"terse/tests/support"
 )
 
-func execute(t testing.TB, app *harness.App, statements ...string) {
-	t.Helper()
-	for _, statement := range statements {
-		require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement).Error }))
-	}
-}
-
 // requireUndisturbed takes a new tenant through a create, a visit, its count, a list and a report.
 func requireUndisturbed(t *testing.T, app *harness.App, email string) {
 	t.Helper()
@@ -102,10 +95,10 @@ func TestCreatesThatFailForOneTenantSucceedForAnother(t *testing.T) {
 	sam := app.Premium("sam@example.com")
 	when := fmt.Sprintf("BEFORE INSERT ON link_tags FOR EACH ROW WHEN (NEW.workspace_id = %d)", pat.Actor.WorkspaceID)
 	if harness.OnPostgres() {
-		execute(t, app, "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE data_corrupted; END'",
+		support.Execute(t, app, "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE data_corrupted; END'",
 			"CREATE TRIGGER refuse "+when+" EXECUTE FUNCTION refuse()")
 	} else {
-		execute(t, app, "CREATE TRIGGER refuse "+when+" BEGIN SELECT raise(ABORT, 'damaged'); END")
+		support.Execute(t, app, "CREATE TRIGGER refuse "+when+" BEGIN SELECT raise(ABORT, 'damaged'); END")
 	}
 	const each = 30
 	answers := harness.AtOnce(2*each, func(i int) *harness.Response {
@@ -122,7 +115,7 @@ func TestOneWorkspacesHungWebhooksLeaveTurnsForAnother(t *testing.T) {
 	app, pat := support.StartPremium(t, support.AllowPrivate)
 	sam := app.Premium("sam@example.com")
 	support.AddWebhook(pat, hung.URL, "link.created")
-	execute(t, app, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 600)
+	support.Execute(t, app, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 600)
 		INSERT INTO webhooks (workspace_id, url, secret, events, disabled_reason, leased_until, rests_until, created_at)
 		SELECT workspace_id, url, secret, events, disabled_reason, leased_until, rests_until, created_at FROM webhooks, n`)
 	support.AddWebhook(sam, prompt.URL, "link.created")

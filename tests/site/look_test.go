@@ -20,7 +20,6 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/require"
 
-	"terse/models"
 	"terse/tests/fakes"
 	"terse/tests/harness"
 	"terse/tests/support"
@@ -161,7 +160,7 @@ func TestAVisitorsPageTakesTheSitesLookFromMemory(t *testing.T) {
 	app, root, _ := support.StartConsole(t)
 	uploadLogo(t, app.SignIn(root), pngOf(t, 64, 64)).Expect(http.StatusSeeOther)
 	support.SetSite(root, harness.Fields{"name": "Acme Links"})
-	require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec("DROP TABLE site").Error }))
+	support.Execute(t, app, "DROP TABLE site")
 	require.Equal(t, "Acme Links", app.Visit("nothing").Expect(http.StatusNotFound).HTML().Find(".brand span").Text())
 	require.Equal(t, "image/png", logoOf(app.Client).Header.Get("Content-Type"))
 }

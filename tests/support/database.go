@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terse/models"
 	"terse/tests/harness"
 )
 
@@ -43,6 +44,14 @@ func StoredText(t *testing.T, app *harness.App) string {
 		}
 	}
 	return text.String()
+}
+
+// Execute runs each statement in a transaction of its own.
+func Execute(t testing.TB, app *harness.App, statements ...string) {
+	t.Helper()
+	for _, statement := range statements {
+		require.NoError(t, app.Server.DB.Write(t.Context(), func(tx *models.Tx) error { return tx.Exec(statement).Error }))
+	}
 }
 
 // CountRows counts what follows FROM in a query: a table, and perhaps a WHERE clause.
